@@ -1,0 +1,13 @@
+"""Linkwright: assemble a robot in Blender; export URDF, MJCF, SDF and ROS 2 packages."""
+
+
+def register() -> None:
+    from .blender import ui
+
+    ui.register()
+
+
+def unregister() -> None:
+    from .blender import ui
+
+    ui.unregister()

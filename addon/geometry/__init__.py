@@ -1,0 +1,1 @@
+"""Poses, meshes, mass properties and mesh files, on numpy alone."""

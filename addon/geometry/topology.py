@@ -1,0 +1,125 @@
+"""Which triangles of a mesh close a solid, and which way each must be wound."""
+
+import math
+
+import numpy as np
+
+from .mesh import area_vectors
+from .pose import Array, frame_along
+
+
+def connected(count: int, first: Array, second: Array) -> Array:
+    """Label each of `count` nodes with the least node that the given links connect it to."""
+    labels = np.arange(count)
+    while True:
+        a, b = labels[first], labels[second]
+        apart = a != b
+        if not apart.any():
+            return labels
+        first, second = np.minimum(a, b)[apart], np.maximum(a, b)[apart]
+        labels[second] = first
+        while not np.array_equal(jumped := labels[labels], labels):
+            labels = jumped
+
+
+class _Edges:
+    """The three sides of every triangle, sorted so that the sides on one edge are adjacent."""
+
+    def __init__(self, triangles: Array) -> None:
+        start = triangles.ravel().astype(np.int64)
+        end = triangles[:, [1, 2, 0]].ravel()
+        keys = np.minimum(start, end) << 32 | np.maximum(start, end)
+        order = np.argsort(keys, kind="stable")
+        self.keys = keys[order]
+        self.triangle = order // 3
+        self.corner = order % 3
+        self.direction = np.where(start < end, 1, -1)[order]
+        self.opens = np.concatenate([[True], self.keys[1:] != self.keys[:-1]])
+        self.edge = np.cumsum(self.opens) - 1
+        self.sharers = np.bincount(self.edge)[self.edge]
+
+
+def close_shells(vertices: Array, triangles: Array) -> tuple[Array, Array]:
+    """Each triangle's shell (-1 if it is in no closed one) and the sign that winds the shell consistently.
+
+    The sign is 0 for a wall inside a solid, as the Mirror and Array modifiers leave when they merge.
+    """
+    edges = _Edges(triangles)
+    patch, sign = _patches(vertices, triangles, edges)
+    # A patch ends where an edge has one triangle, or more than two.
+    rim = np.flatnonzero(edges.sharers != 2)
+    rim = rim[sign[edges.triangle[rim]] != 0]
+    shell = np.where(sign != 0, patch, -1)
+    if not len(rim):
+        return shell, sign
+
+    def unbalanced(sides: Array, owners: Array) -> Array:
+        _, group = np.unique(edges.edge[sides] << 32 | owners, return_inverse=True)
+        flow = np.bincount(group, edges.direction[sides] * sign[edges.triangle[sides]])
+        return np.unique(owners[flow[group] != 0])
+
+    rim = rim[np.isin(patch[edges.triangle[rim]], unbalanced(rim, patch[edges.triangle[rim]]))]
+    is_open = np.zeros(len(triangles), dtype=bool)
+    while len(rim):
+        owners = patch[edges.triangle[rim]]
+        alone = np.bincount(edges.edge[rim])[edges.edge[rim]] == 1
+        if not alone.any():
+            break
+        is_open[owners[alone]] = True
+        rim = rim[~is_open[owners]]
+
+    owners = patch[edges.triangle[rim]]
+    meet = np.flatnonzero(edges.edge[rim][1:] == edges.edge[rim][:-1])
+    group = connected(len(triangles), owners[meet], owners[meet + 1])
+    shell = np.where(is_open[patch] | (sign == 0), -1, group[patch])
+    for tangled in unbalanced(rim, group[owners]):
+        members = np.flatnonzero(shell == tangled)
+        sides = rim[group[owners] == tangled]
+        front, back = _faces_outside(vertices, triangles, edges, sides, members, patch, sign)
+        sign[members] *= front.astype(int) - back
+        shell[members[front & back]] = -1
+    return shell, sign
+
+
+def _patches(vertices: Array, triangles: Array, edges: _Edges) -> tuple[Array, Array]:
+    """Group triangles across plain edges and wind each group as most of its area is (0: it has one side)."""
+    count = len(triangles)
+    pairs = np.flatnonzero(edges.opens & (edges.sharers == 2))
+    a, b = edges.triangle[pairs], edges.triangle[pairs + 1]
+    clash = edges.direction[pairs] == edges.direction[pairs + 1]
+    if not clash.any():
+        return connected(count, a, b), np.ones(count, dtype=np.int8)
+    # Node 2t is triangle t as it is wound and 2t + 1 is it reversed.
+    facing = connected(
+        2 * count, np.concatenate([2 * a, 2 * a + 1]), np.concatenate([2 * b + clash, 2 * b + 1 - clash])
+    )
+    patch, sign = facing[::2] // 2, np.sign(facing[1::2] - facing[::2])
+    areas = np.linalg.norm(area_vectors(vertices[triangles]), axis=1)
+    return patch, np.where(np.bincount(patch, areas * sign)[patch] < 0, -sign, sign)
+
+
+def _faces_outside(
+    vertices: Array, triangles: Array, edges: _Edges, sides: Array, members: Array, patch: Array, sign: Array
+) -> tuple[Array, Array]:
+    """Whether the front, and the back, of each member triangle faces the space around the shell.
+
+    Going round an edge, each patch faces the same cell of space as the next one's opposite side.
+    """
+    near, far = [], []
+    for fan in np.split(sides, np.flatnonzero(np.diff(edges.edge[sides])) + 1):
+        low, high = divmod(int(edges.keys[fan[0]]), 1 << 32)
+        owners = edges.triangle[fan]
+        wings = vertices[triangles[owners, (edges.corner[fan] + 2) % 3]] - vertices[low]
+        axis = vertices[high] - vertices[low]
+        if math.hypot(*axis) > 0:
+            wings = wings @ frame_along(axis)[:3, :2]
+        order = np.argsort(np.arctan2(wings[:, 1], wings[:, 0]), kind="stable")
+        leading = (2 * patch[owners] + (edges.direction[fan] * sign[owners] < 0))[order]
+        near.append(leading)
+        far.append(np.roll(leading, -1) ^ 1)
+    cell = connected(2 * len(triangles), np.concatenate(near), np.concatenate(far))
+    corners = vertices[triangles[members]] - vertices[triangles[members[0], 0]]
+    volumes = np.einsum("ij,ij->i", corners[:, 0], area_vectors(corners)) * sign[members]
+    front, back = cell[2 * patch[members]], cell[2 * patch[members] + 1]
+    outside = np.argmin(np.bincount(np.concatenate([back, front]), np.concatenate([volumes, -volumes])))
+    return front == outside, back == outside
