@@ -1,0 +1,51 @@
+"""A layout: where each placed part is, and what it hangs on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..geometry import pose
+from ..geometry.pose import Array
+from .assembly import Assembly, Joint, Placement, Socket
+from .findings import Finding
+from .part import Connector
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    parent: str
+    joint: Joint | None = None  # None for a part that is glued, grounded or fixed where it is
+
+    @property
+    def backwards(self) -> bool:
+        """Whether the tree reaches the joint from its B side."""
+        return self.joint is not None and self.joint.b.part == self.parent
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    assembly: Assembly
+    edges: Mapping[str, Edge]  # by child, parents first
+    zero: Mapping[str, Array]  # each part's pose in the robot's frame, with every joint at zero
+    frames: Mapping[str, tuple[Array, Array]]  # each joint's frame in its A side's own and its B side's
+    closing: tuple[Joint, ...]  # the joints that close loops
+    seats: Mapping[str, Socket]  # the connector that each glued part meets, even if another has taken it
+    occupants: Mapping[Socket, str]
+    findings: tuple[Finding, ...]
+
+    @cached_property
+    def joints(self) -> tuple[Joint, ...]:
+        return tuple(joint for joint in self.assembly.joints if joint.name in self.frames)
+
+    def connector(self, socket: Socket) -> Connector:
+        return self.assembly.placed[socket.part].part.connectors[socket.connector]
+
+    def socket_frame(self, socket: Socket) -> Array:
+        return self.zero[socket.part] @ self.connector(socket).frame
+
+    def occupant(self, socket: Socket) -> Placement | None:
+        name = self.occupants.get(socket)
+        return None if name is None else self.assembly.placed[name]
+
+    def fixed_offset(self, child: str) -> Array:
+        return pose.invert(self.zero[self.edges[child].parent]) @ self.zero[child]

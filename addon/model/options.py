@@ -1,0 +1,41 @@
+"""The choices of one export."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import InputError, suggest
+from .part import COLLISION_MODES
+
+MESH_FORMATS = ("stl", "obj", "glb")
+DEFAULT_EFFORT = 1000.0
+DEFAULT_VELOCITY = 10.0
+
+
+@dataclass(frozen=True)
+class Options:
+    libraries: tuple[Path, ...] = ()
+    mesh_prefix: str | None = None
+    effort: float | None = None
+    velocity: float | None = None
+    collision: str = "mesh"
+    merge_fixed: bool = False
+    max_triangles: int | None = None
+    mesh_format: str = "stl"
+    allow_paths: tuple[Path, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, value in (("effort", self.effort), ("velocity", self.velocity)):
+            if value is not None and not (isinstance(value, int | float) and 0 < value < math.inf):
+                raise InputError(f"{name} must be a positive number, not {value!r}.")
+        if self.max_triangles is not None and self.max_triangles < 12:
+            raise InputError(f"max-triangles must be at least 12, not {self.max_triangles}.")
+        for name, choice, known in (
+            ("collision shape", self.collision, COLLISION_MODES),
+            ("mesh format", self.mesh_format, MESH_FORMATS),
+        ):
+            if choice not in known:
+                raise InputError(f"There is no {name} '{choice}'.{suggest(choice, known)}")
+
+
+DEFAULT_OPTIONS = Options()

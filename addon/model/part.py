@@ -1,0 +1,170 @@
+"""A part: bodies, connectors and figures in a frame of its own, wherever it is placed."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..geometry import pose
+from ..geometry.mesh import Material, Mesh
+from ..geometry.pose import Array, Vector
+from ..geometry.primitives import Primitive, exact_inertia, tessellate
+from ..geometry.solids import Solid, find_solids
+
+WHEEL_KINDS = ("Standard", "Omni_wheel", "Mecanum")
+ROLLING_KINDS = (*WHEEL_KINDS, "Track")
+SEATED_KINDS = (*ROLLING_KINDS, "Motor", "Caster")  # these mate along +Y, and must meet a connector
+PART_KINDS = (*SEATED_KINDS, "Battery", "MotorDriver", "Component")
+BASE_KIND = "Base"  # the root of a design that has no chassis
+ROLES = ("both", "visual", "collision")
+COLLISION_MODES = ("mesh", "hull", "convex", "box", "cylinder", "sphere", "capsule", "fit")
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    name: str
+    shape: Mesh | Primitive
+    transform: Array = field(default_factory=lambda: pose.IDENTITY)  # rigid for a primitive, else affine
+    materials: tuple[Material, ...] = (Material(),)
+    role: str = "both"
+    mass: float | None = None
+
+    @property
+    def mesh(self) -> Mesh:
+        return self.shape if isinstance(self.shape, Mesh) else tessellate(self.shape)
+
+    @property
+    def points(self) -> Array:
+        """The vertices, in the part's frame."""
+        return pose.apply(self.transform, self.mesh.vertices)
+
+    @property
+    def solids(self) -> tuple[Solid, ...]:
+        """The closed solids, before the transform."""
+        if isinstance(self.shape, Mesh):
+            return find_solids(self.shape).solids
+        return (Solid(exact_inertia(self.shape), (0,)),)
+
+    @property
+    def volume(self) -> float:
+        return sum(solid.inertia.mass for solid in self.solids) * abs(float(np.linalg.det(self.transform[:3, :3])))
+
+    def transformed(self, transform: Array) -> "Body":
+        """The body under an affine transform. A primitive stays one unless it is stretched unevenly."""
+        total = transform @ self.transform
+        if not isinstance(self.shape, Mesh):
+            factor = float(np.cbrt(abs(np.linalg.det(total[:3, :3]))))
+            turned = pose.affine(total[:3, :3] / factor, total[:3, 3])
+            if np.abs(turned[:3, :3].T @ turned[:3, :3] - np.eye(3)).max() < 1e-6:
+                sizes = (float(f"{size * factor:.12g}") for size in astuple(self.shape))
+                return replace(self, shape=type(self.shape)(*sizes), transform=pose.rigid_part(turned))
+        return replace(self, shape=self.mesh, transform=total)
+
+
+@dataclass(frozen=True, eq=False)
+class Steering:
+    axis: Array  # in the part's frame
+    max_angle: float
+
+
+@dataclass(frozen=True)
+class Driveline:
+    turns: tuple[str, ...]
+    reduction: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Connector:
+    frame: Array  # its z is the connector's direction
+    accepts: tuple[str, ...] = ()
+    steering: Steering | None = None
+    driveline: Driveline | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    ref: str
+    kind: str = "Component"
+    bodies: tuple[Body, ...] = ()
+    connectors: Mapping[str, Connector] = field(default_factory=dict)
+    mates_by: str | None = None
+    mass: float | None = None
+    density: float | None = None
+    com: tuple[float, ...] | None = None
+    inertia: tuple[float, ...] | None = None  # ixx, iyy, izz, ixy, ixz, iyz about the centre of mass
+    figures: Mapping[str, Any] = field(default_factory=dict)  # what its kind states: plain data, by part-file key
+    description: str = ""
+
+    @property
+    def mating_frame(self) -> Array:
+        if self.mates_by is not None:
+            return self.connectors[self.mates_by].frame
+        return _ALONG_Y if self.kind in SEATED_KINDS else pose.IDENTITY
+
+    def stretched(self, stretch: Array) -> "Part":
+        """The part under a scale about its origin. What it states to weigh stays."""
+        if np.abs(stretch - pose.IDENTITY).max() < 1e-12:
+            return self
+
+        def moved(point: Vector) -> list[float]:
+            return list(pose.apply(stretch, point).round(12).tolist())
+
+        def size(length: float, axis: int) -> float:
+            return round(length * float(np.linalg.norm(stretch[:3, :3] @ self.mating_frame[:3, axis])), 12)
+
+        figures = dict(self.figures)
+        if "radius_m" in figures:
+            figures["radius_m"] = size(figures["radius_m"], 0)
+        if "grip_angle_rad" in figures and np.linalg.det(stretch) < 0:
+            figures["grip_angle_rad"] *= -1
+        if belt := figures.get("belt"):
+            run = {end: moved(point) for end, point in belt["run"].items()}
+            figures["belt"] = {
+                "travel_per_turn_m": size(belt["travel_per_turn_m"], 0),
+                "width_m": size(belt["width_m"], 2),
+                "run": run,
+            }
+        connectors = {
+            name: replace(
+                each,
+                frame=pose.pointing_frame(stretch @ each.frame),
+                steering=each.steering and replace(each.steering, axis=pose.unit(stretch[:3, :3] @ each.steering.axis)),
+            )
+            for name, each in self.connectors.items()
+        }
+        bodies = tuple(body.transformed(stretch) for body in self.bodies)
+        return replace(
+            self, bodies=bodies, connectors=connectors, com=self.com and tuple(moved(self.com)), figures=figures
+        )
+
+    def is_like(self, other: "Part") -> bool:
+        """Whether the two are the same but for what they weigh, within what a scene's float32 can tell."""
+        return (
+            (self.kind, self.mates_by, self.figures) == (other.kind, other.mates_by, other.figures)
+            and self.connectors.keys() == other.connectors.keys()
+            and all(_same_connector(each, other.connectors[name]) for name, each in self.connectors.items())
+            and len(self.bodies) == len(other.bodies)
+            and all(map(_same_body, self.bodies, other.bodies))
+        )
+
+
+def _near(a: Array, b: Array) -> bool:
+    return a.shape == b.shape and bool(np.abs(a - b).max() < 1e-6)
+
+
+def _same_connector(a: Connector, b: Connector) -> bool:
+    kingpins = [np.append(c.steering.axis, c.steering.max_angle) if c.steering else np.zeros(1) for c in (a, b)]
+    return (a.accepts, a.driveline) == (b.accepts, b.driveline) and _near(a.frame, b.frame) and _near(*kingpins)
+
+
+def _same_body(a: Body, b: Body) -> bool:
+    looks = [
+        np.array([(*material.color, material.density or 0) for material in body.materials])[body.mesh.triangle_slots]
+        for body in (a, b)
+    ]
+    corners = [np.sort(body.points[body.mesh.triangles], axis=1) for body in (a, b)]
+    return (a.role, a.mass) == (b.role, b.mass) and _near(*looks) and _near(*corners)
+
+
+_ALONG_Y = pose.frame_along(pose.Y)

@@ -1,0 +1,1 @@
+"""Readers of part files and programs."""

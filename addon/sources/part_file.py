@@ -1,0 +1,152 @@
+"""Read a part file."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..geometry import modelling, pose
+from ..geometry.mesh import Material, Mesh
+from ..geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
+from ..model.errors import suggest
+from ..model.part import Body, Connector, Driveline, Part, Steering
+from .fields import Node, Values
+from .mesh_files import UNITS, MeshFiles
+from .part_schema import FIGURES, KIND, SHAPES, part_record
+from .text import beside
+from .yaml_nodes import read_yaml
+
+
+def read_part(path: Path, meshes: MeshFiles) -> Part:
+    document = read_yaml(path)
+    keys = {key.lower(): node for key, node in document.value.items()} if isinstance(document.value, dict) else {}
+    if "kind" not in keys:
+        raise document.fail("A part file needs a kind. Start it with a line such as 'kind: Component'.")
+    kind = KIND.read(keys["kind"], "kind")
+    record = part_record(kind)
+    if "format" in keys:
+        record.optional["format"].read(keys["format"], "format")
+    values = record.read(document, f"A {kind} part")
+    values.one_of("mass_kg", "density_kg_m3")
+
+    connectors = {name: _connector(entry) for name, entry in values.get("connectors", {}).items()}
+    named = [(values, "mates_by", values["mates_by"])] if "mates_by" in values else []
+    for entry in values.get("connectors", {}).values():
+        named += [(entry, "driveline", name) for name in entry.get("driveline", {}).get("turns", ())]
+    for owner, key, name in named:
+        if name not in connectors:
+            raise owner.fail(key, f"This part has no connector '{name}'.{suggest(name, connectors)}")
+
+    bodies = [
+        body
+        for number, entry in enumerate(values.get("bodies", ()), 1)
+        for body in _copies(read_body(entry, path, meshes, f"body {number}"), entry)
+    ]
+    figures = FIGURES.get(kind)
+    figure_keys = [*figures.required, *figures.optional] if figures else []
+    return Part(
+        path.stem,
+        kind,
+        tuple(bodies),
+        connectors,
+        values.get("mates_by"),
+        values.get("mass_kg"),
+        values.get("density_kg_m3"),
+        values.get("com_m"),
+        values.get("inertia_kg_m2"),
+        _plain({key: values[key] for key in figure_keys if key in values}),
+        values.get("description", ""),
+    )
+
+
+def check_figures(kind: str, figures: Any, where: str) -> dict[str, Any]:
+    """Figures that come from elsewhere than a part file, checked as if they did."""
+
+    def node(value: Any) -> Node:
+        if isinstance(value, dict):
+            return Node({key: node(item) for key, item in value.items()}, where)
+        return Node([node(item) for item in value] if isinstance(value, list) else str(value), where)
+
+    return _plain(FIGURES[kind].read(node(figures), f"A {kind}")) if kind in FIGURES else {}
+
+
+def _plain(figures: Mapping[str, Any]) -> dict[str, Any]:
+    return dict(json.loads(json.dumps(figures)))
+
+
+def _connector(entry: Values) -> Connector:
+    if "x" in entry and not 0.01 < pose.angle_between(entry["x"], entry["dir"]) < math.pi - 0.01:
+        raise entry.fail("x", "'x' lies along 'dir'. Give a direction across it.")
+    steering, driveline = entry.get("steering"), entry.get("driveline")
+    return Connector(
+        pose.frame_along(entry["dir"], entry["pos"], entry.get("x")),
+        entry.get("accepts", ()),
+        Steering(pose.unit(steering.get("axis", pose.Z)), steering["max_angle_rad"]) if steering else None,
+        Driveline(driveline["turns"], driveline.get("reduction")) if driveline else None,
+    )
+
+
+def read_body(entry: Values, file: Path, meshes: MeshFiles, name: str) -> Body:
+    """A body from its keys, which a program's `mesh = ...` shares with a part file."""
+    key = entry.one_of(*SHAPES)
+    if key is None:
+        raise entry.fail("", f"This body has no shape. Give it one of: {', '.join(SHAPES)}.")
+    transform = pose.from_xyz_rpy(entry.get("pos", pose.ORIGIN), entry.get("rpy", pose.ORIGIN))
+    shape: Mesh | Primitive
+    if key == "mesh":
+        path = beside(file, entry["mesh"])
+        shape, materials = meshes.load(path, entry.where("mesh"))
+        name = path.name
+        scale = np.array(entry.get("scale", (1, 1, 1))) * UNITS[entry.get("unit", "m")]
+        if not scale.all():
+            raise entry.fail("scale", "A scale of zero leaves no body. Use 1 to keep a size.")
+        transform = transform @ pose.scaling(scale)
+    else:
+        for other in ("unit", "scale"):
+            entry.one_of(key, other)
+        shape, materials = _shape(key, entry), (Material(),)
+
+    densities = entry.get("densities_kg_m3", {})
+    for unknown in densities.keys() - {material.name for material in materials}:
+        hint = suggest(unknown, (material.name for material in materials))
+        raise entry.fail("densities_kg_m3", f"This body has no material '{unknown}'.{hint}")
+    materials = tuple(replace(m, density=densities.get(m.name, entry.get("density_kg_m3"))) for m in materials)
+    if "color" in entry:
+        color = (*entry["color"], 1.0)[:4]
+        label = "color_" + "".join(f"{round(channel * 255):02x}" for channel in color[:3])
+        materials = tuple(replace(material, name=label, color=color) for material in materials)
+    return Body(entry.get("name", name), shape, transform, materials, entry.get("role", "both"), entry.get("mass_kg"))
+
+
+def _shape(key: str, entry: Values) -> Mesh | Primitive:
+    size = entry[key]
+    if key == "box":
+        return Box(*size)
+    if key == "sphere":
+        return Sphere(size["radius_m"])
+    if key in ("cylinder", "capsule"):
+        return (Cylinder if key == "cylinder" else Capsule)(size["radius_m"], size["length_m"])
+    try:
+        if key == "slab":
+            return modelling.slab(size["points"], size["height_m"], size.get("round_m", 0), size.get("wall_m"))
+        return modelling.lathe(size["profile"], size.get("segments", modelling.SEGMENTS))
+    except ValueError as problem:
+        raise entry.fail(key, f"This {key} cannot be made: {problem}.") from None
+
+
+def _copies(body: Body, entry: Values) -> list[Body]:
+    transforms = [pose.IDENTITY]
+    if repeat := entry.get("repeat"):
+        way, count = repeat.one_of("around", "step"), repeat["count"]
+        if way is None:
+            raise entry.fail("repeat", "'repeat' needs 'around' (an axis) or 'step' (an offset). Add one.")
+        move = pose.rotation(repeat[way], math.tau / count) if way == "around" else pose.translation(repeat[way])
+        transforms = [np.linalg.matrix_power(move, k) for k in range(count)]
+    for axis in dict.fromkeys(entry.get("mirror", ())):
+        mirror = pose.scaling([-1 if axis == name else 1 for name in "xyz"])
+        transforms += [mirror @ transform for transform in transforms]
+    return [body.transformed(transform) for transform in transforms]

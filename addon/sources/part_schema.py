@@ -1,0 +1,121 @@
+"""The keys of a part file. The reader and the JSON Schema for editors both come from these tables."""
+
+import math
+
+from ..model.chassis import ALL_KINDS
+from ..model.part import PART_KINDS, ROLES
+from .fields import (
+    COLOR,
+    NOT_NEGATIVE,
+    NUMBER,
+    POSITIVE,
+    VECTOR,
+    Choice,
+    Direction,
+    Field,
+    Format,
+    Named,
+    Number,
+    Record,
+    Schema,
+    Several,
+    Text,
+)
+from .mesh_files import UNITS
+
+_ROUND = Record(required={"radius_m": POSITIVE, "length_m": POSITIVE})
+_POINTS = Several(Several(NUMBER, (2,)))
+
+SHAPES: dict[str, Field] = {
+    "box": Several(POSITIVE, (3,)),
+    "cylinder": _ROUND,
+    "sphere": Record(required={"radius_m": POSITIVE}),
+    "capsule": _ROUND,
+    "lathe": Record({"segments": Number(least=3, below=1025, whole=True)}, {"profile": _POINTS}),
+    "slab": Record({"round_m": POSITIVE, "wall_m": POSITIVE}, {"points": _POINTS, "height_m": POSITIVE}),
+    "mesh": Text(),
+}
+
+_BODY = Record(
+    {
+        **SHAPES,
+        "name": Text(),
+        "unit": Choice(tuple(UNITS)),
+        "scale": VECTOR,
+        "pos": VECTOR,
+        "rpy": VECTOR,
+        "color": COLOR,
+        "role": Choice(ROLES),
+        "mass_kg": POSITIVE,
+        "density_kg_m3": POSITIVE,
+        "densities_kg_m3": Named(POSITIVE),
+        "repeat": Record({"around": Direction(), "step": VECTOR}, {"count": Number(least=2, below=1001, whole=True)}),
+        "mirror": Several(Choice(("x", "y", "z"))),
+    }
+)
+
+_CONNECTOR = Record(
+    {
+        "x": Direction(),
+        "accepts": Several(Choice(PART_KINDS)),
+        "steering": Record({"axis": Direction()}, {"max_angle_rad": Number(above=0, below=math.pi)}),
+        "driveline": Record({"reduction": POSITIVE}, {"turns": Several(Text())}),
+    },
+    {"pos": VECTOR, "dir": Direction()},
+)
+
+KIND = Choice(ALL_KINDS)
+_COMMON: dict[str, Field] = {
+    "format": Format(),
+    "description": Text(),
+    "mass_kg": POSITIVE,
+    "density_kg_m3": POSITIVE,
+    "com_m": VECTOR,
+    "inertia_kg_m2": Several(NUMBER, (6,)),
+    "bodies": Several(_BODY),
+    "connectors": Named(_CONNECTOR),
+    "mates_by": Text(),
+}
+
+_RUN = Record(required={"from": VECTOR, "to": VECTOR})
+FIGURES = {
+    "Standard": Record({"radius_m": POSITIVE}),
+    "Omni_wheel": Record({"radius_m": POSITIVE}),
+    "Mecanum": Record({"radius_m": POSITIVE}, {"grip_angle_rad": Number(above=-1.4, below=1.4)}),
+    "Track": Record(required={"belt": Record({}, {"travel_per_turn_m": POSITIVE, "width_m": POSITIVE, "run": _RUN})}),
+    "Motor": Record(
+        {
+            "stall_torque_nm": POSITIVE,
+            "no_load_speed_rad_s": POSITIVE,
+            "rated_voltage_v": POSITIVE,
+            "armature_kg_m2": NOT_NEGATIVE,
+        }
+    ),
+    "Battery": Record({"voltage_v": Several(POSITIVE, (2,))}),
+    "MotorDriver": Record({"channels": Number(least=1, whole=True)}),
+}
+
+
+def part_record(kind: str) -> Record:
+    figures = FIGURES.get(kind, Record())
+    return Record({**_COMMON, **figures.optional}, {"kind": KIND, **figures.required})
+
+
+def json_schema() -> Schema:
+    """The content of parts_library/part.schema.json."""
+    by_kind = [
+        {
+            "if": {"properties": {"kind": {"const": kind}}},
+            "then": {key: value for key, value in figures.schema().items() if key in ("properties", "required")},
+        }
+        for kind, figures in FIGURES.items()
+    ]
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Linkwright part",
+        "type": "object",
+        "required": ["kind"],
+        "properties": part_record("Component").schema()["properties"],
+        "allOf": by_kind,
+        "unevaluatedProperties": False,
+    }

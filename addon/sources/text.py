@@ -1,0 +1,40 @@
+"""Users' files as bytes and text, however they were saved."""
+
+import codecs
+from pathlib import Path
+
+from ..model.errors import InputError, suggest
+
+MAX_TEXT_BYTES = 64 * 2**20
+
+
+def read_bytes(path: Path, where: str = "") -> bytes:
+    prefix = f"{where}: " if where else ""
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        beside = [other.name for other in path.parent.glob(f"*{path.suffix}")]
+        hint = suggest(path.name, beside) or " Check its name and folder."
+        raise InputError(f"{prefix}There is no file {path}.{hint}") from None
+    except (OSError, ValueError) as problem:
+        reason = getattr(problem, "strerror", None) or problem
+        raise InputError(f"{prefix}{path} cannot be read: {reason}.") from None
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"{path} is larger than {MAX_TEXT_BYTES // 2**20} MB. Is it the right file?")
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def beside(file: Path, name: str) -> Path:
+    """A path that a file names, which may have been typed on Windows."""
+    return file.parent / name.replace("\\", "/")
