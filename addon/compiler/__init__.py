@@ -1,0 +1,1 @@
+"""From an Assembly to a Robot."""

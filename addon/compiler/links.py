@@ -1,0 +1,120 @@
+"""Build the link tree from a layout."""
+
+from dataclasses import replace
+
+from ..drives.contact import contact_shapes
+from ..drives.gear import motor_rating
+from ..geometry import pose
+from ..geometry.pose import Array
+from ..model.assembly import Motion, Placement
+from ..model.drive import Drive, Rating, Wheel
+from ..model.findings import Finding
+from ..model.layout import Edge, Layout
+from ..model.options import Options
+from ..model.part import BASE_KIND, Part
+from ..model.robot import BASE_LINK, TOKEN_INERTIA, Link, LinkJoint, Loop, Robot
+from .chains import Chains
+from .mass import Weight, weigh
+from .names import Names, legal_name
+from .shapes import make_shapes
+
+
+class LinkTree:
+    def __init__(self, layout: Layout, drive: Drive | None, chains: Chains, names: Names, options: Options) -> None:
+        self.layout, self.drive, self.chains, self.names = layout, drive, chains, names
+        self.findings: list[Finding] = []
+        self._links: list[Link] = []
+        self._joints: list[LinkJoint] = []
+        self._weights: dict[Part, Weight] = {}
+        self._part_in_link: dict[str, Array] = {}
+        self._contact = contact_shapes(drive) if drive else {}
+        self._shapes = make_shapes(layout.assembly, options, self._contact)
+        wheels = drive.wheels if drive else ()
+        self._wheels = {wheel.part: wheel for wheel in wheels if wheel.run is None}
+        self._steered = {wheel.mount: wheel for wheel in wheels if wheel.kingpin}
+
+    def build(self) -> Robot:
+        assembly = self.layout.assembly
+        self._add_link(assembly.root, pose.IDENTITY)
+        for name, edge in self.layout.edges.items():
+            self._hang(assembly.placed[name], edge)
+        loops = []
+        for joint in self.layout.closing:
+            name, (frame_a, frame_b) = self.names.joints[joint.name], self.layout.frames[joint.name]
+            tip, origin = self.names.derived(f"{name}_tip", "link"), self._part_in_link[joint.a.part] @ frame_a
+            chain = self.chains.chain(joint, self.names.links[joint.a.part], tip, origin, backwards=False)
+            frame = self._part_in_link[joint.b.part] @ frame_b
+            loops.append(Loop(name, tuple(chain), self.names.links[joint.b.part], frame))
+        links, joints = tuple(self._links), tuple(self._joints)
+        return Robot(
+            legal_name(assembly.name), links, joints, tuple(loops), self.drive, assembly.root.kind != BASE_KIND
+        )
+
+    def _hang(self, placement: Placement, edge: Edge) -> None:
+        name, link, zero = placement.name, self.names.links[placement.name], self.layout.zero[placement.name]
+        parent, parent_part = self.names.links[edge.parent], self._part_in_link[edge.parent]
+        if edge.joint and edge.joint.motions:
+            near, far = self.layout.frames[edge.joint.name][:: -1 if edge.backwards else 1]
+            steps = self.chains.chain(edge.joint, parent, link, parent_part @ near, edge.backwards)
+            self._links += [Link(step.child) for step in steps[:-1]]
+            self._joints += steps
+            self._add_link(placement, pose.invert(far))
+            return
+
+        robot_in_parent = parent_part @ pose.invert(self.layout.zero[edge.parent])
+        seat = self.layout.seats.get(name)
+        if seat and parent == BASE_LINK and seat.connector in self._steered:
+            parent, robot_in_parent = self._add_knuckle(self._steered[seat.connector])
+        if wheel := self._wheels.get(name):
+            hub, rating = pose.translation(wheel.centre), wheel.rating
+            self._joints.append(
+                LinkJoint(
+                    wheel.joint, parent, link, robot_in_parent @ hub, Motion(False, wheel.axis), "wheel", wheel.driven,
+                    effort=rating.effort, velocity=rating.velocity, armature=rating.armature,
+                )
+            )  # fmt: skip
+            self._add_link(placement, pose.invert(hub) @ zero)
+            return
+        if edge.joint:
+            joint = self.names.joints[edge.joint.name]
+        else:
+            joint = self.names.derived(f"{link}_fixed" if name in self.names.wheel_joints else f"{link}_joint", "joint")
+        self._joints.append(LinkJoint(joint, parent, link, robot_in_parent @ zero))
+        self._add_link(placement, pose.IDENTITY)
+
+    def _add_knuckle(self, wheel: Wheel) -> tuple[str, Array]:
+        """Add a steered wheel's knuckle; return its name, and the robot's frame in it."""
+        kingpin, placed = wheel.kingpin, self.layout.assembly.placed
+        assert kingpin is not None
+        servo_name = placed[wheel.part].steering_motor
+        servo = motor_rating(placed[servo_name]) if servo_name else Rating()
+        effort, velocity = self.chains.ratings(kingpin.joint, servo)
+        link, origin = self.names.derived(f"{wheel.link}_knuckle", "link"), pose.translation(kingpin.position)
+        self._links.append(Link(link))
+        self._joints.append(
+            LinkJoint(
+                kingpin.joint, BASE_LINK, link, origin, Motion(False, kingpin.axis), "steer", driven=True,
+                limits=(-kingpin.max_angle, kingpin.max_angle), effort=effort, velocity=velocity,
+                has_motor=servo_name is not None, armature=servo.armature,
+            )
+        )  # fmt: skip
+        return link, pose.invert(origin)
+
+    def _add_link(self, placement: Placement, part_in_link: Array) -> None:
+        name = placement.name
+        self._part_in_link[name] = part_in_link
+        if placement.part not in self._weights:
+            self._weights[placement.part] = weigh(placement)
+            self.findings += self._weights[placement.part].findings
+        inertia, shapes = self._weights[placement.part].inertia, self._shapes[name]
+        if name in self._contact:
+            shapes = replace(shapes, collisions=(self._contact[name].moved(pose.invert(self.layout.zero[name])),))
+        self._links.append(
+            Link(
+                self.names.links[name],
+                inertia if inertia is TOKEN_INERTIA else inertia.moved(part_in_link),
+                tuple(shape.moved(part_in_link) for shape in shapes.visuals),
+                tuple(shape.moved(part_in_link) for shape in shapes.collisions),
+                placement.is_frame,
+            )
+        )

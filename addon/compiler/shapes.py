@@ -1,0 +1,171 @@
+"""What each part draws and collides with, in its own frame. Parts that are alike share their meshes."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..geometry import pose
+from ..geometry.decimation import decimate
+from ..geometry.fitting import fit_primitive
+from ..geometry.hull import convex_hull
+from ..geometry.mesh import Material, Mesh, extent, is_flat, join
+from ..geometry.pose import Array
+from ..geometry.solids import find_solids
+from ..model.assembly import Assembly, Placement
+from ..model.errors import InputError
+from ..model.options import Options
+from ..model.part import Body, Part
+from ..model.robot import Shape, Surface
+from .mass import weighs_by_hull
+from .names import NamePool
+
+MAX_STL_TRIANGLES = 200_000  # MuJoCo refuses a larger STL
+
+
+@dataclass(frozen=True)
+class Shapes:
+    visuals: tuple[Shape, ...] = ()
+    collisions: tuple[Shape, ...] = ()
+
+
+def make_shapes(assembly: Assembly, options: Options, rolling: Collection[str]) -> dict[str, Shapes]:
+    """Each placement's shapes. The `rolling` ones get no collision here: their drive decides it."""
+    alike: dict[Hashable, list[Placement]] = defaultdict(list)
+    likeness: dict[Part, Hashable] = {}
+    for placement in assembly.placements:
+        if placement.part not in likeness:
+            likeness[placement.part] = _likeness(placement.part, options)
+        mode = None if placement.name in rolling else placement.collision or options.collision
+        alike[likeness[placement.part], mode].append(placement)
+
+    files, shapes = NamePool(for_files=True), {}
+    for first, *others in alike.values():
+        name = "base" if first is assembly.root else first.part.ref if others else first.name
+        mode = None if first.name in rolling else first.collision or options.collision
+        shared = _Maker(name, files, options).shapes(first.part, mode)
+        for placement in (first, *others):
+            material = _first_material(placement.part)
+            shapes[placement.name] = Shapes(
+                tuple(replace(v, material=material) for v in shared.visuals), shared.collisions
+            )
+    return shapes
+
+
+def _likeness(part: Part, options: Options) -> Hashable:
+    keeps_materials = options.mesh_format != "stl"
+    return weighs_by_hull(part), *(
+        (body.shape, body.role, (body.transform.round(9) + 0.0).tobytes(), keeps_materials and body.materials)
+        for body in part.bodies
+    )
+
+
+def _first_material(part: Part) -> Material:
+    drawn = (body for body in part.bodies if body.role != "collision")
+    return next((body.materials[body.mesh.triangle_slots.min()] for body in drawn), Material())
+
+
+def _outward(body: Body, closed_only: bool = False) -> Mesh:
+    """The body's mesh in the part's frame, with its solids wound outward."""
+    mesh = body.mesh
+    if isinstance(body.shape, Mesh):
+        solids = find_solids(mesh)
+        mesh = mesh.flipped(solids.inside_out)
+        if closed_only and not solids.closed.all():
+            mesh = mesh.subset(solids.closed)
+    return mesh.transformed(body.transform)
+
+
+class _Maker:
+    def __init__(self, name: str, files: NamePool, options: Options) -> None:
+        self.wanted, self.files, self.options = name, files, options
+
+    def shapes(self, part: Part, mode: str | None) -> Shapes:
+        drawn = [body for body in part.bodies if body.role != "collision"]
+        visuals: list[Shape] = []
+        if drawn:
+            mesh, materials = join([(_outward(body), body.materials) for body in drawn])
+            visuals = self._surfaces("", self._thinned(mesh), materials)
+        if mode is None:
+            return Shapes(tuple(visuals))
+
+        pieces: list[Mesh] = []
+        collisions: list[Shape] = []
+        solid = [body for body in part.bodies if body.role == "both" and body.solids]
+        if weighs_by_hull(part):
+            points = [body.points for body in part.bodies if body.role != "visual"]
+            pieces += [convex_hull(np.concatenate(points))] if points else []
+        elif solid:
+            closed = join([(_outward(body, closed_only=True), body.materials) for body in solid])[0]
+            same = len(closed.triangles) == len(mesh.triangles) and self.options.mesh_format == "stl"
+            if same and mode == "mesh" and not any(is_flat(shape.mesh.vertices) for shape in visuals):
+                collisions += visuals
+            else:
+                pieces.append(closed)
+        # Collision bodies stay apart: they are often the convex pieces of a shape, made by hand.
+        for body in part.bodies:
+            if body.role == "collision" and not isinstance(body.shape, Mesh):
+                collisions.append(Shape(body.shape, body.transform))
+            elif body.role == "collision" and body.solids:
+                pieces.append(_outward(body, closed_only=True))
+        for piece in pieces:
+            collisions += self._collision(piece, mode)
+        return Shapes(tuple(visuals), tuple(collisions))
+
+    def _collision(self, mesh: Mesh, mode: str) -> list[Shape]:
+        if mode == "mesh":
+            meshes = [mesh]
+        elif mode == "convex":
+            meshes = _decompose(mesh)
+        elif mode == "hull":
+            meshes = [convex_hull(mesh.vertices)]
+        else:
+            return [Shape(*fit_primitive(convex_hull(mesh.vertices), mode))]
+        thinned = [self._thinned(piece) for piece in meshes]
+        solid = [convex_hull(piece.vertices) if is_flat(piece.vertices) else piece for piece in thinned]
+        return [shape for piece in solid for shape in self._surfaces("-collision", piece)]
+
+    def _thinned(self, mesh: Mesh) -> Mesh:
+        if self.options.max_triangles is None:
+            return mesh
+        thinned = decimate(mesh, self.options.max_triangles)
+        if not len(thinned.triangles):
+            raise InputError(f"Nothing is left of '{self.wanted}' at that many triangles. Raise max-triangles.")
+        return thinned
+
+    def _surfaces(self, suffix: str, mesh: Mesh, materials: Sequence[Material] = (Material(),)) -> list[Shape]:
+        origin = _far_offset(mesh)
+        mesh = mesh.transformed(pose.invert(origin))
+        return [
+            Shape(Surface(self.files.take(self.wanted[:38] + suffix), piece, tuple(materials)), origin)
+            for piece in _loadable_pieces(mesh)
+        ]
+
+
+def _far_offset(mesh: Mesh) -> Array:
+    """A mesh far from its origin is stored about its own middle, since mesh files hold float32."""
+    far = np.linalg.norm(mesh.vertices[0]) > 30 * extent(mesh.vertices)
+    return pose.translation(mesh.vertices.mean(axis=0).round(3)) if far else pose.IDENTITY
+
+
+def _loadable_pieces(mesh: Mesh) -> list[Mesh]:
+    count = -(-len(mesh.triangles) // MAX_STL_TRIANGLES)
+    if count == 1:
+        return [mesh]
+    pieces = [mesh.subset(which) for which in np.array_split(np.arange(len(mesh.triangles)), count)]
+    if any(is_flat(piece.vertices) for piece in pieces):  # a flat piece has no hull to collide with
+        return [mesh.subset(slice(start, None, count)) for start in range(count)]
+    return pieces
+
+
+def _decompose(mesh: Mesh) -> list[Mesh]:
+    try:
+        import coacd
+    except ImportError:
+        raise InputError(
+            "The collision shape 'convex' needs CoACD. Run `pip install coacd`, or choose 'hull'."
+        ) from None
+    coacd.set_log_level("off")
+    pieces = coacd.run_coacd(coacd.Mesh(mesh.vertices, mesh.triangles), seed=0)
+    return [convex_hull(np.asarray(vertices, dtype=float)) for vertices, _ in pieces]

@@ -1,0 +1,91 @@
+"""Rules on where parts are: on connectors, and where they are shown."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..compiler.design import Design
+from ..compiler.glue import Sockets, accepted_kinds
+from ..compiler.layout import anchored_pose, is_snapped
+from ..compiler.posing import part_poses
+from ..geometry import pose
+from ..geometry.mesh import extent
+from ..model.assembly import Glue, Socket
+from ..model.findings import Finding, error, warning
+from ..model.part import ROLLING_KINDS
+
+NEAR_MISS_M = 0.01
+PLAUSIBLE_SIZES_M = (0.0005, 20.0)
+
+
+def connectors_met(design: Design) -> Iterator[Finding]:
+    assembly, layout = design.assembly, design.layout
+    sockets = None
+    for placement in assembly.placements:
+        name, seat = placement.name, layout.seats.get(placement.name)
+        if seat and (rival := layout.occupant(seat)) and rival is not placement:
+            # A wheel that lost a mount to its motor has a finding of its own.
+            if not (rival.kind == "Motor" and placement.kind in ROLLING_KINDS and isinstance(placement.glue, Glue)):
+                yield error(
+                    "assembly.glue", placement, f"{seat} is taken by both '{rival.name}' and '{name}'. Move one."
+                )
+        elif seat:
+            kinds = accepted_kinds(assembly.placed[seat.part].part, seat.connector)
+            if kinds and placement.kind not in kinds and not _is_mount(design, seat):
+                message = f"{seat} takes {' or '.join(kinds)}, but '{name}' is a {placement.kind}. Glue it elsewhere."
+                yield error("assembly.glue", placement, message)
+        elif isinstance(placement.glue, Glue):
+            sockets = sockets or Sockets(assembly, layout.zero)
+            for socket, distance, angle in sockets.near(placement.glue, NEAR_MISS_M):
+                if socket.part != name and socket not in layout.occupants:
+                    message = (
+                        f"'{name}' misses {socket} by {distance * 1000:.3g} mm and {math.degrees(angle):.3g} degrees. "
+                        f"Glue it on that connector (on = @{socket}) if it belongs there."
+                    )
+                    yield warning("assembly.glue", placement, message)
+                    break
+
+
+def _is_mount(design: Design, socket: Socket) -> bool:
+    """Whether `assembly.wheel_mounts_filled` already judges what is on the connector."""
+    on_chassis = socket.part == design.assembly.root.name and not design.layout.connector(socket).accepts
+    return on_chassis and design.gear is not None and not design.layout.connector(socket).driveline
+
+
+def placed_as_shown(design: Design) -> Iterator[Finding]:
+    layout = design.layout
+    derived = [
+        placement
+        for placement in design.assembly.placements[1:]
+        if (placement.glue or is_snapped(layout.edges[placement.name].joint))
+        and (placement.shown is not None or placement.anchor)
+    ]
+    if not derived:
+        return
+    home = part_poses(layout, design.posture.values)
+    size = max(extent(np.array([placed[:3, 3] for placed in home.values()])), 1.0)
+    for placement in derived:
+        if placement.shown is not None:
+            distance, angle = pose.gap(placement.shown, home[placement.name])
+        else:
+            distance, angle = pose.gap(anchored_pose(placement.anchor, layout.zero), layout.zero[placement.name])
+        if distance > 5e-5 * size or angle > 1e-4:
+            cause = "its glue puts" if placement.glue else "its joints put"
+            remedy = "Remove its pos and rpy" if placement.shown is None else "Use Object > Robot > Snap Parts Back"
+            message = (
+                f"'{placement.name}' is exported where {cause} it, {distance * 1000:.3g} mm and "
+                f"{math.degrees(angle):.3g} degrees from where it stands. {remedy}, or change what holds it."
+            )
+            yield warning("assembly.placed_as_shown", placement, message)
+
+
+def plausible_size(design: Design) -> Iterator[Finding]:
+    least, most = PLAUSIBLE_SIZES_M
+    for part, placement in {placement.part: placement for placement in design.assembly.placements}.items():
+        if part.bodies and not least <= (size := extent(np.concatenate([b.points for b in part.bodies]))) <= most:
+            message = (
+                f"'{placement.name}' is {size:.3g} m across. If its mesh is in another unit, state that "
+                '(unit = "mm"), or set the scene\'s unit scale.'
+            )
+            yield warning("assembly.plausible_size", placement, message)

@@ -1,0 +1,142 @@
+"""Rules on the geometry of a base."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..compiler.design import Design
+from ..compiler.glue import MEETS_WITHIN_M, MEETS_WITHIN_RAD
+from ..drives.contact import ON_GROUND_WITHIN_M, support_points
+from ..drives.motion import base_kinematics
+from ..geometry import pose
+from ..geometry.planar import convex_outline, edge_clearances
+from ..model.chassis import FRONT_LEFT, REAR_RIGHT
+from ..model.drive import Drive, Wheel
+from ..model.findings import Finding, error, warning
+
+CENTRED_WITHIN = 0.05  # of a skidding base's length
+
+
+def wheels_aligned(design: Design) -> Iterator[Finding]:
+    """The wheels point and stand as the chassis type assumes."""
+    drive, placed, rule = design.robot.drive, design.assembly.placed, "kinematics.wheels_aligned"
+    if drive is None:
+        return
+    for wheel in drive.wheels:
+        if fault := _misalignment(wheel, drive):
+            yield error(rule, placed[wheel.part], f"'{wheel.part}' {fault}")
+    if drive.type.wheel_kind == "Omni_wheel":
+        return
+    for axis, high, low in ((1, "left", "right"), (0, "front", "rear")):
+        if any(a.centre[axis] - b.centre[axis] < MEETS_WITHIN_M for a in drive.on(high) for b in drive.on(low)):
+            message = f"The {high} mounts are not {high} of the {low} ones, with +X forward and +Y left. Swap them."
+            yield error(rule, design.assembly.root, message.replace("not front of", "not ahead of"))
+    axle = [wheel for wheel in drive.wheels if not wheel.kingpin]
+    stagger = float(np.ptp([wheel.centre[0] for wheel in axle]))
+    if not (drive.type.skids or drive.type.holonomic) and stagger > 2 * MEETS_WITHIN_M:
+        message = f"'{axle[0].part}' and '{axle[1].part}' are {stagger * 1000:.3g} mm apart in X. Put them on one axle."
+        yield error(rule, design.assembly.root, message)
+
+
+def _misalignment(wheel: Wheel, drive: Drive) -> str | None:
+    level = pose.angle_between(wheel.axis, pose.Z) - math.pi / 2
+    skew = abs(level) if drive.type.wheel_kind == "Omni_wheel" else pose.angle_between(wheel.axis, pose.Y)
+    if skew > 2 * MEETS_WITHIN_RAD:
+        wanted = "level" if drive.type.wheel_kind == "Omni_wheel" else "along Y"
+        return f"has its axle {math.degrees(skew):.3g} degrees out. Make the direction of '{wheel.mount}' {wanted}."
+    if wheel.kingpin and wheel.kingpin.axis[2] < math.cos(math.radians(45)):
+        return f"cannot steer about that kingpin. Stand the steering axis of '{wheel.mount}' upright."
+    if wheel.run is not None:
+        run = wheel.run[1] - wheel.run[0]
+        if run[0] < MEETS_WITHIN_M or pose.angle_between(run, pose.X) > 2 * MEETS_WITHIN_RAD:
+            return "has a run that does not lie along X on the ground. Correct the belt's run, or the part's roll."
+    return None
+
+
+def tracks_symmetric(design: Design) -> Iterator[Finding]:
+    drive = design.robot.drive
+    if drive and drive.type.wheel_kind == "Track" and abs(drive.centre[1]) > MEETS_WITHIN_M / 2:
+        left, right = (wheel.centre[1] for wheel in drive.wheels)
+        message = (
+            f"The runs lie at y = {left:g} and {right:g} m, not equally far from the chassis's origin. "
+            "Move the origin midway between them."
+        )
+        yield error("assembly.tracks_symmetric", design.assembly.root, message)
+
+
+def omni_wheels_span_the_plane(design: Design) -> Iterator[Finding]:
+    drive = design.robot.drive
+    if drive is None or not drive.type.holonomic:
+        return
+    base = base_kinematics(drive)
+    reach = max(math.hypot(wheel.x, wheel.y) for wheel in base.wheels) or 1.0
+    _, strengths, twists = np.linalg.svd(base.rates / (1, 1, reach))
+    if strengths[-1] < 0.03 * strengths[0]:
+        lost = ("drive forward", "move sideways", "turn")[np.abs(twists[-1]).argmax()]
+        message = (
+            f"These wheels cannot make the base {lost}. Set them to roll around the centre, in different directions."
+        )
+        yield error("kinematics.omni_wheels_span_the_plane", design.assembly.root, message)
+
+
+def mecanum_hands(design: Design) -> Iterator[Finding]:
+    drive = design.robot.drive
+    for wheel in drive.wheels if drive and drive.type.wheel_kind == "Mecanum" else ():
+        sign = -1 if wheel.mount in (FRONT_LEFT, REAR_RIGHT) else 1
+        if sign * (wheel.grip_angle or 0) <= 0:
+            message = (
+                f"'{wheel.part}' has the wrong hand for '{wheel.mount}': its grip angle is {wheel.grip_angle:g}, "
+                f"and that corner needs {sign * 0.7854:+g}. Swap it for a wheel of the other hand."
+            )
+            yield error("kinematics.mecanum_hands", design.assembly.placed[wheel.part], message)
+
+
+def stable(design: Design) -> Iterator[Finding]:
+    drive, rule = design.robot.drive, "kinematics.stable"
+    if drive is None:
+        return
+    lowest = min(drive.supports, key=lambda support: support.ground)
+    for support in drive.supports:
+        if (gap := support.ground - lowest.ground) > ON_GROUND_WITHIN_M:
+            message = (
+                f"'{support.part}' is {gap * 1000:.3g} mm off the ground that '{lowest.part}' stands on. "
+                "Change the height or the size of one."
+            )
+            yield warning(rule, design.assembly.placed[support.part], message)
+    points, centre = support_points(drive)[0], design.robot.inertia.centre
+    outline = points[convex_outline(points)]
+    # Without a caster there is already an error that says more.
+    if len(outline) > 2 and (inside := edge_clearances(outline, centre[:2])[1].min()) < -1e-6:
+        message = (
+            f"The centre of mass, at ({centre[0]:.3g}, {centre[1]:.3g}), is {-inside * 1000:.3g} mm outside what "
+            "the base stands on, so it tips. Move heavy parts inward, or add a support."
+        )
+        yield warning(rule, design.assembly.root, message)
+
+
+def ground_clearance(design: Design) -> Iterator[Finding]:
+    robot = design.robot
+    if robot.drive is None:
+        return
+    for link in robot.links:
+        solid = [shape for shape in link.collisions if shape.contact == "solid"]
+        heights = [pose.apply(robot.home[link.name] @ s.origin, s.mesh.vertices)[:, 2].min() for s in solid]
+        if heights and (depth := robot.drive.centre[2] - min(heights)) > -1e-6:
+            message = f"'{link.name}' reaches {abs(depth) * 1000:.3g} mm below the wheels and will drag. Raise it."
+            yield Finding("kinematics.ground_clearance", "warning", link.name, message)
+
+
+def weight_centred(design: Design) -> Iterator[Finding]:
+    drive = design.robot.drive
+    if drive is None or not drive.type.skids:
+        return
+    length = float(np.ptp(support_points(drive)[0][:, 0]))
+    offset = float(design.robot.inertia.centre[0] - drive.centre[0])
+    if length and abs(offset) > CENTRED_WITHIN * length:
+        message = (
+            f"The centre of mass is {abs(offset) * 1000:.3g} mm ({abs(offset) / length:.0%} of the base's length) "
+            f"{'ahead of' if offset > 0 else 'behind'} the middle, so the base turns about that end and not as "
+            "commanded. Move heavy parts toward the middle."
+        )
+        yield warning("kinematics.weight_centred", design.assembly.root, message)

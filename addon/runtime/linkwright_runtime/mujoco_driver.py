@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: MIT-0
+"""Drive an exported robot in MuJoCo."""
+
+import json
+import math
+from pathlib import Path
+
+import mujoco
+
+from .kinematics import DRIVE_DATA, STILL, Base, Twist
+
+TRIM_EVERY_STEPS = 5
+TRIM_LAG_S = 0.05
+
+
+class _SpeedLoop:
+    """The integral term of a wheel's speed controller; its actuator is the proportional one.
+
+    Without it a wheel runs slow under load: on a slope, or dragged sideways in a turn.
+    """
+
+    def __init__(self, model: mujoco.MjModel, joint: str) -> None:
+        actuator = model.actuator(joint)
+        self.actuator, self.dof = actuator.id, int(model.joint(joint).dofadr[0])
+        self.top = float(actuator.ctrlrange[1]) if actuator.ctrllimited[0] else math.inf
+        # A trim that alone asks for all the torque is enough. More would only wind up in a stall.
+        torque = float(actuator.forcerange[1]) if actuator.forcelimited[0] else math.inf
+        self.most = min(torque / float(actuator.gainprm[0]), self.top / 2)
+        self.speed = self.trim = 0.0
+
+
+class Driver:
+    """A model at its keyframe `home`. `step` acts through `data.ctrl` alone."""
+
+    def __init__(self, scene: str | Path) -> None:
+        self.model = mujoco.MjModel.from_xml_path(str(scene))
+        self.data = mujoco.MjData(self.model)
+        self.base = _read_base(self.model)
+        self._timestep = float(self.model.opt.timestep)
+        self._ctrl, self._qvel = self.data.ctrl, self.data.qvel
+        self._steering = {
+            w.kingpin.joint: self.model.actuator(w.kingpin.joint).id for w in self.base.wheels if w.kingpin
+        }
+        self._rest()
+        mujoco.mj_resetDataKeyframe(self.model, self.data, self.model.key("home").id)
+        mujoco.mj_forward(self.model, self.data)
+
+    def _rest(self) -> None:
+        self.twist = STILL  # what the wheels are asked for now, on the way to the command
+        self._asked: Twist = STILL
+        self._target: Twist = STILL
+        self._loops = {k: _SpeedLoop(self.model, w.joint) for k, w in enumerate(self.base.wheels) if w.driven}
+        self._time, self._steps, self._share = 0.0, 0, 1.0
+
+    def step(self, vx: float = 0.0, vy: float = 0.0, wz: float = 0.0) -> None:
+        """Ask for a twist of the drive centre, in the robot's frame, and advance one physics step."""
+        if self.base.wheels:
+            self._control((vx, vy, wz))
+        mujoco.mj_step(self.model, self.data)
+
+    def _control(self, twist: Twist) -> None:
+        now = self.data.time
+        if now < self._time:  # the caller has reset the data
+            self._rest()
+        self._time = now
+        self._steps += 1
+        if twist != self._asked:
+            self._asked, self._target = twist, self.base.command(twist).twist
+        ramping, trimming = self.twist != self._target, self._steps % TRIM_EVERY_STEPS == 0
+        if ramping:
+            self.twist = self.base.ramp(self.twist, self._target, self._timestep)
+            command = self.base.command(self.twist)
+            for index, loop in self._loops.items():
+                loop.speed = command.speeds[index]
+            for joint, angle in command.angles.items():
+                self._ctrl[self._steering[joint]] = angle
+        if ramping or trimming:
+            self._run_speed_loops(TRIM_EVERY_STEPS * self._timestep / TRIM_LAG_S * trimming)
+
+    def _run_speed_loops(self, gain: float) -> None:
+        share = 1.0
+        for loop in self._loops.values():
+            trim = loop.trim + gain * (loop.speed * self._share - self._qvel.item(loop.dof))
+            loop.trim = max(-loop.most, min(loop.most, trim))
+            # A loaded wheel cannot reach its no-load speed; all slow down with it, so the path keeps its shape.
+            if abs(loop.speed + loop.trim) > loop.top and loop.speed * loop.trim > 0:
+                share = min(share, (loop.top - abs(loop.trim)) / abs(loop.speed))
+        self._share = share
+        for loop in self._loops.values():
+            self._ctrl[loop.actuator] = loop.speed * share + loop.trim
+
+
+def _read_base(model: mujoco.MjModel) -> Base:
+    index = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_TEXT, DRIVE_DATA)
+    if index < 0:
+        return Base(())
+    start = model.text_adr[index]
+    text = bytes(model.text_data[start : start + model.text_size[index] - 1]).decode()
+    return Base.from_data(json.loads(text.replace("'", '"')))  # single quotes keep the XML readable
