@@ -1,0 +1,138 @@
+"""The `linkwright` command, which also runs inside Blender on the open file."""
+
+import argparse
+import contextlib
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import NoReturn
+
+from . import summary
+from .export import SUFFIXES, check, export
+from .model.errors import LinkwrightError, RefusedError
+from .model.options import MESH_FORMATS, Options
+from .model.part import COLLISION_MODES
+from .report import Report, encode_report, has_errors
+
+
+def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libraries: Sequence[Path] = ()) -> int:
+    """Run one command and return its exit status."""
+    try:
+        arguments = _parser(in_blender).parse_args(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    arguments.libraries = [*(arguments.libraries or ()), *more_libraries]
+    try:
+        with _stdout_to_stderr():
+            report, status = _run(arguments)
+    except RefusedError as refusal:
+        report, status = refusal.report, refusal.exit_status
+    except LinkwrightError as problem:
+        _say(f"error: {problem}", to_stderr=True)
+        return problem.exit_status
+    for finding in report.get("findings", ()):
+        _say(f"{finding['severity']}: {finding['message']} [{finding['rule']}]", to_stderr=True)
+    _say(encode_report(report).rstrip() if arguments.json else summary.describe(arguments.command, report))
+    return status
+
+
+def run() -> NoReturn:
+    """The installed command."""
+    status = main()
+    # bpy reports on its memory as Python exits, which would follow the report on stdout.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(status)
+
+
+def _run(arguments: argparse.Namespace) -> tuple[Report, int]:
+    given = {key: value for key, value in vars(arguments).items() if value is not None}
+    for key in ("libraries", "allow_paths"):
+        given[key] = tuple(given.get(key, ()))
+    options = Options(**{each.name: given[each.name] for each in fields(Options) if each.name in given})
+    source = given.get("input")
+    if arguments.command == "parts":
+        from .sources.catalogue import list_parts
+
+        return list_parts(options.libraries), 0
+    if arguments.command == "export":
+        return export(source, arguments.out, arguments.target, options), 0
+    if arguments.command == "check":
+        report = check(source, arguments.target or "urdf", options)
+        return report, int(has_errors(report) and arguments.target not in ("blend", "assembly"))
+    from .drive import drive
+
+    report = drive(source, arguments.twist and tuple(arguments.twist), arguments.seconds, arguments.plot, options)
+    return report, int(not report["trial"]["passed"])
+
+
+def _parser(in_blender: bool) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="linkwright", description="Check, export and test-drive a robot design.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, purpose: str, reads_design: bool = True) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=purpose, description=purpose)
+        if reads_design and not in_blender:
+            sub.add_argument("input", metavar="INPUT", type=Path, help="a .blend file or an .assembly program")
+        sub.add_argument(
+            "--library", dest="libraries", metavar="DIR", type=Path, action="append",
+            help="a folder of part files, searched before the shipped ones; may be repeated",
+        )  # fmt: skip
+        sub.add_argument("--json", action="store_true", help="print the report, and nothing else, on stdout")
+        return sub
+
+    exporter = command("export", "write a design's files")
+    exporter.add_argument("--out", metavar="PATH", type=Path, required=True, help="the file, or a ROS package's folder")
+    exporter.add_argument(
+        "--allow-path", dest="allow_paths", metavar="DIR", type=Path, action="append",
+        help="refuse to write outside this folder; may be repeated",
+    )  # fmt: skip
+    for sub in (exporter, command("check", "report what an export would find, and write nothing")):
+        sub.add_argument(
+            "--target", metavar="T", help=f"one of {', '.join(SUFFIXES)}; by default the suffix's, or urdf"
+        )
+        sub.add_argument(
+            "--mesh-prefix", metavar="P", help="put before each mesh's name, such as package://bot/meshes/"
+        )
+        sub.add_argument("--effort", metavar="N", type=float, help="for joints that state none, in N m or N")
+        sub.add_argument("--velocity", metavar="N", type=float, help="for joints that state none, in rad/s or m/s")
+        sub.add_argument("--collision", choices=COLLISION_MODES, help="the collision shape (default: mesh)")
+        sub.add_argument("--mesh-format", choices=MESH_FORMATS, help="obj and glb keep materials and textures")
+        sub.add_argument("--max-triangles", metavar="N", type=int, help="thin out each mesh; masses stay exact")
+        sub.add_argument("--merge-fixed", action="store_true", help="merge the links that are fixed to each other")
+
+    driver = command("drive", "run the task, or one twist, in MuJoCo")
+    driver.add_argument("--twist", metavar=("VX", "VY", "WZ"), nargs=3, type=float, help="in m/s and rad/s")
+    driver.add_argument("--seconds", metavar="S", type=float, help="how long to hold the twist (default: 4)")
+    driver.add_argument(
+        "--plot", metavar="FILE", type=Path, nargs="?", const=Path("drive.png"),
+        help="draw the path and the wheel torques (default: drive.png)",
+    )  # fmt: skip
+    command("parts", "list the parts in the libraries", reads_design=False)
+    return parser
+
+
+def _say(text: str, to_stderr: bool = False) -> None:
+    stream = sys.stderr if to_stderr else sys.stdout
+    encoding = stream.encoding or "utf-8"
+    with contextlib.suppress(BrokenPipeError):
+        print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+@contextlib.contextmanager
+def _stdout_to_stderr() -> Iterator[None]:
+    """Blender and MuJoCo print from C, which would spoil a report on stdout."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        if "bpy" in sys.modules or "mujoco" in sys.modules:
+            import ctypes
+
+            ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
+        os.dup2(saved, 1)
+        os.close(saved)

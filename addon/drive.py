@@ -1,0 +1,71 @@
+"""Test-drive a design: export it to a scratch folder and run it in MuJoCo."""
+
+import math
+import tempfile
+from pathlib import Path
+
+from .compiler.design import Design, compile_design
+from .export import Source, read_design, render_target, require_module
+from .model.errors import InputError, RefusedError
+from .model.options import DEFAULT_OPTIONS, Options
+from .report import Report, has_errors
+from .runtime.linkwright_runtime.kinematics import Twist
+from .targets.output import File
+from .writer import write_files
+
+DEFAULT_SECONDS = 4.0
+PLOT_FORMATS = (".png", ".svg", ".pdf")
+
+
+def drive(
+    source: Source,
+    twist: Twist | None = None,
+    seconds: float | None = None,
+    plot: Path | None = None,
+    options: Options = DEFAULT_OPTIONS,
+) -> Report:
+    """Run the task, or hold one twist. Returns the `mjcf` report, with the outcome under "trial"."""
+    if seconds is not None and not (twist and 0.1 <= seconds <= 3600):
+        raise InputError("--seconds goes with --twist, and is from 0.1 to 3600.")
+    if twist and not all(map(math.isfinite, twist)):
+        raise InputError("A twist is three finite numbers: vx, vy and wz.")
+    if plot and plot.suffix.lower() not in PLOT_FORMATS:
+        raise InputError(f"A plot is one of {', '.join(PLOT_FORMATS)}. Use {plot.stem}.png.")
+    require_module("mujoco", "Driving")
+    if plot:
+        require_module("matplotlib", "A plot")
+    from .simulation.trial import Trial
+
+    design = compile_design(read_design(source, options), options)
+    report, output = render_target(design, source, "mjcf", "robot", options)
+    if twist:
+        report["findings"][:0] = [{**finding, "subject": "twist"} for finding in _twist_findings(design, twist)]
+    if has_errors(report):
+        raise RefusedError(report)
+    if not twist and not design.assembly.task:
+        raise InputError(f"'{design.robot.name}' has no task. Add a step such as Move, or pass --twist VX VY WZ.")
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), output.files)
+        trial = Trial(design, Path(folder) / "robot-scene.xml")
+    report["trial"] = trial.run_twist(twist, seconds or DEFAULT_SECONDS) if twist else trial.run_task()
+    if plot:
+        from .simulation.plot import draw_trial
+
+        image = draw_trial(trial, plot.suffix[1:].lower())
+        write_files(plot.absolute().parent, [File(plot.name, lambda to: to.write_bytes(image))], options.allow_paths)
+    return report
+
+
+def _twist_findings(design: Design, twist: Twist) -> list[dict[str, str]]:
+    if design.gear is None:
+        raise InputError(f"'{design.robot.name}' has no chassis, so it takes no twist. Leave out --twist.")
+    kind, (vx, vy, wz) = design.gear.type, twist
+    faults = (
+        (vy and not kind.holonomic, "kinematics.strafe_supported", "move sideways. Set VY to 0."),
+        (wz and not vx and not kind.spins, "kinematics.spin_supported", "turn in place. Give it a forward speed."),
+    )
+    return [
+        {"rule": rule, "severity": "error", "message": f"A {kind.name} base cannot {what}"}
+        for asked, rule, what in faults
+        if asked
+    ]

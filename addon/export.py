@@ -1,0 +1,114 @@
+"""The functions behind the menu, the operator and the command line."""
+
+import importlib
+from collections.abc import Callable
+from pathlib import Path
+
+from .compiler.design import Design, compile_design
+from .model.assembly import Assembly
+from .model.errors import InputError, RefusedError, suggest
+from .model.options import DEFAULT_OPTIONS, Options
+from .model.robot import Robot
+from .report import Report, encode_report, has_errors, make_report
+from .rules import check_design
+from .sources.program import read_program
+from .targets import mjcf, program, ros, sdf, urdf
+from .targets.output import File, Output
+from .writer import write_files
+
+Source = Path | str | None  # a file; None is the scene that is open in Blender
+
+SUFFIXES = {"urdf": ".urdf", "mjcf": ".xml", "sdf": ".sdf", "blend": ".blend", "assembly": ".assembly", "ros": ""}
+_DESCRIPTIONS: dict[str, Callable[[Robot, str, Options], Output]] = {
+    "urdf": urdf.render,
+    "mjcf": mjcf.render,
+    "sdf": sdf.render,
+    "ros": ros.render,
+}
+_BLENDER_REMEDY = "Use Python 3.11 or 3.13, or run: blender --background FILE.blend --command linkwright ..."
+
+
+def export(source: Source, out: Path | str, target: str | None = None, options: Options = DEFAULT_OPTIONS) -> Report:
+    """Write a design's files and return the report. A refused export raises RefusedError and writes nothing."""
+    out = Path(out).absolute()
+    target = _target_for(out, target)
+    is_folder = not SUFFIXES[target]
+    name = out.resolve().name if is_folder else out.stem
+    design = compile_design(read_design(source, options, name), options)
+    report, output = render_target(design, source, target, name, options)
+    if target in _DESCRIPTIONS and has_errors(report):
+        raise RefusedError(report)
+
+    typed = {f"{name}{SUFFIXES[target]}": out.name} if not is_folder else {}
+    files = [File(typed.get(file.path, file.path), file.write) for file in output.files]
+    report = {**dict(list(report.items())[:3]), "files": [file.path for file in files], **report}
+    content = encode_report(report).encode()
+    report_file = File("compile.json" if is_folder else f"{name}.compile.json", lambda to: to.write_bytes(content))
+    files.insert(-1, report_file)  # the description stays last, so that it is never there without the rest
+    write_files(out if is_folder else out.parent, files, options.allow_paths, design.assembly.inputs)
+    return report
+
+
+def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIONS) -> Report:
+    """The report of an export, without its files. What passes here exports."""
+    _require_target(target)
+    return render_target(compile_design(read_design(source, options), options), source, target, "robot", options)[0]
+
+
+def read_design(source: Source, options: Options, fallback_name: str = "robot") -> Assembly:
+    """`fallback_name` names the robot of a scene that was never saved."""
+    path = None if source is None else Path(source)
+    if path and path.suffix.lower() == ".assembly":
+        return read_program(path, options.libraries)
+    if path and path.suffix.lower() != ".blend":
+        raise InputError(f"{path} is neither a .blend file nor an .assembly program. Name one of those.")
+    require_module("bpy", f"Reading {path or 'a scene'}")
+    from .blender.scene.files import read_blend
+
+    return read_blend(path, fallback_name)
+
+
+def render_target(design: Design, source: Source, target: str, name: str, options: Options) -> tuple[Report, Output]:
+    findings, output = check_design(design, target), Output()
+    if target == "assembly":
+        output = program.render(design, name)
+    elif target == "blend":
+        require_module("bpy", "Writing a .blend file")
+        from .blender.scene.files import blend_writer
+
+        from_scene = source is None or Path(source).suffix.lower() == ".blend"
+        output.files.append(File(f"{name}.blend", blend_writer(None if from_scene else design)))
+    elif not any(finding.severity == "error" for finding in findings):
+        output = _DESCRIPTIONS[target](design.robot, name, options)
+    return make_report(design, target, [*findings, *output.findings], output.omissions), output
+
+
+def _require_target(target: str) -> None:
+    if target not in SUFFIXES:
+        raise InputError(f"There is no target '{target}'.{suggest(target, SUFFIXES)}")
+
+
+def _target_for(out: Path, target: str | None) -> str:
+    by_suffix = {suffix: name for name, suffix in SUFFIXES.items() if suffix}
+    if target is None:
+        if out.suffix.lower() not in by_suffix:
+            raise InputError(
+                f"'{out.name}' does not say what to write. End it with one of {', '.join(by_suffix)}, "
+                "or add --target ros for a package folder."
+            )
+        return by_suffix[out.suffix.lower()]
+    _require_target(target)
+    if SUFFIXES[target] and out.suffix.lower() != SUFFIXES[target]:
+        raise InputError(f"The {target} target writes a {SUFFIXES[target]} file. Use {out.stem}{SUFFIXES[target]}.")
+    if not SUFFIXES[target] and out.suffix.lower() in by_suffix:
+        raise InputError(f"The {target} target writes a folder, but '{out.name}' names a file. Use {out.stem}.")
+    return target
+
+
+def require_module(name: str, action: str) -> None:
+    """Say how to get an optional dependency that does not load."""
+    try:
+        importlib.import_module(name)
+    except ImportError as problem:
+        remedy = _BLENDER_REMEDY if name == "bpy" else f"Run: pip install {name}"
+        raise InputError(f"{action} needs {name}, which does not load here ({problem}). {remedy}") from None

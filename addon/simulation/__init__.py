@@ -1,0 +1,1 @@
+"""Run a design in MuJoCo, which is an optional dependency."""

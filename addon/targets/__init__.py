@@ -1,0 +1,1 @@
+"""Targets: pure functions from a compiled robot to files and omissions."""

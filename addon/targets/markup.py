@@ -1,0 +1,84 @@
+"""Numbers, XML and YAML as every target writes them."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import yaml
+from lxml import etree
+
+from ..geometry import pose
+from ..geometry.pose import Array
+
+Element: TypeAlias = etree._Element
+NOTICE = "Written by Linkwright. Change the design and export again, rather than editing this file."
+
+
+def text(value: Any) -> str:
+    """A word, a number or a list of numbers; twelve digits keep the rounding noise of float64 out."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Iterable):
+        return " ".join(text(item) for item in value)
+    return format(value + 0.0, ".12g")
+
+
+def tidy(vector: Array) -> list[float]:
+    """Lengths or angles, without the noise that would make a zero read 1e-17."""
+    return [round(value, 12) + 0.0 for value in vector.tolist()]
+
+
+def xyz(frame: Array) -> list[float]:
+    return tidy(frame[:3, 3])
+
+
+def rpy(frame: Array) -> list[float]:
+    return tidy(pose.to_rpy(frame))
+
+
+def document(tag: str, /, **attributes: str) -> Element:
+    root = etree.Element(tag, attributes)
+    root.addprevious(etree.Comment(f" {NOTICE} "))
+    return root
+
+
+def add(parent: Element, tag: str, content: object = None, /, **attributes: object) -> Element:
+    """Add a child. Attributes that are None are left out, and `class_` is written as `class`."""
+    stated = {key.rstrip("_"): text(value) for key, value in attributes.items() if value is not None}
+    child = etree.SubElement(parent, tag, stated)
+    if content is not None:
+        child.text = text(content)
+    return child
+
+
+def add_each(parent: Element, /, **contents: object) -> Element:
+    """Add a child with text for each keyword that is not None."""
+    for tag, content in contents.items():
+        if content is not None:
+            add(parent, tag, content)
+    return parent
+
+
+def encode_xml(root: Element) -> bytes:
+    # Without an encoding in the declaration, lxml also accepts the file as a string, which is how ROS passes it.
+    return b'<?xml version="1.0"?>\n' + etree.tostring(root.getroottree(), pretty_print=True)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True  # ROS cannot parse an alias
+
+
+def _flow_if_plain(dumper: _Dumper, items: Any) -> yaml.Node:
+    plain = not any(isinstance(item, dict) for item in items)
+    return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=plain)
+
+
+_Dumper.add_representer(list, _flow_if_plain)
+_Dumper.add_representer(tuple, _flow_if_plain)
+
+
+def encode_yaml(data: dict[str, Any], notice: bool = True) -> bytes:
+    body = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
+    return (f"# {NOTICE}\n{body}" if notice else body).encode()

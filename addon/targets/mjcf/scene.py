@@ -1,0 +1,49 @@
+"""The robot on a floor, with a light."""
+
+import numpy as np
+
+from ...geometry import pose
+from ...geometry.mesh import extent
+from ...model.robot import Robot
+from ..markup import Element, add, document
+
+
+def scene_around(robot: Robot, model_file: str) -> Element:
+    clouds = [
+        pose.apply(robot.home[link.name] @ shape.origin, shape.mesh.vertices)
+        for link in robot.links
+        for shape in (*link.visuals, *link.collisions)
+    ]
+    points = np.concatenate(
+        [np.zeros((1, 3)), *(corner for c in clouds for corner in ([c.min(axis=0)], [c.max(axis=0)]))]
+    )
+    size, middle = max(extent(points), 0.1), (points.min(axis=0) + points.max(axis=0)) / 2
+    # A fixed robot cannot rise, so the floor goes below whatever reaches under its base.
+    floor = 0.0 if robot.floating else round(float(points[:, 2].min()), 6)
+
+    root = document("mujoco", model=f"{robot.name} scene")
+    add(root, "include", file=model_file)
+    add(root, "statistic", center=middle.round(3), extent=round(1.5 * size, 3))
+    visual = add(root, "visual")
+    add(visual, "headlight", ambient=(0.35,) * 3, diffuse=(0.5,) * 3, specular=(0,) * 3)
+    add(visual, "global", azimuth=140, elevation=-25)
+    asset = add(root, "asset")
+    add(
+        asset,
+        "texture",
+        type="skybox",
+        builtin="gradient",
+        rgb1=(0.8, 0.87, 0.95),
+        rgb2=(0.4, 0.5, 0.65),
+        width=32,
+        height=192,
+    )
+    add(
+        asset, "texture", name="scene:floor", type="2d", builtin="checker",
+        rgb1=(0.62, 0.64, 0.67), rgb2=(0.52, 0.54, 0.58), width=64, height=64,
+    )  # fmt: skip
+    add(asset, "material", name="scene:floor", texture="scene:floor", texuniform=True, texrepeat=(4, 4))
+    world = add(root, "worldbody")
+    add(world, "light", pos=(0, 0, 3 * size), dir=(-0.2, 0.2, -1), directional=True, diffuse=(0.45,) * 3)
+    add(world, "geom", name="floor", type="plane", size=(0, 0, 0.05), pos=(0, 0, floor), material="scene:floor")
+    return root

@@ -1,0 +1,39 @@
+"""What a target returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..model.findings import Finding, Omission
+
+_RUNTIME = Path(__file__).resolve().parent.parent / "runtime"
+
+
+@dataclass(frozen=True)
+class File:
+    """A file, by its path under the output folder. `write` runs only on export, so a check is quick."""
+
+    path: str
+    write: Callable[[Path], object]
+
+
+@dataclass
+class Output:
+    files: list[File] = field(default_factory=list)  # in the order of writing: a description after its meshes
+    omissions: list[Omission] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def add(self, path: str, content: bytes | Callable[[], bytes]) -> None:
+        self.files.append(File(path, lambda to: to.write_bytes(content() if callable(content) else content)))
+
+    def add_runtime(self, *names: str) -> None:
+        """Copy files of the runtime, with the kinematics that they all use."""
+        for name in ("linkwright_runtime/__init__.py", "linkwright_runtime/kinematics.py", *names):
+            self.copy(f"runtime/{name}", _RUNTIME / name)
+
+    def copy(self, path: str, source: Path) -> None:
+        # A checkout on Windows may hold CRLF.
+        self.add(path, lambda: source.read_bytes().replace(b"\r\n", b"\n"))
+
+    def omit(self, subject: str, what: str, reason: str) -> None:
+        self.omissions.append(Omission(subject, what, reason))

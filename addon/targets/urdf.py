@@ -1,0 +1,143 @@
+"""The `urdf` target."""
+
+from collections.abc import Iterator
+
+from ..geometry import pose
+from ..geometry.pose import Array
+from ..geometry.primitives import Box, Capsule, Cylinder, Sphere
+from ..model.findings import Finding, listed
+from ..model.options import Options
+from ..model.robot import WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
+from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
+from .meshes import MaterialNames, MeshFiles
+from .omissions import omit_belts, omit_unstated_wheel_limits
+from .output import Output
+
+UNLIMITED_SLIDE_M = 1000.0
+
+
+def render(robot: Robot, stem: str, options: Options) -> Output:
+    output = Output()
+    root = UrdfWriter(robot, output, MeshFiles(output, stem), options.mesh_prefix or "", options).describe()
+    add_srdf(robot, output, f"{stem}.srdf")
+    output.add(f"{stem}.urdf", encode_xml(root))
+    return output
+
+
+def add_srdf(robot: Robot, output: Output, path: str) -> None:
+    """For MoveIt: the pairs of links whose contact is no collision."""
+    if robot.no_contact and any(joint.role == "free" for joint in robot.moving_joints):
+        root = document("robot", name=robot.name)
+        for (first, second), reason in robot.no_contact.items():
+            add(root, "disable_collisions", link1=first, link2=second, reason=reason)
+        output.add(path, encode_xml(root))
+
+
+class UrdfWriter:
+    def __init__(self, robot: Robot, output: Output, meshes: MeshFiles, prefix: str, options: Options) -> None:
+        self.robot, self.output, self.meshes, self.prefix = robot, output, meshes, prefix
+        self.mesh_format = options.mesh_format
+        self.materials = MaterialNames()
+        self.written = {joint.name for joint in robot.joints}
+
+    def describe(self) -> Element:
+        robot = self.robot
+        root = document("robot", name=robot.name)
+        self._link(root, robot.links[0])
+        for joint in robot.joints:
+            self._joint(root, joint)
+            self._link(root, robot.link[joint.child])
+        self._simulator_hints(root)
+        self._report()
+        return root
+
+    def _link(self, root: Element, link: Link) -> None:
+        element = add(root, "link", name=link.name)
+        inertial = add(element, "inertial")
+        _origin(inertial, pose.translation(link.inertia.centre))
+        add(inertial, "mass", value=link.inertia.mass)
+        add(inertial, "inertia", **dict(zip(("ixx", "iyy", "izz", "ixy", "ixz", "iyz"), link.inertia.six, strict=True)))
+        for shape in link.visuals:
+            visual = self._shape(element, "visual", shape, self.mesh_format)
+            if self.mesh_format == "stl":  # a material here would paint over those of the other formats
+                add(add(visual, "material", name=self.materials(shape.material)), "color", rgba=shape.material.color)
+        for shape in link.collisions:
+            for piece in _without_capsules(shape):
+                self._shape(element, "collision", piece, "stl")
+
+    def _shape(self, link: Element, tag: str, shape: Shape, mesh_format: str) -> Element:
+        element = add(link, tag)
+        _origin(element, shape.origin)
+        geometry, form = add(element, "geometry"), shape.geometry
+        if isinstance(form, Surface):
+            add(geometry, "mesh", filename=self.prefix + self.meshes.file(form, mesh_format))
+        elif isinstance(form, Box):
+            add(geometry, "box", size=(form.x, form.y, form.z))
+        elif isinstance(form, Sphere):
+            add(geometry, "sphere", radius=form.radius)
+        else:
+            add(geometry, "cylinder", radius=form.radius, length=form.length)
+        return element
+
+    def _joint(self, root: Element, joint: LinkJoint) -> None:
+        motion = joint.motion
+        kind = "fixed" if not motion else "prismatic" if motion.slides else "revolute" if joint.limits else "continuous"
+        element = add(root, "joint", name=joint.name, type=kind)
+        add(element, "parent", link=joint.parent)
+        add(element, "child", link=joint.child)
+        _origin(element, joint.origin)
+        if motion is None:
+            return
+        add(element, "axis", xyz=tidy(motion.axis))
+        lower, upper = joint.limits or ((-UNLIMITED_SLIDE_M, UNLIMITED_SLIDE_M) if motion.slides else (None, None))
+        if joint.effort and joint.velocity:
+            add(element, "limit", lower=lower, upper=upper, effort=joint.effort, velocity=joint.velocity)
+        if joint.damping is not None or joint.friction is not None:
+            add(element, "dynamics", damping=joint.damping or 0, friction=joint.friction or 0)
+        if joint.mimic and joint.mimic.leader in self.written:
+            add(element, "mimic", joint=joint.mimic.leader, multiplier=joint.mimic.ratio, offset=joint.mimic.offset)
+        elif joint.mimic:
+            self.output.omit(joint.name, "mimic", f"Its leader, '{joint.mimic.leader}', closes a loop and is left out.")
+        if joint.armature:
+            self.output.omit(joint.name, "armature", "URDF has no such figure.")
+
+    def _simulator_hints(self, root: Element) -> None:
+        # Otherwise MuJoCo merges the fixed links and drops the visuals.
+        add(add(root, "mujoco"), "compiler", fusestatic=False, discardvisual=False)
+        if not self.robot.floating:
+            anchor = add(add(root, "gazebo"), "joint", name=WORLD_JOINT, type="fixed")
+            add_each(anchor, parent="world", child=self.robot.links[0].name)
+        for link in self.robot.links:
+            if link.collisions and all(shape.contact == "caster" for shape in link.collisions):
+                add_each(add(root, "gazebo", reference=link.name), mu1=0, mu2=0)
+
+    def _report(self) -> None:
+        robot, output = self.robot, self.output
+        for loop in robot.loops:
+            message = f"'{loop.name}' closes a loop, which URDF cannot hold, so it is left out. MJCF and SDF keep it."
+            output.findings.append(Finding("joint.closes_loop", "warning", loop.name, message))
+        if free := [j.name for j in robot.joints if j.motion and j.motion.slides and not j.limits]:
+            message = (
+                f"URDF needs limits on a sliding joint, so {listed(free)} got ±{UNLIMITED_SLIDE_M:g} m. State them."
+            )
+            output.findings.append(Finding("joint.slide_limits", "warning", free[0], message))
+        omit_unstated_wheel_limits(robot, output)
+        omit_belts(robot, output)
+        for wheel in robot.drive.wheels if robot.drive else ():
+            if wheel.grip_angle is not None:
+                output.omit(wheel.link, "rollers", "URDF cannot state a wheel that grips one way only.")
+
+
+def _origin(parent: Element, frame: Array) -> None:
+    add(parent, "origin", xyz=xyz(frame), rpy=rpy(frame))
+
+
+def _without_capsules(shape: Shape) -> Iterator[Shape]:
+    """URDF has no capsule; a cylinder and two spheres fill the same space."""
+    form = shape.geometry
+    if not isinstance(form, Capsule):
+        yield shape
+        return
+    yield Shape(Cylinder(form.radius, form.length), shape.origin)
+    for end in (-0.5, 0.5):
+        yield Shape(Sphere(form.radius), shape.origin @ pose.translation(pose.Z * end * form.length))
