@@ -1,0 +1,11 @@
+# yaml-language-server: $schema=../part.schema.json
+kind: MotorDriver
+description: Motor driver board with four channels. Figures are typical of its class.
+mass_kg: 0.055
+channels: 4
+bodies:
+  - {name: board, slab: {points: [[0.022, 0.028], [-0.022, 0.028], [-0.022, -0.028], [0.022, -0.028]], height_m: 0.0016, round_m: 0.003}, pos: [0, 0, 0.0048], color: [0.1, 0.33, 0.7]}
+  - {name: standoff, cylinder: {radius_m: 0.002, length_m: 0.004}, pos: [0.021, 0.027, 0.002], mirror: [x, y], color: [0.78, 0.6, 0.22]}
+  - {name: fin, box: [0.0175, 0.0012, 0.012], pos: [-0.0075, -0.008, 0.0116], repeat: {count: 5, step: [0, 0.004, 0]}, color: [0.03, 0.03, 0.03]}
+  - {name: terminal, box: [0.007, 0.009, 0.009], pos: [0.02, -0.015, 0.0101], repeat: {count: 4, step: [0, 0.01, 0]}, color: [0.05, 0.42, 0.2]}
+  - {name: capacitor, cylinder: {radius_m: 0.003, length_m: 0.009}, pos: [-0.005, 0.025, 0.0101], mirror: [y], color: [0.72, 0.73, 0.76]}
