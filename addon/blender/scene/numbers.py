@@ -1,0 +1,130 @@
+"""Blender's float32 numbers and transforms, in float64."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ...geometry import pose
+from ...geometry.pose import Array
+
+_AXES = {"X": pose.X, "Y": pose.Y, "Z": pose.Z}
+
+
+@lru_cache(maxsize=65536)
+def typed(value: float) -> float:
+    """The shortest decimal that gives this float32: 0.12, not 0.119999997."""
+    return float(str(np.float32(value))) + 0.0
+
+
+def typed_all(values: Iterable[float]) -> tuple[float, ...]:
+    return tuple(typed(value) for value in values)
+
+
+def stated(value: float) -> float | None:
+    return typed(value) or None
+
+
+def angle(value: float) -> float:
+    """Angles are typed in degrees, so one within a float32 step of a whole degree is that degree."""
+    whole = math.radians(round(math.degrees(value))) if math.isfinite(value) else value
+    return whole if abs(value - whole) <= 1.2e-7 * abs(whole) else typed(value)
+
+
+def unit_scale(scene: Any) -> float:
+    """Metres per Blender unit. Without a unit system Blender ignores the scale, and so do we."""
+    return 1.0 if scene.unit_settings.system == "NONE" else typed(scene.unit_settings.scale_length)
+
+
+def _euler(angles: Any, order: str) -> Array:
+    turns = dict(zip("XYZ", map(angle, angles), strict=True))
+    if order == "XYZ":
+        return pose.from_xyz_rpy(rpy=tuple(turns.values()))
+    first, second, third = (pose.rotation(_AXES[axis], turns[axis]) for axis in order)
+    return third @ second @ first
+
+
+def basis_of(obj: Any) -> Array:
+    """An object's own location, rotation and scale as a matrix."""
+    mode, rough = obj.rotation_mode, np.array(obj.matrix_basis)
+    if not np.isfinite(rough).all():
+        return rough
+    if mode == "QUATERNION" and any(obj.rotation_quaternion):
+        basis = pose.from_quaternion(typed_all(obj.rotation_quaternion))
+    elif len(mode) == 3:
+        basis = _euler(obj.rotation_euler, mode)
+    else:
+        return rough
+    basis[:3, :3] *= typed_all(obj.scale)
+    basis[:3, 3] = typed_all(obj.location)
+    # Delta transforms are rare; Blender's own matrix covers them.
+    return basis if (np.abs(basis - rough) <= 1e-6 * np.abs(rough).max(axis=0)).all() else rough
+
+
+def moves_by_itself(obj: Any) -> bool:
+    """Whether only Blender's evaluation can tell where the object is."""
+    parent = obj.parent
+    odd_parent = parent is not None and (obj.parent_type != "OBJECT" or parent.type == "CURVE")
+    return bool(obj.constraints or obj.animation_data or obj.rigid_body or odd_parent)
+
+
+class Transforms:
+    """World matrices, composed from what is stored: Blender leaves those of hidden objects stale."""
+
+    def __init__(self, depsgraph: Any = None) -> None:
+        self._depsgraph = depsgraph
+        self._known: dict[Any, Array] = {}
+
+    def world(self, obj: Any) -> Array:
+        line = []
+        while obj is not None and obj not in self._known:
+            if moves_by_itself(obj):
+                self._known[obj] = np.array(
+                    (obj.evaluated_get(self._depsgraph) if self._depsgraph else obj).matrix_world
+                )
+                break
+            line.append(obj)
+            obj = obj.parent
+        matrix = pose.IDENTITY if obj is None else self._known[obj]
+        for child in reversed(line):
+            if child.parent is not None:
+                matrix = matrix @ np.array(child.matrix_parent_inverse)
+            matrix = self._known[child] = matrix @ basis_of(child)
+        return matrix
+
+    def move(self, obj: Any, world: Array) -> None:
+        """Put an object at a world matrix. Move parents before their children."""
+        above = pose.IDENTITY if obj.parent is None else self.world(obj.parent)
+        frame = above if obj.parent is None else above @ np.array(obj.matrix_parent_inverse)
+        unscaled = np.linalg.solve(frame, world) @ pose.scaling(1 / np.array(typed_all(obj.scale)))
+        if obj.parent is not None and not pose.is_rigid(unscaled):
+            # Under a stretched parent no rotation gives this; the parent inverse can hold any matrix.
+            obj.matrix_parent_inverse = Matrix((np.linalg.solve(above, world) @ np.linalg.inv(basis_of(obj))).tolist())
+        elif np.abs(frame @ basis_of(obj) - world).max() > 1e-7 * max(1.0, np.abs(world).max()):
+            if (
+                obj.rotation_mode == "XYZ"
+                and pose.is_rigid(unscaled)
+                and not any((*obj.delta_location, *obj.delta_rotation_euler))
+            ):
+                obj.location, obj.rotation_euler = unscaled[:3, 3].round(9), pose.to_rpy(unscaled).round(9)
+            else:
+                obj.matrix_basis = Matrix(np.linalg.solve(frame, world).tolist())
+        self._known[obj] = world
+
+    def adopt(self, obj: Any, parent: Any, world: Array) -> None:
+        """Parent an object and put it at a world matrix, with its location along the parent's axes."""
+        obj.parent = parent
+        if parent is not None:
+            above = self.world(parent)
+            obj.matrix_parent_inverse = Matrix(np.linalg.solve(above, pose.rigid_part(above)).round(9).tolist())
+        self.move(obj, world)
+
+
+def rigid_frame(obj: Any, world: Array) -> Array:
+    """An object's frame without its scale; a mirrored axis is turned back, so the frame is the one shown."""
+    if min(obj.scale) < 0:
+        world = world @ pose.scaling(np.sign(obj.scale))
+    return pose.rigid_part(world)

@@ -1,0 +1,51 @@
+"""Operators, panels, menus and the command that Blender's own command line runs."""
+
+import sys
+from typing import Any
+
+import bpy
+
+from ..scene import properties
+from . import adding, exporting, joining, menus, panels, preferences
+
+_CLASSES = (
+    *preferences.CLASSES,
+    *adding.CLASSES,
+    *joining.CLASSES,
+    *exporting.CLASSES,
+    *panels.CLASSES,
+    *menus.CLASSES,
+)
+_commands: list[Any] = []
+
+
+def _run_command(argv: list[str]) -> int:
+    from ... import cli
+
+    # Blender goes on with its default scene when the file it was given is missing.
+    if not bpy.data.filepath and argv[:1] in (["export"], ["check"], ["drive"]) and not {"-h", "--help"} & set(argv):
+        print(
+            "error: No file is open. Name one that exists: blender --background FILE.blend --command ...",
+            file=sys.stderr,
+        )
+        return 2
+    return cli.main(argv, in_blender=True, more_libraries=preferences.library_folders())
+
+
+def register() -> None:
+    properties.register()
+    for each in _CLASSES:
+        bpy.utils.register_class(each)
+    for menu, draw in menus.ENTRIES:
+        menu.append(draw)
+    _commands.append(bpy.utils.register_cli_command("linkwright", _run_command))
+
+
+def unregister() -> None:
+    while _commands:
+        bpy.utils.unregister_cli_command(_commands.pop())
+    for menu, draw in menus.ENTRIES:
+        menu.remove(draw)
+    for each in reversed(_CLASSES):
+        bpy.utils.unregister_class(each)
+    properties.unregister()

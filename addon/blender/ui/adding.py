@@ -1,0 +1,92 @@
+"""Operators that add a starter, a program or a library part."""
+
+from pathlib import Path
+from typing import Any
+
+from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
+from bpy_extras.io_utils import ImportHelper
+
+from ...compiler.design import compile_design
+from ...model.chassis import ROOT_KINDS
+from ...model.errors import InputError, suggest
+from ...model.options import DEFAULT_OPTIONS
+from ...sources.library import Library, starters
+from ...sources.program import read_program
+from ..scene.builder import DesignBuilder
+from ..scene.gluing import Workbench
+from ..scene.numbers import angle, typed_all
+from .base import ObjectAction, select_only
+from .preferences import library_folders
+
+
+def _open_program(context: Any, path: Path, libraries: tuple[Path, ...]) -> None:
+    design = compile_design(read_program(path, libraries), DEFAULT_OPTIONS)
+    for obj in context.scene.objects:
+        if obj.linkwright.kind in ROOT_KINDS:
+            raise InputError(f"This scene already holds a robot, with the chassis '{obj.name}'. Use a new scene.")
+    select_only(context, DesignBuilder(context.scene, context.collection, design).build().values())
+
+
+class LINKWRIGHT_OT_add_starter(ObjectAction):
+    """Add a complete robot with a task, to change as you like"""
+
+    bl_idname = "linkwright.add_starter"
+    bl_label = "Add Starter"
+
+    name: StringProperty(name="Starter", default="two_wheel", search=lambda self, context, text: list(starters()))
+
+    def run(self, context: Any) -> None:
+        if self.name not in starters():
+            raise InputError(f"There is no starter '{self.name}'.{suggest(self.name, starters())}")
+        _open_program(context, starters()[self.name], ())
+
+
+class LINKWRIGHT_OT_import_program(ObjectAction, ImportHelper):
+    """Add the robot of an .assembly program to this scene"""
+
+    bl_idname = "linkwright.import_program"
+    bl_label = "Import Robot Program"
+    bl_options = {"UNDO"}
+
+    filter_glob: StringProperty(default="*.assembly", options={"HIDDEN"})
+
+    def run(self, context: Any) -> None:
+        _open_program(context, Path(self.filepath), library_folders())
+
+
+class LINKWRIGHT_OT_add_part(ObjectAction):
+    """Add a chassis, or glue a library part on a free connector"""
+
+    bl_idname = "linkwright.add_part"
+    bl_label = "Add Part"
+
+    ref: StringProperty(name="Part", search=lambda self, context, text: list(Library(library_folders()).files))
+    on: StringProperty(
+        name="On", description="The connector, as part.connector; empty picks a free one", options={"SKIP_SAVE"}
+    )
+    glue: FloatVectorProperty(
+        description="A position in metres and a direction", size=6, options={"HIDDEN", "SKIP_SAVE"}
+    )
+    roll: FloatProperty(name="Roll", subtype="ANGLE", options={"SKIP_SAVE"})
+    name: StringProperty(name="Name", description="Empty names it after its mount", options={"SKIP_SAVE"})
+    library: StringProperty(description="One more folder of part files", options={"HIDDEN", "SKIP_SAVE"})
+
+    def run(self, context: Any) -> None:
+        part = Library([*([Path(self.library)] if self.library else []), *library_folders()]).part(self.ref)
+        bench, roll = Workbench(context.scene, context.collection), angle(self.roll)
+        if part.kind in ROOT_KINDS:
+            obj = bench.add_chassis(part, context.scene.cursor.location)
+            obj.name = self.name or obj.name
+        elif any(self.glue):
+            obj = bench.glue_at(part, typed_all(self.glue[:3]), typed_all(self.glue[3:]), roll, self.name)
+        elif self.on:
+            openings = {str(opening.socket): opening for opening in bench.openings()}
+            if self.on not in openings:
+                raise InputError(f"'{self.on}' is no free connector.{suggest(self.on, openings)}")
+            obj = bench.glue_on(part, openings[self.on], roll, self.name)
+        else:
+            obj = bench.glue_on(part, bench.likeliest(part, context.active_object), roll, self.name)
+        select_only(context, [obj])
+
+
+CLASSES = (LINKWRIGHT_OT_add_starter, LINKWRIGHT_OT_import_program, LINKWRIGHT_OT_add_part)

@@ -1,0 +1,49 @@
+"""What the operators share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ...model.errors import InputError, LinkwrightError, suggest
+
+
+class Action(bpy.types.Operator):
+    """An operator that is one undo step, and reports our errors as Blender's own."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    def execute(self, context: Any) -> set[str]:
+        try:
+            self.run(context)
+        except LinkwrightError as problem:
+            self.report({"ERROR"}, str(problem))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def run(self, context: Any) -> None:
+        raise NotImplementedError
+
+
+class ObjectAction(Action):
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Switch to Object Mode")
+        return bool(context.mode == "OBJECT")
+
+
+def named_object(context: Any, name: str) -> Any:
+    if name not in context.scene.objects:
+        raise InputError(f"The scene has no object '{name}'.{suggest(name, context.scene.objects.keys())}")
+    return context.scene.objects[name]
+
+
+def select_only(context: Any, objects: Iterable[Any]) -> None:
+    """Select the objects, and make the first one active."""
+    context.view_layer.update()
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    for obj in reversed(list(objects)):
+        if obj.name in context.view_layer.objects:
+            obj.select_set(True)
+            context.view_layer.objects.active = obj

@@ -1,0 +1,122 @@
+"""Operators that make connectors and joints, and put parts back where those hold them."""
+
+from typing import Any
+
+import numpy as np
+from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
+
+from ...geometry import pose
+from ...model.assembly import JOINT_KINDS
+from ...model.errors import InputError
+from ..scene.builder import Builder
+from ..scene.geometry import object_mode
+from ..scene.meshes import column
+from ..scene.numbers import angle, typed_all
+from ..scene.posing import pose_scene
+from ..scene.properties import items
+from ..scene.ties import locate_tie, tie_to_selection
+from .base import Action, ObjectAction, named_object, select_only
+
+
+def _side(obj: Any) -> tuple[Any, Any]:
+    """The component and the snap point that a chosen object stands for."""
+    if obj is None or obj.linkwright.role != "CONNECTOR":
+        return obj, None
+    above = obj.parent
+    while above is not None and above.linkwright.role == "BODY":
+        above = above.parent
+    # A connector on a plain mesh makes that mesh the component.
+    return above or obj.parent, obj
+
+
+class LINKWRIGHT_OT_add_joint(ObjectAction):
+    """Join two selected components or snap points. The active one is side B, which moves"""
+
+    bl_idname = "linkwright.add_joint"
+    bl_label = "Add Joint"
+
+    kind: EnumProperty(name="Kind", items=items(JOINT_KINDS), default="Revolute")
+    name: StringProperty(name="Name", options={"SKIP_SAVE"})
+    a: StringProperty(
+        description="Side A: a component or a connector; empty is the base", options={"HIDDEN", "SKIP_SAVE"}
+    )
+    b: StringProperty(description="Side B: a component or a connector", options={"HIDDEN", "SKIP_SAVE"})
+    location: FloatVectorProperty(name="Location", subtype="TRANSLATION", options={"SKIP_SAVE"})
+    rotation: FloatVectorProperty(
+        name="Rotation", description="The joint acts along its Z", subtype="EULER", options={"SKIP_SAVE"}
+    )
+
+    def run(self, context: Any) -> None:
+        (a, snap_a), (b, snap_b) = (_side(obj) for obj in self._chosen(context))
+        if b is None or a == b or "JOINT" in [side.linkwright.role for side in (a, b) if side]:
+            raise InputError("A joint needs two different components. Select side A, then side B.")
+        builder = Builder(context.scene, context.collection)
+        if not self.properties.is_property_set("location"):
+            shown = builder.transforms.world(snap_a or snap_b or b)
+            self.location = shown[:3, 3]
+            if not self.properties.is_property_set("rotation"):
+                self.rotation = pose.to_rpy(pose.pointing_frame(shown))
+        frame = pose.from_xyz_rpy(
+            np.array(typed_all(self.location)) * builder.scale, [angle(turn) for turn in self.rotation]
+        )
+        builder.marker_size = max(max(b.dimensions) * builder.scale / 4, 0.01)
+        joint = builder.add_joint(self.name or f"{b.name}_joint", self.kind, a, b, frame, (snap_a, snap_b))
+        pose_scene(context.scene)
+        select_only(context, [joint])
+
+    def _chosen(self, context: Any) -> tuple[Any, Any]:
+        if self.b:
+            return named_object(context, self.a) if self.a else None, named_object(context, self.b)
+        others = [obj for obj in context.selected_objects if obj != context.active_object]
+        if len(others) > 1 or context.active_object not in context.selected_objects:
+            raise InputError("Select side A, then side B. With one object selected, side A is the base.")
+        return others[0] if others else None, context.active_object
+
+
+class LINKWRIGHT_OT_add_connector(Action):
+    """Add a connector on the selected faces, vertex or round edge. It follows them through edits"""
+
+    bl_idname = "linkwright.add_connector"
+    bl_label = "Add Connector"
+
+    name: StringProperty(name="Name", default="connector")
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Select a face, a vertex or a round edge in Edit Mode")
+        return bool(context.mode == "EDIT_MESH")
+
+    def run(self, context: Any) -> None:
+        obj = context.active_object
+        with object_mode():
+            selected = column(obj.data.vertices, "select", bool)
+            if not selected.any():
+                raise InputError("Nothing is selected. Select a face, a vertex or a round edge.")
+            on_faces = bool(column(obj.data.polygons, "select", bool).any())
+            tie = tie_to_selection(obj.data, on_faces)
+            found = locate_tie(obj, tie)
+            assert found is not None
+            centre, normal = found
+            outward = column(obj.data.vertex_normals, "vector", np.float32, 3)[selected].mean(axis=0)
+            if normal is None:
+                normal = outward if np.linalg.norm(outward) > 1e-3 else pose.Z
+            elif not on_faces and normal @ outward < 0:
+                normal = -normal
+            builder = Builder(context.scene, obj.users_collection[0])
+            builder.marker_size = max(obj.dimensions) * builder.scale / 4
+            world = pose.scaling(builder.scale) @ builder.transforms.world(obj)
+            frame = pose.frame_along(normal @ np.linalg.inv(world[:3, :3]), pose.apply(world, centre))
+            builder.add_connector(obj, self.name, frame).linkwright.connector.tie = tie
+
+
+class LINKWRIGHT_OT_snap_back(ObjectAction):
+    """Move every glued or jointed part to where its glue and joints put it, which is where it is exported"""
+
+    bl_idname = "linkwright.snap_back"
+    bl_label = "Snap Parts Back"
+
+    def run(self, context: Any) -> None:
+        pose_scene(context.scene)
+
+
+CLASSES = (LINKWRIGHT_OT_add_joint, LINKWRIGHT_OT_add_connector, LINKWRIGHT_OT_snap_back)

@@ -1,0 +1,55 @@
+"""The add-on's preferences: the user's own part libraries."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, IntProperty, StringProperty
+
+ADDON = (__package__ or "").removesuffix(".blender.ui")
+
+
+def library_folders() -> tuple[Path, ...]:
+    addon = bpy.context.preferences.addons.get(ADDON)
+    libraries = addon.preferences.libraries if addon and addon.preferences else ()
+    return tuple(Path(bpy.path.abspath(library.folder)) for library in libraries if library.folder)
+
+
+class LinkwrightLibrary(bpy.types.PropertyGroup):
+    folder: StringProperty(name="Folder", description="A folder of part files", subtype="DIR_PATH")
+
+
+class LINKWRIGHT_OT_edit_libraries(bpy.types.Operator):
+    """Add or remove a folder of part files"""
+
+    bl_idname = "linkwright.edit_libraries"
+    bl_label = "Add Library"
+    bl_options = {"INTERNAL"}
+
+    remove: IntProperty(default=-1, options={"SKIP_SAVE"})
+
+    def execute(self, context: Any) -> set[str]:
+        libraries = context.preferences.addons[ADDON].preferences.libraries
+        if self.remove < 0:
+            libraries.add()
+        else:
+            libraries.remove(self.remove)
+        context.preferences.is_dirty = True
+        return {"FINISHED"}
+
+
+class LinkwrightPreferences(bpy.types.AddonPreferences):
+    bl_idname = ADDON
+
+    libraries: CollectionProperty(type=LinkwrightLibrary)
+
+    def draw(self, context: Any) -> None:
+        self.layout.label(text="Your part libraries, searched in order before the shipped one")
+        for index, library in enumerate(self.libraries):
+            row = self.layout.row(align=True)
+            row.prop(library, "folder", text="")
+            row.operator("linkwright.edit_libraries", text="", icon="X").remove = index
+        self.layout.operator("linkwright.edit_libraries", icon="ADD")
+
+
+CLASSES = (LinkwrightLibrary, LINKWRIGHT_OT_edit_libraries, LinkwrightPreferences)
