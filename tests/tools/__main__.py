@@ -1,0 +1,3 @@
+from . import install_all
+
+install_all()
