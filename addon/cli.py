@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import NoReturn
 
 from . import summary
 from .export import SUFFIXES, check, export
@@ -36,14 +35,6 @@ def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libra
         _say(f"{finding['severity']}: {finding['message']} [{finding['rule']}]", to_stderr=True)
     _say(encode_report(report).rstrip() if arguments.json else summary.describe(arguments.command, report))
     return status
-
-
-def run() -> NoReturn:
-    """The installed command."""
-    status = main()
-    # bpy reports on its memory as Python exits, which would follow the report on stdout.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    sys.exit(status)
 
 
 def _run(arguments: argparse.Namespace) -> tuple[Report, int]:

@@ -38,7 +38,7 @@ def make_shapes(assembly: Assembly, options: Options, rolling: Collection[str]) 
         if placement.part not in likeness:
             likeness[placement.part] = _likeness(placement.part, options)
         mode = None if placement.name in rolling else placement.collision or options.collision
-        alike[likeness[placement.part], mode].append(placement)
+        alike[likeness[placement.part], mode, placement is assembly.root].append(placement)
 
     files, shapes = NamePool(for_files=True), {}
     for first, *others in alike.values():

@@ -101,12 +101,13 @@ def from_xyz_rpy(xyz: Vector = ORIGIN, rpy: Vector = ORIGIN) -> Array:
 
 
 def to_rpy(pose: Array) -> Array:
-    (a, b, c), (d, e, f), (g, _, _) = pose[:3, :3].tolist()
+    # Without the rounding, noise would decide between a half turn of +pi and of -pi.
+    (a, b, c), (d, e, f), (g, _, _) = (pose[:3, :3].round(13) + 0.0).tolist()
     level = math.hypot(a, d)
-    yaw = math.atan2(d + 0.0, a) if level > 1e-12 else 0.0
+    yaw = math.atan2(d, a) if level > 1e-12 else 0.0
     # Roll is taken after undoing the yaw, so it absorbs the yaw's noise near a pitch of 90 degrees.
     cy, sy = math.cos(yaw), math.sin(yaw)
-    return np.array([math.atan2(sy * c - cy * f + 0.0, cy * e - sy * b), math.atan2(-g, level), yaw])
+    return np.array([math.atan2(round(sy * c - cy * f, 13) + 0.0, cy * e - sy * b), math.atan2(-g, level), yaw])
 
 
 def invert(pose: Array) -> Array:

@@ -1,5 +1,6 @@
 """The closed solids of a mesh, shell by shell, with their cavities."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -67,9 +68,12 @@ def _analyse(mesh: Mesh) -> Solids:
         inertia = combine([shell.inertia, *(cavity.inertia.times(-1) for cavity in cavities)])
         solids.append(Solid(inertia, _slots_by_area(mesh, shell)))
     if solids and not closed.all():
-        # CAD meshes carry slivers that close on themselves; those are no open surface.
+        # CAD meshes carry stray slivers on their solids; those are no open surface.
+        on_solid = np.zeros(len(mesh.vertices), dtype=bool)
+        on_solid[mesh.triangles[closed]] = True
+        slivers = ~closed & on_solid[mesh.triangles].any(axis=1)
         areas = np.linalg.norm(area_vectors(mesh.corners), axis=1)
-        closed |= collapsed | ((labels >= 0) & (np.bincount(labels + 1, areas)[labels + 1] < 1e-4 * areas.sum()))
+        closed |= collapsed | (slivers & (areas[slivers].sum() < 1e-4 * areas.sum()))
     return Solids(tuple(solids), closed, inside_out & closed)
 
 
@@ -79,8 +83,9 @@ def _label_shells(mesh: Mesh) -> tuple[Array, Array, Array]:
     labels, sign = np.full(count, -1), np.ones(count, dtype=np.int8)
     collapsed = np.zeros(count, dtype=bool)
     step = WELD_TOLERANCE * extent(mesh.vertices) or 1.0
-    # Two grids, since points that nearly coincide can lie across a line of one.
-    keys = (None, lambda points: points, lambda points: np.round(points / step), lambda p: np.floor(p / step))
+    # Several grids, since points that nearly coincide can lie across a line of one.
+    grids = [lambda points, shift=shift: np.floor(points / step + shift) for shift in (0.37, 0.62, 0.87, 0.12)]
+    keys: list[Callable[[Array], Array] | None] = [None, lambda points: points, *grids]
     welded = np.arange(len(mesh.vertices))
     for attempt, key in enumerate(keys):
         left = np.flatnonzero((labels < 0) & ~collapsed)

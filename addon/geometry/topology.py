@@ -72,12 +72,14 @@ def close_shells(vertices: Array, triangles: Array) -> tuple[Array, Array]:
     meet = np.flatnonzero(edges.edge[rim][1:] == edges.edge[rim][:-1])
     group = connected(len(triangles), owners[meet], owners[meet + 1])
     shell = np.where(is_open[patch] | (sign == 0), -1, group[patch])
-    for tangled in unbalanced(rim, group[owners]):
+    leaking = set(unbalanced(rim, group[owners]).tolist())
+    for tangled in np.unique(group[owners]).tolist():
         members = np.flatnonzero(shell == tangled)
-        sides = rim[group[owners] == tangled]
-        front, back = _faces_outside(vertices, triangles, edges, sides, members, patch, sign)
-        sign[members] *= front.astype(int) - back
-        shell[members[front & back]] = -1
+        front, back = _faces_outside(vertices, triangles, edges, rim[group[owners] == tangled], members, patch, sign)
+        # A shell that is watertight and wound one way stays as it is, with any void it encloses.
+        if tangled in leaking or ((front & ~back).any() and (back & ~front).any()):
+            sign[members] *= front.astype(int) - back
+            shell[members[front & back]] = -1
     return shell, sign
 
 

@@ -43,7 +43,8 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
             )
         entry |= {"pos": _unless_zero(xyz(frame)), "rpy": _unless_zero(rpy(frame)), "mass_kg": body.mass}
         if plain:
-            entry |= {"color": used[0].color, "density_kg_m3": used[0].density}
+            color = None if used[0].color == Material().color else used[0].color
+            entry |= {"color": color, "density_kg_m3": used[0].density}
         else:
             named = distinctly_named(body.materials)
             slots = np.unique(body.mesh.triangle_slots)

@@ -4,7 +4,8 @@ Lengths are in Blender units, so they follow the scene's unit scale. A figure of
 The numbers of enum items are what a .blend file holds: never change or reuse one.
 """
 
-from collections.abc import Iterable
+import atexit
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import bpy
@@ -203,6 +204,12 @@ _OWNERS: dict[Any, Any] = {
 }
 
 
+def undo_at_exit(undo: Callable[[], None]) -> None:
+    """As a Python module, bpy hangs on exit while any class is still registered."""
+    if not bpy.app.binary_path:
+        atexit.register(undo)
+
+
 def register() -> None:
     """Also called before a file is read without the interface, so it may be called twice."""
     if hasattr(bpy.types.Object, "linkwright"):
@@ -211,6 +218,7 @@ def register() -> None:
         bpy.utils.register_class(group)
     for owner, group in _OWNERS.items():
         owner.linkwright = PointerProperty(type=group)
+    undo_at_exit(unregister)
 
 
 def unregister() -> None:

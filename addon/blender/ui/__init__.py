@@ -39,11 +39,13 @@ def register() -> None:
     for menu, draw in menus.ENTRIES:
         menu.append(draw)
     _commands.append(bpy.utils.register_cli_command("linkwright", _run_command))
+    properties.undo_at_exit(unregister)
 
 
 def unregister() -> None:
-    while _commands:
-        bpy.utils.unregister_cli_command(_commands.pop())
+    if not _commands:
+        return
+    bpy.utils.unregister_cli_command(_commands.pop())
     for menu, draw in menus.ENTRIES:
         menu.remove(draw)
     for each in reversed(_CLASSES):

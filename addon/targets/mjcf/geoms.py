@@ -48,9 +48,9 @@ class Geoms:
     def _by_material(self, surface: Surface) -> list[Surface]:
         """A geom has one material, so a surface with several becomes several."""
         if surface not in self._pieces:
-            slots = surface.mesh.triangle_slots
+            slots, unslotted = surface.mesh.triangle_slots, replace(surface.mesh, slots=None)
             self._pieces[surface] = [
-                Surface(f"{surface.name}.{slot + 1}", surface.mesh.subset(slots == slot), (surface.materials[slot],))
+                Surface(f"{surface.name}.{slot + 1}", unslotted.subset(slots == slot), (surface.materials[slot],))
                 for slot in np.unique(slots)
             ]
         return self._pieces[surface]

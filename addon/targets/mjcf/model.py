@@ -1,5 +1,7 @@
 """The robot's own MJCF file."""
 
+from collections.abc import Mapping
+
 from ...geometry import pose
 from ...model.findings import Finding
 from ...model.options import Options
@@ -112,34 +114,42 @@ class ModelWriter:
             axis=None if is_ball else tidy(joint.motion.axis), range=limits,
             damping=servo.damping, frictionloss=joint.friction, armature=servo.armature,
         )  # fmt: skip
-        targets: list[tuple[str, object, float]] = [(joint.name, None, joint.value)]
         if isinstance(joint, BallJoint):
             sections.at_home(element, *tidy(pose.to_quaternion(joint.turn)))
-            names, turn = (f"{joint.name}:{axis}" for axis in "xyz"), tidy(pose.to_rotation_vector(joint.turn))
-            targets = list(zip(names, (pose.X, pose.Y, pose.Z), turn, strict=True))
         else:
             sections.at_home(element, joint.value)
         if mimic := joint.mimic:
-            add(
-                sections.equality,
-                "joint",
-                joint1=joint.name,
-                joint2=mimic.leader,
-                polycoef=(mimic.offset, mimic.ratio, 0, 0, 0),
-                **STIFF,
-            )
-        for name, gear, target in targets if joint.driven else ():
-            actuator = add(
-                sections.actuator, "position", name=name, joint=joint.name, gear=gear, kp=servo.kp, kv=servo.kv,
-                ctrlrange=limits, forcerange=joint.effort and (-joint.effort, joint.effort),
-            )  # fmt: skip
-            sections.at_home(actuator, target)
+            line = (mimic.offset, mimic.ratio, 0, 0, 0)
+            add(sections.equality, "joint", joint1=joint.name, joint2=mimic.leader, polycoef=line, **STIFF)
+        gains = {"kp": servo.kp, "kv": servo.kv, "forcerange": joint.effort and (-joint.effort, joint.effort)}
+        if joint.driven and is_ball:
+            self._hold_ball(body, joint, gains)
+        elif joint.driven:
+            actuator = add(sections.actuator, "position", name=joint.name, joint=joint.name, ctrlrange=limits, **gains)
+            sections.at_home(actuator, joint.value)
         if servo.armature and not joint.armature:
             self.output.omit(
                 joint.name, "armature", f"None is stated, so {servo.armature:.3g} is used to keep it stable."
             )
         if joint.driven and not joint.has_motor:
             self.output.omit(joint.name, "velocity limit", "MJCF has none. Name a motor, and damping stands in for it.")
+
+    def _hold_ball(self, body: Element, joint: LinkJoint, gains: Mapping[str, object]) -> None:
+        """Three servos that measure from home: on the joint itself they are unstable far from its zero."""
+        site, home = f"{joint.name}:ball", f"{joint.name}:home"
+        add(body, "site", name=site, group=5)
+        add(add(self.bodies[joint.parent], "body", name=home, **placed(joint.pose(0))), "site", name=home, group=5)
+        for name, axis in zip("xyz", (pose.X, pose.Y, pose.Z), strict=True):
+            gear = (0, 0, 0, *axis)
+            add(
+                self.sections.actuator,
+                "position",
+                name=f"{joint.name}:{name}",
+                site=site,
+                refsite=home,
+                gear=gear,
+                **gains,
+            )
 
     def _report(self) -> None:
         robot, output = self.robot, self.output

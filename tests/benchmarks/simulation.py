@@ -1,0 +1,40 @@
+"""How closely each type follows its commands in MuJoCo, and how fast it simulates."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from linkwright.export import export
+from tests.support.driving import achieved_twist, load_driver, trial_twists, twist_error
+from tests.support.generated import random_rover
+from tests.support.programs import MOBILE_STARTERS, STARTERS
+
+
+def _load(source, folder):
+    drive = export(source, folder / "robot.xml")["drive"]
+    return load_driver(folder / "robot-scene.xml"), drive
+
+
+def _worst_error(driver, drive, size):
+    return max(
+        twist_error(achieved_twist(driver, t, drive["centre_m"]), t, size / 2) for t in trial_twists(drive, size)
+    )
+
+
+def _real_time_factor(driver, steps=5000):
+    began = time.perf_counter()
+    for _ in range(steps):
+        driver.step(0.3, 0, 0.3)
+    return steps * driver.model.opt.timestep / (time.perf_counter() - began)
+
+
+def main():
+    print("| Starter | Worst twist error | Over ten generated robots | Times real time |\n|---|---|---|---|")
+    for name in MOBILE_STARTERS:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            driver, drive = _load(STARTERS[name], folder)
+            factor = max(_real_time_factor(driver) for _ in range(3))
+            rovers = [random_rover(drive["type"], seed) for seed in range(10)]
+            generated = max(_worst_error(*_load(r.write(folder), folder), max(r.length, r.track)) for r in rovers)
+            print(f"| `{name}` | {_worst_error(driver, drive, 0.3):.1%} | {generated:.1%} | {factor:.0f} |", flush=True)

@@ -1,0 +1,82 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests import tools
+
+pytest.register_assert_rewrite("tests.support")
+
+
+def _available(present, what):
+    if not present:
+        if tools.EVERYTHING:
+            pytest.fail(f"{what} is missing")
+        pytest.skip(f"needs {what}")
+
+
+def _outside_data(variable, what):
+    if not os.environ.get(variable):
+        pytest.skip(f"needs {what}, which is not in this repository: set {variable}")
+    return Path(os.environ[variable])
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return _outside_data("LINKWRIGHT_CORPUS", "other people's robots")
+
+
+@pytest.fixture(scope="session")
+def controller_parameters():
+    return _outside_data("LINKWRIGHT_CONTROLLER_PARAMETERS", "the list of ros2_controllers' parameters")
+
+
+@pytest.fixture(scope="session")
+def urdfdom():
+    _available(shutil.which("check_urdf"), "check_urdf, from liburdfdom-tools")
+
+
+@pytest.fixture(scope="session")
+def everything():
+    """For tests that are slow, or need a tool that only the full run installs."""
+    _available(tools.EVERYTHING, "`build.py test --all`")
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def scene():
+    """An empty scene in real bpy, with the add-on enabled."""
+    import bpy
+
+    import linkwright
+
+    if not hasattr(bpy.types, "LINKWRIGHT_OT_export"):
+        linkwright.register()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    return bpy.context.scene
+
+
+class Blender:
+    """The real executable, with the built zip installed in settings of its own."""
+
+    def __init__(self, settings):
+        self.variables = os.environ | {"BLENDER_USER_RESOURCES": str(settings)}
+        zipped = os.environ["LINKWRIGHT_ZIP"]
+        result = self("--command", "extension", "install-file", "--repo", "user_default", "--enable", zipped)
+        assert (settings / "extensions/user_default/linkwright/export.py").exists(), result.stdout + result.stderr
+
+    def __call__(self, *arguments):
+        return subprocess.run(
+            [tools.BLENDER, *arguments], capture_output=True, text=True, env=self.variables, timeout=300
+        )
+
+
+@pytest.fixture(scope="session")
+def blender(everything, tmp_path_factory):
+    return Blender(tmp_path_factory.mktemp("blender"))

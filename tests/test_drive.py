@@ -1,0 +1,77 @@
+"""`linkwright drive`."""
+
+import math
+
+import pytest
+from PIL import Image
+
+from tests.support.programs import STARTERS, command, program
+
+
+def with_task(starter, *steps):
+    parts = STARTERS[starter].read_text().split("\n\n")[0]
+    return program(parts, *steps)
+
+
+@pytest.mark.parametrize("name", STARTERS)
+def test_a_starter_does_its_task(capfd, name):
+    status, report, _ = command(capfd, "drive", STARTERS[name], "--json")
+    trial = report["trial"]
+    assert status == 0 and trial["passed"] and len(trial["steps"]) >= 3
+    for step in trial["steps"]:
+        assert step["achieved"] == pytest.approx(step["commanded"], abs=0.02)
+    assert name == "arm" or 0 < trial["odometry_error"]["position_m"] < 0.05
+
+
+def test_signs_choose_the_direction_and_a_slow_base_takes_longer(capfd):
+    steps = (
+        "Arc(radius = 0.5, angle = -1.5708, speed = 0.3)", "Arc(radius = 0.5, angle = 1.5708, speed = -0.3)",
+        "Strafe(distance = -0.3, speed = 0.3)", "Spin(angle = -7, speed = 2)", "Move(distance = 2, speed = 9)",
+        "Move(distance = 0.01, speed = 0.5)",
+    )  # fmt: skip
+    achieved = [
+        step["achieved"]
+        for step in command(capfd, "drive", with_task("omni_four", *steps), "--json")[1]["trial"]["steps"]
+    ]
+    expected = [(0.5, -0.5, -1.5708), (-0.5, -0.5, 1.5708), (0, -0.3, 0), (0, 0, -7), (2, 0, 0), (0.01, 0, 0)]
+    for got, wanted in zip(achieved, expected, strict=True):
+        assert got == pytest.approx(wanted, abs=0.03)
+
+
+def test_each_check_has_its_peak_and_a_failed_one_exits_with_1(capfd):
+    checks = (
+        f"Check_{kind}(part = @wheel_l, max = {most})"
+        for kind, most in (("vel", 5), ("acc", 99), ("jerk", 1e6), ("effort", 1))
+    )
+    path = with_task("two_wheel", "Move(distance = 1, speed = 0.4)", *checks)
+    path.write_text(path.read_text().replace('"round_base"', '"round_base", max_accel = 0.5'))
+    status, report, _ = command(capfd, "drive", path, "--json")
+    speed, acceleration, jerk, effort = report["trial"]["checks"]
+    assert status == 1 and [check["passed"] for check in report["trial"]["checks"]] == [False, True, True, True]
+    assert speed["peak"] == pytest.approx(0.4 / 0.04, rel=0.02) and acceleration["peak"] == pytest.approx(
+        0.5 / 0.04, rel=0.2
+    )
+    # Half the robot's mass at the rim, and the motor's own rotor.
+    assert effort["peak"] == pytest.approx((1.25 / 2 * 0.04**2 + 0.001) * 0.5 / 0.04, rel=0.2)
+    assert 0 < jerk["peak"] < 2 * acceleration["peak"] / 0.02
+    assert "Check_vel wheel_l: peak 10" in command(capfd, "drive", path)[1]
+
+
+def test_a_check_on_a_track_watches_its_hub(capfd):
+    path = with_task("tracked", "Move(distance = 1, speed = 0.3)", "Check_vel(part = @track_l, max = 20)")
+    (check,) = command(capfd, "drive", path, "--json")[1]["trial"]["checks"]
+    assert check["peak"] == pytest.approx(0.3 / 0.1935 * math.tau, rel=0.1)
+
+
+def test_one_twist_with_a_plot(capfd):
+    status, report, _ = command(
+        capfd, "drive", STARTERS["car"], "--twist", -0.3, 0, 0.2, "--seconds", 3, "--plot", "p.png", "--json"
+    )
+    assert status == 0 and report["trial"]["steps"][0]["achieved"] == pytest.approx((-0.3, 0, 0.2), abs=0.005)
+    assert len(Image.open("p.png").getcolors(10**6)) > 50
+
+
+@pytest.mark.parametrize(("twist", "rule"), [((0, 0, 1), "spin_supported"), ((0, 0.2, 0), "strafe_supported")])
+def test_a_twist_that_the_base_cannot_do_is_refused(capfd, twist, rule):
+    status, _, err = command(capfd, "drive", STARTERS["car"], "--twist", *twist)
+    assert status == 1 and rule in err

@@ -1,0 +1,80 @@
+"""The built zip in the real Blender executable, shown on a TurtleBot3 Burger from its makers' meshes."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from tests import tools
+from tests.support import turtlebot
+from tests.support.controllers import assert_declared, load_controllers
+from tests.support.driving import achieved_twist, load_driver, twist_error
+from tests.support.readers import Mjcf, Urdf, check_urdf
+
+
+@pytest.fixture(scope="module")
+def work(blender, corpus, tmp_path_factory):
+    """A folder with burger.blend, which the tests inside Blender save."""
+    folder = tmp_path_factory.mktemp("burger")
+    turtlebot.write_library(folder / "library", corpus)
+    tests = tools.ROOT / "tests" / "in_blender"
+    result = subprocess.run(
+        [sys.executable, "-m", "pytest", "-c", os.devnull, "--confcutdir", tests, tests, "-p", "no:cacheprovider"]
+        + ["--blender-executable", tools.BLENDER, "--", "--python-exit-code", "1"],
+        capture_output=True, text=True, env=blender.variables | {"LINKWRIGHT_WORK": str(folder)},
+    )  # fmt: skip
+    assert result.returncode == 0 and "4 passed" in result.stdout, result.stdout + result.stderr
+    shutil.rmtree(folder / "library")
+    return folder
+
+
+def export(blender, work, out, *more):
+    result = blender("--background", work / "burger.blend", "--command", "linkwright", "export", "--out", out, *more)
+    assert result.returncode == 0 and "warning" not in result.stderr, result.stderr
+    return out
+
+
+def test_the_controller_has_the_makers_radius_and_separation(blender, work, tmp_path, controller_parameters, urdfdom):
+    package = export(blender, work, tmp_path / "burger", "--target", "ros")
+    parameters = load_controllers(package)["diff_drive_controller"][1]
+    assert (parameters["wheel_radius"], parameters["wheel_separation"]) == (0.033, 0.160)
+    assert_declared(package, controller_parameters)
+    assert "root Link: base_footprint" in check_urdf(package / "urdf" / "burger.urdf")
+
+
+def test_the_urdf_loads_elsewhere_with_the_same_masses_and_poses(blender, work, tmp_path, urdfdom):
+    path = export(blender, work, tmp_path / "burger.urdf")
+    check_urdf(path)
+    urdf, mujoco = Urdf(path), Mjcf(path)
+    for link, mass in turtlebot.MASSES.items():
+        assert urdf.mass(link) == mujoco.model.body(link).mass[0] == mass
+        assert_allclose(urdf.pose(link), mujoco.pose(link), atol=1e-6)
+    assert_allclose(
+        [urdf.pose("wheel_right")[:3, 3], urdf.pose("lds")[:3, 3]], [(0, -0.08, 0.023), (-0.032, 0, 0.172)], atol=1e-6
+    )
+
+
+def test_the_mjcf_drives_straight_spins_and_follows_an_arc(blender, work, tmp_path):
+    export(blender, work, tmp_path / "burger.xml")
+    driver = load_driver(tmp_path / "burger-scene.xml")
+    for twist in ((0.22, 0, 0), (0, 0, 2.84), (0.2, 0, 0.5)):
+        assert twist_error(achieved_twist(driver, twist, np.array([0, 0, -0.01])), twist, 0.08) < 0.02
+
+
+def test_the_command_keeps_stdout_for_the_report_and_sets_the_exit_status(blender, work):
+    result = blender("--background", work / "burger.blend", "--command", "linkwright", "check", "--json")
+    assert json.loads(result.stdout)["robot"] == "burger"
+    result = blender(
+        "--background", work / "gone.blend", "--command", "linkwright", "export", "--out", work / "gone.urdf"
+    )
+    assert result.returncode == 2 and "No file is open" in result.stderr and not (work / "gone.urdf").exists()
+
+
+def test_blender_validates_the_zip(blender):
+    result = blender("--command", "extension", "validate", os.environ["LINKWRIGHT_ZIP"])
+    assert result.returncode == 0 and "Success" in result.stdout
