@@ -38,7 +38,7 @@ def connectors_met(design: Design) -> Iterator[Finding]:
         elif isinstance(placement.glue, Glue):
             sockets = sockets or Sockets(assembly, layout.zero)
             for socket, distance, angle in sockets.near(placement.glue, NEAR_MISS_M):
-                if socket.part != name and socket not in layout.occupants:
+                if distance < NEAR_MISS_M - 1e-9 and socket.part != name and socket not in layout.occupants:
                     message = (
                         f"'{name}' misses {socket} by {distance * 1000:.3g} mm and {math.degrees(angle):.3g} degrees. "
                         f"Glue it on that connector (on = @{socket}) if it belongs there."

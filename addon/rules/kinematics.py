@@ -67,7 +67,7 @@ def tracks_symmetric(design: Design) -> Iterator[Finding]:
 
 def omni_wheels_span_the_plane(design: Design) -> Iterator[Finding]:
     drive = design.robot.drive
-    if drive is None or not drive.type.holonomic:
+    if drive is None or not drive.type.holonomic or any(mecanum_hands(design)):
         return
     base = base_kinematics(drive)
     reach = max(math.hypot(wheel.x, wheel.y) for wheel in base.wheels) or 1.0

@@ -93,11 +93,13 @@ def test_damping_friction_and_armature_reach_each_target():
 
 def test_a_chain_of_followers_mimics_its_first_leader():
     path = program(
-        *PAIR, cube("second", "pos = (0, 1, 0)"), cube("third", "pos = (0, 2, 0)"),
+        *PAIR,
+        cube("second", "pos = (0, 1, 0)"),
+        cube("third", "pos = (0, 2, 0)"),
         "Revolute lead(a = @post, b = @arm, value = 0.1)",
         "Revolute two(a = @second, b = @post, follows = @lead, ratio = 2, offset = 0.1)",
         "Slider three(a = @post, b = @third, follows = @two, ratio = -0.5, offset = 0.2)",
-    )  # fmt: skip
+    )
     urdf, report = exported(path)
     mimic = Urdf(urdf).joints["three"].mimic
     assert (mimic.joint, mimic.multiplier, mimic.offset) == ("lead", -1, 0.15)
@@ -142,12 +144,15 @@ def four_bar(scale=1.0, mass=0.2, value=0.0, last="Revolute"):
 
     upright = "rpy = (1.5707963267948966, 0, 0)"
     return program(
-        cube("ground", f"grounded = true, pos = (0, {scale}, 0)"), bar("crank", "o", "a"), bar("coupler", "a", "b"), bar("rocker", "b", "c"),
+        cube("ground", f"grounded = true, pos = (0, {scale}, 0)"),
+        bar("crank", "o", "a"),
+        bar("coupler", "a", "b"),
+        bar("rocker", "b", "c"),
         f"Revolute drive(a = @ground, b = @crank, {at('o')}, {upright}, value = {value})",
         f"Revolute pin(a = @crank, b = @coupler, {at('a')}, {upright})",
         f"{last} knee(a = @coupler, b = @rocker, {at('b')}, {upright})",
         f"Revolute hip(a = @ground, b = @rocker, {at('c')}, {upright})",
-    )  # fmt: skip
+    )
 
 
 def rocker_angle(crank):

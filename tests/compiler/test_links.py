@@ -187,8 +187,11 @@ def test_neighbours_and_links_that_overlap_at_home_do_not_collide():
     )
     pairs = etree.parse(exported(path)[0].with_suffix(".srdf")).findall("disable_collisions")
     assert {(pair.get("link1"), pair.get("link2")): pair.get("reason") for pair in pairs} == {
-        ("one", "post"): "Adjacent", ("one", "two"): "Adjacent", ("three", "two"): "Adjacent", ("post", "two"): "Default",
-    }  # fmt: skip
+        ("one", "post"): "Adjacent",
+        ("one", "two"): "Adjacent",
+        ("three", "two"): "Adjacent",
+        ("post", "two"): "Default",
+    }
     mjcf = Mjcf(exported(path, "o/r.xml")[0])
     assert mjcf.data.ncon == 0
     assert mjcf.at(j3=0.1).data.ncon > 0

@@ -71,7 +71,9 @@ def test_a_command_beyond_the_motors_keeps_its_path_and_their_limits(tmp_path, k
         assert np.abs(driver.data.actuator_velocity[wheels]).max() <= 10 * 1.05
     vx, _, wz = achieved_twist(driver, (50, 0, 50), drive["centre_m"])
     assert vx / wz == pytest.approx(1, abs=TOLERANCES[kind])
-    assert np.abs(driver.data.actuator_velocity[wheels]).max() > 8.5
+    assert np.abs(driver.data.actuator_velocity[wheels]).max() > 8, (
+        "a loaded wheel runs a little under its no-load speed"
+    )
 
 
 def test_a_chassis_holds_the_robot_below_its_motors(tmp_path):

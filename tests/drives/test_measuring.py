@@ -37,12 +37,15 @@ def limits(urdf, joint):
 def test_two_wheels_glued_by_numbers():
     urdf, report = built(
         program(
-            'Diff_two_caster chassis(ref = "round_base")', CORE,
-            motor("motor_l", 0, 0.1, -0.02, "0, 1, 0"), wheel("wheel_l", 0, 0.12),
-            motor("motor_r", 0, -0.1, -0.02, "0, -1, 0"), wheel("wheel_r", 0, -0.12).replace("))", '), joint_name = "right")'),
+            'Diff_two_caster chassis(ref = "round_base")',
+            CORE,
+            motor("motor_l", 0, 0.1, -0.02, "0, 1, 0"),
+            wheel("wheel_l", 0, 0.12),
+            motor("motor_r", 0, -0.1, -0.02, "0, -1, 0"),
+            wheel("wheel_r", 0, -0.12).replace("))", '), joint_name = "right")'),
             'Caster caster(ref = "ball_caster_25", glue = (-0.085, 0, -0.02, 0, 0, -1))',
         )
-    )  # fmt: skip
+    )
     drive = report["drive"]
     assert not report["findings"] and (drive["wheel_radius_m"], drive["track_m"], drive["centre_m"]) == (
         0.04,
@@ -63,10 +66,15 @@ def test_two_wheels_glued_by_numbers():
 @pytest.mark.parametrize("four_wheel_drive", [False, True])
 def test_a_car_with_a_differential_on_each_axle(four_wheel_drive):
     source = program(
-        'Ackermann chassis(ref = "car_4x4")', CORE, motor("motor_rear", -0.07, 0, -0.02, "-1, 0, 0"),
+        'Ackermann chassis(ref = "car_4x4")',
+        CORE,
+        motor("motor_rear", -0.07, 0, -0.02, "-1, 0, 0"),
         motor("motor_front", 0.07, 0, -0.02, "1, 0, 0") * four_wheel_drive,
-        wheel("wheel_rl", -0.15, 0.13), wheel("wheel_rr", -0.15, -0.13), wheel("wheel_fl", 0.15, 0.13), wheel("wheel_fr", 0.15, -0.13),
-    )  # fmt: skip
+        wheel("wheel_rl", -0.15, 0.13),
+        wheel("wheel_rr", -0.15, -0.13),
+        wheel("wheel_fl", 0.15, 0.13),
+        wheel("wheel_fr", 0.15, -0.13),
+    )
     urdf, report = built(source)
     expected = {
         "wheel_radius_m": 0.04,
@@ -93,10 +101,13 @@ def test_a_car_with_a_differential_on_each_axle(four_wheel_drive):
 
 def test_one_track_unit_serves_both_sides():
     source = program(
-        'Tracked chassis(ref = "tracked_base")', CORE,
-        motor("motor_l", 0.08, 0.06, -0.01, "0, 1, 0"), 'Track track_l(ref = "track_unit", glue = (0.08, 0.08, -0.01, 0, 1, 0))',
-        motor("motor_r", -0.08, -0.06, -0.01, "0, -1, 0"), 'Track track_r(ref = "track_unit", on = @motor_r.shaft)',
-    )  # fmt: skip
+        'Tracked chassis(ref = "tracked_base")',
+        CORE,
+        motor("motor_l", 0.08, 0.06, -0.01, "0, 1, 0"),
+        'Track track_l(ref = "track_unit", glue = (0.08, 0.08, -0.01, 0, 1, 0))',
+        motor("motor_r", -0.08, -0.06, -0.01, "0, -1, 0"),
+        'Track track_r(ref = "track_unit", on = @motor_r.shaft)',
+    )
     urdf, report = built(source)
     drive = report["drive"]
     assert not report["findings"] and (drive["track_m"], drive["centre_m"]) == (0.16, [0, 0, -0.045])

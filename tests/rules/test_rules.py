@@ -30,15 +30,26 @@ FRONT_MOTOR = 'Motor m(ref = "gearmotor_37d", on = @chassis.wheel_mount_front_le
         ("two_wheel", ("motor_r", ""), FILLED, "'wheel_mount_right', at (0, -0.1, -0.02), is empty"),
         ("two_wheel", ("wheel_r(", ""), FILLED, "Glue a Standard on motor_r.shaft"),
         ("two_wheel", ("Caster ", ""), FILLED, "'caster_mount' is empty"),
-        ("two_wheel", ('Standard wheel_r(ref = "standard_80"', 'Omni_wheel wheel_r(ref = "omni_58"'), FILLED, "takes a Standard"),
+        (
+            "two_wheel",
+            ('Standard wheel_r(ref = "standard_80"', 'Omni_wheel wheel_r(ref = "omni_58"'),
+            FILLED,
+            "takes a Standard",
+        ),
         ("two_wheel", ("on = @motor_r.shaft", "glue = (0, -0.1, -0.02, 0, -1, 0)"), FILLED, "beside its motor"),
         ("two_wheel", ("on = @motor_r.shaft", "glue = (0, -0.125, -0.02, 0, -1, 0)"), FILLED, "on no wheel mount"),
         ("two_wheel", (ADD, f'Motor m(ref = "gearmotor_37d", on = @chassis.top)\n{ADD}'), FILLED, "'m' turns nothing"),
-        ("car", ("on = @chassis.wheel_mount_front_left", "on = @m.shaft", ADD, FRONT_MOTOR + ADD), FILLED, "Only one front wheel"),
+        (
+            "car",
+            ("on = @chassis.wheel_mount_front_left", "on = @m.shaft", ADD, FRONT_MOTOR + ADD),
+            FILLED,
+            "Only one front wheel",
+        ),
         (
             "tricycle",
             ("on = @chassis.wheel_mount_rear_left", "on = @m.shaft", ADD, FRONT_MOTOR.replace("front", "rear") + ADD),
-            FILLED, "does not drive 'wheel_mount_rear_left'",
+            FILLED,
+            "does not drive 'wheel_mount_rear_left'",
         ),
         ("two_wheel", ("@chassis.driver_tray", "@chassis.battery_tray"), "assembly.glue", "taken by both"),
         ("two_wheel", ("command = @core/driver", "command = @battery"), "power.motor_has_driver", "no MotorDriver"),
@@ -52,9 +63,14 @@ FRONT_MOTOR = 'Motor m(ref = "gearmotor_37d", on = @chassis.wheel_mount_front_le
         ("two_wheel", ("speed = 0.3", "speed = 0"), "task.speed_within_limits", "never ends"),
         ("arm", ("value = 0.8", "value = 3"), "task.pose_possible", "from -2.6 to 2.6"),
         ("arm", ("joint = @jaw_l", "joint = @jaw_r"), "task.pose_possible", "Nothing drives"),
-        ("arm", ("Pose(joint = @pan,", "Move(speed = 1, distance = 1)\nPose(joint = @pan,"), "task.needs_a_chassis", "Add one"),
+        (
+            "arm",
+            ("Pose(joint = @pan,", "Move(speed = 1, distance = 1)\nPose(joint = @pan,"),
+            "task.needs_a_chassis",
+            "Add one",
+        ),
     ],
-)  # fmt: skip
+)
 def test_errors_in_a_starter(starter, changes, rule, words):
     found = errors(edited(starter, *changes))
     assert found.keys() == {rule} and words in found[rule] and "robot.assembly:" in found[rule]

@@ -35,6 +35,7 @@ def achieved_twist(driver, twist, centre, heading=0.0, settle=1.0, seconds=3.0):
     model, data = driver.model, driver.data
     mujoco.mj_resetDataKeyframe(model, data, model.key("home").id)
     data.qpos[3:7] = math.cos(heading / 2), 0, 0, math.sin(heading / 2)
+    mujoco.mj_forward(model, data)
     for _ in range(round(settle / model.opt.timestep)):
         driver.step(*twist)
     total, (position, yaw) = np.zeros(3), ground_pose(driver, centre)

@@ -34,7 +34,7 @@ class Kingpin:
         cos, sin = math.cos(heading), math.sin(heading)
         # The turned axle must be square to the heading: a cos(angle) + b sin(angle) + c = 0.
         c = ky * (kx * cos + ky * sin)
-        a, b = sin - c, kx * sin - kz * cos
+        a, b = sin - c, -kz * cos
         return math.atan2(a, -b) + math.asin(_clamp(c / math.hypot(a, b), 1))
 
     def heading_at(self, angle: float) -> float:

@@ -11,6 +11,7 @@ from .kinematics import DRIVE_DATA, STILL, Base, Twist
 
 TRIM_EVERY_STEPS = 5
 TRIM_LAG_S = 0.05
+STEERING_SPEED = 4.0  # rad/s; a faster swing would spin a wheel that is beside its kingpin
 
 
 class _SpeedLoop:
@@ -50,6 +51,7 @@ class Driver:
         self._asked: Twist = STILL
         self._target: Twist = STILL
         self._loops = {k: _SpeedLoop(self.model, w.joint) for k, w in enumerate(self.base.wheels) if w.driven}
+        self._turning: dict[int, float] = {}  # the angle that each steering actuator is on its way to
         self._time, self._steps, self._share = 0.0, 0, 1.0
 
     def step(self, vx: float = 0.0, vy: float = 0.0, wz: float = 0.0) -> None:
@@ -66,16 +68,25 @@ class Driver:
         self._steps += 1
         if twist != self._asked:
             self._asked, self._target = twist, self.base.command(twist).twist
-        ramping, trimming = self.twist != self._target, self._steps % TRIM_EVERY_STEPS == 0
-        if ramping:
+        if self.twist != self._target:
             self.twist = self.base.ramp(self.twist, self._target, self._timestep)
             command = self.base.command(self.twist)
             for index, loop in self._loops.items():
                 loop.speed = command.speeds[index]
-            for joint, angle in command.angles.items():
-                self._ctrl[self._steering[joint]] = angle
-        if ramping or trimming:
-            self._run_speed_loops(TRIM_EVERY_STEPS * self._timestep / TRIM_LAG_S * trimming)
+            self._turning |= {self._steering[joint]: angle for joint, angle in command.angles.items()}
+            self._run_speed_loops(0.0)  # the lag behind a ramp is no load to trim for
+        elif self._steps % TRIM_EVERY_STEPS == 0:
+            self._run_speed_loops(TRIM_EVERY_STEPS * self._timestep / TRIM_LAG_S)
+        if self._turning:
+            self._steer()
+
+    def _steer(self) -> None:
+        most = STEERING_SPEED * self._timestep
+        for actuator, angle in list(self._turning.items()):
+            left = angle - self._ctrl.item(actuator)
+            self._ctrl[actuator] += max(-most, min(most, left))
+            if abs(left) <= most:
+                del self._turning[actuator]
 
     def _run_speed_loops(self, gain: float) -> None:
         share = 1.0

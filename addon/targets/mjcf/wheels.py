@@ -73,7 +73,7 @@ class RunningGear:
             return None
         own = 0.0 if wheel.run is not None else self.robot.link[wheel.link].inertia.about(wheel.axis, pose.ORIGIN)
         # A wheel that grips is steadied by the robot's mass; one that slides has only itself.
-        least = self._carried(wheel) * TIMESTEP / SPEED_LAG_S * (0.5 if self.drive.type.skids else 0.05) - own
+        least = self._carried(wheel) * TIMESTEP / SPEED_LAG_S * (0.5 if self.drive.type.skids else 0.25) - own
         if least <= (wheel.rating.armature or 0):
             return wheel.rating.armature
         self.output.omit(
