@@ -5,6 +5,7 @@ import math
 import pytest
 from PIL import Image
 
+from tests.support.driving import TOLERANCES
 from tests.support.programs import STARTERS, command, program
 
 
@@ -19,7 +20,8 @@ def test_a_starter_does_its_task(capfd, name):
     trial = report["trial"]
     assert status == 0 and trial["passed"] and len(trial["steps"]) >= 3
     for step in trial["steps"]:
-        assert step["achieved"] == pytest.approx(step["commanded"], abs=0.02)
+        within = 0.005 if name == "arm" else TOLERANCES[report["drive"]["type"]] * max(map(abs, step["commanded"]))
+        assert step["achieved"] == pytest.approx(step["commanded"], abs=within)
     assert name == "arm" or 0 < trial["odometry_error"]["position_m"] < 0.05
 
 

@@ -6,14 +6,17 @@ import mujoco
 import numpy as np
 import pytest
 
-from tests.support.driving import achieved_twist, climbs, load_driver, on_box_floor, trial_twists, twist_error
+from tests.support.driving import (
+    TOLERANCES,
+    achieved_twist,
+    climbs,
+    load_driver,
+    on_box_floor,
+    trial_twists,
+    twist_error,
+)
 from tests.support.generated import TYPES, Rover, random_rover
 from tests.support.programs import MOBILE_STARTERS, STARTERS, exported
-
-TOLERANCES = {
-    "Diff_two_caster": 0.02, "Tricycle": 0.02, "Ackermann": 0.02, "Diff_drive": 0.05, "Tracked": 0.05,
-    "Omni_drive": 0.03, "Omni_three_wheel": 0.03, "Mecanum_four_wheel": 0.05,
-}  # fmt: skip
 
 
 def driven(source, box_floor=False):

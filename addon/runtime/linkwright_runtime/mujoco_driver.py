@@ -11,6 +11,7 @@ from .kinematics import DRIVE_DATA, STILL, Base, Twist
 
 TRIM_EVERY_STEPS = 5
 TRIM_LAG_S = 0.05
+WHEEL_LAG_S = 0.02  # about how far an unloaded wheel lags its command; that much is no load to trim for
 STEERING_SPEED = 4.0  # rad/s; a faster swing would spin a wheel that is beside its kingpin
 
 
@@ -27,7 +28,7 @@ class _SpeedLoop:
         # A trim that alone asks for all the torque is enough. More would only wind up in a stall.
         torque = float(actuator.forcerange[1]) if actuator.forcelimited[0] else math.inf
         self.most = min(torque / float(actuator.gainprm[0]), self.top / 2)
-        self.speed = self.trim = 0.0
+        self.speed = self.expected = self.trim = 0.0
 
 
 class Driver:
@@ -68,15 +69,15 @@ class Driver:
         self._steps += 1
         if twist != self._asked:
             self._asked, self._target = twist, self.base.command(twist).twist
-        if self.twist != self._target:
+        ramping, trimming = self.twist != self._target, self._steps % TRIM_EVERY_STEPS == 0
+        if ramping:
             self.twist = self.base.ramp(self.twist, self._target, self._timestep)
             command = self.base.command(self.twist)
             for index, loop in self._loops.items():
                 loop.speed = command.speeds[index]
             self._turning |= {self._steering[joint]: angle for joint, angle in command.angles.items()}
-            self._run_speed_loops(0.0)  # the lag behind a ramp is no load to trim for
-        elif self._steps % TRIM_EVERY_STEPS == 0:
-            self._run_speed_loops(TRIM_EVERY_STEPS * self._timestep / TRIM_LAG_S)
+        if ramping or trimming:
+            self._run_speed_loops(TRIM_EVERY_STEPS * self._timestep * trimming)
         if self._turning:
             self._steer()
 
@@ -88,10 +89,11 @@ class Driver:
             if abs(left) <= most:
                 del self._turning[actuator]
 
-    def _run_speed_loops(self, gain: float) -> None:
+    def _run_speed_loops(self, seconds: float) -> None:
         share = 1.0
         for loop in self._loops.values():
-            trim = loop.trim + gain * (loop.speed * self._share - self._qvel.item(loop.dof))
+            trim = loop.trim + (loop.expected - self._qvel.item(loop.dof)) * seconds / TRIM_LAG_S
+            loop.expected += (loop.speed * self._share - loop.expected) * seconds / WHEEL_LAG_S
             loop.trim = max(-loop.most, min(loop.most, trim))
             # A loaded wheel cannot reach its no-load speed; all slow down with it, so the path keeps its shape.
             if abs(loop.speed + loop.trim) > loop.top and loop.speed * loop.trim > 0:

@@ -1,0 +1,64 @@
+"""The documentation's examples run, and it lists what the code has."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests import tools
+from tests.support.programs import STARTERS, command, exported, program, warnings
+
+PAGES = [tools.ROOT / "README.md", *sorted((tools.ROOT / "docs").glob("*.md"))]
+
+
+def examples(page, language):
+    blocks = re.findall(rf"```{language}\n(.*?)```", (tools.ROOT / page).read_text(), re.DOTALL)
+    assert blocks
+    return blocks
+
+
+def test_the_readmes_commands(capfd):
+    shutil.copytree(tools.ROOT / "parts_library", "parts_library")
+    lines = [
+        line for block in examples("README.md", "sh") for line in block.splitlines() if line.startswith("linkwright")
+    ]
+    assert len(lines) == 3 and not any(command(capfd, *shlex.split(line)[1:])[0] for line in lines)
+
+
+def test_the_program(capfd):
+    path = program(*examples("docs/programs.md", "assembly"))
+    assert not warnings(path) and command(capfd, "drive", path)[0] == 0
+
+
+def test_the_part_file(capfd):
+    Path("mine.yaml").write_text(examples("docs/parts.md", "yaml")[0])
+    _, listing, err = command(capfd, "parts", "--library", ".", "--json")
+    assert not err and "mine" in [part["ref"] for part in listing["parts"]]
+
+
+@pytest.mark.parametrize(
+    ("page", "made"), [("scenes", "rover/rover.urdf"), ("command-line", "out/rover.urdf"), ("drive-types", "driver")]
+)
+def test_the_python_examples(scene, monkeypatch, page, made):
+    exported(shutil.copy(STARTERS["two_wheel"], "rover.assembly"), "rover.xml")
+    monkeypatch.syspath_prepend("runtime")
+    names = {}
+    exec(examples(f"docs/{page}.md", "python")[0], names)
+    assert made in names or Path(made).exists()
+
+
+def test_every_rule_is_listed():
+    source = "".join(path.read_text() for path in (tools.ROOT / "addon").rglob("*.py"))
+    listed = set(re.findall(r"^\| `(\w+\.\w+)`", (tools.ROOT / "docs/rules.md").read_text(), re.MULTILINE))
+    rules = set(re.findall(r'"((?:assembly|mass|joint|power|kinematics|task|target|library)\.[a-z]+_?\w*)"', source))
+    assert listed == rules - {
+        "kinematics.wheels_radius", "kinematics.sum_of_robot_center_projection_on_X_Y_axis",
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
