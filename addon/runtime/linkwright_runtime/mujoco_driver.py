@@ -7,7 +7,7 @@ from pathlib import Path
 
 import mujoco
 
-from .kinematics import DRIVE_DATA, STILL, Base, Twist
+from .kinematics import DRIVE_DATA, STILL, Base, Command, Twist
 
 TRIM_EVERY_STEPS = 5
 TRIM_LAG_S = 0.05
@@ -68,18 +68,26 @@ class Driver:
         self._time = now
         self._steps += 1
         if twist != self._asked:
-            self._asked, self._target = twist, self.base.command(twist).twist
-        ramping, trimming = self.twist != self._target, self._steps % TRIM_EVERY_STEPS == 0
+            command = self.base.command(twist)
+            self._asked, self._target = twist, command.twist
+            if self.twist == STILL:
+                self._aim(command)
+        # From a standstill, the wheels are steered before they roll.
+        ramping = self.twist != self._target and not (self.twist == STILL and self._turning)
+        trimming = self._steps % TRIM_EVERY_STEPS == 0
         if ramping:
             self.twist = self.base.ramp(self.twist, self._target, self._timestep)
             command = self.base.command(self.twist)
             for index, loop in self._loops.items():
                 loop.speed = command.speeds[index]
-            self._turning |= {self._steering[joint]: angle for joint, angle in command.angles.items()}
+            self._aim(command)
         if ramping or trimming:
             self._run_speed_loops(TRIM_EVERY_STEPS * self._timestep * trimming)
         if self._turning:
             self._steer()
+
+    def _aim(self, command: Command) -> None:
+        self._turning |= {self._steering[joint]: angle for joint, angle in command.angles.items()}
 
     def _steer(self) -> None:
         most = STEERING_SPEED * self._timestep
