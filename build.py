@@ -5,6 +5,7 @@ python build.py demo           export a starter robot to demo/, and drive it in 
 python build.py test           the tests; --all adds the real Blender and the other heavy tools
 python build.py lint           ruff, mypy and import-linter
 python build.py bench          the benchmarks
+    python build.py screenshots    the pictures in docs/images, from the real Blender window
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 BLENDER_PYTHONS = {"3.11": "4.5", "3.13": "5.2"}  # each with the bpy that the tests use by default
 BUNDLED = ("lxml", "PyYAML")
+SIMULATOR = "mujoco-core"  # MuJoCo without its viewer, for the test drive; it has no wheel for macos-x64
 PIP_PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
     "windows-x64": ("win_amd64",),
@@ -78,14 +80,15 @@ def this_platform() -> str:
 
 def download_wheels(target: str) -> list[Path]:
     folder = ROOT / "build" / "wheels" / target
-    stamp, needs = folder / "linkwright.stamp", repr((BUNDLED, BLENDER_PYTHONS, PIP_PLATFORMS[target]))
+    packages = BUNDLED if target == "macos-x64" else (*BUNDLED, SIMULATOR)
+    stamp, needs = folder / "linkwright.stamp", repr((packages, BLENDER_PYTHONS, PIP_PLATFORMS[target]))
     if not (stamp.exists() and stamp.read_text() == needs):
         shutil.rmtree(folder, ignore_errors=True)
         tags = [word for tag in PIP_PLATFORMS[target] for word in ("--platform", tag)]
         for version in BLENDER_PYTHONS:
             run(
                 sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:",
-                "--python-version", version, *tags, "--dest", folder, *BUNDLED,
+                "--python-version", version, *tags, "--dest", folder, *packages,
                 otherwise=f"pip could not download the wheels for {target}. It needs pip and the network.",
             )  # fmt: skip
         stamp.write_text(needs)
@@ -148,7 +151,9 @@ def lint() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("command", nargs="?", default="zip", choices=("zip", "demo", "test", "lint", "bench"))
+    parser.add_argument(
+        "command", nargs="?", default="zip", choices=("zip", "demo", "test", "lint", "bench", "screenshots")
+    )
     parser.add_argument("--platform", default=this_platform(), choices=(*PIP_PLATFORMS, "all"))
     parser.add_argument("--all", action="store_true", help="test: install and run the heavy tools; none may be missing")
     parser.add_argument("--bpy", metavar="X.Y", help="test: use this release of bpy, such as 4.2")
@@ -162,6 +167,8 @@ def main() -> None:
         demo()
     elif arguments.command == "test":
         test(arguments.all, arguments.bpy, rest)
+    elif arguments.command == "screenshots":
+        run(test_environment(), "-m", "tests.tools.screenshots", build_zip(this_platform()))
     elif arguments.command == "lint":
         lint()
     else:

@@ -3,6 +3,7 @@
 import math
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .compiler.design import Design, compile_design
 from .export import Source, read_design, render_target, require_module
@@ -12,6 +13,9 @@ from .report import Report, has_errors
 from .runtime.linkwright_runtime.kinematics import Twist
 from .targets.output import File
 from .writer import write_files
+
+if TYPE_CHECKING:
+    from .simulation.trial import Trial
 
 DEFAULT_SECONDS = 4.0
 PLOT_FORMATS = (".png", ".svg", ".pdf")
@@ -31,22 +35,12 @@ def drive(
         raise InputError("A twist is three finite numbers: vx, vy and wz.")
     if plot and plot.suffix.lower() not in PLOT_FORMATS:
         raise InputError(f"A plot is one of {', '.join(PLOT_FORMATS)}. Use {plot.stem}.png.")
-    require_module("mujoco", "Driving")
     if plot:
         require_module("matplotlib", "A plot")
-    from .simulation.trial import Trial
-
     design = compile_design(read_design(source, options), options)
-    report, output = render_target(design, source, "mjcf", "robot", options)
-    if twist:
-        report["findings"][:0] = [{**finding, "subject": "twist"} for finding in _twist_findings(design, twist)]
-    if has_errors(report):
-        raise RefusedError(report)
     if not twist and not design.assembly.task:
         raise InputError(f"'{design.robot.name}' has no task. Add a step such as Move, or pass --twist VX VY WZ.")
-    with tempfile.TemporaryDirectory() as folder:
-        write_files(Path(folder), output.files)
-        trial = Trial(design, Path(folder) / "robot-scene.xml")
+    report, trial = start_trial(design, options, twist)
     report["trial"] = trial.run_twist(twist, seconds or DEFAULT_SECONDS) if twist else trial.run_task()
     if plot:
         from .simulation.plot import draw_trial
@@ -54,6 +48,21 @@ def drive(
         image = draw_trial(trial, plot.suffix[1:].lower())
         write_files(plot.absolute().parent, [File(plot.name, lambda to: to.write_bytes(image))], options.allow_paths)
     return report
+
+
+def start_trial(design: Design, options: Options, twist: Twist | None = None) -> tuple[Report, "Trial"]:
+    """Check a design for MuJoCo, and load it there."""
+    require_module("mujoco", "Driving")
+    from .simulation.trial import Trial
+
+    report, output = render_target(design, None, "mjcf", "robot", options)
+    if twist:
+        report["findings"][:0] = [{**finding, "subject": "twist"} for finding in _twist_findings(design, twist)]
+    if has_errors(report):
+        raise RefusedError(report)
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), output.files)
+        return report, Trial(design, Path(folder) / "robot-scene.xml")
 
 
 def _twist_findings(design: Design, twist: Twist) -> list[dict[str, str]]:

@@ -28,8 +28,17 @@ _DESCRIPTIONS: dict[str, Callable[[Robot, str, Options], Output]] = {
 _BLENDER_REMEDY = "Use Python 3.11 or 3.13, or run: blender --background FILE.blend --command linkwright ..."
 
 
-def export(source: Source, out: Path | str, target: str | None = None, options: Options = DEFAULT_OPTIONS) -> Report:
-    """Write a design's files and return the report. A refused export raises RefusedError and writes nothing."""
+def export(
+    source: Source,
+    out: Path | str,
+    target: str | None = None,
+    options: Options = DEFAULT_OPTIONS,
+    progress: Callable[[float], object] | None = None,
+) -> Report:
+    """Write a design's files and return the report. A refused export raises RefusedError and writes nothing.
+
+    `progress` is called with the share of the files that are written.
+    """
     out = Path(out).absolute()
     target = _target_for(out, target)
     is_folder = not SUFFIXES[target]
@@ -45,7 +54,7 @@ def export(source: Source, out: Path | str, target: str | None = None, options: 
     content = encode_report(report).encode()
     report_file = File("compile.json" if is_folder else f"{name}.compile.json", lambda to: to.write_bytes(content))
     files.insert(-1, report_file)  # the description stays last, so that it is never there without the rest
-    write_files(out if is_folder else out.parent, files, options.allow_paths, design.assembly.inputs)
+    write_files(out if is_folder else out.parent, files, options.allow_paths, design.assembly.inputs, progress)
     return report
 
 

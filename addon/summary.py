@@ -10,7 +10,7 @@ def describe(command: str, report: Report) -> str:
         return "\n".join(f"{part['ref']:22} {part['kind']:19} {part['description']}" for part in report["parts"])
     errors = sum(finding["severity"] == "error" for finding in report["findings"])
     if "trial" in report:
-        return "\n".join(_trial(report["trial"]))
+        return "\n".join(trial_lines(report["trial"]))
     if errors and "files" not in report:
         return f"{report['robot']} is refused: {errors} error(s)." + " Nothing was written." * (command == "export")
     done = f"wrote {len(report['files'])} file(s) for" if "files" in report else "passes for"
@@ -33,7 +33,7 @@ def _numbers(values: list[float]) -> str:
     return " ".join(f"{round(value, 3) + 0.0:7.3f}" for value in values)
 
 
-def _trial(trial: Report) -> list[str]:
+def trial_lines(trial: Report) -> list[str]:
     lines = []
     for step in trial["steps"]:
         unit = {"twist": "vx, vy, wz", "Pose": step.get("joint")}.get(step["step"], "x, y, heading")

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from .model.errors import InputError, WriteError
@@ -10,7 +10,11 @@ from .targets.output import File
 
 
 def write_files(
-    folder: Path, files: Sequence[File], allowed: Sequence[Path] = (), inputs: Collection[Path] = ()
+    folder: Path,
+    files: Sequence[File],
+    allowed: Sequence[Path] = (),
+    inputs: Collection[Path] = (),
+    progress: Callable[[float], object] | None = None,
 ) -> None:
     """Write the files under a folder, in order. `inputs` are never overwritten."""
     destinations = [_checked(folder / file.path, allowed, inputs) for file in files]
@@ -20,11 +24,13 @@ def write_files(
     written: list[str] = []
     path = folder
     try:
-        for file, path, temporary in zip(files, destinations, staged, strict=True):
+        for count, (file, path, temporary) in enumerate(zip(files, destinations, staged, strict=True), 1):
             for parent in reversed([parent for parent in path.parents if not parent.exists()]):
                 parent.mkdir()
                 created.append(parent)
             file.write(temporary)
+            if progress:
+                progress(count / len(files))
         for file, path, temporary in zip(files, destinations, staged, strict=True):
             os.replace(temporary, path)
             written.append(file.path)

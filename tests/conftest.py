@@ -1,11 +1,11 @@
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests import tools
+from tests.tools.blender import Blender
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -62,21 +62,6 @@ def scene():
     return bpy.context.scene
 
 
-class Blender:
-    """The real executable, with the built zip installed in settings of its own."""
-
-    def __init__(self, settings):
-        self.variables = os.environ | {"BLENDER_USER_RESOURCES": str(settings)}
-        zipped = os.environ["LINKWRIGHT_ZIP"]
-        result = self("--command", "extension", "install-file", "--repo", "user_default", "--enable", zipped)
-        assert (settings / "extensions/user_default/linkwright/export.py").exists(), result.stdout + result.stderr
-
-    def __call__(self, *arguments):
-        return subprocess.run(
-            [tools.BLENDER, *arguments], capture_output=True, text=True, env=self.variables, timeout=300
-        )
-
-
 @pytest.fixture(scope="session")
 def blender(everything, tmp_path_factory):
-    return Blender(tmp_path_factory.mktemp("blender"))
+    return Blender(tmp_path_factory.mktemp("blender"), os.environ["LINKWRIGHT_ZIP"])

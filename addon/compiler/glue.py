@@ -32,6 +32,14 @@ def glued_pose(part: Part, position: Vector, direction: Vector, roll: float = 0.
     return in_robot @ pose.invert(pose.frame_along(mating[:3, 2], mating[:3, 3], upright))
 
 
+def glue_of(part: Part, placed: Array) -> tuple[Array, Array, float]:
+    """The position, direction and roll that give a pose."""
+    mating = placed @ part.mating_frame
+    position, direction = mating[:3, 3].round(7), mating[:3, 2].round(7)
+    turn = pose.invert(glued_pose(part, position, direction) @ part.mating_frame) @ mating
+    return position, direction, round(math.atan2(turn[1, 0], turn[0, 0]), 6)
+
+
 def accepted_kinds(host: Part, name: str) -> tuple[str, ...]:
     """The kinds that a connector takes; empty if it takes any."""
     connector, chassis = host.connectors[name], CHASSIS_TYPES.get(host.kind)

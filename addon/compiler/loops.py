@@ -11,7 +11,7 @@ from ..geometry.mesh import extent
 from ..geometry.pose import Array
 from ..model.findings import Finding, warning
 from ..model.layout import Layout
-from .posing import Dof, Lead, across, find_leads, part_poses, stated_values, with_followers
+from .posing import Dof, Lead, Values, across, find_leads, part_poses, stated_values, with_followers
 
 CLOSED_WITHIN = 1e-4  # radians, and the loop's size
 
@@ -24,8 +24,9 @@ class Posture:
     findings: tuple[Finding, ...] = ()
 
 
-def settle(layout: Layout) -> Posture:
-    stated, leads = stated_values(layout), find_leads(layout)
+def settle(layout: Layout, stated: Values | None = None) -> Posture:
+    """`stated` replaces the values that the joints state."""
+    stated, leads = stated or stated_values(layout), find_leads(layout)
     if not layout.closing:
         return Posture(with_followers(stated, leads), leads)
     loops = _Loops(layout, stated, leads)

@@ -1,5 +1,6 @@
 """Forward kinematics of a layout: where the parts are at given joint values."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -19,6 +20,12 @@ class Lead:
     leader: Dof
     ratio: float
     offset: float
+
+
+def is_displaced(shown: Array, derived: Array) -> bool:
+    """Whether two poses differ by more than a scene's float32 explains."""
+    distance, angle = pose.gap(shown, derived)
+    return distance > 5e-5 * max(1.0, math.hypot(*derived[:3, 3])) or angle > 1e-4
 
 
 def stated_values(layout: Layout) -> dict[Dof, float]:

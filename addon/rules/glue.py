@@ -8,7 +8,7 @@ import numpy as np
 from ..compiler.design import Design
 from ..compiler.glue import Sockets, accepted_kinds
 from ..compiler.layout import anchored_pose, is_snapped
-from ..compiler.posing import part_poses
+from ..compiler.posing import is_displaced, part_poses
 from ..geometry import pose
 from ..geometry.mesh import extent
 from ..model.assembly import Glue, Socket
@@ -64,13 +64,12 @@ def placed_as_shown(design: Design) -> Iterator[Finding]:
     if not derived:
         return
     home = part_poses(layout, design.posture.values)
-    size = max(extent(np.array([placed[:3, 3] for placed in home.values()])), 1.0)
     for placement in derived:
-        if placement.shown is not None:
-            distance, angle = pose.gap(placement.shown, home[placement.name])
-        else:
-            distance, angle = pose.gap(anchored_pose(placement.anchor, layout.zero), layout.zero[placement.name])
-        if distance > 5e-5 * size or angle > 1e-4:
+        stands, belongs = placement.shown, home[placement.name]
+        if stands is None:
+            stands, belongs = anchored_pose(placement.anchor, layout.zero), layout.zero[placement.name]
+        if is_displaced(stands, belongs):
+            distance, angle = pose.gap(stands, belongs)
             cause = "its glue puts" if placement.glue else "its joints put"
             remedy = "Remove its pos and rpy" if placement.shown is None else "Use Object > Robot > Snap Parts Back"
             message = (

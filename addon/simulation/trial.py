@@ -16,6 +16,7 @@ from ..runtime.linkwright_runtime.kinematics import STILL, Twist, advance
 from ..runtime.linkwright_runtime.mujoco_driver import Driver
 
 SETTLE_S = 0.5
+FRAME_S = 1 / 30
 POSE_SPEED = 1.0  # rad/s, and tenths of a metre a second: how fast a Pose moves, if the joint can
 SAMPLE_S = 0.02  # checks look at means over this time, as a controller would, not at contact noise
 CHECK_UNITS = {"Check_vel": "{}/s", "Check_acc": "{}/s2", "Check_jerk": "{}/s3"}
@@ -23,13 +24,14 @@ CHECK_UNITS = {"Check_vel": "{}/s", "Check_acc": "{}/s2", "Check_jerk": "{}/s3"}
 
 @dataclass
 class Trace:
-    """One row a physics step."""
+    """One row a physics step; `bodies` has one every FRAME_S."""
 
     timestep: float
     poses: list[Twist] = field(default_factory=list)  # of the drive centre: x, y, heading
     odometry: list[Twist] = field(default_factory=list)
     speeds: list[Array] = field(default_factory=list)  # by degree of freedom
     efforts: list[Array] = field(default_factory=list)
+    bodies: list[Array] = field(default_factory=list)  # each body's position and quaternion
 
 
 class Trial:
@@ -85,6 +87,8 @@ class Trial:
 
     def _record(self) -> None:
         trace, drive = self.trace, self.design.robot.drive
+        if len(trace.speeds) * trace.timestep >= len(trace.bodies) * FRAME_S:
+            trace.bodies.append(np.hstack([self.data.xpos, self.data.xquat]))
         trace.speeds.append(self.data.qvel.copy())
         trace.efforts.append(self.data.qfrc_actuator.copy())
         if drive is None:

@@ -1,7 +1,7 @@
 """Runs inside the real Blender executable, through pytest-blender, on the installed zip."""
 
+import importlib
 import os
-import sys
 from pathlib import Path
 
 import bpy
@@ -11,8 +11,8 @@ MODULE = "bl_ext.user_default.linkwright"
 
 def test_the_zip_brings_its_own_wheels():
     assert MODULE in bpy.context.preferences.addons
-    for name in ("lxml", "yaml"):
-        assert sys.modules[name].__file__.startswith(os.environ["BLENDER_USER_RESOURCES"])
+    for name in ("lxml", "yaml", "mujoco"):
+        assert importlib.import_module(name).__file__.startswith(os.environ["BLENDER_USER_RESOURCES"])
 
 
 def test_a_starter_exports_to_every_target(tmp_path):

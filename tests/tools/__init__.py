@@ -85,5 +85,6 @@ def install_conda(name, *packages):
 
 def install_all():
     _need("check_urdf", "liburdfdom-tools")
+    _need("Xvfb", "xvfb")
     install_blender()
     install_conda("sdformat", "sdformat14-python")

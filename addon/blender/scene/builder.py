@@ -12,10 +12,11 @@ from ...geometry import pose
 from ...geometry.mesh import extent
 from ...geometry.pose import Array
 from ...model.assembly import FORMAT, Glue, Joint, Placement, Side
-from ...model.part import BASE_KIND, Connector, Part
+from ...model.errors import InputError
+from ...model.part import BASE_KIND, Connector, Driveline, Part, Steering
 from .meshes import make_mesh
 from .numbers import Transforms, unit_scale
-from .posing import posing_paused
+from .posing import posing_paused, store_glue
 
 
 class Builder:
@@ -46,10 +47,30 @@ class Builder:
 
     def add_part(self, name: str, part: Part, parent: Any, frame: Array) -> Any:
         """The part's object, which holds all of the part's data, with its connectors as children."""
+        obj = self.new_object(name, "COMPONENT", parent, frame, self._mesh(part, drawn=True))
+        self._store_part(obj, part, frame)
+        return obj
+
+    def replace_part(self, obj: Any, part: Part, frame: Array) -> None:
+        """Make an object another part. It and its connectors of the same name stay, so pointers to them hold."""
+        data = self._mesh(part, drawn=True)
+        if obj.type != "MESH" or data is None:
+            raise InputError(f"'{obj.name}' or '{part.ref}' has no mesh of its own. Delete the one, and add the other.")
+        obj.data, obj.scale = data, (1, 1, 1)
+        obj.modifiers.clear()
+        self.transforms.move(obj, self.in_units(frame))
+        for child in obj.children:
+            stored = child.linkwright
+            if stored.role == "CONNECTOR" and stored.connector.label in part.connectors:
+                self.connectors[obj, stored.connector.label] = child
+            elif (stored.role == "CONNECTOR" and not stored.connector.of_joint) or stored.body_role == "collision":
+                bpy.data.objects.remove(child)
+        self._store_part(obj, part, frame)
+
+    def _store_part(self, obj: Any, part: Part, frame: Array) -> None:
         scaled = part.stretched(pose.scaling(1 / self.scale))
-        obj = self.new_object(name, "COMPONENT", parent, frame, self._mesh(part, scaled, drawn=True))
-        if data := self._mesh(part, scaled, drawn=False):
-            shell = self.new_object(f"{name}.collision", "BODY", obj, frame, data)
+        if data := self._mesh(part, drawn=False):
+            shell = self.new_object(f"{obj.name}.collision", "BODY", obj, frame, data)
             shell.display_type, shell.hide_render, shell.linkwright.body_role = "WIRE", True, "collision"
         stored = obj.linkwright
         stored.kind, stored.ref, stored.about = part.kind, part.ref, part.description
@@ -58,20 +79,28 @@ class Builder:
         stored.use_com, stored.com = scaled.com is not None, scaled.com or (0, 0, 0)
         stored.use_inertia, stored.inertia = part.inertia is not None, part.inertia or (0,) * 6
         for label, connector in part.connectors.items():
-            marker = self.add_connector(obj, label, frame @ connector.frame)
-            _store_connector(marker.linkwright.connector, connector, label == part.mates_by)
-        return obj
+            self.add_connector(obj, label, frame @ connector.frame, connector, label == part.mates_by)
 
-    def _mesh(self, part: Part, scaled: Part, drawn: bool) -> Any:
+    def _mesh(self, part: Part, drawn: bool) -> Any:
         if (part, drawn) not in self._meshes:
-            bodies = [body for body in scaled.bodies if (body.role != "collision") == drawn]
+            to_units = pose.scaling(1 / self.scale)
+            bodies = [body.transformed(to_units) for body in part.bodies if (body.role != "collision") == drawn]
             self._meshes[part, drawn] = make_mesh(part.ref, bodies) if bodies else None
         return self._meshes[part, drawn]
 
-    def add_connector(self, owner: Any, label: str, frame: Array) -> Any:
-        name = f"{owner.name}.{label}" if owner else label
-        marker = self.connectors[owner, label] = self.new_object(name, "CONNECTOR", owner, frame, marker="SINGLE_ARROW")
-        marker.linkwright.connector.label = label
+    def add_connector(
+        self, owner: Any, label: str, frame: Array, like: Connector | None = None, mates: bool = False
+    ) -> Any:
+        """Add a connector, or move the one that `connectors` holds under that label."""
+        if marker := self.connectors.get((owner, label)):
+            self.transforms.adopt(marker, owner, self.in_units(frame))
+        else:
+            marker = self.new_object(f"{owner.name}.{label}", "CONNECTOR", owner, frame, marker="SINGLE_ARROW")
+            self.connectors[owner, label] = marker
+        stored = marker.linkwright.connector
+        stored.label, stored.tie = label, ""
+        if like:
+            _store_connector(stored, like, mates)
         return marker
 
     def add_snap(self, joint_name: str, side: str, owner: Any, frame: Array) -> Any:
@@ -98,10 +127,17 @@ class Builder:
 
 def _store_connector(stored: Any, connector: Connector, mates: bool) -> None:
     stored.mates, stored.accepts = mates, ", ".join(connector.accepts)
-    if steering := connector.steering:
-        stored.steering_angle, stored.steering_axis = steering.max_angle, steering.axis
-    if driveline := connector.driveline:
-        stored.turns, stored.reduction = ", ".join(driveline.turns), driveline.reduction or 0
+    steering, driveline = connector.steering or Steering(pose.Z, 0), connector.driveline or Driveline(())
+    stored.steering_angle, stored.steering_axis = steering.max_angle, steering.axis
+    stored.turns, stored.reduction = ", ".join(driveline.turns), driveline.reduction or 0
+
+
+def store_socket(obj: Any, marker: Any, roll: float) -> None:
+    """Glue an object on a connector. The locks tell the user that it no longer moves by hand."""
+    glue = obj.linkwright.glue
+    with posing_paused():
+        glue.mode, glue.on, glue.roll = "CONNECTOR", marker, roll
+    obj.lock_location = obj.lock_rotation = (True,) * 3
 
 
 class DesignBuilder(Builder):
@@ -157,14 +193,13 @@ class DesignBuilder(Builder):
         if placement.is_frame:
             stored.role, obj.empty_display_type = "FRAME", "ARROWS"
         stored.grounded, stored.collision = placement.grounded, placement.collision or "default"
-        stored.joint_name, stored.glue.roll = placement.joint_name or "", placement.roll
+        stored.joint_name = placement.joint_name or ""
         for key, value in placement.settings.items():
             setattr(stored, key, value)
         if isinstance(glue, Glue):
-            stored.glue.mode, stored.glue.direction = "POSE", glue.direction
-            stored.glue.position = np.array(glue.position) / self.scale
+            store_glue(obj, glue.position, glue.direction, placement.roll, self.scale)
         elif glue:
-            stored.glue.mode, stored.glue.on = "CONNECTOR", self.connectors[parent, glue.connector]
+            store_socket(obj, self.connectors[parent, glue.connector], placement.roll)
 
     def _add_joint(self, joint: Joint) -> None:
         self.collection = self._group(joint.group)

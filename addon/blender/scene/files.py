@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import bpy
 
@@ -16,6 +17,11 @@ from .geometry import object_mode
 from .reader import read_scene
 
 _SIGNATURES = (b"BLENDER", b"\x1f\x8b", b"\x28\xb5\x2f\xfd")  # plain, gzip and zstd
+
+
+def design_scene(scene: Any) -> Any:
+    """The scene itself, or the design that a test drive's scene replays."""
+    return scene.linkwright.replay_of or scene
 
 
 def read_blend(path: Path | None, fallback_name: str) -> Assembly:
@@ -33,8 +39,10 @@ def read_blend(path: Path | None, fallback_name: str) -> Assembly:
         if library.is_missing:
             raise InputError(f"The linked file {library.filepath} is missing, and its objects with it. Relocate it.")
     saved = Path(bpy.data.filepath) if bpy.data.filepath else None
-    with object_mode():
-        assembly = read_scene(bpy.context.scene, saved.stem if saved else fallback_name).assembly
+    scene = design_scene(bpy.context.scene)
+    layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+    with object_mode(), bpy.context.temp_override(scene=scene, view_layer=layer):
+        assembly = read_scene(scene, saved.stem if saved else fallback_name).assembly
     return replace(assembly, inputs=frozenset({saved.resolve()} if saved else ()))
 
 

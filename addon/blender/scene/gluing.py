@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...compiler.glue import accepted_kinds, glued_pose
+from ...compiler.glue import accepted_kinds, glue_of, glued_pose
 from ...compiler.layout import lay_out
 from ...geometry import pose
 from ...geometry.pose import Array, Vector
@@ -13,9 +13,10 @@ from ...model.assembly import Socket
 from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
 from ...model.errors import InputError
 from ...model.part import SEATED_KINDS, Part
-from .builder import Builder
+from .builder import Builder, store_socket
+from .numbers import rigid_frame
 from .parts import read_figures
-from .posing import pose_scene, posing_paused
+from .posing import pose_scene, store_glue
 from .reader import read_scene
 
 _USUAL_NAMES = {"Standard": "wheel", "Omni_wheel": "wheel", "Mecanum": "wheel", "MotorDriver": "driver"}
@@ -39,9 +40,9 @@ class Opening:
 class Workbench:
     """The robot of a scene, as far as adding parts needs it."""
 
-    def __init__(self, scene: Any, collection: Any) -> None:
+    def __init__(self, scene: Any, collection: Any, with_bodies: bool = False) -> None:
         self.scene, self.collection = scene, collection
-        self.reader = read_scene(scene, with_bodies=False)
+        self.reader = read_scene(scene, with_bodies=with_bodies)
         self.assembly = self.reader.assembly
         self.layout = lay_out(self.assembly)
         self.to_world = pose.scaling(self.reader.scale) @ np.linalg.inv(self.reader.visits[0].matrix)  # in metres
@@ -74,36 +75,56 @@ class Workbench:
 
         return min(fitting, key=drawbacks)
 
-    def add_chassis(self, part: Part, location: Vector) -> Any:
-        if self.reader.root_object:
+    def require_no_chassis(self, other_than: Any = None) -> None:
+        if self.reader.root_object not in (None, other_than):
             raise InputError(f"This scene already has the chassis '{self.reader.root_object.name}'. Use a new scene.")
+
+    def add_chassis(self, part: Part, location: Vector) -> Any:
+        self.require_no_chassis()
         builder = Builder(self.scene, self.collection)
         return builder.add_part("chassis", part, None, pose.translation(np.array(location) * builder.scale))
 
-    def glue_on(self, part: Part, opening: Opening, roll: float = 0.0, name: str = "") -> Any:
+    def glue_on(self, part: Part, opening: Opening, roll: float = 0.0, name: str = "", obj: Any = None) -> Any:
+        """Glue a new object of the part on a connector; or `obj`, which already is that part."""
         frame = glued_pose(part, opening.frame[:3, 3], opening.frame[:3, 2], roll)
-        obj = self._add(part, name or self._name_for(part, opening), opening.host, frame)
-        with posing_paused():
-            glue = obj.linkwright.glue
-            glue.mode, glue.on, glue.roll = "CONNECTOR", opening.marker, roll
-        return self._finish(obj)
+        obj = self._place(obj, part, name or self._name_for(part, opening), opening.host, frame)
+        store_socket(obj, opening.marker, roll)
+        return obj
 
     def glue_at(self, part: Part, position: Vector, direction: Vector, roll: float = 0.0, name: str = "") -> Any:
         """Glue at a position in metres and a direction, in the robot's frame."""
         if not any(direction):
             raise InputError("The glue direction is zero. Give one, such as 0, 0, 1.")
         frame = glued_pose(part, position, direction, roll)
-        obj = self._add(part, name or self._name_for(part, None), self.reader.root_object, frame)
-        with posing_paused():
-            glue = obj.linkwright.glue
-            glue.mode, glue.position = "POSE", np.array(position) / self.reader.scale
-            glue.direction, glue.roll = direction, roll
-        return self._finish(obj)
+        obj = self._place(None, part, name or self._name_for(part, None), self.reader.root_object, frame)
+        store_glue(obj, position, direction, roll, self.reader.scale)
+        return obj
 
-    def _add(self, part: Part, name: str, parent: Any, frame: Array) -> Any:
+    def glue_on_surface(self, part: Part, host: Any, frame: Array, obj: Any = None) -> Any:
+        """Glue on a component, at a pose in the robot's frame as it is shown now."""
+        name = self.reader.first[host]
+        obj = self._place(obj, part, self._name_for(part, None), host, frame)
+        at_zero = self.layout.zero[name] @ pose.invert(self.reader.shown(name)) @ frame
+        store_glue(obj, *glue_of(part, at_zero), self.reader.scale)
+        return obj
+
+    def _place(self, obj: Any, part: Part, name: str, parent: Any, frame: Array) -> Any:
         if part.kind in ROOT_KINDS:
             raise InputError(f"'{part.ref}' is a chassis, which is not glued on anything.")
-        return Builder(self.scene, self.collection).add_part(name, part, parent, self.to_world @ frame)
+        builder = Builder(self.scene, self.collection)
+        if obj is None:
+            return builder.add_part(name, part, parent, self.to_world @ frame)
+        world = builder.transforms.world(obj)
+        builder.transforms.adopt(
+            obj, parent, builder.in_units(self.to_world @ frame) @ pose.invert(rigid_frame(obj, world)) @ world
+        )
+        obj.linkwright.grounded = False
+        return obj
+
+    def part_of(self, obj: Any) -> Part:
+        if obj not in self.reader.visits[0].names:
+            raise InputError("Select a part of the robot first.")
+        return self.assembly.placed[self.reader.first[obj]].part
 
     def _name_for(self, part: Part, opening: Opening | None) -> str:
         """A name such as wheel_front_left, which is also the link's."""
@@ -115,10 +136,9 @@ class Workbench:
         names = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(self.scene.objects) + 2))
         return next(name for name in names if name not in self.scene.objects)
 
-    def _finish(self, obj: Any) -> Any:
+    def finish(self) -> None:
         wire_up(self.scene)
         pose_scene(self.scene)
-        return obj
 
 
 def wire_up(scene: Any) -> None:

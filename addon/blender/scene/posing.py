@@ -6,16 +6,24 @@ from typing import Any
 
 import numpy as np
 
+from ...compiler.glue import glue_of
 from ...compiler.layout import lay_out
 from ...compiler.loops import settle
-from ...compiler.posing import part_poses
+from ...compiler.posing import is_displaced, part_poses
 from ...geometry import pose
-from ...geometry.pose import Array
+from ...geometry.pose import Array, Vector
+from ...model.assembly import Glue
 from ...model.errors import LinkwrightError
 from .numbers import Transforms
 from .reader import read_scene
 
 _paused = 0
+
+
+class Generation:
+    """Counts the changes to the scene, so that what was worked out from it can tell that it is stale."""
+
+    count = 0
 
 
 @contextlib.contextmanager
@@ -37,6 +45,7 @@ def pose_after_edit(scene: Any) -> None:
 
 
 def pose_scene(scene: Any) -> None:
+    Generation.count += 1
     reader = read_scene(scene, with_bodies=False)
     layout = lay_out(reader.assembly)
     poses = part_poses(layout, settle(layout).values)
@@ -62,12 +71,40 @@ def pose_scene(scene: Any) -> None:
                     wanted.setdefault(obj, in_scope(visit.names.get(owner, visit.root), visit, visit.matrix @ matrix))
 
     transforms = Transforms()
-    for obj in _parents_first(wanted):
+    for obj in parents_first(wanted):
         if obj.library is None:
             transforms.move(obj, wanted[obj])
 
 
-def _parents_first(objects: Any) -> list[Any]:
+def settle_hand_moves(scene: Any) -> bool:
+    """Settle what was moved by hand: a part on a surface takes its glue along, and any other goes back.
+
+    Returns whether anything was out of place.
+    """
+    reader = read_scene(scene, with_bodies=False)
+    layout = lay_out(reader.assembly)
+    poses = part_poses(layout, settle(layout).values)
+    strays = [name for name, spot in reader.spots.items() if is_displaced(spot.frame, poses[name])]
+    for name in strays:
+        placement, host = reader.assembly.placed[name], layout.edges[name].parent
+        if isinstance(placement.glue, Glue) and name not in layout.seats:
+            at_zero = layout.zero[host] @ pose.invert(reader.shown(host)) @ reader.shown(name)
+            store_glue(reader.spots[name].obj, *glue_of(placement.part, at_zero), reader.scale)
+    if strays:
+        pose_scene(scene)
+    return bool(strays)
+
+
+def store_glue(obj: Any, position: Vector, direction: Vector, roll: float, scale: float) -> None:
+    """Glue an object at a position in metres."""
+    glue = obj.linkwright.glue
+    with posing_paused():
+        glue.mode, glue.on, glue.roll = "POSE", None, roll
+        glue.position, glue.direction = np.array(position) / scale, direction
+    obj.lock_location = obj.lock_rotation = (False,) * 3
+
+
+def parents_first(objects: Any) -> list[Any]:
     depths: dict[Any, int] = {None: 0}
     for obj in objects:
         line = []

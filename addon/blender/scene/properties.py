@@ -5,6 +5,8 @@ The numbers of enum items are what a .blend file holds: never change or reuse on
 """
 
 import atexit
+import itertools
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -21,8 +23,10 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...model.assembly import JOINT_KINDS, STEP_KINDS
+from ...model.assembly import FORMAT, JOINT_KINDS, STEP_KINDS
+from ...model.options import MESH_FORMATS, Options
 from ...model.part import COLLISION_MODES
+from .numbers import typed
 
 DENSITY_PRESETS = {
     "PLA": 1240, "ABS": 1040, "PETG": 1270, "Nylon": 1140, "Acrylic": 1180, "Rubber": 1100, "Plywood": 600,
@@ -39,6 +43,10 @@ def _moved(self: Any, context: Any) -> None:
     from .posing import pose_after_edit
 
     pose_after_edit(context.scene)
+
+
+def _claimed(self: Any, context: Any) -> None:
+    context.scene.linkwright.format = context.scene.linkwright.format or FORMAT
 
 
 def _figure(name: str, description: str, **keywords: Any) -> Any:
@@ -77,6 +85,28 @@ class LinkwrightConnector(bpy.types.PropertyGroup):
     tie: StringProperty(description="The attribute of the parent's mesh that marks the elements it follows")
 
 
+def _view(stored: str, index: int, slides: bool) -> Any:
+    """One entry of a joint's vector as an angle or a length, so that Blender shows its unit."""
+
+    def write(self: Any, value: float) -> None:
+        if stored == "values":
+            from .sliders import slide
+
+            slide(self.id_data, index, value)
+        else:
+            getattr(self, stored)[index] = value
+
+    span = {} if slides else {"soft_min": -math.pi, "soft_max": math.pi}
+    return FloatProperty(
+        name=stored.capitalize().removesuffix("s"), subtype="DISTANCE" if slides else "ANGLE", precision=3 if slides else 1,
+        step=0.1 if slides else 100, get=lambda self: getattr(self, stored)[index], set=write, options=set(), **span,
+    )  # fmt: skip
+
+
+def view_name(stored: str, index: int, slides: bool) -> str:
+    return f"{stored}_{index}_{'length' if slides else 'angle'}"
+
+
 class LinkwrightJoint(bpy.types.PropertyGroup):
     kind: EnumProperty(name="Kind", items=items(JOINT_KINDS), default="Revolute", update=_moved)
     a: _object("A", "The component that the joint's values are measured from")
@@ -88,9 +118,9 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
     roll: FloatProperty(name="Roll", description="Turn side B about the joint's Z", subtype="ANGLE", update=_moved)
     axis: FloatVectorProperty(name="Axis", subtype="XYZ", default=(0, 0, 1), update=_moved)
     values: FloatVectorProperty(name="Values", description="In radians or Blender units, in chain order", update=_moved)
-    use_limits: BoolVectorProperty(name="Limits")
-    lower: FloatVectorProperty(name="Lower")
-    upper: FloatVectorProperty(name="Upper")
+    use_limits: BoolVectorProperty(name="Limits", description="Keep the value between a lower and an upper limit")
+    lower: FloatVectorProperty(name="Lower", default=(-math.pi / 2,) * 3)
+    upper: FloatVectorProperty(name="Upper", default=(math.pi / 2,) * 3)
     effort: _figure("Effort", "The most torque (N m) or force (N)")
     velocity: _figure("Velocity", "The most speed, in rad/s or m/s")
     motor: _object("Motor", "The servo that gives the effort and velocity")
@@ -105,6 +135,10 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
     armature: _figure("Armature", "The rotor's inertia at the joint, in kg m2 or kg")
 
 
+for _entry in itertools.product(("values", "lower", "upper"), range(3), (False, True)):
+    LinkwrightJoint.__annotations__[view_name(*_entry)] = _view(*_entry)
+
+
 class LinkwrightObject(bpy.types.PropertyGroup):
     role: EnumProperty(
         name="Role",
@@ -115,6 +149,7 @@ class LinkwrightObject(bpy.types.PropertyGroup):
             ("JOINT", "Joint", "A joint between two components", 3),
             ("CONNECTOR", "Connector", "A point on a component that takes a part or a joint; it points along Z", 4),
         ],
+        update=_claimed,
     )
     order: IntProperty(description="When it was added; the first joint of a group decides which side is fixed")
     kind: StringProperty(name="Kind", default="Component")
@@ -140,7 +175,7 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     collision: EnumProperty(
         name="Collision", description="Default follows the export", items=items(("default", *COLLISION_MODES))
     )
-    grounded: BoolProperty(name="Grounded", description="Fixed to the world, or to the chassis")
+    grounded: BoolProperty(name="Grounded", description="Fixed to the world, or to the chassis", update=_claimed)
     command: _object("Driver", "The motor driver that commands this motor")
     supply: _object("Battery", "The battery that feeds this driver")
     steering_motor: _object("Steering Motor", "The servo that steers this wheel")
@@ -169,10 +204,50 @@ class LinkwrightStep(bpy.types.PropertyGroup):
     target: _object("Of", "The joint or wheel")
 
 
+class ExportSettings:
+    """The options of an export: the operator's arguments, and what a scene remembers of them."""
+
+    mesh_prefix: StringProperty(
+        name="Mesh Prefix", description="Put before each mesh's name, such as package://bot/meshes/"
+    )
+    effort: FloatProperty(name="Effort", description="For joints that state none, in N m or N. 0 uses 1000", soft_min=0)
+    velocity: FloatProperty(
+        name="Velocity", description="For joints that state none, in rad/s or m/s. 0 uses 10", soft_min=0
+    )
+    collision: EnumProperty(
+        name="Collision", description="For components that state none", items=items(COLLISION_MODES)
+    )
+    mesh_format: EnumProperty(
+        name="Mesh Format",
+        description="OBJ and GLB keep several materials and textures",
+        items=[(name, name.upper(), "", number) for number, name in enumerate(MESH_FORMATS)],
+    )
+    max_triangles: IntProperty(name="Max Triangles", description="Thin out each mesh to this many. 0 keeps all", min=0)
+    merge_fixed: BoolProperty(name="Merge Fixed Links")
+
+    def as_options(self) -> Options:
+        return Options(
+            mesh_prefix=self.mesh_prefix or None,
+            effort=typed(self.effort) or None,
+            velocity=typed(self.velocity) or None,
+            collision=self.collision,
+            merge_fixed=self.merge_fixed,
+            max_triangles=self.max_triangles or None,
+            mesh_format=self.mesh_format,
+        )
+
+
+class LinkwrightLastExport(ExportSettings, bpy.types.PropertyGroup):
+    path: StringProperty(description="Relative to the .blend file, where it can be")
+    target: StringProperty(default="urdf")
+
+
 class LinkwrightScene(bpy.types.PropertyGroup):
     format: IntProperty(description="The version of what is stored; 0 until Linkwright first edits the scene")
     task: CollectionProperty(type=LinkwrightStep)
     active_step: IntProperty()
+    last_export: PointerProperty(type=LinkwrightLastExport)
+    replay_of: PointerProperty(type=bpy.types.Scene, description="In a test drive's scene: the design that it shows")
 
 
 def _preset_of(self: Any) -> int:
@@ -194,6 +269,7 @@ _GROUPS = (
     LinkwrightJoint,
     LinkwrightObject,
     LinkwrightStep,
+    LinkwrightLastExport,
     LinkwrightScene,
     LinkwrightMaterial,
 )

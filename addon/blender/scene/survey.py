@@ -85,7 +85,7 @@ class Survey:
     def _is_component(self, obj: Any) -> bool:
         role = obj.linkwright.role
         return role in ("COMPONENT", "FRAME") or (
-            role == "BODY" and bool(obj in self._jointed or instanced_collection(obj))
+            role == "BODY" and bool(obj.linkwright.grounded or obj in self._jointed or instanced_collection(obj))
         )
 
     def _scope(self, objects: list[Any]) -> Scope:

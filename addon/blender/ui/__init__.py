@@ -6,16 +6,46 @@ from typing import Any
 import bpy
 
 from ..scene import properties
-from . import adding, exporting, joining, menus, panels, preferences
-
-_CLASSES = (
-    *preferences.CLASSES,
-    *adding.CLASSES,
-    *joining.CLASSES,
-    *exporting.CLASSES,
-    *panels.CLASSES,
-    *menus.CLASSES,
+from . import (
+    adding,
+    browser,
+    catalogue,
+    checks,
+    driving,
+    exporting,
+    glue_tool,
+    joining,
+    live,
+    menus,
+    overlays,
+    own_parts,
+    panels,
+    preferences,
+    regluing,
+    settings,
+    task,
 )
+
+# The sidebar shows the panels in this order.
+_MODULES = (
+    settings,
+    preferences,
+    adding,
+    glue_tool,
+    regluing,
+    own_parts,
+    joining,
+    exporting,
+    menus,
+    driving,
+    panels,
+    browser,
+    checks,
+    task,
+    overlays,
+)
+_CLASSES = [each for module in _MODULES for each in module.CLASSES]
+_SERVICES = (settings, catalogue, live, overlays)
 _commands: list[Any] = []
 
 
@@ -36,6 +66,8 @@ def register() -> None:
     properties.register()
     for each in _CLASSES:
         bpy.utils.register_class(each)
+    for service in _SERVICES:
+        service.start()
     for menu, draw in menus.ENTRIES:
         menu.append(draw)
     _commands.append(bpy.utils.register_cli_command("linkwright", _run_command))
@@ -48,6 +80,8 @@ def unregister() -> None:
     bpy.utils.unregister_cli_command(_commands.pop())
     for menu, draw in menus.ENTRIES:
         menu.remove(draw)
+    for service in reversed(_SERVICES):
+        service.stop()
     for each in reversed(_CLASSES):
         bpy.utils.unregister_class(each)
     properties.unregister()

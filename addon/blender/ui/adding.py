@@ -15,7 +15,7 @@ from ...sources.program import read_program
 from ..scene.builder import DesignBuilder
 from ..scene.gluing import Workbench
 from ..scene.numbers import angle, typed_all
-from .base import ObjectAction, select_only
+from .base import ObjectAction, frame_selected, select_only
 from .preferences import library_folders
 
 
@@ -25,6 +25,8 @@ def _open_program(context: Any, path: Path, libraries: tuple[Path, ...]) -> None
         if obj.linkwright.kind in ROOT_KINDS:
             raise InputError(f"This scene already holds a robot, with the chassis '{obj.name}'. Use a new scene.")
     select_only(context, DesignBuilder(context.scene, context.collection, design).build().values())
+    frame_selected(context)
+    select_only(context, [])
 
 
 class LINKWRIGHT_OT_add_starter(ObjectAction):
@@ -86,7 +88,10 @@ class LINKWRIGHT_OT_add_part(ObjectAction):
             obj = bench.glue_on(part, openings[self.on], roll, self.name)
         else:
             obj = bench.glue_on(part, bench.likeliest(part, context.active_object), roll, self.name)
+        bench.finish()
         select_only(context, [obj])
+        if part.kind in ROOT_KINDS:
+            frame_selected(context)
 
 
 CLASSES = (LINKWRIGHT_OT_add_starter, LINKWRIGHT_OT_import_program, LINKWRIGHT_OT_add_part)

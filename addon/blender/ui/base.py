@@ -1,5 +1,6 @@
 """What the operators share."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
@@ -47,3 +48,32 @@ def select_only(context: Any, objects: Iterable[Any]) -> None:
         if obj.name in context.view_layer.objects:
             obj.select_set(True)
             context.view_layer.objects.active = obj
+
+
+def frame_selected(context: Any) -> None:
+    """Zoom the viewport to the selection: a robot is a speck in Blender's default view."""
+    area = context.area
+    if area and area.type == "VIEW_3D" and not bpy.app.background:
+        with context.temp_override(region=main_region(area)):
+            bpy.ops.view3d.view_selected()
+        area.spaces.active.region_3d.view_distance *= 1.2
+
+
+def main_region(area: Any) -> Any:
+    return next(region for region in area.regions if region.type == "WINDOW")
+
+
+def redraw_viewports() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+
+
+def wrapped_label(layout: Any, context: Any, text: str, icon: str = "NONE") -> None:
+    """Blender's labels do not wrap."""
+    width = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else 300
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for number, line in enumerate(textwrap.wrap(text, max(int((width - 60 - 20 * (icon != "NONE")) / 6.1), 16))):
+        column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon)

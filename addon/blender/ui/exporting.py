@@ -1,18 +1,20 @@
 """The export operator."""
 
+import contextlib
 from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...export import SUFFIXES, export
-from ...model.options import MESH_FORMATS, Options
-from ...model.part import COLLISION_MODES
-from ..scene.numbers import typed
-from ..scene.properties import items
+from ..scene.files import design_scene
+from ..scene.properties import ExportSettings
+from . import live
 from .base import Action
+from .checks import draw_findings
 
+_SETTINGS = ("collision", "mesh_format", "max_triangles", "merge_fixed", "mesh_prefix", "effort", "velocity")
 TARGET_LABELS = {
     "urdf": "URDF (.urdf)",
     "mjcf": "MJCF (.xml)",
@@ -23,7 +25,7 @@ TARGET_LABELS = {
 }
 
 
-class LINKWRIGHT_OT_export(Action):
+class LINKWRIGHT_OT_export(Action, ExportSettings):
     """Check the scene's robot and write its files"""
 
     bl_idname = "linkwright.export"
@@ -38,29 +40,17 @@ class LINKWRIGHT_OT_export(Action):
         items=[("AUTO", "By Suffix", ""), *((name, label, "") for name, label in TARGET_LABELS.items())],
         options={"SKIP_SAVE"},
     )
-    mesh_prefix: StringProperty(
-        name="Mesh Prefix", description="Put before each mesh's name, such as package://bot/meshes/"
-    )
-    effort: FloatProperty(
-        name="Effort", description="For joints that state none, in N m or N. 0 warns and uses 1000", soft_min=0
-    )
-    velocity: FloatProperty(
-        name="Velocity", description="For joints that state none, in rad/s or m/s. 0 warns and uses 10", soft_min=0
-    )
-    collision: EnumProperty(
-        name="Collision", description="For components that state none", items=items(COLLISION_MODES)
-    )
-    mesh_format: EnumProperty(
-        name="Mesh Format",
-        description="OBJ and GLB keep several materials and textures",
-        items=[(name, name.upper(), "") for name in MESH_FORMATS],
-    )
-    max_triangles: IntProperty(name="Max Triangles", description="Thin out each mesh to this many. 0 keeps all", min=0)
-    merge_fixed: BoolProperty(name="Merge Fixed Links")
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        saved = Path(bpy.data.filepath or "robot.blend")
-        self.filepath = str(saved.with_suffix(SUFFIXES.get(self.target, ".urdf")))
+        last = design_scene(context.scene).linkwright.last_export
+        for name in _SETTINGS:
+            setattr(self, name, getattr(last, name))
+        if self.target == "AUTO":
+            self.target = last.target
+        self.filepath = bpy.path.abspath(last.path) or str(Path(bpy.data.filepath or "robot").with_suffix(""))
+        self.check(context)
+        self._from_dialog = True
+        live.refresh(context.scene, self.target)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -77,32 +67,35 @@ class LINKWRIGHT_OT_export(Action):
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "target")
         if self.target not in ("assembly", "blend"):
-            for name in (
-                "collision",
-                "mesh_format",
-                "max_triangles",
-                "merge_fixed",
-                "mesh_prefix",
-                "effort",
-                "velocity",
-            ):
+            for name in _SETTINGS:
                 layout.prop(self, name)
+        layout.separator()
+        draw_findings(layout, context, clickable=False)
 
     def run(self, context: Any) -> None:
-        options = Options(
-            mesh_prefix=self.mesh_prefix or None,
-            effort=typed(self.effort) or None,
-            velocity=typed(self.velocity) or None,
-            collision=self.collision,
-            merge_fixed=self.merge_fixed,
-            max_triangles=self.max_triangles or None,
-            mesh_format=self.mesh_format,
-        )
-        report = export(None, bpy.path.abspath(self.filepath), None if self.target == "AUTO" else self.target, options)
+        path, manager = bpy.path.abspath(self.filepath), context.window_manager
+        manager.progress_begin(0, 100)
+        try:
+            target = None if self.target == "AUTO" else self.target
+            report = export(None, path, target, self.as_options(), lambda share: manager.progress_update(100 * share))
+        finally:
+            manager.progress_end()
+        if getattr(self, "_from_dialog", False):
+            self._remember(design_scene(context.scene).linkwright.last_export, path, report["target"])
         for finding in report["findings"]:
             self.report({"WARNING"}, finding["message"])
         warnings = f", with {len(report['findings'])} warning(s); click here to read them" if report["findings"] else ""
-        self.report({"WARNING" if warnings else "INFO"}, f"Wrote {Path(self.filepath).name}{warnings}")
+        self.report(
+            {"WARNING" if warnings else "INFO"}, f"Wrote {len(report['files'])} files for {Path(path).name}{warnings}"
+        )
+
+    def _remember(self, last: Any, path: str, target: str) -> None:
+        for name in _SETTINGS:
+            setattr(last, name, getattr(self, name))
+        last.path, last.target = path, target
+        if bpy.data.filepath:
+            with contextlib.suppress(ValueError):  # on another drive it stays absolute
+                last.path = bpy.path.relpath(path)
 
 
 CLASSES = (LINKWRIGHT_OT_export,)

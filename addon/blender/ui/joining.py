@@ -1,13 +1,15 @@
 """Operators that make connectors and joints, and put parts back where those hold them."""
 
+import math
 from typing import Any
 
 import numpy as np
-from bpy.props import EnumProperty, FloatVectorProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
 
 from ...geometry import pose
 from ...model.assembly import JOINT_KINDS
 from ...model.errors import InputError
+from ..scene.armatures import convert_armature
 from ..scene.builder import Builder
 from ..scene.geometry import object_mode
 from ..scene.meshes import column
@@ -29,6 +31,18 @@ def _side(obj: Any) -> tuple[Any, Any]:
     return above or obj.parent, obj
 
 
+def _markers(obj: Any) -> list[Any]:
+    return [
+        child
+        for child in obj.children
+        if child.linkwright.role == "CONNECTOR" and not child.linkwright.connector.of_joint
+    ]
+
+
+def _connector_names(self: Any, context: Any, text: str) -> list[str]:
+    return [marker.linkwright.connector.label for marker in _markers(context.active_object)]
+
+
 class LINKWRIGHT_OT_add_joint(ObjectAction):
     """Join two selected components or snap points. The active one is side B, which moves"""
 
@@ -43,8 +57,10 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
     b: StringProperty(description="Side B: a component or a connector", options={"HIDDEN", "SKIP_SAVE"})
     location: FloatVectorProperty(name="Location", subtype="TRANSLATION", options={"SKIP_SAVE"})
     rotation: FloatVectorProperty(
-        name="Rotation", description="The joint acts along its Z", subtype="EULER", options={"SKIP_SAVE"}
+        name="Rotation", description="Of the joint's frame", subtype="EULER", options={"SKIP_SAVE"}
     )
+
+    axis: EnumProperty(name="Axis", description="Which axis of that frame the joint acts along", items=items("ZXY"))
 
     def run(self, context: Any) -> None:
         (a, snap_a), (b, snap_b) = (_side(obj) for obj in self._chosen(context))
@@ -59,8 +75,12 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
         frame = pose.from_xyz_rpy(
             np.array(typed_all(self.location)) * builder.scale, [angle(turn) for turn in self.rotation]
         )
+        frame = frame @ pose.frame_along(getattr(pose, self.axis))
         builder.marker_size = max(max(b.dimensions) * builder.scale / 4, 0.01)
         joint = builder.add_joint(self.name or f"{b.name}_joint", self.kind, a, b, frame, (snap_a, snap_b))
+        # As A's child, B follows when A is moved, and a slider has one object to move however much hangs on it.
+        if a is not None and b.parent is None and not b.linkwright.grounded and a not in b.children_recursive:
+            builder.transforms.adopt(b, a, builder.transforms.world(b))
         pose_scene(context.scene)
         select_only(context, [joint])
 
@@ -79,12 +99,18 @@ class LINKWRIGHT_OT_add_connector(Action):
     bl_idname = "linkwright.add_connector"
     bl_label = "Add Connector"
 
-    name: StringProperty(name="Name", default="connector")
+    name: StringProperty(
+        name="Name", description="A connector of this name moves here", default="connector", search=_connector_names
+    )
+    mates: BoolProperty(name="Mates by This", description="Glue the part by this connector", options={"SKIP_SAVE"})
 
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Select a face, a vertex or a round edge in Edit Mode")
         return bool(context.mode == "EDIT_MESH")
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        return set(context.window_manager.invoke_props_dialog(self))
 
     def run(self, context: Any) -> None:
         obj = context.active_object
@@ -106,7 +132,15 @@ class LINKWRIGHT_OT_add_connector(Action):
             builder.marker_size = max(obj.dimensions) * builder.scale / 4
             world = pose.scaling(builder.scale) @ builder.transforms.world(obj)
             frame = pose.frame_along(normal @ np.linalg.inv(world[:3, :3]), pose.apply(world, centre))
-            builder.add_connector(obj, self.name, frame).linkwright.connector.tie = tie
+            for marker in _markers(obj):
+                builder.connectors[obj, marker.linkwright.connector.label] = marker
+                marker.linkwright.connector.mates &= not self.mates
+            stored = builder.add_connector(obj, self.name, frame).linkwright.connector
+            stored.tie, stored.mates = tie, stored.mates or self.mates
+            if stored.mates:  # a mating connector points into its own part
+                builder.add_connector(
+                    obj, self.name, frame @ pose.rotation(pose.X, math.pi)
+                ).linkwright.connector.tie = tie
 
 
 class LINKWRIGHT_OT_snap_back(ObjectAction):
@@ -119,4 +153,22 @@ class LINKWRIGHT_OT_snap_back(ObjectAction):
         pose_scene(context.scene)
 
 
-CLASSES = (LINKWRIGHT_OT_add_joint, LINKWRIGHT_OT_add_connector, LINKWRIGHT_OT_snap_back)
+class LINKWRIGHT_OT_convert_armature(ObjectAction):
+    """Turn the active armature's bones into joints between the objects that are parented to them"""
+
+    bl_idname = "linkwright.convert_armature"
+    bl_label = "Convert Armature to Joints"
+
+    def run(self, context: Any) -> None:
+        if context.active_object is None or context.active_object.type != "ARMATURE":
+            raise InputError("Select an armature first.")
+        context.view_layer.update()
+        select_only(context, convert_armature(context.scene, context.active_object))
+
+
+CLASSES = (
+    LINKWRIGHT_OT_convert_armature,
+    LINKWRIGHT_OT_add_joint,
+    LINKWRIGHT_OT_add_connector,
+    LINKWRIGHT_OT_snap_back,
+)

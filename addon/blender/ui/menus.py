@@ -4,12 +4,9 @@ from typing import Any
 
 import bpy
 
-from ...model.assembly import JOINT_KINDS
-from ...model.errors import LinkwrightError
-from ...sources.catalogue import list_parts
 from ...sources.library import starters
+from . import catalogue
 from .exporting import TARGET_LABELS
-from .preferences import library_folders
 
 _STARTER_LABELS = {
     "two_wheel": "Two-wheel",
@@ -23,23 +20,33 @@ class LINKWRIGHT_MT_parts(bpy.types.Menu):
     bl_label = "Part"
 
     def draw(self, context: Any) -> None:
-        try:
-            parts = list_parts(library_folders())["parts"]
-        except LinkwrightError as problem:
-            self.layout.label(text=str(problem), icon="ERROR")
-            return
-        flow = self.layout.column_flow(columns=3)
-        for part in parts:
-            flow.operator("linkwright.add_part", text=f"{part['kind']}: {part['ref']}").ref = part["ref"]
+        self.layout.operator_context = "INVOKE_REGION_WIN"
+        row = self.layout.row()
+        for category, kinds in catalogue.CATEGORIES.items():
+            column = row.column()
+            column.label(text=category)
+            column.separator()
+            for part in catalogue.parts().values():
+                if part.kind in kinds:
+                    column.operator(
+                        "linkwright.glue", text=part.ref, icon_value=catalogue.thumbnail(part)
+                    ).ref = part.ref
+
+
+class LINKWRIGHT_MT_starters(bpy.types.Menu):
+    bl_label = "Add a Starter"
+
+    def draw(self, context: Any) -> None:
+        for name in sorted(starters(), key=lambda name: name != "two_wheel"):
+            label = _STARTER_LABELS.get(name, name.replace("_", " ").capitalize())
+            self.layout.operator("linkwright.add_starter", text=f"{label} starter").name = name
 
 
 class LINKWRIGHT_MT_add(bpy.types.Menu):
     bl_label = "Robot"
 
     def draw(self, context: Any) -> None:
-        for name in sorted(starters(), key=lambda name: name != "two_wheel"):
-            label = _STARTER_LABELS.get(name, name.replace("_", " ").capitalize())
-            self.layout.operator("linkwright.add_starter", text=f"{label} starter").name = name
+        self.layout.menu_contents("LINKWRIGHT_MT_starters")
         self.layout.separator()
         self.layout.menu("LINKWRIGHT_MT_parts")
 
@@ -48,10 +55,16 @@ class LINKWRIGHT_MT_object(bpy.types.Menu):
     bl_label = "Robot"
 
     def draw(self, context: Any) -> None:
-        for kind in JOINT_KINDS:
-            self.layout.operator("linkwright.add_joint", text=f"Add {kind.replace('_', '-')} Joint").kind = kind
-        self.layout.separator()
-        self.layout.operator("linkwright.snap_back")
+        self.layout.operator_context = "INVOKE_REGION_WIN"
+        for group in (
+            ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back"),
+            ("make_part", "save_part", "orient_import"),
+            ("convert_armature",),
+        ):
+            for name in group:
+                self.layout.operator(f"linkwright.{name}")
+            self.layout.separator()
+        self.layout.operator_menu_enum("linkwright.add_joint", "kind")
 
 
 def _add_entry(self: Any, context: Any) -> None:
@@ -76,7 +89,7 @@ def _import_entry(self: Any, context: Any) -> None:
     self.layout.operator("linkwright.import_program", text=TARGET_LABELS["assembly"])
 
 
-CLASSES = (LINKWRIGHT_MT_parts, LINKWRIGHT_MT_add, LINKWRIGHT_MT_object)
+CLASSES = (LINKWRIGHT_MT_starters, LINKWRIGHT_MT_parts, LINKWRIGHT_MT_add, LINKWRIGHT_MT_object)
 ENTRIES = (
     (bpy.types.VIEW3D_MT_add, _add_entry),
     (bpy.types.VIEW3D_MT_object, _object_entry),

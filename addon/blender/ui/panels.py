@@ -1,19 +1,23 @@
-"""The panel that shows what an object stores."""
+"""The panels for the selected object, and for posing joints."""
 
 from typing import Any
 
-import bpy
-
 from ...model.assembly import CHASSIS_SETTINGS, JOINT_KINDS
-from ...model.chassis import CHASSIS_TYPES
+from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
 from ...model.part import WHEEL_KINDS
+from ..scene.properties import view_name
+from . import live
+from .own_parts import FIGURE_KEYS
+from .settings import DesignPanel, RobotPanel
 
+MOST_SLIDERS = 30
 _BY_KIND = {
     "Motor": ("command",),
     "MotorDriver": ("supply",),
     **dict.fromkeys(WHEEL_KINDS, ("joint_name", "steering_motor")),
     **dict.fromkeys(CHASSIS_TYPES, CHASSIS_SETTINGS),
 }
+_BY_GLUE = {"CONNECTOR": ("on", "roll"), "POSE": ("position", "direction", "roll")}
 
 
 def _props(layout: Any, data: Any, *names: str) -> None:
@@ -21,40 +25,154 @@ def _props(layout: Any, data: Any, *names: str) -> None:
         layout.prop(data, name)
 
 
-class LINKWRIGHT_PT_object(bpy.types.Panel):
-    bl_label = "Object"
-    bl_space_type, bl_region_type, bl_category = "VIEW_3D", "UI", "Robot"
+def _section(layout: Any, title: str) -> Any:
+    """A closed sub-panel; its layout, or None while it is closed."""
+    header, body = layout.panel(f"linkwright_{title}", default_closed=True)
+    header.label(text=title)
+    return body
+
+
+def _value_label(joint: Any, index: int) -> str:
+    motions = JOINT_KINDS[joint.kind]
+    return f"{'Slide' if motions[index].slides else 'Turn'} {'XYZ'[motions[index].axis.argmax()] if len(motions) > 1 else ''}".strip()
+
+
+def _slider(layout: Any, joint: Any, index: int, text: str) -> None:
+    slides = JOINT_KINDS[joint.kind][index].slides
+    layout.prop(joint, view_name("values", index, slides), text=text, slider=not slides)
+
+
+def _draw_joint(layout: Any, joint: Any) -> None:
+    layout.prop(joint, "kind")
+    motions = JOINT_KINDS[joint.kind]
+    for k, motion in enumerate(motions):
+        if not joint.follows:
+            _slider(layout, joint, k, _value_label(joint, k))
+        layout.prop(joint, "use_limits", index=k)
+        if joint.use_limits[k]:
+            _props(layout.column(align=True), joint, *(view_name(end, k, motion.slides) for end in ("lower", "upper")))
+    if body := _section(layout, "Frame"):
+        _props(body, joint, *(["axis"] if len(motions) == 1 else []), "flip", "roll")
+    if motions and (body := _section(layout, "Drive")):
+        _props(
+            body,
+            joint,
+            "motor",
+            "effort",
+            "velocity",
+            "passive",
+            "follows",
+            *(("ratio", "offset") if joint.follows else ()),
+        )
+        _props(body, joint, "damping", "friction", "armature")
+
+
+def _draw_weight(layout: Any, obj: Any, is_component: bool) -> None:
+    stored = obj.linkwright
+    _props(layout, stored, "mass", "density")
+    if material := obj.active_material:
+        layout.prop(material.linkwright, "preset", text=material.name)
+        layout.prop(material.linkwright, "density", text="Its Density")
+    layout.prop(stored, "body_role")
+    if is_component:
+        _props(
+            layout,
+            stored,
+            "collision",
+            "use_com",
+            *["com"] * stored.use_com,
+            "use_inertia",
+            *["inertia"] * stored.use_inertia,
+        )
+
+
+def _draw_part(layout: Any, obj: Any) -> None:
+    stored = obj.linkwright
+    if stored.kind not in ROOT_KINDS:
+        tools = layout.grid_flow(columns=2, row_major=True, align=True)
+        tools.operator("linkwright.glue")
+        if stored.glue.mode == "NONE":
+            tools.use_property_split = False
+            tools.prop(stored, "grounded", toggle=True)
+        else:
+            for name, text in (("unglue", "Unglue"), ("glue_mirrored", "Mirror"), ("fill_mounts", "Fill Mounts")):
+                tools.operator(f"linkwright.{name}", text=text)
+    row = layout.row(align=True)
+    row.operator("linkwright.swap_part", text="Swap")
+    if stored.kind in FIGURE_KEYS:
+        row.operator("linkwright.edit_figures", text="Figures")
+    row.operator("linkwright.save_part", text="Save")
+    if body := _section(layout, "Settings"):
+        _props(body, stored, "role", *_BY_KIND.get(stored.kind, ()))
+        _props(body, stored.glue, *_BY_GLUE.get(stored.glue.mode, ()))
+    if body := _section(layout, "Mass and Collision"):
+        _draw_weight(body, obj, is_component=True)
+
+
+class LINKWRIGHT_PT_object(RobotPanel):
+    bl_label = "Selected"
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return context.object is not None
+        return RobotPanel.poll(context) and context.object is not None
 
     def draw(self, context: Any) -> None:
-        layout, stored = self.layout, context.object.linkwright
+        layout, obj, stored = self.layout, context.object, context.object.linkwright
         layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop(stored, "role")
-        if stored.role == "JOINT":
-            joint = stored.joint
-            _props(layout, joint, "kind", "flip", "roll")
-            for k in range(len(JOINT_KINDS[joint.kind])):
-                for name in ("values", "use_limits", *(("lower", "upper") if joint.use_limits[k] else ())):
-                    layout.prop(joint, name, index=k)
-            _props(layout, joint, "motor", "effort", "velocity", "passive", "follows", "ratio", "offset")
-            _props(layout, joint, "damping", "friction", "armature")
+        what = stored.ref or stored.kind if stored.role == "COMPONENT" else stored.role.lower()
+        layout.label(text=f"{obj.name} ({what})", icon="OBJECT_DATA")
+        if context.mode == "EDIT_MESH":
+            layout.operator("linkwright.add_connector", icon="EMPTY_SINGLE_ARROW")
+            return
+        if len(context.selected_objects) == 2:
+            layout.operator("linkwright.add_joint", text="Join with a Hinge", icon="CON_PIVOT").kind = "Revolute"
+            layout.operator_menu_enum("linkwright.add_joint", "kind", text="Join with")
+        if obj.type == "ARMATURE":
+            layout.operator("linkwright.convert_armature", icon="ARMATURE_DATA")
+        elif stored.role == "JOINT":
+            _draw_joint(layout, stored.joint)
         elif stored.role == "CONNECTOR":
-            _props(layout, stored.connector, "label", "mates", "accepts", "steering_angle", "turns", "reduction")
+            _props(layout, stored.connector, "label", "mates", "accepts")
+            if body := _section(layout, "Steering and Driveline"):
+                _props(body, stored.connector, "steering_angle", "steering_axis", "turns", "reduction")
+        elif stored.role == "BODY":
+            row = layout.row(align=True)
+            row.operator_menu_enum("linkwright.make_part", "kind")
+            row.use_property_split = False
+            row.prop(stored, "grounded", toggle=True)
+            layout.operator("linkwright.orient_import")
+            if body := _section(layout, "Mass and Collision"):
+                body.prop(stored, "role")
+                _draw_weight(body, obj, is_component=False)
         else:
-            _props(
-                layout, stored, "grounded", "body_role", "collision", "mass", "density", *_BY_KIND.get(stored.kind, ())
-            )
-            _props(
-                layout,
-                stored.glue,
-                "mode",
-                *{"CONNECTOR": ("on", "roll"), "POSE": ("position", "direction", "roll")}.get(stored.glue.mode, ()),
-            )
-            if material := context.object.active_material:
-                _props(layout, material.linkwright, "preset", "density")
+            _draw_part(layout, obj)
 
 
-CLASSES = (LINKWRIGHT_PT_object,)
+def _drivable_joints(scene: Any) -> list[Any]:
+    state = live.state_of(scene)
+    if state is None or state.design is None:
+        return []
+    carried = {name for name, _ in state.design.posture.carried}
+    free = (j.name for j in state.design.layout.joints if j.motions and not j.follows and j.name not in carried)
+    return [obj for name in free if (obj := scene.objects.get(state.objects[name]))]
+
+
+class LINKWRIGHT_PT_joints(DesignPanel):
+    bl_label = "Drive Joints"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(_drivable_joints(context.scene))
+
+    def draw(self, context: Any) -> None:
+        column, joints = self.layout.column(align=True), _drivable_joints(context.scene)
+        for obj in joints[:MOST_SLIDERS]:
+            joint = obj.linkwright.joint
+            count = len(JOINT_KINDS[joint.kind])
+            for k in range(count):
+                _slider(column, joint, k, f"{obj.name}: {_value_label(joint, k)}" if count > 1 else obj.name)
+        if len(joints) > MOST_SLIDERS:
+            self.layout.label(text="Select any other joint to pose it")
+
+
+CLASSES = (LINKWRIGHT_PT_object, LINKWRIGHT_PT_joints)

@@ -15,6 +15,13 @@ def library_folders() -> tuple[Path, ...]:
     return tuple(Path(bpy.path.abspath(library.folder)) for library in libraries if library.folder)
 
 
+def add_library(folder: Path) -> None:
+    addon = bpy.context.preferences.addons.get(ADDON)
+    if addon and folder not in library_folders():
+        addon.preferences.libraries.add().folder = str(folder)
+        bpy.context.preferences.is_dirty = True
+
+
 class LinkwrightLibrary(bpy.types.PropertyGroup):
     folder: StringProperty(name="Folder", description="A folder of part files", subtype="DIR_PATH")
 

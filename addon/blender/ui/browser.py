@@ -1,0 +1,85 @@
+"""The part browser."""
+
+from typing import Any
+
+import bpy
+
+from ...model.chassis import ROOT_KINDS
+from ...model.part import Part
+from . import catalogue, live
+from .base import wrapped_label
+from .settings import RobotPanel
+
+MOST_SHOWN = 24
+
+
+def _needed_kinds(scene: Any) -> tuple[str, ...]:
+    """The kinds that take the robot one step further: chassis, motors, wheels, caster, battery, driver."""
+    state = live.state_of(scene)
+    if state is None or state.design is None or state.design.gear is None:
+        return ROOT_KINDS
+    gear, placed = state.design.gear, {placement.kind for placement in state.design.assembly.placements}
+    empty = [station for station in gear.stations if station.carried is None]
+    if any(station.mount in gear.type.driven and not station.powered for station in empty):
+        return ("Motor", gear.type.wheel_kind)
+    if empty:
+        return (gear.type.wheel_kind,)
+    missing = [kind for kind in ("Caster",) * gear.type.needs_caster + ("Battery", "MotorDriver") if kind not in placed]
+    return tuple(missing[:1]) or catalogue.CATEGORIES["Other"]
+
+
+def shown_parts(context: Any) -> list[Part]:
+    settings, parts = context.window_manager.linkwright, catalogue.parts().values()
+    if words := settings.search.lower().split():
+        about = {
+            part: f"{part.ref} {part.kind} {part.description} {catalogue.key_figures(part)}".lower() for part in parts
+        }
+        return [part for part in parts if all(word in about[part] for word in words)]
+    kinds = catalogue.CATEGORIES.get(settings.category) or _needed_kinds(context.scene)
+    return sorted((part for part in parts if part.kind in kinds), key=lambda part: kinds.index(part.kind))
+
+
+class LINKWRIGHT_OT_reload_parts(bpy.types.Operator):
+    """Read the part libraries again"""
+
+    bl_idname = "linkwright.reload_parts"
+    bl_label = "Reload Parts"
+    bl_options = {"INTERNAL"}
+
+    def execute(self, context: Any) -> set[str]:
+        catalogue.forget()
+        return {"FINISHED"}
+
+
+class LINKWRIGHT_PT_parts(RobotPanel):
+    bl_label = "Parts"
+
+    def draw(self, context: Any) -> None:
+        layout, settings = self.layout, context.window_manager.linkwright
+        if not context.scene.linkwright.format:
+            layout.menu("LINKWRIGHT_MT_starters", icon="AUTO")
+        row = layout.row(align=True)
+        row.prop(settings, "search", text="", icon="VIEWZOOM")
+        row.operator("linkwright.reload_parts", text="", icon="FILE_REFRESH")
+        parts = shown_parts(context)
+        if not settings.search:
+            layout.prop(settings, "category", text="")
+        for problem in catalogue.problems()[:3]:
+            wrapped_label(layout, context, problem, "ERROR")
+        for part in parts[:MOST_SHOWN]:
+            row = layout.row(align=True)
+            row.template_icon(catalogue.thumbnail(part), scale=2.2)
+            column = row.column(align=True)
+            column.operator("linkwright.glue", text=part.ref).ref = part.ref
+            note = column.row()
+            note.active = False
+            note.label(
+                text=f"{part.kind.replace('_', ' ')}, {catalogue.key_figures(part)}"
+                if part.kind in ROOT_KINDS
+                else catalogue.key_figures(part)
+            )
+        if len(parts) > MOST_SHOWN or not parts:
+            layout.label(text=f"{len(parts) - MOST_SHOWN} more; search to find them" if parts else "No part matches")
+
+
+CLASSES = (LINKWRIGHT_OT_reload_parts, LINKWRIGHT_PT_parts)

@@ -1,0 +1,164 @@
+"""The modal tool that glues a part with the mouse."""
+
+import math
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+from bpy.props import StringProperty
+
+from ...geometry import pose
+from ...model.chassis import ROOT_KINDS
+from ...model.errors import InputError, LinkwrightError
+from ...sources.library import Library
+from ..scene.gluing import Workbench
+from ..scene.regluing import like_mounts, repeat_on, with_hand_for
+from . import catalogue, drawing
+from .aiming import Aim, Aimer
+from .base import ObjectAction, main_region, select_only
+from .preferences import library_folders
+
+ROLL_STEP = math.radians(15)
+_KEYS = (
+    (("MOUSE_LMB",), "Glue"),
+    (("EVENT_SHIFT", "MOUSE_LMB"), "Glue on All Like Mounts"),
+    (("MOUSE_MMB",), "Wheel: Roll"),
+    (("EVENT_CTRL", "MOUSE_MMB"), "Wheel: Zoom"),
+    (("EVENT_ESC",), "Cancel"),
+)
+
+
+def _draw_keys(header: Any, context: Any) -> None:
+    for icons, action in _KEYS:
+        row = header.layout.row(align=True)
+        for icon in icons[:-1]:
+            row.label(icon=icon)
+        row.label(text=action, icon=icons[-1])
+
+
+class LINKWRIGHT_OT_glue(ObjectAction):
+    """Point at a lit connector, or at a surface, and click to glue the part there"""
+
+    bl_idname = "linkwright.glue"
+    bl_label = "Glue"
+    bl_options = {"UNDO"}
+
+    ref: StringProperty(description="A library part; empty glues the active object", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        part = catalogue.parts().get(properties.ref)
+        return (part.description.rstrip(".") if part else "") or str(cls.__doc__)
+
+    def run(self, context: Any) -> None:
+        raise InputError("This tool needs the mouse in a 3D viewport. Scripts call linkwright.add_part.")
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        if context.area is None or context.area.type != "VIEW_3D":
+            return self.execute(context)
+        try:
+            self._library, self._moving = Library(library_folders()), None if self.ref else context.active_object
+            self._bench = Workbench(context.scene, context.collection, with_bodies=not self.ref)
+            self._part = part = self._library.part(self.ref) if self.ref else self._bench.part_of(self._moving)
+            if part.kind in ROOT_KINDS:
+                if not self.ref:
+                    raise InputError("A chassis is not glued on anything. Select another part.")
+                self._bench.require_no_chassis()
+                return set(bpy.ops.linkwright.add_part(ref=self.ref))
+            self._aimer = Aimer(self._bench, part, self._moving)
+            if not self._aimer.openings and (self._aimer.seated or not self._bench.reader.spots):
+                self._bench.likeliest(part, None)  # raises, with the remedy
+        except LinkwrightError as problem:
+            self.report({"ERROR"}, str(problem))
+            return {"CANCELLED"}
+        corners = [body.points[body.mesh.triangles] for body in part.bodies if body.role != "collision"]
+        self._ghost = np.concatenate([np.zeros((0, 3, 3)), *corners]).astype(np.float32)
+        self._area, self._region, self._roll = context.area, main_region(context.area), 0.0
+        self._aim: Aim | None = None
+        self._handle = bpy.types.SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_VIEW")
+        context.workspace.status_text_set(_draw_keys)
+        context.window.cursor_modal_set("CROSSHAIR")
+        context.window_manager.modal_handler_add(self)
+        self._follow(context, event)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Any, event: Any) -> set[str]:
+        if event.type == "MOUSEMOVE":
+            self._follow(context, event)
+        elif event.type in ("WHEELUPMOUSE", "WHEELDOWNMOUSE"):
+            way = 1 if event.type == "WHEELUPMOUSE" else -1
+            if event.ctrl:
+                self._region.data.view_distance /= 1.2**way
+            else:
+                self._roll = math.remainder(self._roll + way * ROLL_STEP, math.tau)
+            self._follow(context, event)
+        elif event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+            self.cancel(context)
+            return {"CANCELLED"}
+        elif event.type in ("LEFTMOUSE", "RET") and event.value == "PRESS" and not event.alt and self._aim:
+            self.cancel(context)
+            self._glue(context, self._aim, everywhere=event.shift)
+            return {"FINISHED"}
+        elif event.type == "MIDDLEMOUSE" or event.type.startswith(("NUMPAD", "TRACKPAD", "NDOF")) or event.alt:
+            return {"PASS_THROUGH"}
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: Any) -> None:
+        bpy.types.SpaceView3D.draw_handler_remove(self._handle, "WINDOW")
+        context.workspace.status_text_set(None)
+        context.window.cursor_modal_restore()
+        self._area.header_text_set(None)
+        self._area.tag_redraw()
+
+    def _follow(self, context: Any, event: Any) -> None:
+        region = self._region
+        mouse, projection = (
+            (event.mouse_x - region.x, event.mouse_y - region.y),
+            np.array(region.data.perspective_matrix),
+        )
+        aim = self._aim = self._aimer.aim(
+            context.evaluated_depsgraph_get(), projection, (region.width, region.height), mouse
+        )
+        where = "point at a lit connector" + ("" if self._aimer.seated else " or a surface")
+        if aim:
+            where = (
+                f"on {aim.opening.socket if aim.opening else aim.host.name}, rolled {math.degrees(self._roll):z.0f}°"
+            )
+        self._area.header_text_set(f"Glue {self._part.ref}: {where}")
+        self._area.tag_redraw()
+
+    def _glue(self, context: Any, aim: Aim, everywhere: bool) -> None:
+        bench, part = self._bench, self._part
+        if aim.opening is None:
+            made = [bench.glue_on_surface(part, aim.host, aim.frame(part, self._roll), self._moving)]
+        else:
+            if self._moving is None:
+                socket = aim.opening.socket
+                part = with_hand_for(part, bench.layout.seats.get(socket.part, socket).connector, self._library)
+            made = [bench.glue_on(part, aim.opening, self._roll, obj=self._moving)]
+        bench.finish()
+        if everywhere and aim.opening:
+            bench = Workbench(context.scene, context.collection, with_bodies=True)
+            try:
+                made += repeat_on(bench, made[0], like_mounts(bench, made[0]), self._library)
+            except InputError as problem:
+                self.report({"INFO"}, str(problem))
+        select_only(context, made)
+
+    def _draw(self) -> None:
+        if bpy.context.area != self._area:
+            return
+        if aim := self._aim:
+            gpu.state.depth_test_set("LESS_EQUAL")
+            with drawing.placed(self._aimer.to_world @ aim.frame(self._part, self._roll)):
+                drawing.triangles(self._ghost, (*drawing.BLUE[:3], 0.3))
+                gpu.state.depth_test_set("NONE")
+                drawing.triangles(self._ghost, (*drawing.BLUE[:3], 0.08))
+        drawing.dots(self._aimer.points, (0, 0, 0, 0.6), 9)
+        drawing.dots(self._aimer.points, drawing.GREEN, 7)
+        if aim:
+            drawing.dots(pose.apply(self._aimer.to_world, aim.position[None]), (1, 1, 1, 1), 5)
+
+
+CLASSES = (LINKWRIGHT_OT_glue,)

@@ -1,0 +1,157 @@
+"""Checks the robot shortly after each change, and keeps the result for the panels and overlays."""
+
+import contextlib
+import time
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...compiler.design import Design, compile_design
+from ...export import render_target
+from ...model.errors import LinkwrightError
+from ...report import Report
+from ..scene.gluing import Workbench
+from ..scene.posing import Generation, settle_hand_moves
+from ..scene.sliders import Rig
+from .base import redraw_viewports
+
+QUIET_S = 0.2
+
+
+@dataclass(eq=False)
+class State:
+    """It holds names, never objects: an undo frees those."""
+
+    scene: str
+    signature: object
+    design: Design | None = None
+    report: Report = field(default_factory=dict)
+    problem: str = ""  # why the scene cannot be read
+    objects: dict[str, str] = field(default_factory=dict)  # the object behind each subject of a finding
+    openings: list[str] = field(default_factory=list)  # the free connectors
+    took_s: float = 0.0
+
+
+class _Live:
+    state: State | None = None
+    busy = False
+
+
+def state_of(scene: Any) -> State | None:
+    return _Live.state if _Live.state and _Live.state.scene == scene.name_full else None
+
+
+def _signature(scene: Any) -> object:
+    """What can change a robot while Blender reports no more than it does for a click that selects."""
+    stored = scene.linkwright
+    groups = (*stored.task, stored.last_export)
+    settings = [[str(getattr(group, key)) for key in group.bl_rna.properties.keys()[1:]] for group in groups]
+    return (
+        scene.objects.keys(),
+        len(bpy.context.view_layer.objects),
+        scene.unit_settings.scale_length,
+        scene.unit_settings.system,
+        settings,
+    )
+
+
+def refresh(scene: Any, target: str | None = None) -> None:
+    """Settle what was moved by hand, and check the robot."""
+    if scene.linkwright.replay_of or bpy.context.mode != "OBJECT":
+        return
+    began, state, _Live.busy = time.monotonic(), State(scene.name_full, _signature(scene)), True
+    try:
+        settle_hand_moves(scene)
+        bench, last = Workbench(scene, None, with_bodies=True), scene.linkwright.last_export
+        # A decomposition takes seconds, and changes no finding.
+        options = replace(last.as_options(), collision="hull") if last.collision == "convex" else last.as_options()
+        state.design = compile_design(bench.assembly, options)
+        target = target or last.target
+        state.report = render_target(
+            state.design, None, "urdf" if target in ("blend", "assembly") else target, "robot", options
+        )[0]
+        spots, names = bench.reader.spots | bench.reader.joint_spots, state.design.names
+        state.objects = {name: spot.obj.name for name, spot in spots.items()}
+        for table in (names.links, names.joints, names.wheel_joints):
+            state.objects |= {legal: state.objects[name] for name, legal in table.items() if name in spots}
+        state.openings = [opening.marker.name for opening in bench.openings()]
+    except LinkwrightError as problem:
+        state.problem = str(problem)
+    finally:
+        bpy.context.view_layer.update()  # so that our own changes do not count as the user's
+        _Live.busy = False
+    state.took_s, _Live.state = time.monotonic() - began, state
+    redraw_viewports()
+
+
+def _tick() -> float | None:
+    context = bpy.context
+    if any(window.modal_operators for window in context.window_manager.windows) or context.mode != "OBJECT":
+        return QUIET_S
+    if context.scene.linkwright.format:
+        if context.window_manager.linkwright.live:
+            refresh(context.scene)
+        else:
+            with contextlib.suppress(LinkwrightError):
+                settle_hand_moves(context.scene)
+    return None
+
+
+def _schedule(scene: Any) -> None:
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    # A robot that is slow to check waits for a longer pause.
+    state = state_of(scene)
+    bpy.app.timers.register(_tick, first_interval=max(QUIET_S, 2 * state.took_s if state else 0))
+
+
+@persistent
+def _on_update(scene: Any, depsgraph: Any) -> None:
+    if not scene.linkwright.format or _Live.busy:
+        return
+    if Rig.is_moving:
+        Rig.is_moving = False
+    else:
+        state = state_of(scene)
+        if (
+            state
+            and all(isinstance(u.id, bpy.types.Scene) for u in depsgraph.updates)
+            and state.signature == _signature(scene)
+        ):
+            return
+        Generation.count += 1
+    _schedule(scene)
+
+
+@persistent
+def _on_other_data(*_: Any) -> None:
+    """After an undo or a load, every object is another."""
+    Generation.count += 1
+    Rig.current = None
+    if bpy.context.scene.linkwright.format:
+        _schedule(bpy.context.scene)
+    else:
+        _Live.state = None
+
+
+def _handlers() -> list[tuple[Any, Any]]:
+    lists = bpy.app.handlers
+    return [
+        (lists.depsgraph_update_post, _on_update),
+        *((each, _on_other_data) for each in (lists.load_post, lists.undo_post, lists.redo_post)),
+    ]
+
+
+def start() -> None:
+    for handlers, handler in _handlers():
+        handlers.append(handler)
+
+
+def stop() -> None:
+    for handlers, handler in _handlers():
+        handlers.remove(handler)
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    _Live.state = Rig.current = None

@@ -1,0 +1,22 @@
+"""The interface in a real Blender window, with simulated mouse and keys."""
+
+import json
+
+from numpy.testing import assert_allclose
+
+from tests.support.driving import achieved_twist, load_driver, twist_error
+from tests.support.readers import Urdf
+
+
+def test_a_two_wheel_robot_is_built_with_the_mouse_and_drives(blender, tmp_path):
+    assert blender.in_window("two_wheel.py", tmp_path)["clicks"] <= 20
+    report = json.loads((tmp_path / "out/robot.compile.json").read_text())
+    assert not report["findings"]
+    driver, twist = load_driver(tmp_path / "out/robot-scene.xml"), (0.3, 0, 0.5)
+    assert twist_error(achieved_twist(driver, twist, report["drive"]["centre_m"]), twist, 0.12) < 0.02
+
+
+def test_two_meshes_are_hinged_and_posed_with_the_mouse(blender, tmp_path):
+    result = blender.in_window("hinge.py", tmp_path)
+    gate = Urdf(tmp_path / "gate.urdf").at(gate_joint=result["value"]).pose("gate")
+    assert_allclose((gate @ (0.385, 0, 0, 1))[:3], result["tip"], atol=1e-5)

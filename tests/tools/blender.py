@@ -1,0 +1,50 @@
+"""The real Blender executable, with the built zip installed in settings of its own."""
+
+import json
+import os
+import struct
+import subprocess
+
+from PIL import Image
+
+from . import BLENDER, ROOT
+
+WIDTH, HEIGHT = 1440, 1100
+
+
+class Blender:
+    def __init__(self, settings, zipped):
+        self.variables = os.environ | {"BLENDER_USER_RESOURCES": str(settings)}
+        result = self("--command", "extension", "install-file", "--repo", "user_default", "--enable", zipped)
+        assert (settings / "extensions/user_default/linkwright/export.py").exists(), result.stdout + result.stderr
+
+    def __call__(self, *arguments, **variables):
+        return subprocess.run(
+            [BLENDER, *arguments], capture_output=True, text=True, env=self.variables | variables, timeout=280
+        )
+
+    def in_window(self, script, work):
+        """Run a script of tests/in_window on a virtual screen. Its screenshots land in `work` as PNG files."""
+        screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", work]
+        with subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+            try:
+                run = self(
+                    "--enable-event-simulate", "--window-geometry", "0", "0", str(WIDTH), str(HEIGHT),
+                    "--python", ROOT / "tests" / "in_window" / script,
+                    DISPLAY=f":{server.stdout.readline().strip()}", LINKWRIGHT_WORK=str(work),
+                )  # fmt: skip
+            finally:
+                server.terminate()
+        for dump in work.glob("*.xwd"):
+            _read_xwd(dump.read_bytes()).save(dump.with_suffix(".png"))
+            dump.unlink()
+        said = run.stdout + run.stderr
+        assert (work / "result.json").exists() and "Traceback" not in said, said[-4000:]
+        result = json.loads((work / "result.json").read_text())
+        assert result["ok"], result["error"]
+        return result
+
+
+def _read_xwd(data):
+    header = struct.unpack(">25I", data[:100])
+    return Image.frombytes("RGB", header[4:6], data[header[0] + 12 * header[19] :], "raw", "BGRX", header[12])

@@ -1,0 +1,23 @@
+"""Make the pictures in docs/images by running the window tests' scripts."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from . import ROOT, install_blender
+from .blender import Blender
+
+PICTURES = {"two_wheel.py": ("start", "glue", "robot", "drive", "export"), "hinge.py": ("hinge",)}
+
+install_blender()
+(ROOT / "docs" / "images").mkdir(exist_ok=True)
+with tempfile.TemporaryDirectory() as settings:
+    blender = Blender(Path(settings), sys.argv[1])
+    for script, names in PICTURES.items():
+        with tempfile.TemporaryDirectory() as work:
+            blender.in_window(script, Path(work))
+            for name in names:
+                picture = Image.open(Path(work) / f"{name}.png").quantize(dither=Image.Dither.NONE)
+                picture.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)
