@@ -39,6 +39,8 @@ def trial_lines(trial: Report) -> list[str]:
         unit = {"twist": "vx, vy, wz", "Pose": step.get("joint")}.get(step["step"], "x, y, heading")
         commanded, achieved = _numbers(step["commanded"]), _numbers(step["achieved"])
         lines.append(f"{step['step']:7} commanded {commanded}   achieved {achieved}   ({unit})")
+        if not step.get("reached", True):
+            lines.append(f"FAILED: {step['joint']} is too weak for this pose, or something is in its way.")
         if step.get("within_limits", step["commanded"]) != step["commanded"]:
             lines.append(f"{'':7} limited to{_numbers(step['within_limits'])}")
     if error := trial.get("odometry_error"):

@@ -77,3 +77,12 @@ def test_one_twist_with_a_plot(capfd):
 def test_a_twist_that_the_base_cannot_do_is_refused(capfd, twist, rule):
     status, _, err = command(capfd, "drive", STARTERS["car"], "--twist", *twist)
     assert status == 1 and rule in err
+
+
+def test_a_pose_that_is_not_reached_fails(capfd):
+    path = program(
+        STARTERS["arm"].read_text().replace("motor = @shoulder_servo", "effort = 0.01, motor = @shoulder_servo"),
+        "Pose(joint = @shoulder, value = 0)",
+    )
+    status, out, _ = command(capfd, "drive", path)
+    assert status == 1 and "shoulder is too weak" in out

@@ -31,16 +31,20 @@ def settle(layout: Layout, stated: Values | None = None) -> Posture:
         return Posture(with_followers(stated, leads), leads)
     loops = _Loops(layout, stated, leads)
     wanted = np.array([stated[dof] for dof in loops.dofs])
-    everything = list(range(len(wanted)))
-    found = wanted
-    if np.abs(loops.gaps(wanted)).max() > 1e-6:
+    found, general = wanted, loops.general_position()
+    if not loops.is_closed(wanted):
         # Creeping from zero keeps the linkage on the branch in which it was drawn.
-        start = found = loops.close(np.zeros(len(wanted)), everything)
-        free = loops.decided(start, lambda dof: stated[dof] != 0)
+        start = found = loops.close(np.zeros(len(wanted)), list(range(len(wanted))))
+        free = loops.decided(general, lambda dof: stated[dof] != 0)
         for share in np.linspace(0, 1, 2 + min(math.ceil(np.abs(wanted).max(initial=0) / 0.15), 200))[1:]:
             guess = start + (wanted - start) * share
             guess[free] = found[free]
             found = loops.close(guess, free)
+        # At a dead centre no small move helps, so try again from a little way off.
+        for seed in range(0 if loops.is_closed(found) else 6):
+            if loops.is_closed(retry := loops.close(loops.nudged(found, free, seed), free)):
+                found = retry
+                break
 
     findings = []
     for joint, gap in zip(layout.closing, loops.gaps(found).reshape(-1, 6), strict=True):
@@ -54,7 +58,7 @@ def settle(layout: Layout, stated: Values | None = None) -> Posture:
         if asked and abs(asked - got) > 1e-3:
             message = f"Its loop holds '{dof[0]}' at {got:.6g}, not at {asked:g}. Set its value to 0."
             findings.append(warning("joint.loop_closes", layout.assembly.joint_named[dof[0]], message))
-    carried = frozenset(loops.dofs[k] for k in loops.decided(found, lambda dof: False))
+    carried = frozenset(loops.dofs[k] for k in loops.decided(general, lambda dof: False))
     return Posture(loops.values(found), leads, carried, tuple(findings))
 
 
@@ -89,6 +93,21 @@ class _Loops:
             gap = pose.invert(poses[joint.b.part] @ frame) @ through_joint
             gaps += [gap[:3, 3] / self.size, pose.to_rotation_vector(gap)]
         return np.concatenate(gaps)
+
+    def is_closed(self, vector: Array) -> bool:
+        return bool(np.abs(self.gaps(vector)).max() <= 1e-6)
+
+    def nudged(self, vector: Array, which: list[int], seed: int) -> Array:
+        joints = self.layout.assembly.joint_named
+        sizes = np.array([0.2 * self.size if joints[name].motions[k].slides else 1.0 for name, k in self.dofs])
+        moved = vector.copy()
+        moved[which] += (np.random.RandomState(seed).uniform(-0.6, 0.6, len(vector)) * sizes)[which]
+        return moved
+
+    def general_position(self) -> Array:
+        """Some closed pose. A linkage is often drawn flat, where it seems to have more freedom than it has."""
+        everything = list(range(len(self.dofs)))
+        return self.close(self.nudged(np.zeros(len(everything)), everything, 0), everything)
 
     def _slopes(self, vector: Array, which: list[int]) -> Array:
         here = self.gaps(vector)

@@ -1,7 +1,7 @@
 """A part's mass, centre and inertia, from its bodies and what it states."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -32,6 +32,11 @@ def weighs_by_hull(part: Part) -> bool:
 
 def weigh(placement: Placement) -> Weight:
     part, weight = placement.part, Weight()
+    if added := tuple(replace(body, added=False) for body in part.bodies if body.added):
+        own = replace(part, bodies=tuple(body for body in part.bodies if not body.added))
+        both = [weigh(replace(placement, part=each)) for each in (own, Part(part.ref, bodies=added))]
+        inertias = [each.inertia for each in both if each.inertia is not TOKEN_INERTIA] or [TOKEN_INERTIA]
+        return Weight(combine(inertias), [finding for each in both for finding in each.findings])
     if weighs_by_hull(part):
         hull = enclosed_by(convex_hull(np.concatenate([body.points for body in part.bodies])).corners)
         weight.inertia = hull.times((part.mass or sum(body.mass or 0 for body in part.bodies)) / hull.mass)

@@ -122,6 +122,7 @@ class Joint:
     flip: bool = False
     roll: float = 0.0
     axis: tuple[float, ...] | None = None
+    mirrored: bool = False  # it moves as the mirror image, across its frame's xz plane, of the same joint
     effort: float | None = None
     velocity: float | None = None
     motor: str | None = None
@@ -136,7 +137,11 @@ class Joint:
     @cached_property
     def motions(self) -> tuple[Motion, ...]:
         motions = JOINT_KINDS[self.kind]
-        return motions if self.axis is None else (Motion(motions[0].slides, pose.unit(self.axis)),)
+        if self.axis is not None:
+            motions = (Motion(motions[0].slides, pose.unit(self.axis)),)
+        if self.mirrored:
+            return tuple(Motion(m.slides, m.axis * ((1, -1, 1) if m.slides else (-1, 1, -1))) for m in motions)
+        return motions
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ class Body:
     materials: tuple[Material, ...] = (Material(),)
     role: str = "both"
     mass: float | None = None
+    added: bool = False  # it weighs on top of what the part states
 
     @property
     def mesh(self) -> Mesh:
@@ -164,7 +165,7 @@ def _same_body(a: Body, b: Body) -> bool:
         for body in (a, b)
     ]
     corners = [np.sort(body.points[body.mesh.triangles], axis=1) for body in (a, b)]
-    return (a.role, a.mass) == (b.role, b.mass) and _near(*looks) and _near(*corners)
+    return (a.role, a.mass, a.added) == (b.role, b.mass, b.added) and _near(*looks) and _near(*corners)
 
 
 _ALONG_Y = pose.frame_along(pose.Y)

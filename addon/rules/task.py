@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..compiler.design import Design
 from ..drives.motion import base_kinematics
 from ..drives.task import MOTION_KINDS, step_twist
-from ..model.assembly import CHECK_KINDS
+from ..model.assembly import CHECK_KINDS, Joint
 from ..model.findings import Finding, error, warning
 from ..model.part import WHEEL_KINDS
 
@@ -46,8 +46,12 @@ def motions_supported(design: Design) -> Iterator[Finding]:
                 yield warning("task.speed_within_limits", step, message)
 
 
+def _is_driven(joint: Joint, design: Design) -> bool:
+    last = (joint.name, len(joint.motions) - 1)
+    return not (joint.passive or last in design.posture.leads or last in design.posture.carried)
+
+
 def poses_possible(design: Design) -> Iterator[Finding]:
-    posture = design.posture
     for step in design.assembly.task:
         if step.kind != "Pose":
             continue
@@ -55,12 +59,12 @@ def poses_possible(design: Design) -> Iterator[Finding]:
         if joint is None or not joint.motions:
             yield error("task.pose_possible", step, f"'{step.name}' is no moving joint. Name one in this Pose.")
             continue
-        dof, limits, value = (joint.name, len(joint.motions) - 1), joint.limits[-1], step.numbers["value"]
+        limits, value = joint.limits[-1], step.numbers["value"]
         if joint.kind == "Ball" and not any(joint.limits):
             yield error(
                 "task.pose_possible", step, f"One value does not pose the Ball '{joint.name}'. Remove the step."
             )
-        elif joint.passive or dof in posture.leads or dof in posture.carried:
+        elif not _is_driven(joint, design):
             message = (
                 f"Nothing drives '{joint.name}': it is passive, follows, or is in a loop. Pose the joint that moves it."
             )
@@ -83,6 +87,10 @@ def check_needs_a_joint(design: Design, target: str) -> Iterator[Finding]:
                     "Remove the check, or export to mjcf."
                 )
                 yield error(rule, step, message)
+        elif joint and joint.motions and step.kind == "Check_effort" and not _is_driven(joint, design):
+            yield error(
+                rule, step, f"Nothing drives '{step.name}', so it has no effort. Check the joint that moves it."
+            )
         elif not (part and part.kind in WHEEL_KINDS) and not (joint and joint.motions):
             yield error(
                 rule, step, f"{step.kind} watches a wheel or a moving joint; '{step.name}' is neither. Name one."

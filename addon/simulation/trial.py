@@ -17,6 +17,7 @@ from ..runtime.linkwright_runtime.mujoco_driver import Driver
 
 SETTLE_S = 0.5
 FRAME_S = 1 / 30
+REACHED_WITHIN = 0.05  # rad, and tenths of a metre
 POSE_SPEED = 1.0  # rad/s, and tenths of a metre a second: how fast a Pose moves, if the joint can
 SAMPLE_S = 0.02  # checks look at means over this time, as a controller would, not at contact noise
 CHECK_UNITS = {"Check_vel": "{}/s", "Check_acc": "{}/s2", "Check_jerk": "{}/s3"}
@@ -78,7 +79,8 @@ class Trial:
         if self.wheel_dofs:
             x, y, heading = _between(self.trace.poses[-1], self.trace.odometry[-1])
             result["odometry_error"] = {"position_m": round(math.hypot(x, y), 6), "heading_rad": round(abs(heading), 6)}
-        return {**result, "passed": upright and not warnings and all(check["passed"] for check in checks)}
+        done = all(check["passed"] for check in checks) and all(step.get("reached", True) for step in steps)
+        return {**result, "passed": upright and not warnings and done}
 
     def _hold(self, twist: Twist, seconds: float) -> None:
         for _ in range(round(seconds / self.trace.timestep)):
@@ -142,6 +144,7 @@ class Trial:
             "seconds": round(self.data.time - began, 3),
             "commanded": [target],
             "achieved": achieved,
+            "reached": abs(achieved[0] - target) <= REACHED_WITHIN * (0.1 if joint.motions[-1].slides else 1),
         }
 
     def _check(self, step: Step) -> dict[str, Any]:

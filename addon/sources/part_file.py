@@ -119,7 +119,15 @@ def read_body(entry: Values, file: Path, meshes: MeshFiles, name: str) -> Body:
         color = (*entry["color"], 1.0)[:4]
         label = "color_" + "".join(f"{round(channel * 255):02x}" for channel in color[:3])
         materials = tuple(replace(material, name=label, color=color) for material in materials)
-    return Body(entry.get("name", name), shape, transform, materials, entry.get("role", "both"), entry.get("mass_kg"))
+    return Body(
+        entry.get("name", name),
+        shape,
+        transform,
+        materials,
+        entry.get("role", "both"),
+        entry.get("mass_kg"),
+        entry.get("added", False),
+    )
 
 
 def _shape(key: str, entry: Values) -> Mesh | Primitive:

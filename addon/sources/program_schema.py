@@ -96,7 +96,7 @@ def _joint(count: int) -> Record:
     keys |= dict.fromkeys(("a_pos", "a_rpy", "b_pos", "b_rpy"), VECTOR)
     if count:
         keys |= {"value": _PerValue(NUMBER, count), "limits": _PerValue(_Limits(), count)}
-        keys |= {"effort": POSITIVE, "velocity": POSITIVE, "motor": _REFERENCE, "passive": Flag()}
+        keys |= {"effort": POSITIVE, "velocity": POSITIVE, "motor": _REFERENCE, "passive": Flag(), "mirrored": Flag()}
         keys |= {"follows": _REFERENCE, "ratio": NUMBER, "offset": NUMBER}
         keys |= dict.fromkeys(("damping", "friction", "armature"), NOT_NEGATIVE)
     if count == 1:
@@ -130,5 +130,6 @@ STATEMENTS: dict[str, Record] = {
 UNNAMED = (*STEP_KINDS, "Library", "Format")
 # The keys of a joint that are the fields of a Joint as they stand.
 PLAIN_JOINT_KEYS = (
-    "flip", "roll", "axis", "effort", "velocity", "passive", "ratio", "offset", "damping", "friction", "armature",
+    "flip", "roll", "axis", "effort", "velocity", "passive", "mirrored",
+    "ratio", "offset", "damping", "friction", "armature",
 )  # fmt: skip

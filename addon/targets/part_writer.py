@@ -49,7 +49,7 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
             named = distinctly_named(body.materials)
             slots = np.unique(body.mesh.triangle_slots)
             entry["densities_kg_m3"] = {named[k].name: named[k].density for k in slots if named[k].density}
-        return _stated({**entry, "role": None if body.role == "both" else body.role})
+        return _stated({**entry, "added": body.added or None, "role": None if body.role == "both" else body.role})
 
     data = {
         "format": FORMAT,

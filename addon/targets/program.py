@@ -96,7 +96,9 @@ class _ProgramWriter:
 
     def _placement(self, placement: Placement) -> str:
         name, glue = placement.name, placement.glue
-        is_frame = placement.is_frame and not placement.part.connectors
+        is_frame = placement.is_frame and not (
+            placement.part.connectors or placement.part.bodies or placement.part.mass
+        )
         keys = {} if is_frame else self._part(placement)
         edge = self.layout.edges.get(name)
         if isinstance(glue, Glue):

@@ -1,8 +1,8 @@
 import sys
 
-from . import simulation
+from . import interface, simulation
 
-BENCHMARKS = {"simulation": simulation.main}
+BENCHMARKS = {"simulation": simulation.main, "interface": interface.main}
 
 for name in sys.argv[1:] or BENCHMARKS:
     BENCHMARKS[name]()

@@ -138,3 +138,21 @@ def test_a_file_that_is_no_blend_is_refused(capfd):
         Path("bad.blend").write_bytes(data)
         status, _, err = command(capfd, "check", "bad.blend")
         assert status == 2 and "bad.blend" in err and "Traceback" not in err
+
+
+def test_a_mesh_parented_to_a_library_part_weighs_on_top_of_it():
+    bpy.ops.linkwright.add_starter(name="tracked")
+    before = export_scene()[1]
+    add_mesh("payload", parent=bpy.data.objects["chassis"], scale=(0.1,) * 3, location=(0, 0, 0.1), density=7850)
+    for source in (None, exported(None, "p/robot.assembly")[0]):
+        report = exported(source)[1]
+        assert report["mass_kg"] == pytest.approx(before["mass_kg"] + 7.85)
+        height = (before["mass_kg"] * before["centre_of_mass_m"][2] + 0.785) / report["mass_kg"]
+        assert report["centre_of_mass_m"][2] == pytest.approx(height, abs=1e-5)
+
+
+def test_a_joint_takes_over_from_glue():
+    bpy.ops.linkwright.add_starter()
+    bpy.ops.linkwright.add_part(ref="bracket")
+    bpy.ops.linkwright.add_joint(a="chassis", b="bracket", name="pan")
+    assert export_scene()[0].joints["pan"].child == "bracket"

@@ -234,3 +234,58 @@ def test_a_scene_that_cannot_be_read(spoil, message):
     spoil(add_component("a"))
     with pytest.raises(InputError, match=message):
         export_scene()
+
+
+@pytest.mark.parametrize("kind", ["Revolute", "Slider", "Planar", "Ball"])
+def test_the_joints_of_a_mirrored_or_larger_copy_move_as_it_is_shown(kind):
+    finger = bpy.data.collections.new("finger")
+    bpy.context.scene.collection.children.link(finger)
+    bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children["finger"]
+    tip = add_mesh("tip", collection=finger, location=(1, 2, 3))
+    joint = add_joint("knuckle", None, tip, kind, location=(0, 0, 1), rotation=(0.3, 0.5, 0.7))
+    bpy.context.scene.collection.children.unlink(finger)
+    size = 1 if kind == "Planar" else 2
+    add_instance("left", finger, grounded=True)
+    add_instance("right", finger, grounded=True, scale=(size, -size, size))
+    joint.values = (0.5, 0.3, 0.2)
+    assert "assembly.placed_as_shown" not in findings(export_scene()[1])
+    for source in (exported(None, "p/robot.assembly")[0], exported("p/robot.assembly", "robot.blend")[0]):
+        path, report = exported(source)
+        urdf = Urdf(path).at(**report["joint_values"])
+        assert_allclose(urdf.centre("tip_2"), urdf.centre("tip_1") * (size, -size, size), atol=1e-5)
+        assert "assembly.placed_as_shown" not in findings(report)
+
+
+def test_a_mesh_under_a_frame_survives_saving_as_a_program():
+    add_mesh("cube", parent=add_object("tool", role="FRAME", grounded=True), mass=1)
+    assert Urdf(exported(exported(None, "p/robot.assembly")[0])[0]).mass("tool") == 1
+
+
+def test_a_typed_centre_of_mass_is_a_true_length_and_belongs_on_a_component():
+    add_component("a", scale=(0.1,) * 3, use_com=True, com=(0.02, 0, 0))
+    add_mesh("body", collision="box")
+    urdf, report = export_scene()
+    assert urdf.centre("a")[0] == pytest.approx(0.02) and "'body'" in findings(report)["mass.stated_on_a_body"]
+
+
+def test_the_bodies_of_a_component_that_is_disabled_in_renders_stay_on_its_link():
+    add_mesh("body", parent=add_component("a", hide_render=True), scale=(2, 1, 1))
+    urdf, _ = export_scene()
+    assert (urdf.mass("a"), urdf.mass("base_link")) == (2000, 1e-6)
+
+
+def test_a_snap_point_stays_on_its_own_face_when_that_is_duplicated():
+    a, b = add_component("a"), add_mesh("b", location=(4, 0, 0))
+    b.parent = a
+    add_joint("j", _connector_on_top(a, "top"), _connector_on_top(b, "top"))
+    _edit(
+        a,
+        lambda mesh: bmesh.ops.translate(
+            mesh,
+            vec=(0, 9, 0),
+            verts=[
+                v for v in bmesh.ops.duplicate(mesh, geom=mesh.faces[:])["geom"] if isinstance(v, bmesh.types.BMVert)
+            ],
+        ),
+    )
+    assert_allclose(export_scene()[0].pose("b")[:3, 3], (0, 0, 0.5), atol=1e-6)

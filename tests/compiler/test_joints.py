@@ -215,3 +215,39 @@ def test_a_passive_joint_swings_freely():
 )
 def test_joints_that_make_no_sense_are_refused(joint, rule):
     assert rule in errors(program(*PAIR, joint))
+
+
+def test_a_small_stated_armature_does_not_soften_the_servo():
+    joint = "Planar j(a = @post, b = @arm, rpy = (1.5708, 0, 0), armature = 0.001)"
+    path, report = exported(program(*PAIR, joint), "o/r.xml")
+    assert abs(Mjcf(path).run(1).value("j_dof2")) < 1e-3 and ("j_dof1", "armature") in omissions(report)
+
+
+def flat_linkage(ground, crank, coupler, rocker, value):
+    """Bars that are joined end to end lie flat at zero, whether or not the loop closes there."""
+    bars = [cube(name, "scale = (0.1, 0.1, 0.1)") for name in ("crank", "coupler", "rocker")]
+    ends = (
+        ("post", 0, "crank", 0),
+        ("crank", crank, "coupler", 0),
+        ("post", ground, "rocker", 0),
+        ("coupler", coupler, "rocker", rocker),
+    )
+    joints = [
+        f"Revolute j{k}(a = @{a}, a_pos = ({x}, 0, 0), b = @{b}, b_pos = ({y}, 0, 0), value = {value * (k == 0)})"
+        for k, (a, x, b, y) in enumerate(ends)
+    ]
+    return program(PAIR[0], *bars, *joints)
+
+
+@pytest.mark.parametrize("value", [0, 1])
+@pytest.mark.parametrize(
+    "lengths", [(0.1, 0.04, 0.12, 0.08), (0.1, 0.04, 0.1, 0.04)], ids=["open at zero", "parallelogram"]
+)
+def test_a_linkage_that_is_flat_at_zero_closes_and_has_one_actuator(lengths, value):
+    path, report = exported(flat_linkage(*lengths, value), "o/r.xml")
+    mjcf = Mjcf(path)
+    assert "joint.loop_closes" not in findings(report) and mjcf.model.nu == 1
+    assert mjcf.run(0.5).value("j0") == pytest.approx(value, abs=0.01)
+    assert_allclose(
+        mjcf.pose("coupler") @ (lengths[2], 0, 0, 1), mjcf.pose("rocker") @ (lengths[3], 0, 0, 1), atol=1e-4
+    )

@@ -110,3 +110,10 @@ def test_replaying_the_controls_in_plain_mujoco_gives_the_same_motion(name):
         data.ctrl = driver.data.ctrl
         mujoco.mj_step(model, data)
     assert np.allclose(data.qpos, driver.data.qpos, atol=1e-6) and data.qpos[0] > 0.2
+
+
+@pytest.mark.parametrize("kind", ["Diff_drive", "Tracked"])
+def test_a_long_narrow_base_keeps_its_speed_and_turn_rate(tmp_path, kind):
+    driver, drive = driven(Rover(kind, 0.9, 0.5, 0.12, 50).write(tmp_path))
+    for twist in ((0.5, 0, 0.5), (0.5, 0, 0.1), (0, 0, 0.5)):
+        assert twist_error(achieved_twist(driver, twist, drive["centre_m"]), twist, 0.45) < 0.05

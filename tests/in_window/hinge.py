@@ -33,10 +33,12 @@ def script(hands):
     yield from hands.press("add_joint")
     joint = bpy.data.objects["gate_joint"].linkwright.joint
     joint.use_limits[0] = True
+    joint.id_data.update_tag()
+    bpy.ops.ed.undo_push()
     yield from hands.wait()
 
     sidebar = hands.region("UI")
-    yield from hands.find("0.0", sidebar.x + sidebar.width * 0.6, sidebar.y + sidebar.height - 60)
+    yield from hands.find("0°", sidebar.x + sidebar.width * 0.6, sidebar.y + sidebar.height - 60, sidebar.y)
     yield from hands.drag(-18)
     yield from hands.wait()
     yield from hands.look("hinge")

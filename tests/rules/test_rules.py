@@ -62,6 +62,7 @@ FRONT_MOTOR = 'Motor m(ref = "gearmotor_37d", on = @chassis.wheel_mount_front_le
         ("two_wheel", ("part = @wheel_l", "part = @battery"), "task.check_needs_a_joint", "neither"),
         ("two_wheel", ("speed = 0.3", "speed = 0"), "task.speed_within_limits", "never ends"),
         ("arm", ("value = 0.8", "value = 3"), "task.pose_possible", "from -2.6 to 2.6"),
+        ("arm", ("part = @shoulder", "part = @jaw_r"), "task.check_needs_a_joint", "has no effort"),
         ("arm", ("joint = @jaw_l", "joint = @jaw_r"), "task.pose_possible", "Nothing drives"),
         (
             "arm",

@@ -25,7 +25,19 @@ class Blender:
 
     def in_window(self, script, work):
         """Run a script of tests/in_window on a virtual screen. Its screenshots land in `work` as PNG files."""
-        screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", work]
+        screen = [
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-nocursor",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            f"{WIDTH}x{HEIGHT}x24",
+            "-fbdir",
+            work,
+        ]
         with subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             try:
                 run = self(

@@ -106,7 +106,7 @@ class Builder:
     def add_snap(self, joint_name: str, side: str, owner: Any, frame: Array) -> Any:
         """A connector that only holds one side of a joint."""
         snap = self.new_object(f"{joint_name}.{side}", "CONNECTOR", owner, frame)
-        snap.linkwright.connector.of_joint = snap.hide_select = True
+        snap.linkwright.connector.of_joint = True
         snap.empty_display_size /= 4
         return snap
 
@@ -230,6 +230,7 @@ class DesignBuilder(Builder):
                     limits[1] / per_unit,
                 )
         stored.axis, stored.passive, stored.ratio = joint.axis or (0, 0, 1), joint.passive, joint.ratio
+        stored.mirrored = joint.mirrored
         stored.motor = self.objects.get(joint.motor or "")
         for key in ("effort", "velocity", "damping", "friction", "armature"):
             setattr(stored, key, getattr(joint, key) or 0)

@@ -65,7 +65,15 @@ def read_bodies(data: Any, name: str, materials: tuple[Material, ...], table: st
 
 
 def _body(mesh: Mesh, entry: dict[str, Any], name: str, materials: tuple[Material, ...]) -> Body:
-    body = Body(entry.get("name", name), mesh, pose.IDENTITY, materials, entry.get("role", "both"), entry.get("mass"))
+    body = Body(
+        entry.get("name", name),
+        mesh,
+        pose.IDENTITY,
+        materials,
+        entry.get("role", "both"),
+        entry.get("mass"),
+        entry.get("added", False),
+    )
     slots = np.unique(mesh.triangle_slots)
     if "primitive" in entry and len(slots) == 1 and not materials[slots[0]].texture:
         shape = PRIMITIVES[entry["primitive"]](*entry["sizes"])
@@ -108,7 +116,7 @@ def make_mesh(name: str, bodies: Sequence[Body]) -> Any:
 
 
 def _entry(body: Body) -> dict[str, Any]:
-    entry: dict[str, Any] = {"name": body.name, "role": body.role, "mass": body.mass}
+    entry: dict[str, Any] = {"name": body.name, "role": body.role, "mass": body.mass, "added": body.added}
     if not isinstance(body.shape, Mesh):
         entry |= {"primitive": kind_of(body.shape), "sizes": astuple(body.shape), "pose": body.transform.tolist()}
     return entry

@@ -31,7 +31,8 @@ def _words(text: str) -> tuple[str, ...]:
 class Parts:
     """Reads components. Without `geometry` it reads no bodies, which is enough to pose them."""
 
-    def __init__(self, survey: Survey, transforms: Transforms, geometry: Geometry | None) -> None:
+    def __init__(self, survey: Survey, transforms: Transforms, geometry: Geometry | None, scale: float) -> None:
+        self.scale = scale
         self.survey, self.transforms, self.geometry = survey, transforms, geometry
         self.connector_names: dict[Any, str] = {}
         self._parts: dict[tuple[Any, bytes], Part] = {}
@@ -71,13 +72,16 @@ class Parts:
         if collection and stored.body_role != "both":
             part = replace(part, bodies=tuple(replace(body, role=stored.body_role) for body in part.bodies))
         shared_name = collection.name if collection else obj.data.name if obj.data else obj.name
+        com = typed_all(stored.com) if stored.use_com else None
+        if com and not stored.ref:  # a typed length is a true one, whatever the object's scale
+            com = tuple(np.linalg.solve(stretch[:3, :3], np.array(com) * self.scale).tolist())
         return replace(
             part,
             ref=stored.ref or shared_name,
             kind=stored.kind,
             mass=stated(stored.mass),
             density=stated(stored.density),
-            com=typed_all(stored.com) if stored.use_com else None,
+            com=com,
             inertia=typed_all(stored.inertia) if stored.use_inertia else None,
             figures=read_figures(obj),
             description=stored.about,
@@ -91,7 +95,10 @@ class Parts:
         for scope, owner, to_part in sources:
             for obj in scope.bodies.get(owner, ()) if self.geometry else ():
                 offset = pose.IDENTITY if obj == owner else to_part @ self.matrix(obj)
-                bodies += [body.transformed(offset) for body in self._bodies(obj, is_component=obj == owner)]
+                found = [body.transformed(offset) for body in self._bodies(obj, is_component=obj == owner)]
+                # A library part's mass is that of its own bodies, not of what a user has parented to it.
+                on_top = owner is not None and obj != owner and owner.linkwright.ref and owner.data
+                bodies += [replace(body, added=True) if on_top and body.role != "collision" else body for body in found]
             for obj in scope.connectors.get(owner, ()):
                 if obj.linkwright.connector.of_joint or (matrix := self.connector_matrix(obj)) is None:
                     continue

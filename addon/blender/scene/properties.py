@@ -95,12 +95,19 @@ def _view(stored: str, index: int, slides: bool) -> Any:
             slide(self.id_data, index, value)
         else:
             getattr(self, stored)[index] = value
+            self.id_data.update_tag()
 
     span = {} if slides else {"soft_min": -math.pi, "soft_max": math.pi}
     return FloatProperty(
-        name=stored.capitalize().removesuffix("s"), subtype="DISTANCE" if slides else "ANGLE", precision=3 if slides else 1,
-        step=0.1 if slides else 100, get=lambda self: getattr(self, stored)[index], set=write, options=set(), **span,
-    )  # fmt: skip
+        name=stored.capitalize().removesuffix("s"),
+        subtype="DISTANCE" if slides else "ANGLE",
+        precision=3 if slides else 1,
+        step=0.1 if slides else 100,
+        get=lambda self: getattr(self, stored)[index],
+        set=write,
+        options=set(),
+        **span,
+    )
 
 
 def view_name(stored: str, index: int, slides: bool) -> str:
@@ -116,6 +123,7 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
     snap_b: _object("Snap B", "The joint's frame on side B", update=_moved)
     flip: BoolProperty(name="Flip", description="Turn side B over", update=_moved)
     roll: FloatProperty(name="Roll", description="Turn side B about the joint's Z", subtype="ANGLE", update=_moved)
+    mirrored: BoolProperty(description="Its frame is the mirror image of one that was left-handed")
     axis: FloatVectorProperty(name="Axis", subtype="XYZ", default=(0, 0, 1), update=_moved)
     values: FloatVectorProperty(name="Values", description="In radians or Blender units, in chain order", update=_moved)
     use_limits: BoolVectorProperty(name="Limits", description="Keep the value between a lower and an upper limit")

@@ -45,6 +45,11 @@ class Visit:
     level: int = 0
     names: dict[Any, str] = field(default_factory=dict)
 
+    @property
+    def scale(self) -> float:
+        """Metres per unit of the scope."""
+        return round(float(np.cbrt(abs(np.linalg.det(self.matrix)))), 12)
+
 
 @dataclass(eq=False)
 class Spot:
@@ -62,10 +67,13 @@ def read_scene(scene: Any, name: str = "robot", with_bodies: bool = True) -> "Sc
         )
     survey = Survey(scene, bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0])
     if not with_bodies:
-        return SceneReader(scene, name, survey, Parts(survey, Transforms(), None))
+        return SceneReader(scene, name, survey, Parts(survey, Transforms(), None, unit_scale(scene)))
     with evaluated(survey.objects) as depsgraph:
         return SceneReader(
-            scene, name, survey, Parts(survey, Transforms(depsgraph), Geometry(survey.objects, depsgraph))
+            scene,
+            name,
+            survey,
+            Parts(survey, Transforms(depsgraph), Geometry(survey.objects, depsgraph), unit_scale(scene)),
         )
 
 
@@ -84,6 +92,13 @@ class SceneReader:
             *(self._placement(n, s) for n, s in self.spots.items() if s.obj != self.root_object),
         ]
         joints = self._joints()
+        for obj in sorted(survey.objects - self.first.keys(), key=lambda obj: obj.name):
+            if obj.linkwright.use_com or obj.linkwright.use_inertia or obj.linkwright.collision != "default":
+                message = (
+                    f"'{obj.name}' is a body, so its centre of mass, inertia and collision shape are not used. "
+                    "Set its Role to Component, or state them on its component."
+                )
+                self.findings.append(Finding("mass.stated_on_a_body", "warning", obj.name, message))
         task = tuple(step for stored in scene.linkwright.task if (step := self._step(stored)))
         self.assembly = Assembly(name, tuple(placements), joints, task, tuple(self.findings), tuple(survey.omissions))
 
@@ -258,7 +273,7 @@ class SceneReader:
                 name = self._unique(obj.name if counts[obj] == 1 else f"{obj.name}:{counts[obj]}")
                 joint = self._joint(name, obj, a, b, visit)
                 leader = self.first.setdefault(obj, name)
-                joints[name] = joint if leader == name else replace(joint, follows=leader, ratio=1.0, offset=0.0)
+                joints[name] = joint if leader == name else self._as_copy(joint, leader, visit)
                 self.joint_spots[name] = Spot(obj, visit, pose.IDENTITY)
         for name, spot in self.joint_spots.items():
             if (leader := spot.obj.linkwright.joint.follows) and joints[name].follows is None:
@@ -268,6 +283,16 @@ class SceneReader:
                     message = f"The joint that '{name}' followed is gone, so it moves freely. Choose another leader."
                     self.findings.append(Finding("joint.snap_resolves", "warning", name, message))
         return tuple(j if j.follows else replace(j, ratio=1.0, offset=0.0) for j in joints.values())
+
+    def _as_copy(self, joint: Joint, leader: str, visit: Visit) -> Joint:
+        """A later placement's joint follows the first's; a slide goes as much further as its instance is larger."""
+        slides = {motion.slides for motion in joint.motions}
+        ratio = round(visit.scale / self.joint_spots[leader].visit.scale, 9) if True in slides else 1.0
+        if len(slides) > 1 and ratio != 1:
+            raise InputError(
+                f"'{leader}' both slides and turns, so its copies must be of one size. Make the instance real."
+            )
+        return replace(joint, follows=leader, ratio=ratio, offset=0.0)
 
     def _side(self, component: Any, snap: Any, visit: Visit, is_base: bool) -> Side | None:
         holder = self._holder(snap, visit) if snap else None
@@ -280,8 +305,7 @@ class SceneReader:
     def _joint(self, name: str, obj: Any, a: Side, b: Side, visit: Visit) -> Joint:
         stored = obj.linkwright.joint
         motions = JOINT_KINDS[stored.kind]
-        # A slide is as long as the instance that it is in makes it.
-        scale = round(float(np.cbrt(abs(np.linalg.det(visit.matrix[:3, :3])))), 12)
+        scale, mirror = visit.scale, bool(np.linalg.det(visit.matrix) < 0)
 
         def si(value: float, k: int) -> float:
             return round(typed(value) * scale, 12) if motions[k].slides else angle(value)
@@ -294,7 +318,7 @@ class SceneReader:
         if axis is not None and not any(axis):
             raise InputError(f"The axis of '{obj.name}' is zero. Set it to 0, 0, 1.")
         joint = Joint(name, stored.kind, a, b, group="" if visit.level else self.survey.groups.get(obj, ""))
-        joint = replace(joint, flip=stored.flip, roll=angle(stored.roll))
+        joint = replace(joint, flip=stored.flip, roll=angle(stored.roll) * (-1 if mirror else 1))
         if not motions:
             return joint
         return replace(
@@ -304,6 +328,7 @@ class SceneReader:
             axis=axis,
             motor=self._name_of(stored.motor, visit),
             passive=stored.passive,
+            mirrored=stored.mirrored != mirror,
             ratio=typed(stored.ratio),
             offset=si(stored.offset, -1),
             effort=stated(stored.effort),

@@ -45,7 +45,7 @@ class Rig:
     def move(self, joint: Any, index: int) -> bool:
         """Follow a new value. Returns False if the whole scene must be posed instead."""
         name, layout, stored = self.reader.first.get(joint), self.layout, joint.linkwright.joint
-        if not self.direct or name not in layout.frames:
+        if not self.direct or name is None or name not in layout.frames:
             return False
         slides = layout.assembly.joint_named[name].motions[index].slides
         self.values[name, index] = (

@@ -74,11 +74,17 @@ class Survey:
 
     def _rendered(self, collection_renders: dict[Any, bool]) -> list[Any]:
         kept = []
+        parents = {
+            obj.parent
+            for obj in collection_renders
+            if obj.type in GEOMETRY_TYPES and not obj.linkwright.ref and not obj.hide_render
+        }
         for obj, renders in collection_renders.items():
             drawn = obj.type in GEOMETRY_TYPES or instanced_collection(obj)
             if drawn and (obj.hide_render or not renders) and obj.linkwright.body_role != "collision":
                 self.left_out[obj] = "It is disabled in renders."
-            else:
+            # It stays for its children's sake, without its own geometry: they would move to another link.
+            if obj not in self.left_out or (obj in parents and not instanced_collection(obj)):
                 kept.append(obj)
         return sorted(kept, key=lambda obj: (obj.linkwright.order, obj.name_full))
 

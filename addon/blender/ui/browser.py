@@ -1,23 +1,30 @@
 """The part browser."""
 
+from functools import cache
 from typing import Any
 
 import bpy
 
 from ...model.chassis import ROOT_KINDS
 from ...model.part import Part
+from ...sources.library import starters
+from ...sources.program_syntax import parse_statements
+from ...sources.text import read_text
 from . import catalogue, live
 from .base import wrapped_label
 from .settings import RobotPanel
 
 MOST_SHOWN = 24
+MOST_NEEDED = 5
 
 
 def _needed_kinds(scene: Any) -> tuple[str, ...]:
     """The kinds that take the robot one step further: chassis, motors, wheels, caster, battery, driver."""
     state = live.state_of(scene)
-    if state is None or state.design is None or state.design.gear is None:
+    if state is None or state.design is None:
         return ROOT_KINDS
+    if state.design.gear is None:
+        return () if state.design.assembly.joints else ROOT_KINDS
     gear, placed = state.design.gear, {placement.kind for placement in state.design.assembly.placements}
     empty = [station for station in gear.stations if station.carried is None]
     if any(station.mount in gear.type.driven and not station.powered for station in empty):
@@ -25,7 +32,20 @@ def _needed_kinds(scene: Any) -> tuple[str, ...]:
     if empty:
         return (gear.type.wheel_kind,)
     missing = [kind for kind in ("Caster",) * gear.type.needs_caster + ("Battery", "MotorDriver") if kind not in placed]
-    return tuple(missing[:1]) or catalogue.CATEGORIES["Other"]
+    return tuple(missing[:1])
+
+
+def _suited(scene: Any) -> set[str]:
+    """The parts of the starter that has this scene's chassis, which are known to fit it."""
+    state = live.state_of(scene)
+    chassis = state.design.assembly.root.part.ref if state and state.design else ""
+    return next((refs for refs in _starter_refs() if chassis in refs), set())
+
+
+@cache
+def _starter_refs() -> list[set[str]]:
+    programs = (parse_statements(read_text(path), path.name) for path in starters().values())
+    return [{s.arguments.value["ref"].value for s in program if "ref" in s.arguments.value} for program in programs]
 
 
 def shown_parts(context: Any) -> list[Part]:
@@ -36,7 +56,9 @@ def shown_parts(context: Any) -> list[Part]:
         }
         return [part for part in parts if all(word in about[part] for word in words)]
     kinds = catalogue.CATEGORIES.get(settings.category) or _needed_kinds(context.scene)
-    return sorted((part for part in parts if part.kind in kinds), key=lambda part: kinds.index(part.kind))
+    suited = _suited(context.scene)
+    found = sorted((p for p in parts if p.kind in kinds), key=lambda p: (p.ref not in suited, kinds.index(p.kind)))
+    return found[:MOST_NEEDED] if settings.category == "NEXT" and kinds != ROOT_KINDS else found
 
 
 class LINKWRIGHT_OT_reload_parts(bpy.types.Operator):
@@ -61,7 +83,7 @@ class LINKWRIGHT_PT_parts(RobotPanel):
         row = layout.row(align=True)
         row.prop(settings, "search", text="", icon="VIEWZOOM")
         row.operator("linkwright.reload_parts", text="", icon="FILE_REFRESH")
-        parts = shown_parts(context)
+        parts, suited = shown_parts(context), _suited(context.scene)
         if not settings.search:
             layout.prop(settings, "category", text="")
         for problem in catalogue.problems()[:3]:
@@ -70,16 +92,14 @@ class LINKWRIGHT_PT_parts(RobotPanel):
             row = layout.row(align=True)
             row.template_icon(catalogue.thumbnail(part), scale=2.2)
             column = row.column(align=True)
-            column.operator("linkwright.glue", text=part.ref).ref = part.ref
-            note = column.row()
-            note.active = False
-            note.label(
-                text=f"{part.kind.replace('_', ' ')}, {catalogue.key_figures(part)}"
-                if part.kind in ROOT_KINDS
-                else catalogue.key_figures(part)
-            )
-        if len(parts) > MOST_SHOWN or not parts:
-            layout.label(text=f"{len(parts) - MOST_SHOWN} more; search to find them" if parts else "No part matches")
+            icon = "SOLO_ON" if part.ref in suited else "NONE"
+            column.operator("linkwright.glue", text=part.ref, icon=icon).ref = part.ref
+            kind = f"{part.kind.replace('_', ' ')}, " if part.kind in ROOT_KINDS else ""
+            column.label(text=kind + catalogue.key_figures(part))
+        if len(parts) > MOST_SHOWN:
+            layout.label(text=f"{len(parts) - MOST_SHOWN} more; search to find them")
+        elif not parts:
+            layout.label(text="No part matches" if settings.search else "Nothing is missing")
 
 
 CLASSES = (LINKWRIGHT_OT_reload_parts, LINKWRIGHT_PT_parts)

@@ -112,7 +112,8 @@ def _draw_result(layout: Any, context: Any, result: dict[str, Any]) -> None:
             row.label(text=key.capitalize())
             row.label(text=words)
     for check in result["checks"]:
-        words = f"{check['check'].replace('_', ' ')} of {check['part']}: peak {check['peak']:.3g} of {check['max']:g} {check['unit']}"
+        title = f"{check['check'].replace('_', ' ')} of {check['part']}"
+        words = f"{title}: peak {check['peak']:.3g} of {check['max']:g} {check['unit']}"
         wrapped_label(layout, context, words, "CHECKMARK" if check["passed"] else "CANCEL")
     if not result["upright"] or result["mujoco_warnings"]:
         wrapped_label(

@@ -24,8 +24,8 @@ _KEYS = (
     (("MOUSE_LMB",), "Glue"),
     (("EVENT_SHIFT", "MOUSE_LMB"), "Glue on All Like Mounts"),
     (("MOUSE_MMB",), "Wheel: Roll"),
-    (("EVENT_CTRL", "MOUSE_MMB"), "Wheel: Zoom"),
-    (("EVENT_ESC",), "Cancel"),
+    (("MOUSE_MMB",), "Ctrl+Wheel: Zoom"),
+    (("MOUSE_RMB",), "Cancel (Esc)"),
 )
 
 
@@ -86,7 +86,7 @@ class LINKWRIGHT_OT_glue(ObjectAction):
     def modal(self, context: Any, event: Any) -> set[str]:
         if event.type == "MOUSEMOVE":
             self._follow(context, event)
-        elif event.type in ("WHEELUPMOUSE", "WHEELDOWNMOUSE"):
+        elif event.type in ("WHEELUPMOUSE", "WHEELDOWNMOUSE") and event.value == "PRESS":
             way = 1 if event.type == "WHEELUPMOUSE" else -1
             if event.ctrl:
                 self._region.data.view_distance /= 1.2**way
@@ -144,7 +144,7 @@ class LINKWRIGHT_OT_glue(ObjectAction):
                 made += repeat_on(bench, made[0], like_mounts(bench, made[0]), self._library)
             except InputError as problem:
                 self.report({"INFO"}, str(problem))
-        select_only(context, made)
+        select_only(context, made[:1])
 
     def _draw(self) -> None:
         if bpy.context.area != self._area:

@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringPro
 from ...geometry import pose
 from ...model.assembly import JOINT_KINDS
 from ...model.errors import InputError
+from ...model.part import SEATED_KINDS
 from ..scene.armatures import convert_armature
 from ..scene.builder import Builder
 from ..scene.geometry import object_mode
@@ -16,19 +17,20 @@ from ..scene.meshes import column
 from ..scene.numbers import angle, typed_all
 from ..scene.posing import pose_scene
 from ..scene.properties import items
+from ..scene.regluing import unglue
+from ..scene.survey import Survey
 from ..scene.ties import locate_tie, tie_to_selection
 from .base import Action, ObjectAction, named_object, select_only
 
 
-def _side(obj: Any) -> tuple[Any, Any]:
-    """The component and the snap point that a chosen object stands for."""
-    if obj is None or obj.linkwright.role != "CONNECTOR":
-        return obj, None
-    above = obj.parent
-    while above is not None and above.linkwright.role == "BODY":
-        above = above.parent
-    # A connector on a plain mesh makes that mesh the component.
-    return above or obj.parent, obj
+def _sides(context: Any, chosen: tuple[Any, Any]) -> list[tuple[Any, Any]]:
+    """The component and the snap point that each chosen object stands for."""
+    owner = Survey(context.scene, context.view_layer).scopes[None].owner
+    snaps = [obj if obj and obj.linkwright.role == "CONNECTOR" else None for obj in chosen]
+    sides = [(owner.get(snap) or snap.parent) if snap else obj for obj, snap in zip(chosen, snaps, strict=True)]
+    if sides[0] == sides[1]:  # then the mesh that a connector is on becomes a component
+        sides = [snap.parent if snap else obj for obj, snap in zip(chosen, snaps, strict=True)]
+    return list(zip(sides, snaps, strict=True))
 
 
 def _markers(obj: Any) -> list[Any]:
@@ -63,9 +65,13 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
     axis: EnumProperty(name="Axis", description="Which axis of that frame the joint acts along", items=items("ZXY"))
 
     def run(self, context: Any) -> None:
-        (a, snap_a), (b, snap_b) = (_side(obj) for obj in self._chosen(context))
+        (a, snap_a), (b, snap_b) = _sides(context, self._chosen(context))
         if b is None or a == b or "JOINT" in [side.linkwright.role for side in (a, b) if side]:
             raise InputError("A joint needs two different components. Select side A, then side B.")
+        if b.linkwright.glue.mode != "NONE":
+            if b.linkwright.kind in SEATED_KINDS:
+                raise InputError(f"'{b.name}' is glued on a mount, which decides how it moves. Unglue it first.")
+            unglue(context.scene, b)  # the joint holds it now
         builder = Builder(context.scene, context.collection)
         if not self.properties.is_property_set("location"):
             shown = builder.transforms.world(snap_a or snap_b or b)
@@ -120,7 +126,7 @@ class LINKWRIGHT_OT_add_connector(Action):
                 raise InputError("Nothing is selected. Select a face, a vertex or a round edge.")
             on_faces = bool(column(obj.data.polygons, "select", bool).any())
             tie = tie_to_selection(obj.data, on_faces)
-            found = locate_tie(obj, tie)
+            found = locate_tie(obj, tie, pose.ORIGIN)
             assert found is not None
             centre, normal = found
             outward = column(obj.data.vertex_normals, "vector", np.float32, 3)[selected].mean(axis=0)

@@ -10,6 +10,7 @@ from bpy.app.handlers import persistent
 
 from ...compiler.design import Design, compile_design
 from ...export import render_target
+from ...model.assembly import FORMAT
 from ...model.errors import LinkwrightError
 from ...report import Report
 from ..scene.gluing import Workbench
@@ -107,9 +108,18 @@ def _schedule(scene: Any) -> None:
     bpy.app.timers.register(_tick, first_interval=max(QUIET_S, 2 * state.took_s if state else 0))
 
 
+def _claim_appended(scene: Any, depsgraph: Any) -> bool:
+    """Parts that were appended or pasted make a scene a robot's, as adding them does."""
+    if not depsgraph.id_type_updated("COLLECTION") or scene.library:
+        return False
+    if any(isinstance(u.id, bpy.types.Object) and u.id.original.linkwright.role != "BODY" for u in depsgraph.updates):
+        scene.linkwright.format = FORMAT
+    return bool(scene.linkwright.format)
+
+
 @persistent
 def _on_update(scene: Any, depsgraph: Any) -> None:
-    if not scene.linkwright.format or _Live.busy:
+    if _Live.busy or not (scene.linkwright.format or _claim_appended(scene, depsgraph)):
         return
     if Rig.is_moving:
         Rig.is_moving = False
@@ -133,7 +143,13 @@ def _on_other_data(*_: Any) -> None:
     if bpy.context.scene.linkwright.format:
         _schedule(bpy.context.scene)
     else:
-        _Live.state = None
+        _forget()
+
+
+def _forget() -> None:
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    _Live.state = Rig.current = None
 
 
 def _handlers() -> list[tuple[Any, Any]]:
@@ -152,6 +168,4 @@ def start() -> None:
 def stop() -> None:
     for handlers, handler in _handlers():
         handlers.remove(handler)
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
-    _Live.state = Rig.current = None
+    _forget()

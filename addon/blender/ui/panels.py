@@ -34,7 +34,8 @@ def _section(layout: Any, title: str) -> Any:
 
 def _value_label(joint: Any, index: int) -> str:
     motions = JOINT_KINDS[joint.kind]
-    return f"{'Slide' if motions[index].slides else 'Turn'} {'XYZ'[motions[index].axis.argmax()] if len(motions) > 1 else ''}".strip()
+    way = "Slide" if motions[index].slides else "Turn"
+    return f"{way} {'XYZ'[motions[index].axis.argmax()]}" if len(motions) > 1 else way
 
 
 def _slider(layout: Any, joint: Any, index: int, text: str) -> None:

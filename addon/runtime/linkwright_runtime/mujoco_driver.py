@@ -6,12 +6,14 @@ import math
 from pathlib import Path
 
 import mujoco
+import numpy as np
 
-from .kinematics import DRIVE_DATA, STILL, Base, Command, Twist
+from .kinematics import CENTRE_SITE, DRIVE_DATA, STILL, Base, Command, Twist
 
 TRIM_EVERY_STEPS = 5
 TRIM_LAG_S = 0.05
 WHEEL_LAG_S = 0.02  # about how far an unloaded wheel lags its command; that much is no load to trim for
+SLIP_LAG_S, MOST_SLIP = 0.2, 0.2
 STEERING_SPEED = 4.0  # rad/s; a faster swing would spin a wheel that is beside its kingpin
 
 
@@ -28,7 +30,7 @@ class _SpeedLoop:
         # A trim that alone asks for all the torque is enough. More would only wind up in a stall.
         torque = float(actuator.forcerange[1]) if actuator.forcelimited[0] else math.inf
         self.most = min(torque / float(actuator.gainprm[0]), self.top / 2)
-        self.speed = self.expected = self.trim = 0.0
+        self.speed = self.slip = self.expected = self.trim = 0.0
 
 
 class Driver:
@@ -43,6 +45,7 @@ class Driver:
         self._steering = {
             w.kingpin.joint: self.model.actuator(w.kingpin.joint).id for w in self.base.wheels if w.kingpin
         }
+        self._centre = mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_SITE, CENTRE_SITE)
         self._rest()
         mujoco.mj_resetDataKeyframe(self.model, self.data, self.model.key("home").id)
         mujoco.mj_forward(self.model, self.data)
@@ -81,10 +84,22 @@ class Driver:
             for index, loop in self._loops.items():
                 loop.speed = command.speeds[index]
             self._aim(command)
+        if trimming and self.base.track_multiplier != 1:
+            self._allow_for_slip(TRIM_EVERY_STEPS * self._timestep)
         if ramping or trimming:
             self._run_speed_loops(TRIM_EVERY_STEPS * self._timestep * trimming)
         if self._turning:
             self._steer()
+
+    def _allow_for_slip(self, seconds: float) -> None:
+        """A skidding base slips by more or less than its track multiplier says as its load shifts in a turn."""
+        moving = np.empty(6)
+        mujoco.mj_objectVelocity(self.model, self.data, mujoco.mjtObj.mjOBJ_SITE, self._centre, moving, 1)
+        vx, _, wz = self.base.odometry([self._qvel.item(loop.dof) for loop in self._loops.values()])
+        slips = (self.base.rates @ (vx - moving[3], 0, wz - moving[2])).tolist()
+        most = MOST_SLIP * max(abs(loop.speed) for loop in self._loops.values())
+        for index, loop in self._loops.items():
+            loop.slip = max(-most, min(most, loop.slip + (slips[index] - loop.slip) * seconds / SLIP_LAG_S))
 
     def _aim(self, command: Command) -> None:
         self._turning |= {self._steering[joint]: angle for joint, angle in command.angles.items()}
@@ -100,15 +115,16 @@ class Driver:
     def _run_speed_loops(self, seconds: float) -> None:
         share = 1.0
         for loop in self._loops.values():
+            speed = loop.speed + loop.slip
             trim = loop.trim + (loop.expected - self._qvel.item(loop.dof)) * seconds / TRIM_LAG_S
-            loop.expected += (loop.speed * self._share - loop.expected) * seconds / WHEEL_LAG_S
+            loop.expected += (speed * self._share - loop.expected) * seconds / WHEEL_LAG_S
             loop.trim = max(-loop.most, min(loop.most, trim))
             # A loaded wheel cannot reach its no-load speed; all slow down with it, so the path keeps its shape.
-            if abs(loop.speed + loop.trim) > loop.top and loop.speed * loop.trim > 0:
-                share = min(share, (loop.top - abs(loop.trim)) / abs(loop.speed))
+            if abs(speed + loop.trim) > loop.top and speed * (speed + loop.trim) > 0:
+                share = min(share, (math.copysign(loop.top, speed) - loop.trim) / speed)
         self._share = share
         for loop in self._loops.values():
-            self._ctrl[loop.actuator] = loop.speed * share + loop.trim
+            self._ctrl[loop.actuator] = (loop.speed + loop.slip) * share + loop.trim
 
 
 def _read_base(model: mujoco.MjModel) -> Base:

@@ -127,10 +127,9 @@ class ModelWriter:
         elif joint.driven:
             actuator = add(sections.actuator, "position", name=joint.name, joint=joint.name, ctrlrange=limits, **gains)
             sections.at_home(actuator, joint.value)
-        if servo.armature and not joint.armature:
-            self.output.omit(
-                joint.name, "armature", f"None is stated, so {servo.armature:.3g} is used to keep it stable."
-            )
+        if servo.armature and servo.armature != joint.armature:
+            reason = f"Less is stated than keeps the joint steady, so {servo.armature:.3g} is used."
+            self.output.omit(joint.name, "armature", reason)
         if joint.driven and not joint.has_motor:
             self.output.omit(joint.name, "velocity limit", "MJCF has none. Name a motor, and damping stands in for it.")
 

@@ -84,15 +84,12 @@ def _servo(joint: LinkJoint, load: _Load) -> Servo:
         damping = joint.effort / joint.velocity  # a motor's torque falls to nothing at its no-load speed
     # MuJoCo steps a saturated actuator, and one that pulls on a constraint, explicitly. Both chatter
     # unless the joint has an inertia of at least kv times the timestep.
-    kv = load.stiffness * LAG_S
-    armature = joint.armature or max(kv * TIMESTEP - load.least, 0.0)
-    kv = min(kv, (load.least + armature) / TIMESTEP)
-    return Servo(
-        _short(min(load.stiffness, kv / (2 * TIMESTEP))),
-        _short(kv),
-        joint.armature or _short(armature) or None,
-        damping,
-    )
+    kp, kv = load.stiffness, load.stiffness * LAG_S
+    if joint.armature:
+        steady_kv = min(kv, (load.least + joint.armature) / TIMESTEP)
+        if steady_kv >= max(2 * TIMESTEP * kp, 0.5 * math.sqrt(kp * load.most)):
+            return Servo(_short(kp), _short(steady_kv), joint.armature, damping)
+    return Servo(_short(kp), _short(kv), max(_short(kv * TIMESTEP - load.least), joint.armature or 0) or None, damping)
 
 
 def _short(value: float) -> float:

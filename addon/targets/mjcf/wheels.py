@@ -13,7 +13,7 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.drive import Drive, Wheel
 from ...model.robot import TOKEN_INERTIA, Robot
-from ...runtime.linkwright_runtime.kinematics import DRIVE_DATA
+from ...runtime.linkwright_runtime.kinematics import CENTRE_SITE, DRIVE_DATA
 from ..markup import Element, add, tidy
 from ..output import Output
 from .sections import STIFF, TIMESTEP, Sections, add_inertial, placed
@@ -41,6 +41,7 @@ class RunningGear:
 
     def add_to(self, bodies: dict[str, Element]) -> None:
         robot, drive = self.robot, self.drive
+        add(bodies[robot.links[0].name], "site", name=CENTRE_SITE, pos=tidy(drive.centre), group=5)
         for wheel in drive.wheels:
             if wheel.run is not None:
                 self._road_wheels(bodies[wheel.link], wheel)
