@@ -39,11 +39,11 @@ def script(hands):
 
     sidebar = hands.region("UI")
     yield from hands.find("0°", sidebar.x + sidebar.width * 0.6, sidebar.y + sidebar.height - 60, sidebar.y)
-    yield from hands.drag(-18)
+    yield from hands.drag(35)
     yield from hands.wait()
     yield from hands.look("hinge")
     value, tip = joint.values[0], np.array(gate.matrix_world) @ (0.385, 0, 0, 1)
-    assert -1.5 < value < -0.2 and np.allclose(tip[:3], (0.385 * np.cos(value), 0.385 * np.sin(value), 0.18), atol=1e-5)
+    assert 0.2 < value < 1.5 and np.allclose(tip[:3], (0.385 * np.cos(value), 0.385 * np.sin(value), 0.18), atol=1e-5)
     bpy.ops.linkwright.export(filepath=str(WORK / "gate.urdf"))
 
     yield from hands.point_at((0.3, 0.3, 0))

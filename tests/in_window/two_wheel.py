@@ -80,9 +80,8 @@ def script(hands):
     yield from hands.click()
     yield from hands.key("E")  # Export
     yield from hands.wait()
-    yield from hands.look("menu")
-    yield from hands.find("mjcf", 330, top - 150, 100)
-    yield from hands.click()
+    yield from hands.key("M")  # MJCF
+    yield from hands.wait(1)
     yield from hands.look("export")
     yield from hands.move(600, 400)
     yield from hands.key("RET")

@@ -6,9 +6,11 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...geometry.mesh import Material
 from ...geometry.pose import Array
 from ...model.part import Body
 from ...model.robot import Robot, Surface
+from .materials import make_material
 from .meshes import make_mesh
 
 
@@ -32,8 +34,12 @@ def build_replay(
         if bodies := [Body(link.name, surface.mesh, shape.origin, surface.materials) for shape, surface in surfaces]:
             _animate(add(link.name, make_mesh(link.name, bodies)), motion[link.name])
     if len(path):
-        trail = bpy.data.meshes.new("path")
-        trail.from_pydata([(x, y, 0.001) for x, y, *_ in path], [(k, k + 1) for k in range(len(path) - 1)], [])
+        trail = bpy.data.curves.new("path", "CURVE")
+        trail.dimensions, trail.bevel_depth = "3D", 0.003
+        trail.materials.append(make_material(Material("path", (1.0, 0.8, 0.15, 1.0))))
+        points = trail.splines.new("POLY").points
+        points.add(len(path) - 1)
+        points.foreach_set("co", [number for x, y, *_ in path for number in (x, y, 0, 1)])
         add("path", trail)
     return scene
 

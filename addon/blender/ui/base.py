@@ -56,7 +56,7 @@ def frame_selected(context: Any) -> None:
     if area and area.type == "VIEW_3D" and not bpy.app.background:
         with context.temp_override(region=main_region(area)):
             bpy.ops.view3d.view_selected()
-        area.spaces.active.region_3d.view_distance *= 1.2
+        area.spaces.active.region_3d.view_distance *= 1.6
 
 
 def main_region(area: Any) -> Any:

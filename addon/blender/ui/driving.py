@@ -75,7 +75,7 @@ class LINKWRIGHT_OT_test_drive(ObjectAction):
         if view := _viewport(context):
             replay[_VIEW] = [*view.view_location, view.view_distance]
             low, high = bodies[:, 1:, :3].min(axis=(0, 1)), bodies[:, 1:, :3].max(axis=(0, 1))
-            view.view_location, view.view_distance = (low + high) / 2, 2.2 * float(np.linalg.norm(high - low)) + 0.2
+            view.view_location, view.view_distance = (low + high) / 2, 1.3 * float(np.linalg.norm(high - low)) + 0.2
         _set_playing(context, True)
 
 

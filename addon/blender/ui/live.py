@@ -78,6 +78,8 @@ def refresh(scene: Any, target: str | None = None) -> None:
         for table in (names.links, names.joints, names.wheel_joints):
             state.objects |= {legal: state.objects[name] for name, legal in table.items() if name in spots}
         state.openings = [opening.marker.name for opening in bench.openings()]
+        if bench.assembly.joints:
+            Rig.of(scene)  # now, so that a slider's first step is as quick as the rest
     except LinkwrightError as problem:
         state.problem = str(problem)
     finally:
