@@ -11,7 +11,7 @@ from pathlib import Path
 from . import summary
 from .export import SUFFIXES, check, export
 from .model.errors import LinkwrightError, RefusedError
-from .model.options import MESH_FORMATS, Options
+from .model.options import MESH_FORMATS, ROS_DISTROS, Options
 from .model.part import COLLISION_MODES
 from .report import Report, encode_report, has_errors
 
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libra
 
 def _run(arguments: argparse.Namespace) -> tuple[Report, int]:
     given = {key: value for key, value in vars(arguments).items() if value is not None}
-    for key in ("libraries", "allow_paths"):
+    for key in ("libraries", "allow_paths", "hardware_params"):
         given[key] = tuple(given.get(key, ()))
     options = Options(**{each.name: given[each.name] for each in fields(Options) if each.name in given})
     source = given.get("input")
@@ -91,6 +91,12 @@ def _parser(in_blender: bool) -> argparse.ArgumentParser:
         sub.add_argument("--collision", choices=COLLISION_MODES, help="the collision shape (default: mesh)")
         sub.add_argument("--mesh-format", choices=MESH_FORMATS, help="obj and glb keep materials and textures")
         sub.add_argument("--max-triangles", metavar="N", type=int, help="thin out each mesh; masses stay exact")
+        sub.add_argument("--ros-distro", choices=ROS_DISTROS, help="default: jazzy")
+        sub.add_argument("--hardware-plugin", metavar="NAME", help="a ros2_control plugin, in place of mock hardware")
+        sub.add_argument(
+            "--hardware-param", dest="hardware_params", metavar="NAME=VALUE", action="append",
+            help="a parameter of that plugin; may be repeated",
+        )  # fmt: skip
         sub.add_argument("--merge-fixed", action="store_true", help="merge the links that are fixed to each other")
 
     driver = command("drive", "run the task, or one twist, in MuJoCo")

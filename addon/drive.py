@@ -46,7 +46,7 @@ def drive(
         from .simulation.plot import draw_trial
 
         image = draw_trial(trial, plot.suffix[1:].lower())
-        write_files(plot.absolute().parent, [File(plot.name, lambda to: to.write_bytes(image))], options.allow_paths)
+        write_files(plot.absolute().parent, [File.of(plot.name, image)], options.allow_paths)
     return report
 
 

@@ -2,6 +2,8 @@
 
 import importlib
 from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from .compiler.design import Design, compile_design
@@ -14,16 +16,28 @@ from .rules import check_design
 from .sources.program import read_program
 from .targets import mjcf, program, ros, sdf, urdf
 from .targets.output import File, Output
-from .writer import write_files
+from .update import REPORT_FILE, plan_update
+from .writer import remove_files, write_files
 
 Source = Path | str | None  # a file; None is the scene that is open in Blender
 
-SUFFIXES = {"urdf": ".urdf", "mjcf": ".xml", "sdf": ".sdf", "blend": ".blend", "assembly": ".assembly", "ros": ""}
+SUFFIXES = {
+    "urdf": ".urdf",
+    "mjcf": ".xml",
+    "sdf": ".sdf",
+    "blend": ".blend",
+    "assembly": ".assembly",
+    "ros": "",
+    "ros-gazebo-nav2": "",
+    "ros-mujoco-nav2": "",
+}
 _DESCRIPTIONS: dict[str, Callable[[Robot, str, Options], Output]] = {
     "urdf": urdf.render,
     "mjcf": mjcf.render,
     "sdf": sdf.render,
     "ros": ros.render,
+    "ros-gazebo-nav2": partial(ros.render, simulator="gazebo"),
+    "ros-mujoco-nav2": partial(ros.render, simulator="mujoco"),
 }
 _BLENDER_REMEDY = "Use Python 3.11 or 3.13, or run: blender --background FILE.blend --command linkwright ..."
 
@@ -48,13 +62,21 @@ def export(
     if target in _DESCRIPTIONS and has_errors(report):
         raise RefusedError(report)
 
-    typed = {f"{name}{SUFFIXES[target]}": out.name} if not is_folder else {}
-    files = [File(typed.get(file.path, file.path), file.write) for file in output.files]
+    update = None
+    if is_folder:
+        update = plan_update(out, output.files)
+        files, report["checksums"] = update.files, update.checksums
+        report["findings"] += [asdict(finding) for finding in update.findings]
+    else:
+        files = [
+            replace(file, path=out.name) if file.path == name + SUFFIXES[target] else file for file in output.files
+        ]
     report = {**dict(list(report.items())[:3]), "files": [file.path for file in files], **report}
-    content = encode_report(report).encode()
-    report_file = File("compile.json" if is_folder else f"{name}.compile.json", lambda to: to.write_bytes(content))
-    files.insert(-1, report_file)  # the description stays last, so that it is never there without the rest
+    # The description stays last, so that it is never there without the rest.
+    files.insert(-1, File.of(REPORT_FILE if is_folder else f"{name}.{REPORT_FILE}", encode_report(report).encode()))
     write_files(out if is_folder else out.parent, files, options.allow_paths, design.assembly.inputs, progress)
+    if update:
+        remove_files(out, update.obsolete, options.allow_paths, design.assembly.inputs)
     return report
 
 

@@ -49,6 +49,21 @@ def write_files(
                 parent.rmdir()
 
 
+def remove_files(folder: Path, paths: Sequence[str], allowed: Sequence[Path], inputs: Collection[Path]) -> None:
+    """Remove files under a folder, and the folders that this empties."""
+    for path in paths:
+        real = _checked(folder / path, allowed, inputs)
+        try:
+            real.unlink(missing_ok=True)
+        except OSError as problem:
+            raise WriteError(
+                f"The export is written, but the old {real} stays: {problem.strerror}. Delete it."
+            ) from None
+        for parent in Path(path).parents[:-1]:
+            with contextlib.suppress(OSError):
+                (folder / parent).rmdir()
+
+
 def _checked(path: Path, allowed: Sequence[Path], inputs: Collection[Path]) -> Path:
     """The real path, through any symbolic link."""
     real = Path(os.path.realpath(path))

@@ -54,7 +54,7 @@ def test_each_check_has_its_peak_and_a_failed_one_exits_with_1(capfd):
         0.5 / 0.04, rel=0.2
     )
     # Half the robot's mass at the rim, and the motor's own rotor.
-    assert effort["peak"] == pytest.approx((1.25 / 2 * 0.04**2 + 0.001) * 0.5 / 0.04, rel=0.2)
+    assert effort["peak"] == pytest.approx((1.4 / 2 * 0.04**2 + 0.001) * 0.5 / 0.04, rel=0.2)
     assert 0 < jerk["peak"] < 2 * acceleration["peak"] / 0.02
     assert "Check_vel wheel_l: peak 10" in command(capfd, "drive", path)[1]
 

@@ -11,12 +11,15 @@ from ..model.drive import Drive, Rating, Wheel
 from ..model.findings import Finding
 from ..model.layout import Edge, Layout
 from ..model.options import Options
-from ..model.part import BASE_KIND, Part
-from ..model.robot import BASE_LINK, TOKEN_INERTIA, Link, LinkJoint, Loop, Robot
+from ..model.part import BASE_KIND, SENSOR_KINDS, Part
+from ..model.robot import BASE_LINK, TOKEN_INERTIA, Link, LinkJoint, Loop, Robot, Sensor
 from .chains import Chains
 from .mass import Weight, weigh
 from .names import Names, legal_name
 from .shapes import make_shapes
+
+_TOPICS = {"Lidar": "/scan", "Imu": "/imu", "Camera": "/camera/image_raw"}
+_OPTICAL = pose.frame_along(pose.X, x=-pose.Y)  # z looks ahead, and x to the right
 
 
 class LinkTree:
@@ -38,6 +41,7 @@ class LinkTree:
         self._add_link(assembly.root, pose.IDENTITY)
         for name, edge in self.layout.edges.items():
             self._hang(assembly.placed[name], edge)
+        sensors = self._add_sensors()
         loops = []
         for joint in self.layout.closing:
             name, (frame_a, frame_b) = self.names.joints[joint.name], self.layout.frames[joint.name]
@@ -47,7 +51,14 @@ class LinkTree:
             loops.append(Loop(name, tuple(chain), self.names.links[joint.b.part], frame))
         links, joints = tuple(self._links), tuple(self._joints)
         return Robot(
-            legal_name(assembly.name), links, joints, tuple(loops), self.drive, assembly.root.kind != BASE_KIND
+            legal_name(assembly.name),
+            links,
+            joints,
+            tuple(loops),
+            self.drive,
+            assembly.root.kind != BASE_KIND,
+            sensors,
+            assembly.extras,
         )
 
     def _hang(self, placement: Placement, edge: Edge) -> None:
@@ -81,6 +92,26 @@ class LinkTree:
             joint = self.names.derived(f"{link}_fixed" if name in self.names.wheel_joints else f"{link}_joint", "joint")
         self._joints.append(LinkJoint(joint, parent, link, robot_in_parent @ zero))
         self._add_link(placement, pose.IDENTITY)
+
+    def _add_sensors(self) -> tuple[Sensor, ...]:
+        """Give each sensor its frames. The first of a kind gets the usual topic, and others one under their name."""
+        sensors: list[Sensor] = []
+        for placement in self.layout.assembly.placements:
+            if placement.kind not in SENSOR_KINDS:
+                continue
+            kind, link, figures = placement.kind, self.names.links[placement.name], placement.part.figures
+            origin = self._part_in_link[placement.name] @ pose.translation(figures.get("origin_m", pose.ORIGIN))
+            frame = self._add_frame(f"{link}_frame", link, origin)
+            named = self._add_frame(f"{link}_optical_frame", frame, _OPTICAL) if kind == "Camera" else frame
+            topic = _TOPICS[kind] if all(other.kind != kind for other in sensors) else f"/{link}{_TOPICS[kind]}"
+            sensors.append(Sensor(kind, link, frame, named, topic, figures))
+        return tuple(sensors)
+
+    def _add_frame(self, wanted: str, parent: str, origin: Array) -> str:
+        name = self.names.derived(wanted, "link")
+        self._links.append(Link(name, is_frame=True))
+        self._joints.append(LinkJoint(self.names.derived(f"{name}_joint", "joint"), parent, name, origin))
+        return name
 
     def _add_knuckle(self, wheel: Wheel) -> tuple[str, Array]:
         """Add a steered wheel's knuckle; return its name, and the robot's frame in it."""

@@ -89,3 +89,8 @@ def safe_acceleration(drive: Drive, inertia: Inertia) -> float:
     angle = min(steepest_slope(drive, inertia, way).angle for way in ways)
     rotors = sum((wheel.rating.armature or 0) / wheel.radius**2 for wheel in drive.wheels)
     return max(round(0.7 * GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + rotors), 2), 1.0)
+
+
+def controller_acceleration(drive: Drive, inertia: Inertia) -> float | None:
+    """The stated limit. A base on a caster always gets one, since a sudden stop would tip it over."""
+    return drive.settings.get("max_accel") or (safe_acceleration(drive, inertia) if drive.type.needs_caster else None)

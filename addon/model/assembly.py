@@ -48,6 +48,7 @@ STEP_KINDS: dict[str, tuple[str, ...]] = {
     "Pose": ("value",),
     **dict.fromkeys(CHECK_KINDS, ("max",)),
 }
+EXTRA_KINDS = ("urdf", "mjcf", "controllers", "nav2")
 CHASSIS_SETTINGS = ("max_speed", "max_accel", "max_turn_rate", "track_multiplier")
 
 
@@ -157,6 +158,14 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
+class Extra:
+    """A file of the user's own, which is merged into an export last."""
+
+    path: Path
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
 class Assembly:
     name: str
     placements: tuple[Placement, ...]  # the first is the root: the chassis, or a Base
@@ -164,6 +173,7 @@ class Assembly:
     task: tuple[Step, ...] = ()
     findings: tuple[Finding, ...] = ()  # the reader's own
     omissions: tuple[Omission, ...] = ()
+    extras: Mapping[str, Extra] = field(default_factory=dict)  # by the names in EXTRA_KINDS
     inputs: frozenset[Path] = frozenset()  # the files it was read from
 
     @property

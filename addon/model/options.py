@@ -1,6 +1,7 @@
 """The choices of one export."""
 
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from .errors import InputError, suggest
 from .part import COLLISION_MODES
 
 MESH_FORMATS = ("stl", "obj", "glb")
+ROS_DISTROS = ("jazzy", "kilted", "lyrical")
 DEFAULT_EFFORT = 1000.0
 DEFAULT_VELOCITY = 10.0
 
@@ -23,6 +25,9 @@ class Options:
     max_triangles: int | None = None
     mesh_format: str = "stl"
     allow_paths: tuple[Path, ...] = ()
+    ros_distro: str = "jazzy"
+    hardware_plugin: str | None = None
+    hardware_params: tuple[str, ...] = ()  # each "name=value"
 
     def __post_init__(self) -> None:
         for name, value in (("effort", self.effort), ("velocity", self.velocity)):
@@ -30,9 +35,16 @@ class Options:
                 raise InputError(f"{name} must be a positive number, not {value!r}.")
         if self.max_triangles is not None and self.max_triangles < 12:
             raise InputError(f"max-triangles must be at least 12, not {self.max_triangles}.")
+        for parameter in self.hardware_params:
+            if not re.match(r"[\w.-]+=", parameter) or not self.hardware_plugin:
+                raise InputError(f"'{parameter}': a hardware parameter is NAME=VALUE, and goes with a hardware plugin.")
+        for words in (self.mesh_prefix, self.hardware_plugin, *self.hardware_params):
+            if words and not words.isprintable():
+                raise InputError(f"{words!r} holds a control character. Type it again.")
         for name, choice, known in (
             ("collision shape", self.collision, COLLISION_MODES),
             ("mesh format", self.mesh_format, MESH_FORMATS),
+            ("ROS distribution", self.ros_distro, ROS_DISTROS),
         ):
             if choice not in known:
                 raise InputError(f"There is no {name} '{choice}'.{suggest(choice, known)}")

@@ -15,7 +15,8 @@ from ..geometry.solids import Solid, find_solids
 WHEEL_KINDS = ("Standard", "Omni_wheel", "Mecanum")
 ROLLING_KINDS = (*WHEEL_KINDS, "Track")
 SEATED_KINDS = (*ROLLING_KINDS, "Motor", "Caster")  # these mate along +Y, and must meet a connector
-PART_KINDS = (*SEATED_KINDS, "Battery", "MotorDriver", "Component")
+SENSOR_KINDS = ("Lidar", "Imu", "Camera")
+PART_KINDS = (*SEATED_KINDS, "Battery", "MotorDriver", "Component", *SENSOR_KINDS)
 BASE_KIND = "Base"  # the root of a design that has no chassis
 ROLES = ("both", "visual", "collision")
 COLLISION_MODES = ("mesh", "hull", "convex", "box", "cylinder", "sphere", "capsule", "fit")
@@ -117,6 +118,8 @@ class Part:
         figures = dict(self.figures)
         if "radius_m" in figures:
             figures["radius_m"] = size(figures["radius_m"], 0)
+        if "origin_m" in figures:
+            figures["origin_m"] = moved(figures["origin_m"])
         if "grip_angle_rad" in figures and np.linalg.det(stretch) < 0:
             figures["grip_angle_rad"] *= -1
         if belt := figures.get("belt"):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..geometry.inertia import Inertia, combine
 from ..geometry.mesh import Material, Mesh
 from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, tessellate
-from .assembly import Limits, Motion
+from .assembly import Extra, Limits, Motion
 from .drive import Drive
 
 BASE_LINK = "base_link"
@@ -101,6 +101,16 @@ class Loop:
 
 
 @dataclass(frozen=True, eq=False)
+class Sensor:
+    kind: str
+    name: str
+    frame: str  # the link it measures from: x forward, z up
+    message_frame: str  # the link its messages name; for a camera, the optical one
+    topic: str
+    figures: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
 class Robot:
     name: str
     links: tuple[Link, ...]  # parents first
@@ -108,6 +118,8 @@ class Robot:
     loops: tuple[Loop, ...] = ()
     drive: Drive | None = None
     floating: bool = False
+    sensors: tuple[Sensor, ...] = ()
+    extras: Mapping[str, Extra] = field(default_factory=dict)
     no_contact: Mapping[tuple[str, str], str] = field(default_factory=dict)  # link pairs, with SRDF's reason
 
     @cached_property
@@ -130,6 +142,12 @@ class Robot:
     def inertia(self) -> Inertia:
         """The whole robot's, at home."""
         return combine(link.inertia.moved(self.home[link.name]) for link in self.links)
+
+    def points(self) -> Array:
+        """Every vertex that is drawn or solid, at home, with the root's origin."""
+        shapes = [(link, s) for link in self.links for s in (*link.visuals, *link.collisions) if s.contact == "solid"]
+        clouds = (pose.apply(self.home[link.name] @ shape.origin, shape.mesh.vertices) for link, shape in shapes)
+        return np.concatenate([np.zeros((1, 3)), *clouds])
 
     @cached_property
     def rigid_group(self) -> dict[str, str]:

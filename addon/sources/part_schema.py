@@ -25,6 +25,7 @@ from .fields import (
 from .mesh_files import UNITS
 
 _ROUND = Record(required={"radius_m": POSITIVE, "length_m": POSITIVE})
+_COUNT = Number(least=2, below=10_001, whole=True)
 _POINTS = Several(Several(NUMBER, (2,)))
 
 SHAPES: dict[str, Field] = {
@@ -92,6 +93,12 @@ FIGURES = {
             "rated_voltage_v": POSITIVE,
             "armature_kg_m2": NOT_NEGATIVE,
         }
+    ),
+    "Lidar": Record({"origin_m": VECTOR}, {"rate_hz": POSITIVE, "range_m": Several(POSITIVE, (2,)), "samples": _COUNT}),
+    "Imu": Record({"origin_m": VECTOR}, {"rate_hz": POSITIVE}),
+    "Camera": Record(
+        {"origin_m": VECTOR},
+        {"rate_hz": POSITIVE, "pixels": Several(_COUNT, (2,)), "fov_rad": Number(above=0, below=math.pi)},
     ),
     "Battery": Record({"voltage_v": Several(POSITIVE, (2,))}),
     "MotorDriver": Record({"channels": Number(least=1, whole=True)}),

@@ -12,6 +12,7 @@ from ..model.assembly import (
     STEP_KINDS,
     Anchor,
     Assembly,
+    Extra,
     Joint,
     Placement,
     Side,
@@ -63,6 +64,13 @@ class _Program:
                 f"{roots[1].where}: '{roots[1].name}' is a second chassis or Base, after '{roots[0].name}'. "
                 "A program holds one robot; remove one."
             )
+        extras: dict[str, Extra] = {}
+        for _, values in self._of("Extra"):
+            for kind, name in values.items():
+                if kind in extras:
+                    raise values.fail(kind, f"There is already an Extra {kind} file. Merge the two.")
+                path = beside(self.path, name)
+                extras[kind] = Extra(path.resolve(), read_text(path, values.where(kind)))
         spare_name = BASE_LINK if BASE_LINK not in self.named else "the base"
         root = roots[0] if roots else Placement(spare_name, Part("base", BASE_KIND))
         return Assembly(
@@ -70,7 +78,10 @@ class _Program:
             (root, *(placement for placement in placements if placement is not root)),
             tuple(self._joint(*entry) for entry in self._of(*JOINT_KINDS)),
             tuple(self._step(*entry) for entry in self._of(*STEP_KINDS)),
-            inputs=frozenset({self.path.resolve(), *self.library.meshes.read_paths}),
+            extras=extras,
+            inputs=frozenset(
+                {self.path.resolve(), *(extra.path for extra in extras.values()), *self.library.meshes.read_paths}
+            ),
         )
 
     def _of(self, *kinds: str) -> list[tuple[Statement, Values]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..model.assembly import CHASSIS_SETTINGS, CHECK_KINDS, JOINT_KINDS, STEP_KINDS, Glue, Limits
+from ..model.assembly import CHASSIS_SETTINGS, CHECK_KINDS, EXTRA_KINDS, JOINT_KINDS, STEP_KINDS, Glue, Limits
 from ..model.chassis import CHASSIS_TYPES
 from ..model.part import BASE_KIND, COLLISION_MODES, PART_KINDS, ROLES, WHEEL_KINDS
 from .fields import (
@@ -125,9 +125,10 @@ STATEMENTS: dict[str, Record] = {
     **{kind: _joint(len(motions)) for kind, motions in JOINT_KINDS.items()},
     **{kind: _step(kind) for kind in STEP_KINDS},
     "Library": Record(required={"path": Text()}),
+    "Extra": Record(dict.fromkeys(EXTRA_KINDS, Text())),
     "Format": Record(required={"version": Format()}),
 }
-UNNAMED = (*STEP_KINDS, "Library", "Format")
+UNNAMED = (*STEP_KINDS, "Library", "Extra", "Format")
 # The keys of a joint that are the fields of a Joint as they stand.
 PLAIN_JOINT_KEYS = (
     "flip", "roll", "axis", "effort", "velocity", "passive", "mirrored",

@@ -21,8 +21,8 @@ def read_bytes(path: Path, where: str = "") -> bytes:
         raise InputError(f"{prefix}{path} cannot be read: {reason}.") from None
 
 
-def read_text(path: Path) -> str:
-    data = read_bytes(path)
+def read_text(path: Path, where: str = "") -> str:
+    data = read_bytes(path, where)
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"{path} is larger than {MAX_TEXT_BYTES // 2**20} MB. Is it the right file?")
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"

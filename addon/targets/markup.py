@@ -37,8 +37,8 @@ def rpy(frame: Array) -> list[float]:
     return tidy(pose.to_rpy(frame))
 
 
-def document(tag: str, /, **attributes: str) -> Element:
-    root = etree.Element(tag, attributes)
+def document(tag: str, namespaces: dict[str, str] | None = None, /, **attributes: str) -> Element:
+    root = etree.Element(tag, attributes, namespaces)
     root.addprevious(etree.Comment(f" {NOTICE} "))
     return root
 
@@ -61,6 +61,7 @@ def add_each(parent: Element, /, **contents: object) -> Element:
 
 
 def encode_xml(root: Element) -> bytes:
+    etree.indent(root)
     # Without an encoding in the declaration, lxml also accepts the file as a string, which is how ROS passes it.
     return b'<?xml version="1.0"?>\n' + etree.tostring(root.getroottree(), pretty_print=True)
 
@@ -79,6 +80,6 @@ _Dumper.add_representer(list, _flow_if_plain)
 _Dumper.add_representer(tuple, _flow_if_plain)
 
 
-def encode_yaml(data: dict[str, Any], notice: bool = True) -> bytes:
+def encode_yaml(data: object, notice: bool = True) -> bytes:
     body = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
     return (f"# {NOTICE}\n{body}" if notice else body).encode()

@@ -10,6 +10,12 @@ def omit_unstated_wheel_limits(robot: Robot, output: Output) -> None:
             output.omit(wheel.joint, "effort and velocity limits", wheel.rating.unknown_because)
 
 
+def omit_rollers(robot: Robot, output: Output) -> None:
+    for wheel in robot.drive.wheels if robot.drive else ():
+        if wheel.grip_angle is not None:
+            output.omit(wheel.link, "rollers", "Plain URDF cannot state a wheel that grips one way only.")
+
+
 def omit_belts(robot: Robot, output: Output) -> None:
     """For the targets in which a track is one box."""
     for track in robot.drive.wheels if robot.drive else ():

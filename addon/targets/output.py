@@ -15,6 +15,12 @@ class File:
 
     path: str
     write: Callable[[Path], object]
+    content: Callable[[], bytes] | None = None  # absent where only Blender can write it
+
+    @classmethod
+    def of(cls, path: str, content: bytes | Callable[[], bytes]) -> "File":
+        make = content if callable(content) else lambda: content
+        return cls(path, lambda to: to.write_bytes(make()), make)
 
 
 @dataclass
@@ -24,7 +30,7 @@ class Output:
     findings: list[Finding] = field(default_factory=list)
 
     def add(self, path: str, content: bytes | Callable[[], bytes]) -> None:
-        self.files.append(File(path, lambda to: to.write_bytes(content() if callable(content) else content)))
+        self.files.append(File.of(path, content))
 
     def add_runtime(self, *names: str) -> None:
         """Copy files of the runtime, with the kinematics that they all use."""

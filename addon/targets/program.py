@@ -30,6 +30,11 @@ def render(design: Design, stem: str) -> Output:
     head = [_statement("Format", None, {"version": FORMAT})]
     if writer.output.files:
         head.append(_statement("Library", None, {"path": writer.folder}))
+    extras = design.assembly.extras
+    copies = {kind: f"{legal_file_name(stem)}_extras/{kind}{extra.path.suffix}" for kind, extra in extras.items()}
+    for kind, path in copies.items():
+        writer.output.add(path, extras[kind].text.encode())
+    head += [_statement("Extra", None, copies)] if copies else []
     writer.output.add(f"{stem}.assembly", "\n".join([*head, "", *lines, ""]).encode())
     return writer.output
 

@@ -5,7 +5,9 @@ from ..geometry.pose import Array
 from ..geometry.primitives import Box, Sphere, kind_of
 from ..model.options import Options
 from ..model.robot import WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
+from . import gazebo
 from .balls import BallJoint, with_ball_joints
+from .gazebo_systems import add_drive_systems, add_joint_servos
 from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
 from .meshes import MeshFiles
 from .omissions import omit_belts, omit_unstated_wheel_limits
@@ -27,7 +29,7 @@ class _SdfWriter:
 
     def describe(self) -> Element:
         robot, output = self.robot, self.output
-        root = document("sdf", version="1.11")
+        root = document("sdf", gazebo.NAMESPACES, version="1.11")
         model = add(root, "model", name=robot.name)
         if robot.drive:
             _pose(model, pose.translation(-pose.Z * robot.drive.centre[2]))
@@ -47,9 +49,15 @@ class _SdfWriter:
                 loop.name, "the loop, in Gazebo", "It is written, but Gazebo's default engine holds trees only."
             )
         if any(joint.value for joint in robot.moving_joints):
-            output.omit(robot.name, "current joint values", "SDF stores none. The report's joint_values holds them.")
+            output.omit(
+                robot.name, "current joint values", "SDF stores none, so the joints start at zero and move there."
+            )
+        for sensor in robot.sensors:
+            gazebo.add_sensor(model.find(f"link[@name='{sensor.frame}']"), sensor)
         if robot.drive:
-            output.omit(robot.name, "drive controller", "The model describes the base; nothing in it turns the wheels.")
+            gazebo.add_slip(model, robot, robot.drive)
+            add_drive_systems(model, robot, robot.drive, output)
+        add_joint_servos(model, robot)
         omit_unstated_wheel_limits(robot, output)
         omit_belts(robot, output)
         return root
@@ -71,6 +79,8 @@ class _SdfWriter:
             collision = self._shape(add(element, "collision", name=f"collision_{number}"), shape, "stl")
             if shape.contact == "caster":
                 add_each(add(add(add(collision, "surface"), "friction"), "ode"), mu=0, mu2=0)
+            elif shape.contact == "wheel":
+                gazebo.add_grip(collision, self.robot, link.name, self.robot.links[0].name)
 
     def _shape(self, element: Element, shape: Shape, mesh_format: str) -> Element:
         _pose(element, shape.origin)

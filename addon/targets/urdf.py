@@ -8,9 +8,10 @@ from ..geometry.primitives import Box, Capsule, Cylinder, Sphere
 from ..model.findings import Finding, listed
 from ..model.options import Options
 from ..model.robot import WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
+from .extras import merge_xml
 from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
 from .meshes import MaterialNames, MeshFiles
-from .omissions import omit_belts, omit_unstated_wheel_limits
+from .omissions import omit_belts, omit_rollers, omit_unstated_wheel_limits
 from .output import Output
 
 UNLIMITED_SLIDE_M = 1000.0
@@ -19,8 +20,9 @@ UNLIMITED_SLIDE_M = 1000.0
 def render(robot: Robot, stem: str, options: Options) -> Output:
     output = Output()
     root = UrdfWriter(robot, output, MeshFiles(output, stem), options.mesh_prefix or "", options).describe()
+    omit_rollers(robot, output)
     add_srdf(robot, output, f"{stem}.srdf")
-    output.add(f"{stem}.urdf", encode_xml(root))
+    output.add(f"{stem}.urdf", encode_xml(merge_xml(root, robot.extras.get("urdf"))))
     return output
 
 
@@ -40,9 +42,9 @@ class UrdfWriter:
         self.materials = MaterialNames()
         self.written = {joint.name for joint in robot.joints}
 
-    def describe(self) -> Element:
+    def describe(self, namespaces: dict[str, str] | None = None) -> Element:
         robot = self.robot
-        root = document("robot", name=robot.name)
+        root = document("robot", namespaces, name=robot.name)
         self._link(root, robot.links[0])
         for joint in robot.joints:
             self._joint(root, joint)
@@ -123,9 +125,6 @@ class UrdfWriter:
             output.findings.append(Finding("joint.slide_limits", "warning", free[0], message))
         omit_unstated_wheel_limits(robot, output)
         omit_belts(robot, output)
-        for wheel in robot.drive.wheels if robot.drive else ():
-            if wheel.grip_angle is not None:
-                output.omit(wheel.link, "rollers", "URDF cannot state a wheel that grips one way only.")
 
 
 def _origin(parent: Element, frame: Array) -> None:

@@ -24,7 +24,7 @@ def _open_robot():
         lines.append(
             f"Revolute joint{k}(a = @{f'link{k - 1}' if k else 'chassis'}, b = @link{k}, pos = (0, 0, {0.05 * k}))"
         )
-    for k in range(PARTS - 258):
+    for k in range(PARTS - 260):
         lines.append(
             f'Component riser{k}(ref = "deck_riser", glue = ({0.06 * (k % 16)}, {0.08 * (k // 16) + 0.1}, 0, 0, 0, 1))'
         )

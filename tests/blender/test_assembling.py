@@ -50,7 +50,7 @@ def test_adding_a_part_is_one_undo_step():
     [
         ({"ref": "standard_81"}, "Did you mean 'standard_80'"),
         ({"ref": "standard_80"}, "No free connector takes a Standard"),
-        ({"ref": "lipo_2s", "on": "chassis.tpo"}, "Did you mean 'chassis.top'"),
+        ({"ref": "lipo_2s", "on": "chassis.top"}, "no free connector"),
         ({"ref": "skid_base"}, "already has the chassis"),
     ],
 )
@@ -153,6 +153,6 @@ def test_a_mesh_parented_to_a_library_part_weighs_on_top_of_it():
 
 def test_a_joint_takes_over_from_glue():
     bpy.ops.linkwright.add_starter()
-    bpy.ops.linkwright.add_part(ref="bracket")
+    bpy.ops.linkwright.add_part(ref="bracket", glue=(0.07, 0, 0.02, 0, 0, 1))
     bpy.ops.linkwright.add_joint(a="chassis", b="bracket", name="pan")
     assert export_scene()[0].joints["pan"].child == "bracket"

@@ -80,7 +80,7 @@ def script(hands):
     yield from hands.click()
     yield from hands.key("E")  # Export
     yield from hands.wait()
-    yield from hands.key("M")  # MJCF
+    yield from hands.key("J")  # MJCF
     yield from hands.wait(1)
     yield from hands.look("export")
     yield from hands.move(600, 400)

@@ -38,7 +38,12 @@ FRONT_MOTOR = 'Motor m(ref = "gearmotor_37d", on = @chassis.wheel_mount_front_le
         ),
         ("two_wheel", ("on = @motor_r.shaft", "glue = (0, -0.1, -0.02, 0, -1, 0)"), FILLED, "beside its motor"),
         ("two_wheel", ("on = @motor_r.shaft", "glue = (0, -0.125, -0.02, 0, -1, 0)"), FILLED, "on no wheel mount"),
-        ("two_wheel", (ADD, f'Motor m(ref = "gearmotor_37d", on = @chassis.top)\n{ADD}'), FILLED, "'m' turns nothing"),
+        (
+            "two_wheel",
+            (ADD, f'Motor m(ref = "gearmotor_37d", glue = (0, 0.07, 0.05, 0, 1, 0))\n{ADD}'),
+            FILLED,
+            "'m' turns nothing",
+        ),
         (
             "car",
             ("on = @chassis.wheel_mount_front_left", "on = @m.shaft", ADD, FRONT_MOTOR + ADD),

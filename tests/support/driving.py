@@ -91,3 +91,11 @@ def climbs(driver, slope, speed):
         marks.append(data.qpos[0])
     assert_no_warning(data)
     return marks[1] > marks[0] and data.body("base_link").xmat[8] > 0.9
+
+
+def mean_twist(poses, step):
+    """The mean twist, in the moving frame, of (x, y, z, yaw) poses that are `step` seconds apart."""
+    x, y, _, yaw = np.array(poses).T
+    yaw = np.unwrap(yaw)
+    moves = np.diff(x + 1j * y) * np.exp(-0.5j * (yaw[1:] + yaw[:-1]))
+    return np.array([moves.real.mean(), moves.imag.mean(), np.diff(yaw).mean()]) / step

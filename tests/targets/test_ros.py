@@ -18,7 +18,7 @@ FORWARD = "forward_command_controller/ForwardCommandController"
 
 def package_of(source, **options):
     package, report = exported(source, "my_robot", "ros", **options)
-    return package, Urdf(next((package / "urdf").iterdir())), report
+    return package, Urdf(next((package / "urdf").glob("*.urdf"))), report
 
 
 @pytest.mark.parametrize("name", STARTERS)

@@ -169,6 +169,8 @@ class DesignBuilder(Builder):
                         setattr(self.objects[placement.name].linkwright, key, self.objects[other])
             for joint in assembly.joints:
                 self.objects[joint.name].linkwright.joint.follows = self.objects.get(joint.follows or "")
+        for kind, extra in assembly.extras.items():
+            setattr(self.scene.linkwright, f"extra_{kind}", str(extra.path))
         for step in assembly.task:
             stored = self.scene.linkwright.task.add()
             stored.kind, stored.target = step.kind, self.objects.get(step.target or "")

@@ -43,7 +43,9 @@ def read_blend(path: Path | None, fallback_name: str) -> Assembly:
     layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
     with object_mode(), bpy.context.temp_override(scene=scene, view_layer=layer):
         assembly = read_scene(scene, saved.stem if saved else fallback_name).assembly
-    return replace(assembly, inputs=frozenset({saved.resolve()} if saved else ()))
+    return replace(
+        assembly, inputs=frozenset([*([saved.resolve()] if saved else []), *(e.path for e in assembly.extras.values())])
+    )
 
 
 def blend_writer(design: Design | None) -> Callable[[Path], None]:

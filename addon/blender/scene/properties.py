@@ -24,7 +24,7 @@ from bpy.props import (
 )
 
 from ...model.assembly import FORMAT, JOINT_KINDS, STEP_KINDS
-from ...model.options import MESH_FORMATS, Options
+from ...model.options import MESH_FORMATS, ROS_DISTROS, Options
 from ...model.part import COLLISION_MODES
 from .numbers import typed
 
@@ -51,6 +51,10 @@ def _claimed(self: Any, context: Any) -> None:
 
 def _figure(name: str, description: str, **keywords: Any) -> Any:
     return FloatProperty(name=name, description=f"{description}. 0 states none", min=0, precision=4, **keywords)
+
+
+def _extra(name: str) -> Any:
+    return StringProperty(name=name, description="A file of your own, merged into the export last", subtype="FILE_PATH")
 
 
 def _object(name: str, description: str, **keywords: Any) -> Any:
@@ -232,6 +236,11 @@ class ExportSettings:
     )
     max_triangles: IntProperty(name="Max Triangles", description="Thin out each mesh to this many. 0 keeps all", min=0)
     merge_fixed: BoolProperty(name="Merge Fixed Links")
+    ros_distro: EnumProperty(name="Distribution", items=items(ROS_DISTROS))
+    hardware_plugin: StringProperty(
+        name="Hardware Plugin", description="Your ros2_control plugin; empty is mock hardware"
+    )
+    hardware_params: StringProperty(name="Parameters", description="The plugin's parameters: name=value; name=value")
 
     def as_options(self) -> Options:
         return Options(
@@ -242,6 +251,9 @@ class ExportSettings:
             merge_fixed=self.merge_fixed,
             max_triangles=self.max_triangles or None,
             mesh_format=self.mesh_format,
+            ros_distro=self.ros_distro,
+            hardware_plugin=self.hardware_plugin or None,
+            hardware_params=tuple(filter(None, map(str.strip, self.hardware_params.split(";")))),
         )
 
 
@@ -254,6 +266,10 @@ class LinkwrightScene(bpy.types.PropertyGroup):
     format: IntProperty(description="The version of what is stored; 0 until Linkwright first edits the scene")
     task: CollectionProperty(type=LinkwrightStep)
     active_step: IntProperty()
+    extra_urdf: _extra("URDF")
+    extra_mjcf: _extra("MJCF")
+    extra_controllers: _extra("Controllers")
+    extra_nav2: _extra("Nav2")
     last_export: PointerProperty(type=LinkwrightLastExport)
     replay_of: PointerProperty(type=bpy.types.Scene, description="In a test drive's scene: the design that it shows")
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -12,10 +13,12 @@ from ...geometry.pose import Array
 from ...model.assembly import (
     CHASSIS_SETTINGS,
     CHECK_KINDS,
+    EXTRA_KINDS,
     FORMAT,
     JOINT_KINDS,
     STEP_KINDS,
     Assembly,
+    Extra,
     Glue,
     Joint,
     Placement,
@@ -26,6 +29,7 @@ from ...model.assembly import (
 from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
 from ...model.errors import InputError
 from ...model.findings import Finding
+from ...sources.text import read_text
 from .geometry import Geometry, evaluated
 from .numbers import Transforms, angle, rigid_frame, stated, typed, typed_all, unit_scale
 from .parts import Parts, collection_offset
@@ -77,6 +81,12 @@ def read_scene(scene: Any, name: str = "robot", with_bodies: bool = True) -> "Sc
         )
 
 
+def _extras(scene: Any) -> dict[str, Extra]:
+    named = {kind: getattr(scene.linkwright, f"extra_{kind}") for kind in EXTRA_KINDS}
+    paths = {kind: Path(bpy.path.abspath(name)).resolve() for kind, name in named.items() if name}
+    return {kind: Extra(path, read_text(path, f"The scene's extra {kind} file")) for kind, path in paths.items()}
+
+
 class SceneReader:
     def __init__(self, scene: Any, name: str, survey: Survey, parts: Parts) -> None:
         self.survey, self.parts, self.scale = survey, parts, unit_scale(scene)
@@ -100,7 +110,15 @@ class SceneReader:
                 )
                 self.findings.append(Finding("mass.stated_on_a_body", "warning", obj.name, message))
         task = tuple(step for stored in scene.linkwright.task if (step := self._step(stored)))
-        self.assembly = Assembly(name, tuple(placements), joints, task, tuple(self.findings), tuple(survey.omissions))
+        self.assembly = Assembly(
+            name,
+            tuple(placements),
+            joints,
+            task,
+            tuple(self.findings),
+            tuple(survey.omissions),
+            _extras(scene) if parts.geometry else {},
+        )
 
     def shown(self, name: str) -> Array:
         """Where a placement is shown, in the robot's frame."""

@@ -11,7 +11,7 @@ from ...geometry.mesh import join
 from ...geometry.sketch import picture
 from ...model.chassis import ALL_KINDS, ROOT_KINDS
 from ...model.errors import LinkwrightError
-from ...model.part import ROLLING_KINDS, WHEEL_KINDS, Part
+from ...model.part import ROLLING_KINDS, SENSOR_KINDS, WHEEL_KINDS, Part
 from ...sources.library import Library
 from .preferences import library_folders
 
@@ -21,6 +21,7 @@ _SORTED = {
     "Motors": ("Motor",),
     "Wheels": (*ROLLING_KINDS, "Caster"),
     "Power": ("Battery", "MotorDriver"),
+    "Sensors": SENSOR_KINDS,
 }
 CATEGORIES = {**_SORTED, "Other": tuple(k for k in ALL_KINDS if not any(k in kinds for kinds in _SORTED.values()))}
 
@@ -57,7 +58,12 @@ def key_figures(part: Part) -> str:
     if part.ref not in _Shelf.figures:
         stated = part.figures
         words = [f"⌀{2000 * measure_tread(part).radius:.0f} mm"] if part.kind in WHEEL_KINDS else []
-        for key, pattern in (("stall_torque_nm", "{:g} N m"), ("channels", "{} channels"), ("voltage_v", "{0[1]:g} V")):
+        for key, pattern in (
+            ("stall_torque_nm", "{:g} N m"),
+            ("channels", "{} channels"),
+            ("rate_hz", "{:g} Hz"),
+            ("voltage_v", "{0[1]:g} V"),
+        ):
             words += [pattern.format(stated[key])] if key in stated else []
         if "no_load_speed_rad_s" in stated:
             words.append(f"{stated['no_load_speed_rad_s'] * 30 / np.pi:.0f} rpm")

@@ -12,7 +12,7 @@ from ...compiler.design import compile_design
 from ...drive import start_trial
 from ...drives.motion import base_kinematics
 from ...export import read_design
-from ...model.assembly import Step
+from ...model.assembly import EXTRA_KINDS, Step
 from ...model.errors import InputError
 from ..scene.replay import build_replay, remove_replay
 from .base import ObjectAction, wrapped_label
@@ -137,6 +137,10 @@ class LINKWRIGHT_PT_run(RobotPanel):
         else:
             row.operator("linkwright.test_drive", icon="PLAY")
             row.operator("linkwright.export", text="Export", icon="EXPORT")
+            header, body = self.layout.panel("linkwright_extras", default_closed=True)
+            header.label(text="Extra Files")
+            for kind in EXTRA_KINDS if body else ():
+                body.prop(context.scene.linkwright, f"extra_{kind}")
 
 
 CLASSES = (LINKWRIGHT_OT_test_drive, LINKWRIGHT_OT_end_test_drive, LINKWRIGHT_PT_run)

@@ -15,11 +15,14 @@ from .base import Action
 from .checks import draw_findings
 
 _SETTINGS = ("collision", "mesh_format", "max_triangles", "merge_fixed", "mesh_prefix", "effort", "velocity")
+_ROS_SETTINGS = ("ros_distro", "hardware_plugin", "hardware_params")
 TARGET_LABELS = {
     "urdf": "URDF (.urdf)",
     "mjcf": "MJCF (.xml)",
     "sdf": "SDF (.sdf)",
     "ros": "ROS 2 Package",
+    "ros-gazebo-nav2": "ROS 2 Package with Gazebo and Nav2",
+    "ros-mujoco-nav2": "ROS 2 Package with MuJoCo and Nav2",
     "assembly": "Robot Program (.assembly)",
     "blend": "Blender Scene (.blend)",
 }
@@ -43,7 +46,7 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         last = design_scene(context.scene).linkwright.last_export
-        for name in _SETTINGS:
+        for name in (*_SETTINGS, *_ROS_SETTINGS):
             setattr(self, name, getattr(last, name))
         if self.target == "AUTO":
             self.target = last.target
@@ -67,7 +70,7 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "target")
         if self.target not in ("assembly", "blend"):
-            for name in _SETTINGS:
+            for name in (*_SETTINGS, *(_ROS_SETTINGS if self.target.startswith("ros") else ())):
                 layout.prop(self, name)
         layout.separator()
         draw_findings(layout, context, clickable=False)
@@ -90,7 +93,7 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
         )
 
     def _remember(self, last: Any, path: str, target: str) -> None:
-        for name in _SETTINGS:
+        for name in (*_SETTINGS, *_ROS_SETTINGS):
             setattr(last, name, getattr(self, name))
         last.path, last.target = path, target
         if bpy.data.filepath:

@@ -12,7 +12,7 @@ from ...compiler.names import legal_file_name
 from ...geometry import pose
 from ...model.chassis import ALL_KINDS
 from ...model.errors import InputError
-from ...model.part import BASE_KIND
+from ...model.part import BASE_KIND, SENSOR_KINDS
 from ...sources.mesh_files import UNITS
 from ...targets.output import Output
 from ...targets.part_writer import add_part_file
@@ -51,9 +51,11 @@ class LINKWRIGHT_OT_make_part(ObjectAction):
     bl_idname = "linkwright.make_part"
     bl_label = "Make Part"
 
-    # A track's belt cannot be guessed from its mesh; it needs a part file.
+    # A belt's or a sensor's figures cannot be guessed from a mesh; those need a part file.
     kind: EnumProperty(
-        name="Kind", items=items(k for k in ALL_KINDS if k not in ("Track", BASE_KIND)), default="Component"
+        name="Kind",
+        items=items(k for k in ALL_KINDS if k not in ("Track", BASE_KIND, *SENSOR_KINDS)),
+        default="Component",
     )
 
     def invoke(self, context: Any, event: Any) -> set[str]:

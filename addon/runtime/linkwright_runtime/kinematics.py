@@ -18,6 +18,7 @@ STILL: Twist = (0.0, 0.0, 0.0)
 DRIVE_DATA = "linkwright_drive"  # the name of the MJCF <custom><text> that holds a Base
 CENTRE_SITE = "drive:centre"  # the MJCF site at the drive centre
 WHEEL_CONTROLLER, STEERING_CONTROLLER = "wheel_controller", "steering_controller"  # what the ROS node commands
+ACTUATOR_TOPIC = "/actuators"  # in Gazebo without ROS: every wheel's speed and every kingpin's angle
 COMMAND_TIMEOUT_S = 0.5  # under ROS, a base stops when its last command is this old
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import rclpy
 from geometry_msgs.msg import TransformStamped, TwistStamped
+from geometry_msgs.msg import Twist as PlainTwist
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
@@ -130,18 +131,27 @@ class TrackDrive(DriveNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._belts = self.create_publisher(Float64MultiArray, "belt_speeds", 1)
+        self._motion = self.create_publisher(PlainTwist, "track_cmd_vel", 1)  # the same, for Gazebo's tracked vehicle
 
     def send(self, command: Command) -> None:
         self.speeds = command.speeds
         belts = [speed * track.radius for speed, track in zip(command.speeds, self.base.wheels, strict=True)]
         self._belts.publish(Float64MultiArray(data=belts))
+        motion = PlainTwist()
+        motion.linear.x, _, motion.angular.z = command.twist
+        self._motion.publish(motion)
 
 
-def run(node_class: type[DriveNode], name: str) -> None:
+def start_ros() -> None:
+    """Start rclpy so that SIGINT and SIGTERM raise KeyboardInterrupt."""
     # With rclpy's own handlers, the context would be gone before the wheels are told to stop.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+def run(node_class: type[DriveNode], name: str) -> None:
+    start_ros()
     node = node_class(name)
     try:
         with contextlib.suppress(KeyboardInterrupt):

@@ -7,12 +7,14 @@ from ...model.findings import Finding
 from ...model.options import Options
 from ...model.robot import WORLD_JOINT, Link, LinkJoint, Robot, Surface
 from ..balls import BallJoint
+from ..extras import merge_xml
 from ..markup import Element, add, tidy, xyz
 from ..meshes import MeshFiles
 from ..omissions import omit_unstated_wheel_limits
 from ..output import Output
 from .geoms import Geoms
 from .sections import STIFF, Sections, add_inertial, placed
+from .sensors import add_sensor
 from .servos import Servo, size_servos
 from .wheels import RunningGear
 
@@ -60,8 +62,10 @@ class ModelWriter:
         for first, second in robot.no_contact:
             if robot.rigid_group[first] != robot.rigid_group[second]:
                 add(sections.contact, "exclude", body1=first, body2=second)
+        for sensor in robot.sensors:
+            add_sensor(sections, self.bodies[sensor.frame], sensor)
         self._report()
-        return sections.finish()
+        return merge_xml(sections.finish(), robot.extras.get("mjcf"))
 
     def _too_deep(self) -> bool:
         depths = {self.robot.links[0].name: 1}

@@ -1,22 +1,12 @@
 """The robot on a floor, with a light."""
 
-import numpy as np
-
-from ...geometry import pose
 from ...geometry.mesh import extent
 from ...model.robot import Robot
 from ..markup import Element, add, document
 
 
 def scene_around(robot: Robot, model_file: str) -> Element:
-    clouds = [
-        pose.apply(robot.home[link.name] @ shape.origin, shape.mesh.vertices)
-        for link in robot.links
-        for shape in (*link.visuals, *link.collisions)
-    ]
-    points = np.concatenate(
-        [np.zeros((1, 3)), *(corner for c in clouds for corner in ([c.min(axis=0)], [c.max(axis=0)]))]
-    )
+    points = robot.points()
     size, middle = max(extent(points), 0.1), (points.min(axis=0) + points.max(axis=0)) / 2
     # A fixed robot cannot rise, so the floor goes below whatever reaches under its base.
     floor = 0.0 if robot.floating else round(float(points[:, 2].min()), 6)

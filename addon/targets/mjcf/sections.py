@@ -20,8 +20,9 @@ class Sections:
         self.root = root = document("mujoco", model=name)
         add(root, "compiler", angle="radian", autolimits=True, inertiafromgeom=False)
         add(root, "option", timestep=TIMESTEP, integrator="implicitfast", cone="elliptic")
-        self.default, self.custom, self.asset, self.world, self.contact, self.equality, self.actuator = (
-            add(root, tag) for tag in ("default", "custom", "asset", "worldbody", "contact", "equality", "actuator")
+        self.default, self.custom, self.asset, self.world, self.contact, self.equality, self.actuator, self.sensor = (
+            add(root, tag)
+            for tag in ("default", "custom", "asset", "worldbody", "contact", "equality", "actuator", "sensor")
         )
         self._classes: set[str] = set()
         self._home: dict[Element, Sequence[float]] = {}

@@ -1,21 +1,30 @@
-"""The `ros` target: a ROS 2 package with the description, its controllers and launch files."""
+"""The ROS 2 targets: a package with the description and its controllers, and with a simulator and Nav2."""
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from ...compiler.names import legal_name
 from ...drives.motion import base_kinematics
+from ...model.errors import InputError
 from ...model.findings import Finding
 from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
+from .. import gazebo
+from ..extras import merge_xml, merge_yaml
 from ..markup import encode_xml, encode_yaml
 from ..meshes import MeshFiles
+from ..omissions import omit_rollers
 from ..output import Output
 from ..urdf import UrdfWriter, add_srdf
+from . import nav2, simulators
 from .controllers import plan_controllers
-from .description import add_footprint, add_ros2_control
-from .package import cmake_lists, package_xml, rviz_config
+from .description import add_footprint, add_ros2_control, as_macro
+from .package import cmake_lists, package_xml, readme, rviz_config
+from .world import Room
+
+_LAUNCH = Path(__file__).parent / "launch"
 
 
 def package_name(folder: str) -> str:
@@ -23,37 +32,74 @@ def package_name(folder: str) -> str:
     return name if name[:1].isalpha() else f"robot_{name}".rstrip("_")
 
 
-def render(robot: Robot, folder: str, options: Options) -> Output:
-    output, package = Output(), package_name(folder)
+def render(robot: Robot, folder: str, options: Options, simulator: str | None = None) -> Output:
+    output, package, in_gazebo = Output(), package_name(folder), simulator == "gazebo"
     if package != folder:
         message = f"'{folder}' is no legal name for a ROS package, so the package is named '{package}'."
         output.findings.append(Finding("target.package_name", "warning", folder, message))
-    prefix = options.mesh_prefix or f"package://{package}/meshes/"
-    urdf = UrdfWriter(robot, output, MeshFiles(output, robot.name, "meshes/"), prefix, options).describe()
+    if in_gazebo and options.hardware_plugin:
+        raise InputError("In this target Gazebo is the hardware. Use --target ros with --hardware-plugin.")
+    if options.hardware_plugin and not robot.moving_joints:
+        output.omit(
+            robot.name, "the hardware plugin", "The robot has no joint for ros2_control. Belts take /belt_speeds."
+        )
+    if in_gazebo and robot.drive and "track_multiplier" in robot.drive.settings:
+        output.omit(robot.name, "track_multiplier", "It describes the real floor; Gazebo's needs none.")
+        robot = replace(robot, drive=replace(robot.drive, settings={**robot.drive.settings, "track_multiplier": 1.0}))
+
+    meshes, prefix = MeshFiles(output, robot.name, "meshes/"), options.mesh_prefix or f"package://{package}/meshes/"
+    urdf = UrdfWriter(robot, output, meshes, prefix, options).describe(gazebo.NAMESPACES if in_gazebo else None)
+    output.add(f"urdf/{robot.name}.macro.xacro", encode_xml(as_macro(urdf, robot)))
     if robot.drive:
         add_footprint(urdf, robot, robot.drive)
-    add_ros2_control(urdf, robot)
+    add_ros2_control(
+        urdf, robot, simulators.GAZEBO_HARDWARE if in_gazebo else options.hardware_plugin, options.hardware_params
+    )
     plan = plan_controllers(robot, output)
-
     if plan.drive_script and robot.drive:
         output.add_runtime("linkwright_runtime/ros_drive.py", plan.drive_script)
         output.add("config/drive.json", (json.dumps(base_kinematics(robot.drive).to_data(), indent=2) + "\n").encode())
-    if plan.spawners:
-        output.add("config/controllers.yaml", encode_yaml(plan.parameters))
+    if plan.spawners or "controllers" in robot.extras:
+        output.add("config/controllers.yaml", encode_yaml(merge_yaml(plan.parameters, robot.extras.get("controllers"))))
+
+    launches, needs, servers = {"display": "display", "control": "control"}, list[str](), {}
+    if simulator is None:
+        omit_rollers(robot, output)
+    else:
+        room, launches["sim"] = Room.around(robot), simulator
+        if in_gazebo:
+            needs += simulators.add_gazebo(urdf, robot, room, package, output)
+        else:
+            needs += simulators.add_mujoco(robot, room, meshes, options, output)
+        if robot.drive:
+            servers = nav2.add_nav2(robot, robot.drive, room, options.ros_distro, output)
+            output.add("config/nav2.rviz", encode_yaml(rviz_config(robot, "map")))
+            needs += [*servers.values(), *nav2.PLUGIN_PACKAGES]
+            launches["nav2"] = "nav2"
+        else:
+            output.omit(robot.name, "Nav2", "The robot has no chassis.")
+
     description = f"urdf/{robot.name}.urdf"
     launch_data = {
         "description": description,
         "home": {joint.name: float(joint.value) for joint in robot.moving_joints if joint.value and not joint.mimic},
         "spawners": plan.spawners,
         "drive_script": plan.drive_script,
+        "simulator": simulator,
+        "nav2": servers,
     }
     output.add("config/launch.yaml", encode_yaml(launch_data))
-    output.add("config/robot.rviz", encode_yaml(rviz_config(BASE_FOOTPRINT if robot.drive else robot.links[0].name)))
+    output.add(
+        "config/robot.rviz", encode_yaml(rviz_config(robot, BASE_FOOTPRINT if robot.drive else robot.links[0].name))
+    )
     add_srdf(robot, output, f"config/{robot.name}.srdf")
-    for name in ("display.launch.py", "control.launch.py"):
-        output.copy(f"launch/{name}", Path(__file__).parent / "launch" / name)
-    output.add(description, encode_xml(urdf))
+    for name, source in launches.items():
+        output.copy(f"launch/{name}.launch.py", _LAUNCH / f"{source}.launch.py")
+    output.add(description, encode_xml(merge_xml(urdf, robot.extras.get("urdf"))))
+    output.files = list({file.path: file for file in output.files}.values())
+    output.omissions = list(dict.fromkeys(output.omissions))
     folders = sorted({file.path.split("/")[0] for file in output.files})
+    output.add("README.md", readme(package, robot, simulator, options.ros_distro))
     output.add("CMakeLists.txt", cmake_lists(package, folders))
-    output.add("package.xml", encode_xml(package_xml(package, robot, plan)))
+    output.add("package.xml", encode_xml(package_xml(package, robot, plan, needs)))
     return output

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ...drives.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
+from ...drives.slope import controller_acceleration
 from ...model.drive import Drive
 from ...model.findings import Finding
 from ...model.robot import BASE_FOOTPRINT, Robot
@@ -52,6 +53,8 @@ def plan_controllers(robot: Robot, output: Output) -> Plan:
     if drive and drive.type.controller in _STOCK:
         name = drive.type.controller
         plugin, topics, describe = _STOCK[name]
+        if accel := controller_acceleration(drive, robot.inertia):
+            drive = replace(drive, settings={**drive.settings, "max_accel": accel})
         parameters, misfit = describe(drive)
         plan.add(name, f"{name}/{plugin}", parameters | _ODOMETRY, topics)
         if misfit > FITS_WITHIN:

@@ -1,8 +1,14 @@
 """What ROS adds to the plain URDF."""
 
+from collections.abc import Sequence
+
+from lxml import etree
+
 from ...model.drive import Drive
-from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, Robot
-from ..markup import Element, add, tidy
+from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, Robot
+from ..markup import Element, add, document, tidy
+
+XACRO = "http://www.ros.org/wiki/xacro"
 
 
 def add_footprint(urdf: Element, robot: Robot, drive: Drive) -> None:
@@ -16,13 +22,17 @@ def add_footprint(urdf: Element, robot: Robot, drive: Drive) -> None:
     urdf.insert(1, joint)
 
 
-def add_ros2_control(urdf: Element, robot: Robot) -> None:
+def add_ros2_control(urdf: Element, robot: Robot, plugin: str | None, parameters: Sequence[str]) -> None:
+    """Without a plugin, the hardware is a mock."""
     if not robot.moving_joints:
         return
     system = add(urdf, "ros2_control", name=robot.name, type="system")
     hardware = add(system, "hardware")
-    add(hardware, "plugin", "mock_components/GenericSystem")
-    add(hardware, "param", True, name="calculate_dynamics")  # or a commanded speed never turns a wheel
+    add(hardware, "plugin", plugin or "mock_components/GenericSystem")
+    # Unless the mock integrates, a commanded speed never turns a wheel.
+    for parameter in parameters if plugin else ["calculate_dynamics=true"]:
+        name, _, value = parameter.partition("=")
+        add(hardware, "param", value, name=name)
     for joint in robot.moving_joints:
         element = add(system, "joint", name=joint.name)
         if joint.driven:
@@ -30,3 +40,20 @@ def add_ros2_control(urdf: Element, robot: Robot) -> None:
         # A joint that nothing drives needs state too, or its link has no transform.
         add(add(element, "state_interface", name="position"), "param", joint.value, name="initial_value")
         add(element, "state_interface", name="velocity")
+
+
+def as_macro(urdf: Element, robot: Robot) -> Element:
+    """The links and joints of a plain URDF as a xacro macro with a prefix, a parent and an origin."""
+    root = document("robot", {"xacro": XACRO})
+    macro = add(root, f"{{{XACRO}}}macro", name=robot.name, params="prefix parent *origin")
+    mount = add(macro, "joint", name=f"${{prefix}}{WORLD_JOINT}", type="fixed")
+    add(mount, "parent", link="${parent}")
+    add(mount, "child", link=f"${{prefix}}{robot.links[0].name}")
+    add(mount, f"{{{XACRO}}}insert_block", name="origin")
+    for original in urdf.iterchildren("link", "joint"):
+        macro.append(copy := etree.fromstring(etree.tostring(original)))
+        for element in copy.iter("link", "joint", "parent", "child", "mimic"):
+            for key in set(element.attrib) & {"name", "link", "joint"}:
+                element.set(key, "${prefix}" + element.get(key))
+    etree.cleanup_namespaces(root)
+    return root

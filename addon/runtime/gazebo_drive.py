@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: MIT-0
+"""Drive a base that no Gazebo system fits, without ROS. It needs the `gz` command.
+
+    python runtime/gazebo_drive.py VX VY WZ
+
+The twist holds until another is sent; 0 0 0 stops.
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from linkwright_runtime.kinematics import ACTUATOR_TOPIC, Base
+
+REPEATS = 10  # `gz topic` loses about half of its messages
+
+
+def main() -> None:
+    try:
+        vx, vy, wz = map(float, sys.argv[1:])
+    except ValueError:
+        sys.exit(__doc__)
+    base = Base.from_data(json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8")))
+    command = base.command((vx, vy, wz))
+    angles = [command.angles.get(wheel.kingpin.joint, 0.0) for wheel in base.wheels if wheel.kingpin]
+    message = f"velocity: {list(command.speeds)} position: {angles}"
+    for _ in range(REPEATS):
+        subprocess.run(["gz", "topic", "-t", ACTUATOR_TOPIC, "-m", "gz.msgs.Actuators", "-p", message], check=True)
+
+
+if __name__ == "__main__":
+    main()

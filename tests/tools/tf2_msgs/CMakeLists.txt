@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.15)
+project(tf2_msgs)
+foreach(needed ament_cmake rosidl_default_generators geometry_msgs)
+  find_package(${needed} REQUIRED)
+endforeach()
+rosidl_generate_interfaces(tf2_msgs msg/TFMessage.msg DEPENDENCIES geometry_msgs)
+ament_package()
