@@ -56,7 +56,6 @@ def simulate(world, model, link, phases, *command, seconds=None):
     seconds = seconds or 1 + PHASE_S * len(phases)
     result = tools.run_isolated(
         tools.GAZEBO,
-        *(["xvfb-run", "-a"] if world.find("plugin/render_engine") is not None else []),
         "python",
         script,
         Path("world.sdf").absolute(),
@@ -66,7 +65,7 @@ def simulate(world, model, link, phases, *command, seconds=None):
         GZ_SIM_RESOURCE_PATH=paths,
     )
     assert not [line for line in result.stderr.splitlines() if "[Err]" in line and "mimic" not in line]
-    return np.array(json.loads(result.stdout.splitlines()[-1])), result
+    return np.array(json.loads(result.stdout.splitlines()[-1]))
 
 
 def assert_followed(poses, twists, centre, size):
@@ -123,14 +122,14 @@ def test_the_ros_package(tmp_path, name):
             for c in map(base.command, twists)
         ]
         phases = [[(f"/{joint}", "Double", f"data: {value}") for joint, value in each.items()] for each in commands]
-    assert_followed(simulate(room(), model, "base_footprint", phases)[0], twists, (0, 0), size)
+    assert_followed(simulate(room(), model, "base_footprint", phases), twists, (0, 0), size)
 
 
 @pytest.mark.parametrize("name", ["two_wheel", "skid_steer", "mecanum", "car", "tracked"])
 def test_the_sdf_model_takes_cmd_vel(name):
     path, report = exported(STARTERS[name], "out/robot.sdf")
     twists = trial_twists(report["drive"], 0.3)
-    poses, _ = simulate(
+    poses = simulate(
         room(), etree.parse(path).find("model"), "base_link", [[twist_message("/cmd_vel", twist)] for twist in twists]
     )
     assert_followed(poses, twists, report["drive"]["centre_m"], 0.3)
@@ -140,13 +139,13 @@ def test_the_sdf_model_takes_cmd_vel(name):
 def test_the_script_drives_a_base_that_no_system_fits(name, twist):
     path, report = exported(STARTERS[name], "out/robot.sdf")
     command = ("python", path.parent / "runtime/gazebo_drive.py", *twist)
-    poses, _ = simulate(room(), etree.parse(path).find("model"), "base_link", [], *command, seconds=1 + PHASE_S)
+    poses = simulate(room(), etree.parse(path).find("model"), "base_link", [], *command, seconds=1 + PHASE_S)
     assert_followed(poses, [twist], report["drive"]["centre_m"], 0.3)
 
 
 def test_an_arm_goes_to_its_current_values_and_holds_them():
     model = etree.parse(exported(STARTERS["arm"], "out/robot.sdf")[0]).find("model")
-    poses, _ = simulate(room(), model, "palm", [], seconds=2)
+    poses = simulate(room(), model, "palm", [], seconds=2)
     reach, height = 0.14 * np.sin(0.2) + 0.12 * np.sin(1.3), 0.09 + 0.14 * np.cos(0.2) + 0.12 * np.cos(1.3)
     assert poses[-1, :3] == pytest.approx((reach, 0, height), abs=1e-3)
 
@@ -157,12 +156,15 @@ def test_the_sensors_publish_on_their_topics():
         'Camera cam(ref = "camera_vga", glue = (0.08, 0, 0.02, 0, 0, 1))',
     )
     package = exported(program(STARTERS["two_wheel"].read_text(), *sensors), "bot", "ros-gazebo-nav2")[0]
-    world = etree.parse(package / "worlds/room.sdf").find("world")
-    listen = "; ".join(
-        f"gz topic -e -n 1 --json-output -t {topic} | head -1" for topic in ("/scan", "/imu", "/camera/camera_info")
-    )
-    _, result = simulate(world, converted(package), "base_footprint", [], "sh", "-c", listen, seconds=0.1)
-    scan, imu, camera = map(json.loads, result.stdout.splitlines()[-4:-1])
+    world = etree.parse(package / "worlds/room.sdf")
+    world.find("world").append(converted(package))
+    world.write("world.sdf")
+    topics = ("/scan", "/imu", "/camera/camera_info")
+    listen = "; ".join(f"gz topic -e -n 1 --json-output -t {topic} | head -1" for topic in topics)
+    # xvfb-run never returns as the first process of a namespace, so timeout goes first.
+    shell = ("timeout", "150", "xvfb-run", "-a", "sh", "-c", f"gz sim -s -r world.sdf >log 2>&1 & sleep 8; {listen}")
+    result = tools.run_isolated(tools.GAZEBO, *shell, GZ_SIM_RESOURCE_PATH=str(Path.cwd()))
+    scan, imu, camera = map(json.loads, result.stdout.splitlines()[-3:])
     assert scan["ranges"][180] == pytest.approx(4.008, abs=0.02) and scan["frame"] == "lidar_frame"
     assert imu["linearAcceleration"]["z"] == pytest.approx(9.8, abs=0.1)
     assert camera["width"] == 640 and "cam_optical_frame" in json.dumps(camera["header"])
