@@ -74,13 +74,16 @@ def script(hands):
     yield from hands.press("end_test_drive")
     assert names() == whole and len(bpy.data.scenes) == 1
 
+    (WORK / "out").mkdir()
     bpy.context.scene.linkwright.last_export.path = str(WORK / "out" / "robot.xml")
     top = hands.window.height - 13
     yield from hands.move(48, top)
     yield from hands.click()
     yield from hands.key("E")  # Export
     yield from hands.wait()
-    yield from hands.key("J")  # MJCF
+    for _ in range(6):  # from the first entry round to MJCF
+        yield from hands.key("UP_ARROW")
+    yield from hands.key("RET")
     yield from hands.wait(1)
     yield from hands.look("export")
     yield from hands.move(600, 400)

@@ -10,6 +10,7 @@ from . import ROOT, install_blender
 from .blender import Blender
 
 PICTURES = {"two_wheel.py": ("start", "glue", "robot", "drive", "export"), "hinge.py": ("hinge",)}
+VIEWPORT, OPTIONS = (0, 26, 1186, 996), (1190, 64, 1440, 370)
 
 install_blender()
 (ROOT / "docs" / "images").mkdir(exist_ok=True)
@@ -19,5 +20,6 @@ with tempfile.TemporaryDirectory() as settings:
         with tempfile.TemporaryDirectory() as work:
             blender.in_window(script, Path(work))
             for name in names:
-                picture = Image.open(Path(work) / f"{name}.png").quantize(dither=Image.Dither.NONE)
+                picture = Image.open(Path(work) / f"{name}.png").crop(OPTIONS if name == "export" else VIEWPORT)
+                picture = picture.quantize(dither=Image.Dither.NONE)
                 picture.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)
