@@ -16,6 +16,10 @@ def test_a_two_wheel_robot_is_built_with_the_mouse_and_drives(blender, tmp_path)
     assert twist_error(achieved_twist(driver, twist, report["drive"]["centre_m"]), twist, 0.12) < 0.02
 
 
+def test_every_menu_panel_and_dialog_draws(blender, tmp_path):
+    assert blender.in_window("tour.py", tmp_path)["drawn"] > 20
+
+
 def test_two_meshes_are_hinged_and_posed_with_the_mouse(blender, tmp_path):
     result = blender.in_window("hinge.py", tmp_path)
     gate = Urdf(tmp_path / "gate.urdf").at(gate_joint=result["value"]).pose("gate")

@@ -38,8 +38,9 @@ def read_yaml(path: Path) -> Node:
                 own[key.value] = value
         return Node(merged | own, where)
 
+    text = read_text(path).expandtabs(2).replace("\u00a0", " ")  # as pasted from a web page
     try:
-        document = yaml.compose(read_text(path).expandtabs(2), Loader=yaml.SafeLoader)
+        document = yaml.compose(text, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as problem:
         mark = problem.problem_mark or problem.context_mark
         reason = ", ".join(filter(None, (problem.context, problem.problem)))

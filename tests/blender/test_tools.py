@@ -333,3 +333,13 @@ def test_a_scene_without_a_robot_starts_no_check_and_disabling_leaves_no_handler
         and not bpy.app.timers.is_registered(live._tick)
         and not hasattr(bpy.types.WindowManager, "linkwright")
     )
+
+
+def test_posing_leaves_a_constrained_object_alone():
+    a, b = add_component("a"), add_component("b", grounded=False, location=(2, 0, 0))
+    follower = add_component("c", location=(0, 0, 1))
+    copy = follower.constraints.new("COPY_LOCATION")
+    copy.target, copy.use_offset = add_mesh("lead", location=(0, 3, 0)), True
+    bpy.context.view_layer.update()
+    add_joint("j", a, b).values[0] = 1
+    assert_allclose(shown(follower)[:3, 3], (0, 3, 1))

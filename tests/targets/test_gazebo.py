@@ -135,12 +135,23 @@ def test_the_sdf_model_takes_cmd_vel(name):
     assert_followed(poses, twists, report["drive"]["centre_m"], 0.3)
 
 
-@pytest.mark.parametrize(("name", "twist"), [("omni_three", (0.1, -0.15, 0.5)), ("tricycle", (0.25, 0, 0.4))])
+@pytest.mark.parametrize(
+    ("name", "twist"),
+    [("omni_three", (0.1, -0.15, 0.5)), ("omni_four", (0.1, -0.15, 0.5)), ("tricycle", (0.25, 0, 0.4))],
+)
 def test_the_script_drives_a_base_that_no_system_fits(name, twist):
     path, report = exported(STARTERS[name], "out/robot.sdf")
     command = ("python", path.parent / "runtime/gazebo_drive.py", *twist)
     poses = simulate(room(), etree.parse(path).find("model"), "base_link", [], *command, seconds=1 + PHASE_S)
     assert_followed(poses, [twist], report["drive"]["centre_m"], 0.3)
+
+
+def test_a_skid_steer_base_turns_about_its_middle_with_its_weight_off_centre(tmp_path):
+    rover = Rover("Diff_drive")
+    rover.parts["base"]["com_m"] = [0.075, 0, 0]  # the rear wheels carry 0.6 of the average load
+    model = etree.parse(exported(rover.write(tmp_path), "out/robot.sdf")[0]).find("model")
+    poses = simulate(room(), model, "base_link", [[twist_message("/cmd_vel", (0, 0, 1))]])
+    assert_followed(poses, [(0, 0, 1)], (0, 0), 0.3)
 
 
 def test_an_arm_goes_to_its_current_values_and_holds_them():

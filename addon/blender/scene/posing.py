@@ -14,7 +14,7 @@ from ...geometry import pose
 from ...geometry.pose import Array, Vector
 from ...model.assembly import Glue
 from ...model.errors import LinkwrightError
-from .numbers import Transforms
+from .numbers import Transforms, moves_by_itself
 from .reader import read_scene
 
 _paused = 0
@@ -72,7 +72,8 @@ def pose_scene(scene: Any) -> None:
 
     transforms = Transforms()
     for obj in parents_first(wanted):
-        if obj.library is None:
+        # A constraint, a bone or an animation has the last word; writing its result back would apply it twice.
+        if obj.library is None and not moves_by_itself(obj):
             transforms.move(obj, wanted[obj])
 
 

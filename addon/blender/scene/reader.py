@@ -1,12 +1,11 @@
 """Read a scene into an Assembly."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ...geometry import pose
 from ...geometry.pose import Array
@@ -15,14 +14,11 @@ from ...model.assembly import (
     CHECK_KINDS,
     EXTRA_KINDS,
     FORMAT,
-    JOINT_KINDS,
     STEP_KINDS,
     Assembly,
     Extra,
     Glue,
-    Joint,
     Placement,
-    Side,
     Socket,
     Step,
 )
@@ -31,37 +27,14 @@ from ...model.errors import InputError
 from ...model.findings import Finding
 from ...sources.text import read_text
 from .geometry import Geometry, evaluated
+from .joint_reader import JointReader
 from .numbers import Transforms, angle, rigid_frame, stated, typed, typed_all, unit_scale
 from .parts import Parts, collection_offset
-from .survey import Scope, Survey, instanced_collection
+from .survey import Survey, instanced_collection
+from .visits import Spot, Visit
 
 MAX_LEVELS = 64
 MAX_PLACEMENTS = 100_000
-
-
-@dataclass(eq=False)
-class Visit:
-    """One placement of a scope."""
-
-    scope: Scope
-    matrix: Array  # from the scope's coordinates to the robot's frame, in metres
-    root: str  # the placement that the scope's loose objects belong to
-    level: int = 0
-    names: dict[Any, str] = field(default_factory=dict)
-
-    @property
-    def scale(self) -> float:
-        """Metres per unit of the scope."""
-        return round(float(np.cbrt(abs(np.linalg.det(self.matrix)))), 12)
-
-
-@dataclass(eq=False)
-class Spot:
-    """Where a placement or a joint came from."""
-
-    obj: Any
-    visit: Visit
-    frame: Array  # as shown, in the robot's frame
 
 
 def read_scene(scene: Any, name: str = "robot", with_bodies: bool = True) -> "SceneReader":
@@ -101,7 +74,7 @@ class SceneReader:
             self._root(),
             *(self._placement(n, s) for n, s in self.spots.items() if s.obj != self.root_object),
         ]
-        joints = self._joints()
+        joints = JointReader(self).read()
         for obj in sorted(survey.objects - self.first.keys(), key=lambda obj: obj.name):
             if obj.linkwright.use_com or obj.linkwright.use_inertia or obj.linkwright.collision != "default":
                 message = (
@@ -139,7 +112,7 @@ class SceneReader:
             raise InputError(f"The chassis '{roots[0][0].name}' is in an instanced collection. Make the instance real.")
         return roots[0][0] if roots else None
 
-    def _unique(self, name: str) -> str:
+    def unique(self, name: str) -> str:
         while name in self._taken:
             name += "'"
         self._taken.add(name)
@@ -150,7 +123,7 @@ class SceneReader:
         to_robot, root = pose.scaling(self.scale), self.root_object
         if root is not None:
             to_robot = pose.invert(rigid_frame(root, to_robot @ self.parts.matrix(root))) @ to_robot
-        visits = [Visit(self.survey.scopes[None], to_robot, self._unique(root.name if root else "the base"))]
+        visits = [Visit(self.survey.scopes[None], to_robot, self.unique(root.name if root else "the base"))]
         found: list[tuple[Any, Visit, Visit | None, Array]] = []
         cut = None
         for visit in visits:
@@ -169,9 +142,7 @@ class SceneReader:
         for obj, visit, inner, frame in found:
             counts[obj] += 1
             name = (
-                visit.root
-                if obj == root
-                else self._unique(f"{obj.name}:{counts[obj]}" if totals[obj] > 1 else obj.name)
+                visit.root if obj == root else self.unique(f"{obj.name}:{counts[obj]}" if totals[obj] > 1 else obj.name)
             )
             visit.names[obj], self.spots[name] = name, Spot(obj, visit, frame)
             self.first.setdefault(obj, name)
@@ -202,11 +173,11 @@ class SceneReader:
         )
         return replace(own, part=both)
 
-    def _name_of(self, obj: Any, visit: Visit) -> str | None:
+    def name_of(self, obj: Any, visit: Visit) -> str | None:
         """The placement that a pointer means: the one in the same copy, else the first."""
         return visit.names.get(obj) or self.first.get(obj)
 
-    def _holder(self, obj: Any, visit: Visit) -> tuple[str, Visit] | None:
+    def holder(self, obj: Any, visit: Visit) -> tuple[str, Visit] | None:
         """The placement that a connector is on, and the visit that it is seen in."""
         seen_in = visit if obj in visit.scope.owner else next((v for v in self.visits if obj in v.scope.owner), None)
         if seen_in is None or (obj.parent is not None and obj.parent not in self.survey.objects):
@@ -239,10 +210,10 @@ class SceneReader:
             shown=spot.frame,
             is_frame=stored.role == "FRAME",
             collision=collision,
-            command=self._name_of(stored.command, visit),
-            supply=self._name_of(stored.supply, visit),
+            command=self.name_of(stored.command, visit),
+            supply=self.name_of(stored.supply, visit),
             joint_name=stored.joint_name or None,
-            steering_motor=self._name_of(stored.steering_motor, visit),
+            steering_motor=self.name_of(stored.steering_motor, visit),
         )
 
     def _glue(self, name: str, spot: Spot) -> Glue | Socket | None:
@@ -253,7 +224,7 @@ class SceneReader:
             return Glue(tuple(round(v * self.scale, 12) for v in typed_all(glue.position)), typed_all(glue.direction))
         if glue.mode != "CONNECTOR":
             return None
-        holder = self._holder(glue.on, spot.visit) if glue.on else None
+        holder = self.holder(glue.on, spot.visit) if glue.on else None
         if holder and holder[0] != name and (connector := self._connector_name(glue.on, holder[0])):
             return Socket(holder[0], connector)
         message = (
@@ -268,93 +239,6 @@ class SceneReader:
             stretch = pose.invert(spot.frame) @ spot.visit.matrix @ self.parts.matrix(spot.obj)
             self.parts.read(spot.obj, spot.visit.scope, stretch)
         return self.parts.connector_names.get(connector)
-
-    def _joints(self) -> tuple[Joint, ...]:
-        joints: dict[str, Joint] = {}
-        counts = Counter[Any]()
-        for visit in self.visits:
-            for obj in visit.scope.joints:
-                stored = obj.linkwright.joint
-                counts[obj] += 1
-                if counts[obj] > 1 and not all(side in visit.names for side in (stored.a, stored.b) if side):
-                    continue  # it joins the first placement to something outside
-                a = self._side(None if stored.to_base else stored.a, stored.snap_a, visit, stored.to_base)
-                b = self._side(stored.b, stored.snap_b, visit, False)
-                if a is None or b is None:
-                    if counts[obj] == 1:
-                        message = (
-                            f"Side {'A' if a is None else 'B'} of '{obj.name}' no longer resolves: its component, its "
-                            "snap point or the face it was on is gone. The joint is left out; make it again."
-                        )
-                        self.findings.append(Finding("joint.snap_resolves", "warning", obj.name, message))
-                    continue
-                name = self._unique(obj.name if counts[obj] == 1 else f"{obj.name}:{counts[obj]}")
-                joint = self._joint(name, obj, a, b, visit)
-                leader = self.first.setdefault(obj, name)
-                joints[name] = joint if leader == name else self._as_copy(joint, leader, visit)
-                self.joint_spots[name] = Spot(obj, visit, pose.IDENTITY)
-        for name, spot in self.joint_spots.items():
-            if (leader := spot.obj.linkwright.joint.follows) and joints[name].follows is None:
-                if self.first.get(leader) in joints:
-                    joints[name] = replace(joints[name], follows=self.first[leader])
-                else:
-                    message = f"The joint that '{name}' followed is gone, so it moves freely. Choose another leader."
-                    self.findings.append(Finding("joint.snap_resolves", "warning", name, message))
-        return tuple(j if j.follows else replace(j, ratio=1.0, offset=0.0) for j in joints.values())
-
-    def _as_copy(self, joint: Joint, leader: str, visit: Visit) -> Joint:
-        """A later placement's joint follows the first's; a slide goes as much further as its instance is larger."""
-        slides = {motion.slides for motion in joint.motions}
-        ratio = round(visit.scale / self.joint_spots[leader].visit.scale, 9) if True in slides else 1.0
-        if len(slides) > 1 and ratio != 1:
-            raise InputError(
-                f"'{leader}' both slides and turns, so its copies must be of one size. Make the instance real."
-            )
-        return replace(joint, follows=leader, ratio=ratio, offset=0.0)
-
-    def _side(self, component: Any, snap: Any, visit: Visit, is_base: bool) -> Side | None:
-        holder = self._holder(snap, visit) if snap else None
-        name = visit.root if is_base else self._name_of(component, visit)
-        if holder is None or holder[0] != name or (matrix := self.parts.connector_matrix(snap)) is None:
-            return None
-        frame = pose.invert(self.shown(holder[0])) @ pose.pointing_frame(holder[1].matrix @ matrix)
-        return Side(holder[0], frame, self.parts.connector_names.get(snap))
-
-    def _joint(self, name: str, obj: Any, a: Side, b: Side, visit: Visit) -> Joint:
-        stored = obj.linkwright.joint
-        motions = JOINT_KINDS[stored.kind]
-        scale, mirror = visit.scale, bool(np.linalg.det(visit.matrix) < 0)
-
-        def si(value: float, k: int) -> float:
-            return round(typed(value) * scale, 12) if motions[k].slides else angle(value)
-
-        def limits(k: int) -> tuple[float, float] | None:
-            lower, upper = sorted((si(stored.lower[k], k), si(stored.upper[k], k)))
-            return (lower, upper) if stored.use_limits[k] else None
-
-        axis = typed_all(stored.axis) if len(motions) == 1 and tuple(stored.axis) != (0, 0, 1) else None
-        if axis is not None and not any(axis):
-            raise InputError(f"The axis of '{obj.name}' is zero. Set it to 0, 0, 1.")
-        joint = Joint(name, stored.kind, a, b, group="" if visit.level else self.survey.groups.get(obj, ""))
-        joint = replace(joint, flip=stored.flip, roll=angle(stored.roll) * (-1 if mirror else 1))
-        if not motions:
-            return joint
-        return replace(
-            joint,
-            values=tuple(si(stored.values[k], k) for k in range(len(motions))),
-            limits=tuple(limits(k) for k in range(len(motions))),
-            axis=axis,
-            motor=self._name_of(stored.motor, visit),
-            passive=stored.passive,
-            mirrored=stored.mirrored != mirror,
-            ratio=typed(stored.ratio),
-            offset=si(stored.offset, -1),
-            effort=stated(stored.effort),
-            velocity=stated(stored.velocity),
-            damping=stated(stored.damping),
-            friction=stated(stored.friction),
-            armature=stated(stored.armature),
-        )
 
     def _step(self, stored: Any) -> Step | None:
         numbers = {key: typed(getattr(stored, key)) for key in STEP_KINDS[stored.kind]}

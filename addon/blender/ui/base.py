@@ -59,6 +59,12 @@ def frame_selected(context: Any) -> None:
         area.spaces.active.region_3d.view_distance *= 1.6
 
 
+def is_mid_gesture(context: Any) -> bool:
+    """Whether something is being dragged or glued. Other add-ons keep modal operators running all the time."""
+    running = (operator.bl_idname for window in context.window_manager.windows for operator in window.modal_operators)
+    return any(name.upper().startswith(("TRANSFORM", "OBJECT_OT_DUPLICATE", "LINKWRIGHT")) for name in running)
+
+
 def main_region(area: Any) -> Any:
     return next(region for region in area.regions if region.type == "WINDOW")
 

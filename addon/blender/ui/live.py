@@ -16,7 +16,7 @@ from ...report import Report
 from ..scene.gluing import Workbench
 from ..scene.posing import Generation, settle_hand_moves
 from ..scene.sliders import Rig
-from .base import redraw_viewports
+from .base import is_mid_gesture, redraw_viewports
 
 QUIET_S = 0.2
 
@@ -91,7 +91,7 @@ def refresh(scene: Any, target: str | None = None) -> None:
 
 def _tick() -> float | None:
     context = bpy.context
-    if any(window.modal_operators for window in context.window_manager.windows) or context.mode != "OBJECT":
+    if is_mid_gesture(context) or context.mode != "OBJECT":
         return QUIET_S
     if context.scene.linkwright.format:
         if context.window_manager.linkwright.live:

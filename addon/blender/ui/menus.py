@@ -18,6 +18,7 @@ _STARTER_LABELS = {
 
 class LINKWRIGHT_MT_parts(bpy.types.Menu):
     bl_label = "Part"
+    bl_options = {"SEARCH_ON_KEY_PRESS"}
 
     def draw(self, context: Any) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"

@@ -18,6 +18,7 @@ from ...model.assembly import Joint
 from ...model.drive import Drive
 from ..scene.numbers import rigid_frame, unit_scale
 from . import drawing, live
+from .base import is_mid_gesture
 from .settings import OVERLAYS, DesignPanel
 
 _handles: list[Any] = []
@@ -85,7 +86,7 @@ def _draw() -> None:
     if state is None or state.design is None:
         return
     design, drive, scale = state.design, state.design.robot.drive, unit_scale(scene)
-    if shown.connectors and not context.window.modal_operators:
+    if shown.connectors and not is_mid_gesture(context):
         markers = filter(None, map(scene.objects.get, state.openings))
         drawing.dots(
             np.array([m.matrix_world.translation for m in markers]).reshape(-1, 3), (*drawing.GREEN[:3], 0.6), 3

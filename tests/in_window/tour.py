@@ -1,0 +1,60 @@
+"""Draw every menu, panel and dialog. A fault in any prints a traceback, which fails the test."""
+
+import sys
+from pathlib import Path
+
+import bpy
+
+sys.path.insert(0, str(Path(__file__).parent))
+from hands import perform
+
+PANELS = sys.modules["bl_ext.user_default.linkwright.blender.ui.panels"]
+
+
+def select(name):
+    for obj in bpy.context.scene.objects:
+        obj.select_set(obj.name == name)
+    bpy.context.view_layer.objects.active = bpy.data.objects[name]
+
+
+def script(hands):
+    drawn = []
+
+    def pop_up(operator, picture=None, **keywords):
+        with bpy.context.temp_override(window=hands.window, area=hands.area(), region=hands.region()):
+            assert "CANCELLED" not in operator("INVOKE_DEFAULT", **keywords)
+        drawn.append(operator)
+        yield from hands.look(picture) if picture else hands.wait(0.3)
+        yield from hands.key("ESC")
+
+    yield from hands.open_sidebar()
+    PANELS._section = lambda layout, title: layout  # as if every sub-panel were open
+    for starter, objects in (
+        ("car", ("chassis", "motor_rear", "wheel_fl", "steering_servo", "chassis.motor_seat_rear")),
+        ("arm", ("elbow", "jaw_r", "tool0", "pedestal")),
+    ):
+        bpy.data.batch_remove(list(bpy.data.objects))
+        bpy.context.scene.linkwright.task.clear()
+        with bpy.context.temp_override(window=hands.window, area=hands.area(), region=hands.region()):
+            bpy.ops.linkwright.add_starter(name=starter)
+        shown = bpy.context.window_manager.linkwright
+        shown.support = shown.turning = True
+        for name in objects:
+            select(name)
+            yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_object")
+        yield from pop_up(bpy.ops.wm.call_panel, starter, name="LINKWRIGHT_PT_task")
+    yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_overlays")
+    for name in ("add", "parts", "object"):
+        yield from pop_up(bpy.ops.wm.call_menu, name, name=f"LINKWRIGHT_MT_{name}")
+    select("pan_servo")
+    for name in ("swap_part", "edit_figures", "save_part", "make_part", "orient_import", "glue"):
+        yield from pop_up(getattr(bpy.ops.linkwright, name))
+
+    bpy.ops.mesh.primitive_cube_add(size=0.05, location=(0.2, 0, 0))
+    yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_object")
+    bpy.ops.object.mode_set(mode="EDIT")
+    yield from pop_up(bpy.ops.linkwright.add_connector)
+    return {"drawn": len(drawn)}
+
+
+perform(script)
