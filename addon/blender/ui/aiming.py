@@ -31,7 +31,8 @@ class Aimer:
     """Everything that does not depend on the mouse is worked out once, so that a move stays quick."""
 
     def __init__(self, bench: Workbench, part: Part, moving: Any = None) -> None:
-        self.bench, self.seated = bench, part.kind in SEATED_KINDS
+        self.bench, self.snap_pixels = bench, SEAT_PIXELS if part.kind in SEATED_KINDS else SNAP_PIXELS
+        self.seated = part.kind in SEATED_KINDS and part.kind != "Motor"  # a joint's servo goes anywhere
         self.carried = {moving, *moving.children_recursive} if moving else set()
         self.openings = [each for each in bench.openings() if each.takes(part.kind) and each.host not in self.carried]
         self.to_robot = bench.reader.visits[0].matrix
@@ -44,7 +45,7 @@ class Aimer:
             clip = np.column_stack([self.points, np.ones(len(self.points))]) @ projection.T
             pixels = (clip[:, :2] / np.maximum(clip[:, 3:], 1e-9) + 1) / 2 * size
             distances = np.linalg.norm(pixels - mouse, axis=1)
-            if distances.min() < (SEAT_PIXELS if self.seated else SNAP_PIXELS):
+            if distances.min() < self.snap_pixels:
                 opening = self.openings[distances.argmin()]
                 return Aim(opening.frame[:3, 3], opening.frame[:3, 2], opening.host, opening)
         if self.seated:

@@ -37,6 +37,9 @@ class RunningGear:
         if drive.type.skids:
             # A hard contact hops when it slides. This one fades in, and starts early by as much as it sinks.
             contact |= {"solimp": (0, 0.95, round(GIVE * radius, 6)), "margin": round(GIVE * radius / 2, 6)}
+        if drive.type.holonomic:
+            # At the default tolerance, MuJoCo 3.3 blows up when a small roller meets a box.
+            sections.root.find("option").set("ccd_tolerance", "1e-8")
         sections.geom_class("roller" if drive.type.holonomic else "wheel", **contact)
 
     def add_to(self, bodies: dict[str, Element]) -> None:
