@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
+from typing import NoReturn
 
 from . import summary
 from .export import SUFFIXES, check, export
@@ -35,6 +36,16 @@ def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libra
         _say(f"{finding['severity']}: {finding['message']} [{finding['rule']}]", to_stderr=True)
     _say(encode_report(report).rstrip() if arguments.json else summary.describe(arguments.command, report))
     return status
+
+
+def run() -> NoReturn:
+    """The installed command."""
+    status = main()
+    if "bpy" in sys.modules:
+        # bpy 4.2 crashes as Python exits, which would replace the exit status. Everything is written by now.
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def _run(arguments: argparse.Namespace) -> tuple[Report, int]:
