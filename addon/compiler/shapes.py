@@ -32,7 +32,7 @@ class Shapes:
 
 def make_shapes(assembly: Assembly, options: Options, rolling: Collection[str]) -> dict[str, Shapes]:
     """Each placement's shapes. The `rolling` ones get no collision here: their drive decides it."""
-    alike: dict[Hashable, list[Placement]] = defaultdict(list)
+    alike: dict[tuple[Hashable, str | None, bool], list[Placement]] = defaultdict(list)
     likeness: dict[Part, Hashable] = {}
     for placement in assembly.placements:
         if placement.part not in likeness:
@@ -41,9 +41,8 @@ def make_shapes(assembly: Assembly, options: Options, rolling: Collection[str]) 
         alike[likeness[placement.part], mode, placement is assembly.root].append(placement)
 
     files, shapes = NamePool(for_files=True), {}
-    for first, *others in alike.values():
-        name = "base" if first is assembly.root else first.part.ref if others else first.name
-        mode = None if first.name in rolling else first.collision or options.collision
+    for (_, mode, is_root), (first, *others) in alike.items():
+        name = "base" if is_root else first.part.ref if others else first.name
         shared = _Maker(name, files, options).shapes(first.part, mode)
         for placement in (first, *others):
             material = _first_material(placement.part)
