@@ -134,7 +134,8 @@ def script(package, name, twist, speeds):
         result["timed out"] = heard()
         user.listen(1, drive)
         node.send_signal(signal.SIGINT)
-        result["status"] = node.wait(20)
+        user.listen(20, until=lambda: node.poll() is not None)  # as a controller does, it goes on listening
+        result["status"] = node.wait(1)
         user.listen(0.5)
     return {**result, "ended": heard()}
 

@@ -5,6 +5,7 @@ import contextlib
 import json
 import math
 import signal
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -30,6 +31,7 @@ from .kinematics import (
 )
 
 PERIOD_S = 0.02
+LAST_STOPS = 15  # a message that is sent just before its publisher goes away may never be read
 VARIANCES = (0.001, 0.001, 0.001, 0.001, 0.001, 0.01)
 
 
@@ -158,6 +160,8 @@ def run(node_class: type[DriveNode], name: str) -> None:
             while True:
                 rclpy.spin_once(node, timeout_sec=0.1)
     finally:
-        node.send(node.base.command(STILL))
+        for _ in range(LAST_STOPS):
+            node.send(node.base.command(STILL))
+            time.sleep(PERIOD_S)
         node.destroy_node()
         rclpy.try_shutdown()
