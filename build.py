@@ -5,7 +5,8 @@ python build.py demo           export a starter robot to demo/, and drive it in 
 python build.py test           the tests; --all adds the real Blender and the other heavy tools
 python build.py lint           ruff, mypy and import-linter
 python build.py bench          the benchmarks
-    python build.py screenshots    the pictures in docs/images, from the real Blender window
+python build.py train          the policy of the quadruped_policy starter
+python build.py screenshots    the pictures in docs/images, from the real Blender window
 """
 
 from __future__ import annotations
@@ -23,11 +24,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 BLENDER_PYTHONS = {"3.11": "4.5", "3.13": "5.2"}  # each with the bpy that the tests use by default
 BUNDLED = ("lxml", "PyYAML")
-SIMULATOR = "mujoco-core"  # MuJoCo without its viewer, for the test drive; it has no wheel for macos-x64
+SIMULATORS = ("mujoco-core", "onnxruntime")  # for the test drive; neither has a wheel for macos-x64
 PIP_PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
     "windows-x64": ("win_amd64",),
-    "macos-arm64": ("macosx_11_0_arm64",),
+    "macos-arm64": ("macosx_14_0_arm64",),
     "macos-x64": ("macosx_11_0_x86_64",),
 }
 BPY_LIBRARIES = "libx11-6 libxext6 libxrender1 libxfixes3 libxi6 libxkbcommon0 libsm6 libice6 libgl1 libegl1"
@@ -68,7 +69,9 @@ def test_environment(bpy: str | None = None) -> Path:
     versions = list(BLENDER_PYTHONS) if bpy is None else ["3.11" if bpy < "5.1" else "3.13"]
     base = find_python(versions, "Blender's bpy module")
     release = bpy or BLENDER_PYTHONS["3.11" if "3.11" in subprocess.check_output([base, "-V"], text=True) else "3.13"]
-    python = environment(f".venv-{bpy}" if bpy else ".venv", base, ["-e", ".[drive,convex,test]", f"bpy=={release}.*"])
+    python = environment(
+        f".venv-{bpy}" if bpy else ".venv", base, ["-e", ".[drive,train,convex,test]", f"bpy=={release}.*"]
+    )
     run(python, "-c", "import bpy", otherwise=f"bpy does not load. On Debian or Ubuntu: apt install {BPY_LIBRARIES}")
     return python
 
@@ -80,7 +83,7 @@ def this_platform() -> str:
 
 def download_wheels(target: str) -> list[Path]:
     folder = ROOT / "build" / "wheels" / target
-    packages = BUNDLED if target == "macos-x64" else (*BUNDLED, SIMULATOR)
+    packages = BUNDLED if target == "macos-x64" else (*BUNDLED, *SIMULATORS)
     stamp, needs = folder / "linkwright.stamp", repr((packages, BLENDER_PYTHONS, PIP_PLATFORMS[target]))
     if not (stamp.exists() and stamp.read_text() == needs):
         shutil.rmtree(folder, ignore_errors=True)
@@ -135,7 +138,8 @@ def demo() -> None:
 
 
 def test(everything: bool, bpy: str | None, pytest_arguments: list[str]) -> None:
-    python, variables = test_environment(bpy), dict(os.environ)
+    # The tests already use every core.
+    python, variables = test_environment(bpy), {"OPENBLAS_NUM_THREADS": "1", **os.environ}
     if everything:
         run(python, "-m", "tests.tools")
         variables |= {"LINKWRIGHT_ALL": "1", "LINKWRIGHT_ZIP": str(build_zip(this_platform()))}
@@ -152,7 +156,7 @@ def lint() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument(
-        "command", nargs="?", default="zip", choices=("zip", "demo", "test", "lint", "bench", "screenshots")
+        "command", nargs="?", default="zip", choices=("zip", "demo", "test", "lint", "bench", "train", "screenshots")
     )
     parser.add_argument("--platform", default=this_platform(), choices=(*PIP_PLATFORMS, "all"))
     parser.add_argument("--all", action="store_true", help="test: install and run the heavy tools; none may be missing")
@@ -169,6 +173,9 @@ def main() -> None:
         test(arguments.all, arguments.bpy, rest)
     elif arguments.command == "screenshots":
         run(test_environment(), "-m", "tests.tools.screenshots", build_zip(this_platform()))
+    elif arguments.command == "train":
+        robot, policy = "parts_library/robots/quadruped.assembly", "parts_library/chassis/quadruped_policy.onnx"
+        run(test_environment(), "-m", "linkwright.training", robot, policy)
     elif arguments.command == "lint":
         lint()
     else:

@@ -10,6 +10,7 @@ from .export import Source, read_design, render_target, require_module
 from .model.errors import InputError, RefusedError
 from .model.options import DEFAULT_OPTIONS, Options
 from .report import Report, has_errors
+from .rules.task import unsupported_ways
 from .runtime.linkwright_runtime.kinematics import Twist
 from .targets.output import File
 from .writer import write_files
@@ -53,6 +54,8 @@ def drive(
 def start_trial(design: Design, options: Options, twist: Twist | None = None) -> tuple[Report, "Trial"]:
     """Check a design for MuJoCo, and load it there."""
     require_module("mujoco", "Driving")
+    if design.assembly.root.part.policy:
+        require_module("onnxruntime", "Walking by a policy")
     from .simulation.trial import Trial
 
     report, output = render_target(design, None, "mjcf", "robot", options)
@@ -68,13 +71,4 @@ def start_trial(design: Design, options: Options, twist: Twist | None = None) ->
 def _twist_findings(design: Design, twist: Twist) -> list[dict[str, str]]:
     if design.gear is None:
         raise InputError(f"'{design.robot.name}' has no chassis, so it takes no twist. Leave out --twist.")
-    kind, (vx, vy, wz) = design.gear.type, twist
-    faults = (
-        (vy and not kind.holonomic, "kinematics.strafe_supported", "move sideways. Set VY to 0."),
-        (wz and not vx and not kind.spins, "kinematics.spin_supported", "turn in place. Give it a forward speed."),
-    )
-    return [
-        {"rule": rule, "severity": "error", "message": f"A {kind.name} base cannot {what}"}
-        for asked, rule, what in faults
-        if asked
-    ]
+    return [{"rule": rule, "severity": "error", "message": text} for rule, text in unsupported_ways(design, twist)]

@@ -9,9 +9,11 @@ from typing import Any
 from .compiler.design import Design
 from .drives.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
 from .drives.slope import steepest_slope
+from .drives.walking import servo_load, walker_of
 from .model.drive import Drive
 from .model.findings import Finding, Omission
 from .model.robot import Robot
+from .model.stance import Stance
 
 Report = dict[str, Any]
 REPORT_FORMAT = 1
@@ -26,13 +28,15 @@ def make_report(design: Design, target: str, findings: Iterable[Finding], omissi
         "findings": [asdict(finding) for finding in findings],
         "omissions": [asdict(omission) for omission in (*design.assembly.omissions, *omissions)],
         "renamed": design.names.changed,
-        "joint_values": {j.name: round(float(j.value), 12) + 0.0 for j in robot.moving_joints if j.role == "free"},
+        "joint_values": {j.name: round(float(j.value), 12) + 0.0 for j in robot.joints if j.is_posed},
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
         "centre_of_mass_m": _rounded(robot.inertia.centre),
     }
     # The figures of a base whose wheels are wrong would mislead.
     if robot.drive and not any(f.severity == "error" and f.rule == "kinematics.wheels_aligned" for f in findings):
         report["drive"] = _drive(robot, robot.drive)
+    elif robot.stance:
+        report["drive"] = _stance(robot, robot.stance)
     return report
 
 
@@ -67,3 +71,15 @@ def _drive(robot: Robot, drive: Drive) -> Report:
         "slope_limited_by": slope.limited_by,
     }
     return {key: value for key, value in figures.items() if value is not None}
+
+
+def _stance(robot: Robot, stance: Stance) -> Report:
+    figures = {"type": "Legged", "centre_m": _rounded(stance.centre), "legs": len(stance.legs)}
+    figures["standing_load"] = round(servo_load(robot, stance)[0], 4)
+    if walker := walker_of(robot, stance):
+        figures["walks_by"] = "gait" if walker.gait else "policy"
+        for k, key in enumerate(("top_speed_m_s", "top_sideways_speed_m_s", "top_turn_rate_rad_s")):
+            both_ways = ((sign * 1e9 * (k == 0), sign * 1e9 * (k == 1), sign * 1e9 * (k == 2)) for sign in (1, -1))
+            if top := max(abs(walker.limited(twist)[k]) for twist in both_ways):
+                figures[key] = round(top, 6)
+    return figures

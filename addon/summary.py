@@ -24,7 +24,9 @@ def figures(report: Report) -> str:
         parts.append(f"top speed {drive['top_speed_m_s']:.3g} m/s")
     if "top_turn_rate_rad_s" in drive:
         parts.append(f"top turn rate {drive['top_turn_rate_rad_s']:.3g} rad/s")
-    if drive:
+    if "standing_load" in drive:
+        parts.append(f"standing takes {drive['standing_load']:.0%} of the stall torque")
+    if "max_slope_rad" in drive:
         parts.append(f"steepest slope {math.degrees(drive['max_slope_rad']):.0f} degrees ({drive['slope_limited_by']})")
     return ", ".join(parts) + "."
 

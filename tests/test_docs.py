@@ -32,8 +32,9 @@ def test_the_program(capfd):
     assert not warnings(path) and command(capfd, "drive", path)[0] == 0
 
 
-def test_the_part_file(capfd):
-    Path("mine.yaml").write_text(examples("docs/parts.md", "yaml")[0])
+@pytest.mark.parametrize("page", ["parts", "legs"])
+def test_the_part_file(capfd, page):
+    Path("mine.yaml").write_text(examples(f"docs/{page}.md", "yaml")[0])
     _, listing, err = command(capfd, "parts", "--library", ".", "--json")
     assert not err and "mine" in [part["ref"] for part in listing["parts"]]
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from tests.support.driving import TOLERANCES
-from tests.support.programs import STARTERS, command, program
+from tests.support.programs import MOBILE_STARTERS, STARTERS, command, program
 
 
 def with_task(starter, *steps):
@@ -22,7 +22,7 @@ def test_a_starter_does_its_task(capfd, name):
     for step in trial["steps"]:
         within = 0.005 if name == "arm" else TOLERANCES[report["drive"]["type"]] * max(map(abs, step["commanded"]))
         assert step["achieved"] == pytest.approx(step["commanded"], abs=within)
-    assert name == "arm" or 0 < trial["odometry_error"]["position_m"] < 0.05
+    assert name not in MOBILE_STARTERS or 0 < trial["odometry_error"]["position_m"] < 0.05
 
 
 def test_signs_choose_the_direction_and_a_slow_base_takes_longer(capfd):

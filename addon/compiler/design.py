@@ -39,7 +39,7 @@ def compile_design(assembly: Assembly, options: Options) -> Design:
     layout = lay_out(assembly)
     posture, names, gear = settle(layout), Names(assembly), survey_gear(layout)
     drive = None
-    if gear and gear.complete:
+    if gear and gear.stations and gear.complete:
         drive = measure_drive(layout, gear, names.links, names.wheel_joints, lambda name: names.derived(name, "joint"))
     chains = Chains(layout, posture, names, options)
     tree = LinkTree(layout, drive, chains, names, options)

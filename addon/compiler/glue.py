@@ -9,7 +9,7 @@ import numpy as np
 from ..geometry import pose
 from ..geometry.pose import Array, Vector
 from ..model.assembly import Assembly, Glue, Placement, Socket
-from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, SHAFT
+from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, SHAFT
 from ..model.layout import Edge
 from ..model.part import ROLLING_KINDS, Part
 
@@ -49,6 +49,8 @@ def accepted_kinds(host: Part, name: str) -> tuple[str, ...]:
         return (chassis.wheel_kind, *(("Motor",) if name in (*chassis.driven, *chassis.optional) else ()))
     if chassis and name.startswith(CASTER_MOUNT):
         return ("Caster",)
+    if chassis and chassis.walks and name.startswith(LEG_MOUNT):
+        return ("Leg",)
     if connector.driveline:
         return ("Motor",)
     return (*ROLLING_KINDS, "Component") if (host.kind, name) == ("Motor", SHAFT) else ()

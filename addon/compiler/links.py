@@ -2,18 +2,23 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..drives.contact import contact_shapes
 from ..drives.gear import motor_rating
 from ..geometry import pose
 from ..geometry.pose import Array
+from ..geometry.primitives import Sphere
 from ..model.assembly import Motion, Placement
 from ..model.drive import Drive, Rating, Wheel
 from ..model.findings import Finding
 from ..model.layout import Edge, Layout
 from ..model.options import Options
 from ..model.part import BASE_KIND, SENSOR_KINDS, Part
-from ..model.robot import BASE_LINK, TOKEN_INERTIA, Link, LinkJoint, Loop, Robot, Sensor
+from ..model.robot import BASE_LINK, TOKEN_INERTIA, Link, LinkJoint, Loop, Robot, Sensor, Shape
+from ..model.stance import Leg, Stance, legs_of
 from .chains import Chains
+from .legs import Segment, split_legs
 from .mass import Weight, weigh
 from .names import Names, legal_name
 from .shapes import make_shapes
@@ -31,7 +36,11 @@ class LinkTree:
         self._weights: dict[Part, Weight] = {}
         self._part_in_link: dict[str, Array] = {}
         self._contact = contact_shapes(drive) if drive else {}
-        self._shapes = make_shapes(layout.assembly, options, self._contact)
+        self._legs: list[Leg] = []
+        self._split = {p.name: split_legs(p) for p in layout.assembly.placements if p.kind in ("Leg", "Legged")}
+        pieces = [self._split[p.name][0] if p.name in self._split else p for p in layout.assembly.placements]
+        pieces += [s.placement for _, legs in self._split.values() for segments in legs.values() for s in segments]
+        self._shapes = make_shapes(pieces, options, self._contact)
         wheels = drive.wheels if drive else ()
         self._wheels = {wheel.part: wheel for wheel in wheels if wheel.run is None}
         self._steered = {wheel.mount: wheel for wheel in wheels if wheel.kingpin}
@@ -59,7 +68,18 @@ class LinkTree:
             assembly.root.kind != BASE_KIND,
             sensors,
             assembly.extras,
+            stance=self._stance(),
         )
+
+    def _stance(self) -> Stance | None:
+        chassis = self.layout.assembly.root
+        if chassis.kind != "Legged" or not self._legs:
+            return None
+        # The chassis's part decides the order, which is that of a policy's joints, and the statements do not.
+        order = [*legs_of(chassis.part), *chassis.part.connectors]
+        legs = sorted(self._legs, key=lambda leg: order.index(leg.name) if leg.name in order else len(order))
+        x, y, _ = np.mean([leg.foot for leg in legs], axis=0)
+        return Stance(tuple(legs), np.array([x, y, min(leg.ground for leg in legs)]), chassis.part, chassis.settings)
 
     def _hang(self, placement: Placement, edge: Edge) -> None:
         name, link, zero = placement.name, self.names.links[placement.name], self.layout.zero[placement.name]
@@ -137,15 +157,37 @@ class LinkTree:
         if placement.part not in self._weights:
             self._weights[placement.part] = weigh(placement)
             self.findings += self._weights[placement.part].findings
-        inertia, shapes = self._weights[placement.part].inertia, self._shapes[name]
+        fixed, legs = self._split.get(name, (placement, {}))
+        self._links.append(self._link(self.names.links[name], fixed, part_in_link))
+        for leg, segments in legs.items():
+            self._add_leg(placement, leg, segments)
+
+    def _link(self, link: str, placement: Placement, part_in_link: Array) -> Link:
+        name = placement.name
+        inertia, shapes = (self._weights.get(placement.part) or weigh(placement)).inertia, self._shapes[name]
         if name in self._contact:
             shapes = replace(shapes, collisions=(self._contact[name].moved(pose.invert(self.layout.zero[name])),))
-        self._links.append(
-            Link(
-                self.names.links[name],
-                inertia if inertia is TOKEN_INERTIA else inertia.moved(part_in_link),
-                tuple(shape.moved(part_in_link) for shape in shapes.visuals),
-                tuple(shape.moved(part_in_link) for shape in shapes.collisions),
-                placement.is_frame,
-            )
+        return Link(
+            link,
+            inertia if inertia is TOKEN_INERTIA else inertia.moved(part_in_link),
+            tuple(shape.moved(part_in_link) for shape in shapes.visuals),
+            tuple(shape.moved(part_in_link) for shape in shapes.collisions),
+            placement.is_frame,
         )
+
+    def _add_leg(self, placement: Placement, leg: str, segments: list[Segment]) -> None:
+        parent, part_in_link = self.names.links[placement.name], self._part_in_link[placement.name]
+        stem, joints = legal_name(leg) if leg else parent, []
+        for segment in segments:
+            joints.append(self.names.derived(f"{stem}_{segment.joint}", "joint"))
+            link = self.names.derived(f"{joints[-1]}_link", "link")
+            self._joints.append(segment.link_joint(joints[-1], parent, link, part_in_link))
+            parent, part_in_link = link, pose.invert(pose.translation(segment.figures["pos"]))
+            self._links.append(self._link(link, segment.placement, part_in_link))
+        foot = legs_of(placement.part)[leg]["foot"]
+        ball = Shape(Sphere(foot["radius_m"]), part_in_link @ pose.translation(foot["pos"]), contact="foot")
+        self._links[-1] = replace(self._links[-1], collisions=(*self._links[-1].collisions, ball))
+        self._add_frame(f"{stem}_foot", parent, ball.origin)
+        seat, centre = self.layout.seats.get(placement.name), pose.apply(self.layout.zero[placement.name], foot["pos"])
+        name = leg or (seat.connector if seat else placement.name)
+        self._legs.append(Leg(name, placement.name, tuple(joints), centre, foot["radius_m"]))

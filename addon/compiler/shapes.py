@@ -13,7 +13,7 @@ from ..geometry.hull import convex_hull
 from ..geometry.mesh import Material, Mesh, extent, is_flat, join
 from ..geometry.pose import Array
 from ..geometry.solids import find_solids
-from ..model.assembly import Assembly, Placement
+from ..model.assembly import Placement
 from ..model.errors import InputError
 from ..model.options import Options
 from ..model.part import Body, Part
@@ -30,15 +30,15 @@ class Shapes:
     collisions: tuple[Shape, ...] = ()
 
 
-def make_shapes(assembly: Assembly, options: Options, rolling: Collection[str]) -> dict[str, Shapes]:
-    """Each placement's shapes. The `rolling` ones get no collision here: their drive decides it."""
+def make_shapes(placements: Sequence[Placement], options: Options, rolling: Collection[str]) -> dict[str, Shapes]:
+    """Each placement's shapes; the first is the root. The `rolling` ones' drive decides their collision."""
     alike: dict[tuple[Hashable, str | None, bool], list[Placement]] = defaultdict(list)
     likeness: dict[Part, Hashable] = {}
-    for placement in assembly.placements:
+    for placement in placements:
         if placement.part not in likeness:
             likeness[placement.part] = _likeness(placement.part, options)
         mode = None if placement.name in rolling else placement.collision or options.collision
-        alike[likeness[placement.part], mode, placement is assembly.root].append(placement)
+        alike[likeness[placement.part], mode, placement is placements[0]].append(placement)
 
     files, shapes = NamePool(for_files=True), {}
     for (_, mode, is_root), (first, *others) in alike.items():

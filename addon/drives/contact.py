@@ -9,6 +9,7 @@ from ..geometry.pose import Array
 from ..geometry.primitives import Box, Sphere
 from ..model.drive import Drive
 from ..model.robot import Shape
+from ..model.stance import Stance
 
 FRICTION = 1.0  # between a tyre and the floor, in the simulators and in the report's slope
 ON_GROUND_WITHIN_M = 0.001
@@ -35,3 +36,7 @@ def support_points(drive: Drive) -> tuple[Array, Array]:
     for index, wheel in enumerate(drive.wheels):
         points += [(point, index) for point in ([wheel.centre] if wheel.run is None else wheel.run)]
     return np.array([point[:2] for point, _ in points]), np.array([index for _, index in points])
+
+
+def foot_points(stance: Stance) -> Array:
+    return np.array([leg.foot[:2] for leg in stance.legs])

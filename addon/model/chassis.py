@@ -7,6 +7,7 @@ LEFT, RIGHT, FRONT = "wheel_mount_left", "wheel_mount_right", "wheel_mount_front
 FRONT_LEFT, FRONT_RIGHT = "wheel_mount_front_left", "wheel_mount_front_right"
 REAR_LEFT, REAR_RIGHT = "wheel_mount_rear_left", "wheel_mount_rear_right"
 CASTER_MOUNT = "caster_mount"  # how the name of every caster mount starts
+LEG_MOUNT = "leg_mount"
 SHAFT = "shaft"
 
 _TWO = (LEFT, RIGHT)
@@ -31,6 +32,7 @@ CHASSIS_TYPES = {
             "Ackermann", "Standard", _FOUR, _REAR, "steering_drive",
             optional=_FRONT, steered=_FRONT, drivelines=(_FRONT, _REAR, _FOUR),
         ),
+        ChassisType("Legged", "Leg", (), (), "walker"),
     )
 }  # fmt: skip
 

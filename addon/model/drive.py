@@ -24,6 +24,10 @@ class ChassisType:
     def spins(self) -> bool:
         return not self.steered
 
+    @property
+    def walks(self) -> bool:
+        return self.wheel_kind == "Leg"
+
 
 @dataclass(frozen=True)
 class Rating:

@@ -14,7 +14,8 @@ from ..geometry.solids import Solid, find_solids
 
 WHEEL_KINDS = ("Standard", "Omni_wheel", "Mecanum")
 ROLLING_KINDS = (*WHEEL_KINDS, "Track")
-SEATED_KINDS = (*ROLLING_KINDS, "Motor", "Caster")  # these mate along +Y, and must meet a connector
+_MATED_ALONG_Y = (*ROLLING_KINDS, "Motor", "Caster")
+SEATED_KINDS = (*_MATED_ALONG_Y, "Leg")  # these must meet a connector
 SENSOR_KINDS = ("Lidar", "Imu", "Camera")
 PART_KINDS = (*SEATED_KINDS, "Battery", "MotorDriver", "Component", *SENSOR_KINDS)
 BASE_KIND = "Base"  # the root of a design that has no chassis
@@ -31,6 +32,7 @@ class Body:
     role: str = "both"
     mass: float | None = None
     added: bool = False  # it weighs on top of what the part states
+    moves_with: str | None = None  # the leg joint that carries it
 
     @property
     def mesh(self) -> Mesh:
@@ -97,12 +99,13 @@ class Part:
     inertia: tuple[float, ...] | None = None  # ixx, iyy, izz, ixy, ixz, iyz about the centre of mass
     figures: Mapping[str, Any] = field(default_factory=dict)  # what its kind states: plain data, by part-file key
     description: str = ""
+    policy: bytes | None = None  # the ONNX file of a Legged chassis
 
     @property
     def mating_frame(self) -> Array:
         if self.mates_by is not None:
             return self.connectors[self.mates_by].frame
-        return _ALONG_Y if self.kind in SEATED_KINDS else pose.IDENTITY
+        return _ALONG_Y if self.kind in _MATED_ALONG_Y else pose.IDENTITY
 
     def stretched(self, stretch: Array) -> "Part":
         """The part under a scale about its origin. What it states to weigh stays."""
@@ -129,6 +132,12 @@ class Part:
                 "width_m": size(belt["width_m"], 2),
                 "run": run,
             }
+        if "foot" in figures:
+            figures |= _stretched_leg(figures, stretch)
+        if "legs" in figures:
+            figures["legs"] = {name: _stretched_leg(leg, stretch) for name, leg in figures["legs"].items()}
+        if "gait" in figures:
+            figures["gait"] = {**figures["gait"], "lift_m": size(figures["gait"]["lift_m"], 2)}
         connectors = {
             name: replace(
                 each,
@@ -146,11 +155,26 @@ class Part:
         """Whether the two are the same but for what they weigh, within what a scene's float32 can tell."""
         return (
             (self.kind, self.mates_by, self.figures) == (other.kind, other.mates_by, other.figures)
+            and self.policy == other.policy
             and self.connectors.keys() == other.connectors.keys()
             and all(_same_connector(each, other.connectors[name]) for name, each in self.connectors.items())
             and len(self.bodies) == len(other.bodies)
             and all(map(_same_body, self.bodies, other.bodies))
         )
+
+
+def _stretched_leg(leg: Mapping[str, Any], stretch: Array) -> dict[str, Any]:
+    def tidy(vector: Array) -> list[float]:
+        return list((vector.round(12) + 0.0).tolist())
+
+    linear, foot = stretch[:3, :3], leg["foot"]
+    size = float(np.cbrt(np.linalg.det(linear)))  # negative in a mirror, where an axis points the other way
+    joints = {
+        name: {**joint, "pos": tidy(pose.apply(stretch, joint["pos"])), "axis": tidy(linear @ joint["axis"] / size)}
+        for name, joint in leg["joints"].items()
+    }
+    radius = round(foot["radius_m"] * abs(size), 12)
+    return {"joints": joints, "foot": {"pos": tidy(pose.apply(stretch, foot["pos"])), "radius_m": radius}}
 
 
 def _near(a: Array, b: Array) -> bool:
@@ -168,7 +192,8 @@ def _same_body(a: Body, b: Body) -> bool:
         for body in (a, b)
     ]
     corners = [np.sort(body.points[body.mesh.triangles], axis=1) for body in (a, b)]
-    return (a.role, a.mass, a.added) == (b.role, b.mass, b.added) and _near(*looks) and _near(*corners)
+    stated = {(body.role, body.mass, body.added, body.moves_with) for body in (a, b)}
+    return len(stated) == 1 and _near(*looks) and _near(*corners)
 
 
 _ALONG_Y = pose.frame_along(pose.Y)

@@ -14,6 +14,7 @@ from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, tessellate
 from .assembly import Extra, Limits, Motion
 from .drive import Drive
+from .stance import Stance
 
 BASE_LINK = "base_link"
 BASE_FOOTPRINT = "base_footprint"
@@ -38,7 +39,7 @@ class Shape:
     geometry: Surface | Primitive
     origin: Array
     material: Material = field(default_factory=Material)
-    contact: Literal["solid", "wheel", "caster"] = "solid"
+    contact: Literal["solid", "wheel", "caster", "foot"] = "solid"
 
     @property
     def mesh(self) -> Mesh:
@@ -73,7 +74,7 @@ class LinkJoint:
     child: str
     origin: Array
     motion: Motion | None = None
-    role: Literal["free", "wheel", "steer"] = "free"
+    role: Literal["free", "wheel", "steer", "leg"] = "free"
     driven: bool = False
     value: float = 0.0
     limits: Limits | None = None
@@ -84,7 +85,13 @@ class LinkJoint:
     damping: float | None = None
     friction: float | None = None
     armature: float | None = None
+    stiffness: float | None = None  # of a leg's servo
     ball: str | None = None  # the Ball this is a step of, where a target may write that as one joint
+
+    @property
+    def is_posed(self) -> bool:
+        """Whether its value is part of the robot's pose, as a wheel's is not."""
+        return self.motion is not None and self.role in ("free", "leg")
 
     def pose(self, value: float) -> Array:
         return self.origin @ self.motion.pose(value) if self.motion and value else self.origin
@@ -121,6 +128,13 @@ class Robot:
     sensors: tuple[Sensor, ...] = ()
     extras: Mapping[str, Extra] = field(default_factory=dict)
     no_contact: Mapping[tuple[str, str], str] = field(default_factory=dict)  # link pairs, with SRDF's reason
+    stance: Stance | None = None  # in place of a drive
+
+    @property
+    def centre(self) -> Array | None:
+        """The drive centre of a base on wheels or on legs."""
+        base = self.drive or self.stance
+        return base.centre if base else None
 
     @cached_property
     def link(self) -> dict[str, Link]:

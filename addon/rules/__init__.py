@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ..compiler.design import Design
 from ..model.findings import Finding
-from . import glue, joints, kinematics, mounts, power, task
+from . import glue, joints, kinematics, legs, mounts, power, task
 
 Rule = Callable[[Design], Iterator[Finding]]
 
@@ -14,6 +14,10 @@ RULES: tuple[Rule, ...] = (
     mounts.gear_has_a_place,
     mounts.wheel_on_axis,
     mounts.driveline_allowed,
+    legs.legs_mounted,
+    legs.servos_hold,
+    legs.gait_fits_legs,
+    legs.policy_fits_legs,
     glue.connectors_met,
     glue.placed_as_shown,
     glue.plausible_size,
@@ -36,4 +40,9 @@ RULES: tuple[Rule, ...] = (
 
 def check_design(design: Design, target: str) -> list[Finding]:
     findings = [finding for rule in RULES for finding in rule(design)]
-    return [*design.findings, *findings, *task.check_needs_a_joint(design, target)]
+    return [
+        *design.findings,
+        *findings,
+        *task.check_needs_a_joint(design, target),
+        *legs.supports_chassis(design, target),
+    ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..compiler.design import Design
 from ..compiler.glue import MEETS_WITHIN_M, MEETS_WITHIN_RAD
-from ..drives.contact import ON_GROUND_WITHIN_M, support_points
+from ..drives.contact import ON_GROUND_WITHIN_M, foot_points, support_points
 from ..drives.motion import base_kinematics
 from ..geometry import pose
 from ..geometry.planar import convex_outline, edge_clearances
@@ -93,18 +93,22 @@ def mecanum_hands(design: Design) -> Iterator[Finding]:
 
 
 def stable(design: Design) -> Iterator[Finding]:
-    drive, rule = design.robot.drive, "kinematics.stable"
-    if drive is None:
+    drive, stance, rule = design.robot.drive, design.robot.stance, "kinematics.stable"
+    if drive:
+        grounds, points = [(s.ground, s.part, s.part) for s in drive.supports], support_points(drive)[0]
+    elif stance:
+        grounds, points = [(leg.ground, leg.name, leg.part) for leg in stance.legs], foot_points(stance)
+    else:
         return
-    lowest = min(drive.supports, key=lambda support: support.ground)
-    for support in drive.supports:
-        if (gap := support.ground - lowest.ground) > ON_GROUND_WITHIN_M:
+    floor, lowest, _ = min(grounds, key=lambda each: each[0])
+    for ground, name, part in grounds:
+        if ground - floor > ON_GROUND_WITHIN_M:
             message = (
-                f"'{support.part}' is {gap * 1000:.3g} mm off the ground that '{lowest.part}' stands on. "
-                "Change the height or the size of one."
+                f"{'The foot of ' * bool(stance)}'{name}' is {(ground - floor) * 1000:.3g} mm off the ground that "
+                f"'{lowest}' stands on. Change the height or the size of one."
             )
-            yield warning(rule, design.assembly.placed[support.part], message)
-    points, centre = support_points(drive)[0], design.robot.inertia.centre
+            yield warning(rule, design.assembly.placed[part], message)
+    centre = design.robot.inertia.centre
     outline = points[convex_outline(points)]
     # Without a caster there is already an error that says more.
     if len(outline) > 2 and (inside := edge_clearances(outline, centre[:2])[1].min()) < -1e-6:
@@ -117,13 +121,14 @@ def stable(design: Design) -> Iterator[Finding]:
 
 def ground_clearance(design: Design) -> Iterator[Finding]:
     robot = design.robot
-    if robot.drive is None:
+    if robot.centre is None:
         return
     for link in robot.links:
         solid = [shape for shape in link.collisions if shape.contact == "solid"]
         heights = [pose.apply(robot.home[link.name] @ s.origin, s.mesh.vertices)[:, 2].min() for s in solid]
-        if heights and (depth := robot.drive.centre[2] - min(heights)) > -1e-6:
-            message = f"'{link.name}' reaches {abs(depth) * 1000:.3g} mm below the wheels and will drag. Raise it."
+        if heights and (depth := robot.centre[2] - min(heights)) > -1e-6:
+            supports = "feet" if robot.stance else "wheels"
+            message = f"'{link.name}' reaches {abs(depth) * 1000:.3g} mm below the {supports} and will drag. Raise it."
             yield Finding("kinematics.ground_clearance", "warning", link.name, message)
 
 

@@ -5,40 +5,55 @@ from collections.abc import Iterator
 from ..compiler.design import Design
 from ..drives.motion import base_kinematics
 from ..drives.task import MOTION_KINDS, step_twist
+from ..drives.walking import walker_of
 from ..model.assembly import CHECK_KINDS, Joint
 from ..model.findings import Finding, error, warning
 from ..model.part import WHEEL_KINDS
+from ..runtime.linkwright_runtime.kinematics import Twist
 
+SPIN, STRAFE = "kinematics.spin_supported", "kinematics.strafe_supported"
 MUJOCO_TARGETS = ("mjcf", "ros-mujoco-nav2")
 
 
-def motions_supported(design: Design) -> Iterator[Finding]:
-    kind = design.gear.type if design.gear else None
-    base = base_kinematics(design.robot.drive) if design.robot.drive else None
+def unsupported_ways(design: Design, twist: Twist) -> Iterator[tuple[str, str]]:
+    """The rule and the message for each part of a twist that the base cannot do."""
+    (vx, vy, wz), kind = twist, design.gear.type if design.gear else None
     this = f"A {kind.name} base" if kind else "A robot without a chassis"
-    for step in design.assembly.task:
-        if step.kind not in MOTION_KINDS:
-            continue
-        if step.kind == "Spin" and not (kind and kind.spins):
-            yield error(
-                "kinematics.spin_supported", step, f"{this} cannot turn in place. Replace the Spin with an Arc."
-            )
-        elif step.kind == "Strafe" and not (kind and kind.holonomic):
-            message = f"{this} cannot move sideways. Remove the Strafe, or use a mecanum or omni base."
-            yield error("kinematics.strafe_supported", step, message)
-        elif kind is None:
-            yield error("task.needs_a_chassis", step, f"{this} cannot {step.kind}. Add one, or remove the step.")
-        elif not step.numbers["speed"]:
+    if kind and kind.walks:
+        figures = design.assembly.root.part.figures
+        for how in figures.keys() & {"gait", "policy"}:
+            for rule, part, key, does in ((SPIN, wz, "turns", "turn"), (STRAFE, vy, "steps_aside", "step")):
+                if part and (side := "left" if part > 0 else "right") not in figures[how][key]:
+                    yield rule, f"This {how} does not {does} to the {side}. Go another way, or add it to its '{key}'."
+        return
+    if wz and not vx and not (kind and kind.spins):
+        yield SPIN, f"{this} cannot turn in place. Drive an Arc, with a forward speed."
+    if vy and not (kind and kind.holonomic):
+        yield STRAFE, f"{this} cannot move sideways. Leave that out, or use a mecanum or omni base."
+
+
+def motions_supported(design: Design) -> Iterator[Finding]:
+    robot = design.robot
+    if not (steps := [step for step in design.assembly.task if step.kind in MOTION_KINDS]):
+        return
+    base = base_kinematics(robot.drive) if robot.drive else None
+    limits = walker_of(robot, robot.stance) if robot.stance else base
+    for step in steps:
+        if not step.numbers["speed"]:
             yield error("task.speed_within_limits", step, f"This {step.kind} has a speed of 0 and never ends. Set one.")
+        elif faults := list(unsupported_ways(design, twist := step_twist(step)[0])):
+            yield from (error(rule, step, message) for rule, message in faults)
+        elif design.gear is None:
+            message = f"A robot without a chassis cannot {step.kind}. Add one, or remove the step."
+            yield error("task.needs_a_chassis", step, message)
         elif base and step.kind == "Arc" and step.numbers["radius"] < base.min_turning_radius - 1e-6:
             message = (
                 f"This Arc's radius, {step.numbers['radius']:g} m, is tighter than the steering allows. "
                 f"Use {base.min_turning_radius:.4g} m or more."
             )
             yield error("kinematics.turning_radius", step, message)
-        elif base:
-            twist = step_twist(step)[0]
-            share = max(map(abs, base.command(twist).twist)) / max(map(abs, twist))
+        elif limits:
+            share = max(map(abs, limits.limited(twist))) / max(map(abs, twist))
             if share < 0.999:
                 message = (
                     f"The base reaches only {share:.0%} of this {step.kind}'s speed, so it takes longer. Lower it."
@@ -91,7 +106,9 @@ def check_needs_a_joint(design: Design, target: str) -> Iterator[Finding]:
             yield error(
                 rule, step, f"Nothing drives '{step.name}', so it has no effort. Check the joint that moves it."
             )
-        elif not (part and part.kind in WHEEL_KINDS) and not (joint and joint.motions):
+        elif not (part and part.kind in (*WHEEL_KINDS, "Leg", "Legged")) and not (joint and joint.motions):
             yield error(
-                rule, step, f"{step.kind} watches a wheel or a moving joint; '{step.name}' is neither. Name one."
+                rule,
+                step,
+                f"{step.kind} watches a wheel or leg, or a moving joint; '{step.name}' is neither. Name one.",
             )

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT-0
-"""Drive the exported robot in MuJoCo. Needs `pip install mujoco`.
+"""Drive the exported robot in MuJoCo. Needs `pip install mujoco`, and onnxruntime for a policy.
 
     python runtime/mujoco_drive.py [SCENE.xml]        (on macOS: mjpython)
 

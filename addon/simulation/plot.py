@@ -15,7 +15,8 @@ def draw_trial(trial: Trial, file_format: str) -> bytes:
     *path_axes, torques = figure.subplots(1, 2 if trace.poses else 1, squeeze=False)[0]
     for path in path_axes:
         for poses, style, label in ((trace.poses, "-", "true"), (trace.odometry, "--", "odometry")):
-            path.plot(*np.array(poses)[:, :2].T, style, label=label)
+            if poses:
+                path.plot(*np.array(poses)[:, :2].T, style, label=label)
         path.plot(*trace.poses[0][:2], "ko", label="start")
         path.set(title="Path of the drive centre", xlabel="x (m)", ylabel="y (m)")
         path.axis("equal")
@@ -29,7 +30,7 @@ def draw_trial(trial: Trial, file_format: str) -> bytes:
         title="Wheel torques" if wheels else "Joint efforts", xlabel="time (s)", ylabel="N m" if wheels else "N m or N"
     )
     if torques.lines:
-        torques.legend()
+        torques.legend(ncols=1 + len(torques.lines) // 7, fontsize="small")
     image = io.BytesIO()
     figure.savefig(image, format=file_format, dpi=110)
     return image.getvalue()

@@ -43,6 +43,7 @@ class Trial:
         self.wheel_dofs = {
             wheel.joint: int(self.model.joint(wheel.joint).dofadr[0]) for wheel in self.driver.base.wheels
         }
+        self.fell = False  # at any time
         self._hold(STILL, SETTLE_S)
         self.trace = Trace(self.trace.timestep)
         self._record()
@@ -67,14 +68,14 @@ class Trial:
             "step": "twist",
             "seconds": seconds,
             "commanded": _rounded(twist),
-            "within_limits": _rounded(self.driver.base.command(twist).twist),
+            "within_limits": _rounded(self.driver.kinematics.limited(twist)),
             "achieved": _rounded(achieved / self.trace.timestep),
         }
         return self._result([step], [])
 
     def _result(self, steps: list[dict[str, Any]], checks: list[dict[str, Any]]) -> dict[str, Any]:
         warnings = [mujoco.mjtWarning(k).name for k, warning in enumerate(self.data.warning) if warning.number]
-        upright = bool(self.data.xmat[1, 8] > 0.5)
+        upright = not self.fell
         result: dict[str, Any] = {"steps": steps, "checks": checks, "mujoco_warnings": warnings, "upright": upright}
         if self.wheel_dofs:
             x, y, heading = _between(self.trace.poses[-1], self.trace.odometry[-1])
@@ -88,17 +89,20 @@ class Trial:
             self._record()
 
     def _record(self) -> None:
-        trace, drive = self.trace, self.design.robot.drive
+        trace, centre = self.trace, self.design.robot.centre
         if len(trace.speeds) * trace.timestep >= len(trace.bodies) * FRAME_S:
             trace.bodies.append(np.hstack([self.data.xpos, self.data.xquat]))
         trace.speeds.append(self.data.qvel.copy())
         trace.efforts.append(self.data.qfrc_actuator.copy())
-        if drive is None:
+        if centre is None:
             return
         rotation = self.data.xmat[1].reshape(3, 3)
-        x, y, _ = (self.data.xpos[1] + rotation @ drive.centre).tolist()
+        self.fell |= bool(rotation[2, 2] < 0.5)
+        x, y, _ = (self.data.xpos[1] + rotation @ centre).tolist()
         last = trace.poses[-1][2] if trace.poses else 0.0
         trace.poses.append((x, y, last + math.remainder(math.atan2(rotation[1, 0], rotation[0, 0]) - last, math.tau)))
+        if not self.wheel_dofs:
+            return
         measured = self.driver.base.odometry(trace.speeds[-1][list(self.wheel_dofs.values())])
         trace.odometry.append(
             advance(trace.odometry[-1], measured, trace.timestep) if trace.odometry else trace.poses[0]
@@ -107,8 +111,8 @@ class Trial:
     def _move(self, kind: str, twist: Twist, seconds: float) -> dict[str, Any]:
         start, began = self.trace.poses[-1], self.data.time
         axis = int(np.abs(twist).argmax())
-        base, left = self.driver.base, abs(twist[axis]) * seconds
-        top = base.command(twist).twist
+        base, left = self.driver.kinematics, abs(twist[axis]) * seconds
+        top = base.limited(twist)
         stopping_s = (
             abs(top[axis]) / max(abs(base.ramp(STILL, top, self.trace.timestep)[axis]), 1e-12) * self.trace.timestep
         )
@@ -148,8 +152,14 @@ class Trial:
         }
 
     def _check(self, step: Step) -> dict[str, Any]:
-        names = self.design.names
-        joint = self.model.joint(names.joints.get(step.name) or names.wheel_joints[step.name])
+        """Of a leg, or of a legged chassis, it is the check of the joint with the highest peak."""
+        names, stance = self.design.names, self.design.robot.stance
+        owners = (step.name, *(self.design.assembly.placed if step.name == self.design.assembly.root.name else ()))
+        joints = [joint for leg in stance.legs if leg.part in owners for joint in leg.joints] if stance else []
+        joints = joints or [names.joints.get(step.name) or names.wheel_joints[step.name]]
+        return max((self._check_joint(step, self.model.joint(name)) for name in joints), key=lambda each: each["peak"])
+
+    def _check_joint(self, step: Step, joint: Any) -> dict[str, Any]:
         dofs = np.flatnonzero(self.model.dof_jntid == joint.id)
         values = np.array(self.trace.efforts if step.kind == "Check_effort" else self.trace.speeds)[:, dofs]
         window = round(SAMPLE_S / self.trace.timestep)

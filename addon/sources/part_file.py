@@ -15,9 +15,10 @@ from ..geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
 from ..model.errors import suggest
 from ..model.part import Body, Connector, Driveline, Part, Steering
 from .fields import Node, Values
+from .leg_figures import check_leg_figures, check_moves_with
 from .mesh_files import UNITS, MeshFiles
 from .part_schema import FIGURES, KIND, SHAPES, part_record
-from .text import beside
+from .text import beside, read_bytes
 from .yaml_nodes import read_yaml
 
 
@@ -41,6 +42,13 @@ def read_part(path: Path, meshes: MeshFiles) -> Part:
         if name not in connectors:
             raise owner.fail(key, f"This part has no connector '{name}'.{suggest(name, connectors)}")
 
+    segments, policy = check_leg_figures(values), None
+    for entry in values.get("bodies", ()):
+        check_moves_with(entry, segments)
+    if "policy" in values:
+        file = beside(path, values["policy"]["file"])
+        policy = read_bytes(file, values["policy"].where("file"))
+        meshes.read_paths.add(file.resolve())
     bodies = [
         body
         for number, entry in enumerate(values.get("bodies", ()), 1)
@@ -60,6 +68,7 @@ def read_part(path: Path, meshes: MeshFiles) -> Part:
         values.get("inertia_kg_m2"),
         _plain({key: values[key] for key in figure_keys if key in values}),
         values.get("description", ""),
+        policy,
     )
 
 
@@ -71,7 +80,11 @@ def check_figures(kind: str, figures: Any, where: str) -> dict[str, Any]:
             return Node({key: node(item) for key, item in value.items()}, where)
         return Node([node(item) for item in value] if isinstance(value, list) else str(value), where)
 
-    return _plain(FIGURES[kind].read(node(figures), f"A {kind}")) if kind in FIGURES else {}
+    if kind not in FIGURES:
+        return {}
+    values = FIGURES[kind].read(node(figures), f"A {kind}")
+    check_leg_figures(values)
+    return _plain(values)
 
 
 def _plain(figures: Mapping[str, Any]) -> dict[str, Any]:
@@ -127,6 +140,7 @@ def read_body(entry: Values, file: Path, meshes: MeshFiles, name: str) -> Body:
         entry.get("role", "both"),
         entry.get("mass_kg"),
         entry.get("added", False),
+        entry.get("moves_with"),
     )
 
 

@@ -4,6 +4,8 @@ import math
 
 from ..model.chassis import ALL_KINDS
 from ..model.part import PART_KINDS, ROLES
+from ..model.stance import SIDES
+from ..runtime.linkwright_runtime.legs import OBSERVATIONS
 from .fields import (
     COLOR,
     NOT_NEGATIVE,
@@ -49,6 +51,7 @@ _BODY = Record(
         "color": COLOR,
         "role": Choice(ROLES),
         "added": Flag(),
+        "moves_with": Text(),
         "mass_kg": POSITIVE,
         "density_kg_m3": POSITIVE,
         "densities_kg_m3": Named(POSITIVE),
@@ -81,7 +84,44 @@ _COMMON: dict[str, Field] = {
 }
 
 _RUN = Record(required={"from": VECTOR, "to": VECTOR})
+_SERVO = Record(
+    {"armature_kg_m2": NOT_NEGATIVE, "stiffness_nm_rad": POSITIVE, "damping_nm_s_rad": NOT_NEGATIVE},
+    {"stall_torque_nm": POSITIVE, "no_load_speed_rad_s": POSITIVE},
+)
+_ANGLE = Number(above=-6.3, below=6.3)
+_LEG_JOINT = Record(
+    {"stand_rad": _ANGLE}, {"pos": VECTOR, "axis": Direction(), "range_rad": Several(_ANGLE, (2,)), "servo": _SERVO}
+)
+_LEG = Record(required={"joints": Named(_LEG_JOINT), "foot": Record({}, {"pos": VECTOR, "radius_m": POSITIVE})})
+_WAYS: dict[str, Field] = dict.fromkeys(("turns", "steps_aside"), Several(Choice(SIDES)))
+_PHASE = Number(least=0, below=1)
+_GAIT = Record(
+    required={
+        "phases": Named(_PHASE),
+        "duty": Number(least=0.3, below=0.96),
+        "frequency_hz": Number(least=0.05, below=20),
+        "lift_m": POSITIVE,
+        **_WAYS,
+    }
+)
+_POLICY = Record(
+    {
+        "joints": Several(Text()),
+        "observation_scales": Record(dict.fromkeys(OBSERVATIONS, NUMBER)),
+        "clock": Record(required={"frequency_hz": POSITIVE, "phases": Several(_PHASE)}),
+    },
+    {
+        "file": Text(),
+        "observations": Several(Choice(OBSERVATIONS)),
+        "action_scale": POSITIVE,
+        "rate_hz": Number(least=1, below=501),
+        "top_twist": Several(NOT_NEGATIVE, (3,)),
+        **_WAYS,
+    },
+)
 FIGURES = {
+    "Leg": _LEG,
+    "Legged": Record({"legs": Named(_LEG), "gait": _GAIT, "policy": _POLICY}),
     "Standard": Record({"radius_m": POSITIVE}),
     "Omni_wheel": Record({"radius_m": POSITIVE}),
     "Mecanum": Record({"radius_m": POSITIVE}, {"grip_angle_rad": Number(above=-1.4, below=1.4)}),

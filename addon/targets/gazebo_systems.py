@@ -119,9 +119,9 @@ def _add_joint_systems(model: Element, robot: Robot, drive: Drive, output: Outpu
 
 
 def add_joint_servos(model: Element, robot: Robot) -> None:
-    """Hold each free-form joint at its current value, until its topic says otherwise."""
+    """Hold each free-form or leg joint at its current value, until its topic says otherwise."""
     for joint in robot.moving_joints:
-        if joint.role == "free" and joint.driven and not isinstance(joint, BallJoint):
+        if joint.is_posed and joint.driven and not isinstance(joint, BallJoint):
             _add_servo(model, joint, topic=f"/{joint.name}/cmd_pos", initial_position=joint.value)
 
 

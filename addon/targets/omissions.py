@@ -26,3 +26,8 @@ def omit_belts(robot: Robot, output: Output) -> None:
                 ("hub joint", "The belt is one box on its run, so no hub turns and no Check step can watch it."),
             ):
                 output.omit(track.link, what, reason)
+
+
+def omit_walking(robot: Robot, output: Output) -> None:
+    if robot.stance:
+        output.omit(robot.name, "the walking controller", "This format describes the legs only. It walks in mjcf.")

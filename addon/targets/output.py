@@ -35,7 +35,8 @@ class Output:
     def add_runtime(self, *names: str) -> None:
         """Copy files of the runtime, with the kinematics that they all use."""
         for name in ("linkwright_runtime/__init__.py", "linkwright_runtime/kinematics.py", *names):
-            self.copy(f"runtime/{name}", _RUNTIME / name)
+            if all(file.path != f"runtime/{name}" for file in self.files):
+                self.copy(f"runtime/{name}", _RUNTIME / name)
 
     def copy(self, path: str, source: Path) -> None:
         # A checkout on Windows may hold CRLF.

@@ -49,7 +49,13 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
             named = distinctly_named(body.materials)
             slots = np.unique(body.mesh.triangle_slots)
             entry["densities_kg_m3"] = {named[k].name: named[k].density for k in slots if named[k].density}
-        return _stated({**entry, "added": body.added or None, "role": None if body.role == "both" else body.role})
+        entry |= {"added": body.added or None, "moves_with": body.moves_with}
+        return _stated({**entry, "role": None if body.role == "both" else body.role})
+
+    figures = dict(part.figures)
+    if part.policy:
+        figures["policy"] = {**figures["policy"], "file": f"{ref}.onnx"}
+        output.add(f"{folder}{ref}.onnx", part.policy)
 
     data = {
         "format": FORMAT,
@@ -59,7 +65,7 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
         "density_kg_m3": None if part.mass else part.density,
         "com_m": part.com,
         "inertia_kg_m2": part.inertia,
-        **part.figures,
+        **figures,
         "mates_by": part.mates_by,
         "connectors": {name: _connector_entry(connector) for name, connector in part.connectors.items()},
         "bodies": [body_entry(body) for body in part.bodies],

@@ -10,7 +10,7 @@ from .balls import BallJoint, with_ball_joints
 from .gazebo_systems import add_drive_systems, add_joint_servos
 from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
 from .meshes import MeshFiles
-from .omissions import omit_belts, omit_unstated_wheel_limits
+from .omissions import omit_belts, omit_unstated_wheel_limits, omit_walking
 from .output import Output
 
 UNLIMITED = 1e16  # SDFormat's word for no limit
@@ -31,8 +31,8 @@ class _SdfWriter:
         robot, output = self.robot, self.output
         root = document("sdf", gazebo.NAMESPACES, version="1.11")
         model = add(root, "model", name=robot.name)
-        if robot.drive:
-            _pose(model, pose.translation(-pose.Z * robot.drive.centre[2]))
+        if robot.centre is not None:
+            _pose(model, pose.translation(-pose.Z * robot.centre[2]))
         self._link(model, robot.links[0])
         if not robot.floating:
             add_each(add(model, "joint", name=WORLD_JOINT, type="fixed"), parent="world", child=robot.links[0].name)
@@ -60,6 +60,7 @@ class _SdfWriter:
         add_joint_servos(model, robot)
         omit_unstated_wheel_limits(robot, output)
         omit_belts(robot, output)
+        omit_walking(robot, output)
         return root
 
     def _link(self, model: Element, link: Link, joint: LinkJoint | None = None) -> None:

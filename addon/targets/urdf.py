@@ -11,7 +11,7 @@ from ..model.robot import WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
 from .extras import merge_xml
 from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
 from .meshes import MaterialNames, MeshFiles
-from .omissions import omit_belts, omit_rollers, omit_unstated_wheel_limits
+from .omissions import omit_belts, omit_rollers, omit_unstated_wheel_limits, omit_walking
 from .output import Output
 
 UNLIMITED_SLIDE_M = 1000.0
@@ -28,7 +28,7 @@ def render(robot: Robot, stem: str, options: Options) -> Output:
 
 def add_srdf(robot: Robot, output: Output, path: str) -> None:
     """For MoveIt: the pairs of links whose contact is no collision."""
-    if robot.no_contact and any(joint.role == "free" for joint in robot.moving_joints):
+    if robot.no_contact and any(joint.is_posed for joint in robot.joints):
         root = document("robot", name=robot.name)
         for (first, second), reason in robot.no_contact.items():
             add(root, "disable_collisions", link1=first, link2=second, reason=reason)
@@ -125,6 +125,7 @@ class UrdfWriter:
             output.findings.append(Finding("joint.slide_limits", "warning", free[0], message))
         omit_unstated_wheel_limits(robot, output)
         omit_belts(robot, output)
+        omit_walking(robot, output)
 
 
 def _origin(parent: Element, frame: Array) -> None:

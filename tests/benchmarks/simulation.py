@@ -4,10 +4,12 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from linkwright.export import export
 from tests.support.driving import achieved_twist, load_driver, trial_twists, twist_error
 from tests.support.generated import random_rover
-from tests.support.programs import MOBILE_STARTERS, STARTERS
+from tests.support.programs import LEGGED_STARTERS, MOBILE_STARTERS, STARTERS
 
 
 def _load(source, folder):
@@ -38,3 +40,20 @@ def main():
             rovers = [random_rover(drive["type"], seed) for seed in range(10)]
             generated = max(_worst_error(*_load(r.write(folder), folder), max(r.length, r.track)) for r in rovers)
             print(f"| `{name}` | {_worst_error(driver, drive, 0.3):.1%} | {generated:.1%} | {factor:.0f} |", flush=True)
+
+    print(
+        "\n| Starter | Worst twist error at 25% of its top speeds | At 60% | At 100% | Times real time |",
+        "\n|---|---|---|---|---|",
+    )
+    for name in LEGGED_STARTERS:
+        with tempfile.TemporaryDirectory() as scratch:
+            driver, drive = _load(STARTERS[name], Path(scratch))
+            tops = np.diag([drive[key] for key in ("top_speed_m_s", "top_sideways_speed_m_s", "top_turn_rate_rad_s")])
+            worst = [
+                max(
+                    twist_error(achieved_twist(driver, twist, drive["centre_m"], seconds=29), twist, 0.15)
+                    for twist in map(tuple, share * np.concatenate([tops, -tops]))
+                )
+                for share in (0.25, 0.6, 1)
+            ]
+            print(f"| `{name}` | {' | '.join(f'{error:.1%}' for error in worst)} | {_real_time_factor(driver):.0f} |")

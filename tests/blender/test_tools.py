@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose
 
 import linkwright
 from linkwright.blender.ui import browser, catalogue, live
+from linkwright.sources.library import Library
 from tests.support.programs import STARTERS, exported, findings
 from tests.support.scenes import add_component, add_joint, add_mesh, box, export_scene, reopen, shown
 
@@ -50,6 +51,32 @@ def test_a_motor_is_repeated_with_its_wheel(parts, action):
     assert not export_scene()[1]["findings"]
     with pytest.raises(RuntimeError, match="free"):
         getattr(ops, action)()
+
+
+@pytest.mark.parametrize("body", ["quadruped_body", "quadruped_policy_body"])
+def test_legs_are_glued_on_and_walk_in_the_test_drive(body):
+    ops.add_part(ref=body)
+    checked()
+    assert [part.ref for part in browser.shown_parts(bpy.context)] == ["leg_180"]
+    ops.add_part(ref="leg_180")
+    ops.fill_mounts()
+    reopen()
+    assert not checked().report["findings"]
+    ops.test_drive()
+    bpy.context.scene.frame_set(bpy.context.scene.frame_end)
+    assert_allclose(shown(bpy.data.objects["Test Drive: base_link"])[:3, 3], (0.5, 0.8, 0.217), atol=0.16)
+    assert "Test Drive: leg_rear_left_knee_link" in bpy.data.objects
+
+
+def test_a_scaled_leg_is_longer_and_a_saved_chassis_keeps_its_policy():
+    ops.add_starter(name="quadruped_policy")
+    for corner in ("front_left", "front_right", "rear_left", "rear_right"):
+        bpy.data.objects[corner].scale = (1.2,) * 3
+    assert export_scene()[1]["drive"]["centre_m"] == pytest.approx([0, 0, -0.02 - 1.2 * 0.197])
+    select("chassis")
+    ops.save_part(folder="mine", ref="walker")
+    assert Path("mine/walker.onnx").read_bytes() == Library().part("quadruped_policy_body").policy
+    assert Library([Path("mine")]).part("walker").policy
 
 
 def test_swapping_keeps_names_glue_and_wiring():

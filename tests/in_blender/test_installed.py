@@ -11,7 +11,7 @@ MODULE = "bl_ext.user_default.linkwright"
 
 def test_the_zip_brings_its_own_wheels():
     assert MODULE in bpy.context.preferences.addons
-    for name in ("lxml", "yaml", "mujoco"):
+    for name in ("lxml", "yaml", "mujoco", "onnxruntime"):
         assert importlib.import_module(name).__file__.startswith(os.environ["BLENDER_USER_RESOURCES"])
 
 
@@ -28,6 +28,12 @@ def test_a_starter_exports_to_every_target(tmp_path):
         assert bpy.ops.linkwright.export(filepath=str(tmp_path / name), target=target) == {"FINISHED"}
     assert "wheel_separation: 0.24\n" in (tmp_path / "r/config/controllers.yaml").read_text()
     assert (tmp_path / "runtime/mujoco_drive.py").exists()
+
+
+def test_the_policy_walks_in_the_test_drive():
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.linkwright.add_starter(name="quadruped_policy")
+    assert bpy.ops.linkwright.test_drive() == {"FINISHED"}
 
 
 def test_a_turtlebot_is_glued_together_from_a_users_library():

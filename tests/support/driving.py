@@ -9,7 +9,7 @@ from lxml import etree
 
 TOLERANCES = {
     "Diff_two_caster": 0.02, "Tricycle": 0.02, "Ackermann": 0.02, "Diff_drive": 0.05, "Tracked": 0.05,
-    "Omni_drive": 0.03, "Omni_three_wheel": 0.03, "Mecanum_four_wheel": 0.05,
+    "Omni_drive": 0.03, "Omni_three_wheel": 0.03, "Mecanum_four_wheel": 0.05, "Legged": 0.2,
 }  # fmt: skip
 
 

@@ -11,6 +11,8 @@ from linkwright.model.options import Options
 from linkwright.sources.library import starters
 
 STARTERS = starters()
+LEGGED_STARTERS = ("quadruped", "hexapod", "quadruped_policy")
+ROS_STARTERS = tuple(name for name in STARTERS if name not in LEGGED_STARTERS)
 MOBILE_STARTERS = ("two_wheel", "tracked", "skid_steer", "mecanum", "omni_four", "omni_three", "tricycle", "car")
 
 

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 from tests.support.controllers import assert_declared, load_controllers
 from tests.support.generated import TYPES, Rover
-from tests.support.programs import STARTERS, exported, findings
+from tests.support.programs import ROS_STARTERS, STARTERS, exported, findings
 from tests.support.readers import Urdf, check_urdf
 
 FORWARD = "forward_command_controller/ForwardCommandController"
@@ -21,7 +21,7 @@ def package_of(source, **options):
     return package, Urdf(next((package / "urdf").glob("*.urdf"))), report
 
 
-@pytest.mark.parametrize("name", STARTERS)
+@pytest.mark.parametrize("name", ROS_STARTERS)
 def test_a_starters_package_is_whole(name, urdfdom):
     package, urdf, report = package_of(STARTERS[name])
     assert {str(p.relative_to(package)) for p in package.rglob("*") if p.is_file()} == {

@@ -11,7 +11,7 @@ import yaml
 from tests import tools
 from tests.support.driving import TOLERANCES, mean_twist, trial_twists, twist_error
 from tests.support.generated import Rover
-from tests.support.programs import MOBILE_STARTERS, STARTERS, exported, program
+from tests.support.programs import MOBILE_STARTERS, ROS_STARTERS, STARTERS, exported, program
 from tests.support.readers import Urdf
 
 pytestmark = pytest.mark.usefixtures("everything")
@@ -124,12 +124,12 @@ def test_a_runtime_drive_as_a_real_node(tmp_path, case):
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    """Every starter in every target; the distributions take turns."""
+    """Every starter without legs in every target; the distributions take turns."""
     root = tmp_path_factory.mktemp("workspace")
-    for number, (name, source) in enumerate(STARTERS.items()):
+    for number, name in enumerate(ROS_STARTERS):
         for turn, target in enumerate(TARGETS):
             distro = ("jazzy", "kilted", "lyrical")[(number + turn) % 3]
-            exported(source, root / "src" / f"{name}_{target.replace('-', '_')}", target, ros_distro=distro)
+            exported(STARTERS[name], root / "src" / f"{name}_{target.replace('-', '_')}", target, ros_distro=distro)
     return root
 
 

@@ -1,5 +1,6 @@
 """Make Blender objects for parts, joints and whole designs."""
 
+import base64
 import json
 from typing import Any
 
@@ -75,6 +76,7 @@ class Builder:
         stored = obj.linkwright
         stored.kind, stored.ref, stored.about = part.kind, part.ref, part.description
         stored.figures = json.dumps(scaled.figures) if part.figures else ""
+        stored.policy = base64.b64encode(part.policy or b"").decode()
         stored.mass, stored.density = part.mass or 0, part.density or 0
         stored.use_com, stored.com = scaled.com is not None, scaled.com or (0, 0, 0)
         stored.use_inertia, stored.inertia = part.inertia is not None, part.inertia or (0,) * 6
@@ -145,8 +147,8 @@ class DesignBuilder(Builder):
         super().__init__(scene, collection)
         self.design, self.objects = design, dict[str, Any]()
         self._groups = {"": collection}
-        drive, layout = design.robot.drive, design.layout
-        standing = pose.translation(-pose.Z * drive.centre[2]) if drive else pose.IDENTITY
+        centre, layout = design.robot.centre, design.layout
+        standing = pose.IDENTITY if centre is None else pose.translation(-pose.Z * centre[2])
         self.poses = {name: standing @ at for name, at in part_poses(layout, design.posture.values).items()}
         self.marker_size = max(extent(np.array([at[:3, 3] for at in self.poses.values()])) / 15, 0.01)
 

@@ -10,7 +10,7 @@ from ...compiler.layout import lay_out
 from ...geometry import pose
 from ...geometry.pose import Array, Vector
 from ...model.assembly import Socket
-from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
+from ...model.chassis import CHASSIS_TYPES, LEG_MOUNT, ROOT_KINDS
 from ...model.errors import InputError
 from ...model.part import SEATED_KINDS, Part
 from .builder import Builder, store_socket
@@ -131,8 +131,8 @@ class Workbench:
         stem = part.ref if part.kind == "Component" else _USUAL_NAMES.get(part.kind, part.kind.lower())
         socket = opening and self.layout.seats.get(opening.socket.part, opening.socket)
         chassis = CHASSIS_TYPES.get(self.assembly.root.kind)
-        if socket and chassis and socket.connector in chassis.mounts:
-            stem += socket.connector.removeprefix("wheel_mount")
+        if socket and chassis and (socket.connector in chassis.mounts or socket.connector.startswith(LEG_MOUNT)):
+            stem += socket.connector.removeprefix("wheel_mount").removeprefix(LEG_MOUNT)
         names = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(self.scene.objects) + 2))
         return next(name for name in names if name not in self.scene.objects)
 

@@ -73,6 +73,7 @@ def _body(mesh: Mesh, entry: dict[str, Any], name: str, materials: tuple[Materia
         entry.get("role", "both"),
         entry.get("mass"),
         entry.get("added", False),
+        entry.get("moves_with"),
     )
     slots = np.unique(mesh.triangle_slots)
     if "primitive" in entry and len(slots) == 1 and not materials[slots[0]].texture:
@@ -117,6 +118,8 @@ def make_mesh(name: str, bodies: Sequence[Body]) -> Any:
 
 def _entry(body: Body) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": body.name, "role": body.role, "mass": body.mass, "added": body.added}
+    if body.moves_with:
+        entry["moves_with"] = body.moves_with
     if not isinstance(body.shape, Mesh):
         entry |= {"primitive": kind_of(body.shape), "sizes": astuple(body.shape), "pose": body.transform.tolist()}
     return entry

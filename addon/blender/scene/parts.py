@@ -1,5 +1,6 @@
 """A component's objects as a Part."""
 
+import base64
 import json
 from dataclasses import replace
 from typing import Any
@@ -85,6 +86,7 @@ class Parts:
             inertia=typed_all(stored.inertia) if stored.use_inertia else None,
             figures=read_figures(obj),
             description=stored.about,
+            policy=base64.b64decode(stored.policy) or None,
         ).stretched(stretch)
 
     def gather(self, sources: list[tuple[Scope, Any, Array]]) -> Part:

@@ -168,6 +168,7 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     ref: StringProperty(name="Part", description="The library part it was made from")
     about: StringProperty(name="Description")
     figures: StringProperty(description="What its kind states, as JSON with the keys of a part file")
+    policy: StringProperty(description="A Legged chassis's ONNX file, in base 64")
     body_role: EnumProperty(
         name="Used For",
         items=[

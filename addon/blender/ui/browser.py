@@ -5,7 +5,8 @@ from typing import Any
 
 import bpy
 
-from ...model.chassis import ROOT_KINDS
+from ...model.assembly import Socket
+from ...model.chassis import LEG_MOUNT, ROOT_KINDS
 from ...model.part import Part
 from ...sources.library import starters
 from ...sources.program_syntax import parse_statements
@@ -26,6 +27,10 @@ def _needed_kinds(scene: Any) -> tuple[str, ...]:
     if state.design.gear is None:
         return () if state.design.assembly.joints else ROOT_KINDS
     gear, placed = state.design.gear, {placement.kind for placement in state.design.assembly.placements}
+    if gear.type.walks:
+        root, taken = state.design.assembly.root, state.design.layout.occupants
+        mounts = (Socket(root.name, name) for name in root.part.connectors if name.startswith(LEG_MOUNT))
+        return ("Leg",) * any(mount not in taken for mount in mounts)
     empty = [station for station in gear.stations if station.carried is None]
     if any(station.mount in gear.type.driven and not station.powered for station in empty):
         return ("Motor", gear.type.wheel_kind)

@@ -20,6 +20,7 @@ _SORTED = {
     "Chassis": ROOT_KINDS,
     "Motors": ("Motor",),
     "Wheels": (*ROLLING_KINDS, "Caster"),
+    "Legs": ("Leg",),
     "Power": ("Battery", "MotorDriver"),
     "Sensors": SENSOR_KINDS,
 }

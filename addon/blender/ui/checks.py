@@ -82,7 +82,9 @@ class LINKWRIGHT_PT_checks(DesignPanel):
             ("Turning Radius", "min_turning_radius_m", "m"),
         ):
             rows += [(label, f"{drive[key]:.3g} {unit}")] if key in drive else []
-        if drive:
+        if "standing_load" in drive:
+            rows.append(("Standing Load", f"{drive['standing_load']:.0%} of stall"))
+        if "max_slope_rad" in drive:
             rows.append(
                 ("Steepest Slope", f"{math.degrees(drive['max_slope_rad']):.0f}° ({drive['slope_limited_by']})")
             )

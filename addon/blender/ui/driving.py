@@ -8,12 +8,13 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...compiler.design import compile_design
+from ...compiler.design import Design, compile_design
 from ...drive import start_trial
 from ...drives.motion import base_kinematics
 from ...export import read_design
 from ...model.assembly import EXTRA_KINDS, Step
 from ...model.errors import InputError
+from ...rules.task import unsupported_ways
 from ..scene.replay import build_replay, remove_replay
 from .base import ObjectAction, wrapped_label
 from .settings import RobotPanel
@@ -34,6 +35,14 @@ def _set_playing(context: Any, playing: bool) -> None:
         bpy.ops.screen.animation_play()
 
 
+def _sample_task(design: Design) -> tuple[Step, ...]:
+    drive = design.robot.drive
+    radius = max(0.4, 1.2 * base_kinematics(drive).min_turning_radius if drive else 0)
+    ways = [way for way in (1, -1) if not any(unsupported_ways(design, (1, 0, way)))]
+    arcs = (Step("Arc", {"radius": radius, "angle": way * math.pi, "speed": 0.3}) for way in ways[:1])
+    return Step("Move", {"distance": 0.5, "speed": 0.3}), *arcs
+
+
 class LINKWRIGHT_OT_test_drive(ObjectAction):
     """Run the task in MuJoCo and play the motion on the timeline. The design does not change"""
 
@@ -49,13 +58,8 @@ class LINKWRIGHT_OT_test_drive(ObjectAction):
         scene = context.scene.linkwright.replay_of or context.scene
         options = replace(scene.linkwright.last_export.as_options(), mesh_prefix=None, mesh_format="stl")
         design = compile_design(read_design(None, options), options)
-        if not design.assembly.task and design.robot.drive:
-            radius = max(0.4, 1.2 * base_kinematics(design.robot.drive).min_turning_radius)
-            sample = (
-                Step("Move", {"distance": 0.5, "speed": 0.3}),
-                Step("Arc", {"radius": radius, "angle": math.pi, "speed": 0.3}),
-            )
-            design = compile_design(replace(design.assembly, task=sample), options)
+        if not design.assembly.task and design.robot.centre is not None:
+            design = compile_design(replace(design.assembly, task=_sample_task(design)), options)
             self.report({"INFO"}, "The task is empty, so a sample one is driven")
         trial = start_trial(design, options)[1]
         result, bodies = trial.run_task(), np.array(trial.trace.bodies)

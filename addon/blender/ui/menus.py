@@ -13,6 +13,7 @@ _STARTER_LABELS = {
     "skid_steer": "Skid-steer",
     "omni_four": "Four-wheel omni",
     "omni_three": "Three-wheel omni",
+    "quadruped_policy": "Policy-driven quadruped",
 }
 
 

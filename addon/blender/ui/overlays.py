@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design
-from ...drives.contact import support_points
+from ...drives.contact import foot_points, support_points
 from ...drives.motion import base_kinematics
 from ...geometry import pose
 from ...geometry.planar import convex_outline
@@ -31,9 +31,8 @@ def _collision_lines(design: Design) -> Array:
     return np.concatenate([np.zeros((0, 3)), *(pose.apply(frame, edges(mesh)) for frame, mesh in shapes)])
 
 
-def _support_lines(drive: Drive) -> Array:
-    points = support_points(drive)[0]
-    corners = np.column_stack([points, np.full(len(points), drive.centre[2])])[convex_outline(points)]
+def _support_lines(points: Array, ground: float) -> Array:
+    corners = np.column_stack([points, np.full(len(points), ground)])[convex_outline(points)]
     return np.roll(corners.repeat(2, axis=0), -1, axis=0)
 
 
@@ -97,13 +96,15 @@ def _draw() -> None:
     to_world = (rigid_frame(root, np.array(root.matrix_world)) if root else pose.IDENTITY) @ pose.scaling(1 / scale)
     if shown.collision:
         drawing.lines(pose.apply(to_world, _collision_lines(design)), (*drawing.PINK[:3], 0.5), 1)
-    if drive and shown.support:
-        drawing.lines(pose.apply(to_world, _support_lines(drive)), drawing.BLUE)
+    stance, ground = design.robot.stance, design.robot.centre
+    points = support_points(drive)[0] if drive else foot_points(stance) if stance else None
+    if shown.support and points is not None and ground is not None:
+        drawing.lines(pose.apply(to_world, _support_lines(points, ground[2])), drawing.BLUE)
     if drive and shown.turning:
         drawing.lines(pose.apply(to_world, _turning_lines(drive)), drawing.GREEN)
     if shown.centre:
         centre = design.robot.inertia.centre
-        plumb = pose.apply(to_world, np.array([centre, (*centre[:2], drive.centre[2] if drive else centre[2])]))
+        plumb = pose.apply(to_world, np.array([centre, (*centre[:2], (centre if ground is None else ground)[2])]))
         drawing.lines(plumb, (1, 1, 1, 0.8), 1)
         drawing.dots(plumb[:1], (1, 1, 1, 1), 6)
         drawing.dots(plumb[:1], (0, 0, 0, 1), 3.5)

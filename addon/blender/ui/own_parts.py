@@ -51,10 +51,10 @@ class LINKWRIGHT_OT_make_part(ObjectAction):
     bl_idname = "linkwright.make_part"
     bl_label = "Make Part"
 
-    # A belt's or a sensor's figures cannot be guessed from a mesh; those need a part file.
+    # A belt's, a leg's or a sensor's figures cannot be guessed from a mesh; those need a part file.
     kind: EnumProperty(
         name="Kind",
-        items=items(k for k in ALL_KINDS if k not in ("Track", BASE_KIND, *SENSOR_KINDS)),
+        items=items(k for k in ALL_KINDS if k not in ("Track", "Leg", "Legged", BASE_KIND, *SENSOR_KINDS)),
         default="Component",
     )
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 Twist = tuple[float, float, float]
 STILL: Twist = (0.0, 0.0, 0.0)
-DRIVE_DATA = "linkwright_drive"  # the name of the MJCF <custom><text> that holds a Base
+DRIVE_DATA = "linkwright_drive"  # the name of the MJCF <custom><text> that holds a Base or a Walker
 CENTRE_SITE = "drive:centre"  # the MJCF site at the drive centre
 WHEEL_CONTROLLER, STEERING_CONTROLLER = "wheel_controller", "steering_controller"  # what the ROS node commands
 ACTUATOR_TOPIC = "/actuators"  # in Gazebo without ROS: every wheel's speed and every kingpin's angle
@@ -126,6 +126,9 @@ class Base:
         demands += [(speed, wheel.max_speed) for speed, wheel in zip(speeds, self.wheels, strict=True)]
         scale = 1 / max([1.0, *(abs(demand) / limit for demand, limit in demands if limit)])
         return Command((vx * scale, vy * scale, wz * scale), tuple(speed * scale for speed in speeds), angles)
+
+    def limited(self, twist: Twist) -> Twist:
+        return self.command(twist).twist
 
     def ramp(self, current: Twist, target: Twist, seconds: float) -> Twist:
         """The twist after moving toward the target with no wheel accelerating beyond `max_accel`."""

@@ -1,5 +1,6 @@
 """The `mjcf` target."""
 
+from ...compiler.names import legal_file_name
 from ...model.options import Options
 from ...model.robot import Robot
 from ..balls import with_ball_joints
@@ -9,12 +10,20 @@ from ..output import Output
 from .model import ModelWriter
 from .scene import scene_around
 
+DRIVER_FILES = tuple(
+    f"linkwright_runtime/{name}.py" for name in ("legs", "mujoco_legs", "mujoco_wheels", "mujoco_driver")
+)
+
 
 def render(robot: Robot, stem: str, options: Options) -> Output:
     output = Output()
-    model = ModelWriter(with_ball_joints(robot), output, MeshFiles(output, stem), options).describe()
-    if robot.drive:
-        output.add_runtime("linkwright_runtime/mujoco_driver.py", "mujoco_drive.py")
+    policy_file = f"{legal_file_name(stem)}-policy.onnx"
+    model = ModelWriter(with_ball_joints(robot), output, MeshFiles(output, stem), options).describe(policy_file)
+    if robot.centre is not None:
+        output.add_runtime(*DRIVER_FILES, "mujoco_drive.py")
+    if robot.stance and robot.stance.chassis.policy:
+        output.add_runtime("linkwright_runtime/onnx_policy.py")
+        output.add(policy_file, robot.stance.chassis.policy)
     output.add(f"{stem}.xml", encode_xml(model))
     output.add(f"{stem}-scene.xml", encode_xml(scene_around(robot, f"{stem}.xml")))
     return output

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from ...drives.walking import walker_of
 from ...geometry import pose
 from ...model.findings import Finding
 from ...model.options import Options
@@ -31,13 +32,12 @@ class ModelWriter:
         self.servos = size_servos(robot)
         self.bodies: dict[str, Element] = {}
 
-    def describe(self) -> Element:
+    def describe(self, policy_file: str = "") -> Element:
         robot, sections = self.robot, self.sections
         if self._too_deep():
             return sections.finish()
-        drive = robot.drive
-        height = -min(support.ground for support in drive.supports) if drive else 0.0
-        standing = pose.translation(pose.Z * height)
+        supports = robot.drive.supports if robot.drive else robot.stance.legs if robot.stance else ()
+        standing = pose.translation(-pose.Z * min((support.ground for support in supports), default=0.0))
         base = add(sections.world, "body", name=robot.links[0].name, **placed(standing))
         if robot.floating:
             sections.at_home(add(base, "freejoint", name=WORLD_JOINT), *xyz(standing), 1, 0, 0, 0)
@@ -59,6 +59,8 @@ class ModelWriter:
             )
         if self.gear:
             self.gear.add_to(self.bodies)
+        if robot.stance and (walker := walker_of(robot, robot.stance, policy_file)):
+            sections.add_drive(base, robot.stance.centre, walker.to_data())
         for first, second in robot.no_contact:
             if robot.rigid_group[first] != robot.rigid_group[second]:
                 add(sections.contact, "exclude", body1=first, body2=second)
@@ -104,7 +106,7 @@ class ModelWriter:
         wheel = self.wheels.get(link.name)
         for shape in link.collisions:
             if shape.contact != "wheel":
-                self.geoms.add_collision(body, shape, "caster" if shape.contact == "caster" else "collision")
+                self.geoms.add_collision(body, shape, "collision" if shape.contact == "solid" else shape.contact)
             elif wheel and wheel.run is None and wheel.grip_angle is None:
                 self.geoms.add_collision(body, shape, "wheel")
 

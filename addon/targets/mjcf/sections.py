@@ -1,6 +1,8 @@
 """An MJCF document's sections, and the state of its keyframe."""
 
+import json
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from ...drives.contact import FRICTION
 from ...geometry import pose
 from ...geometry.inertia import Inertia
 from ...geometry.pose import Array
+from ...runtime.linkwright_runtime.kinematics import CENTRE_SITE, DRIVE_DATA
 from ..markup import Element, add, document, tidy, xyz
 
 TIMESTEP = 0.002
@@ -38,6 +41,11 @@ class Sections:
         """Set a joint's position, or an actuator's control, in the keyframe."""
         self._home[element] = values
 
+    def add_drive(self, base: Element, centre: Array, data: dict[str, Any]) -> None:
+        """What the Driver reads."""
+        add(base, "site", name=CENTRE_SITE, pos=tidy(centre), group=5)
+        add(self.custom, "text", name=DRIVE_DATA, data=json.dumps(data).replace('"', "'"))
+
     def finish(self) -> Element:
         positions = [value for joint in self.world.iter("joint", "freejoint") for value in self._home.get(joint, [0])]
         controls = [value for actuator in self.actuator for value in self._home.get(actuator, [0])]
@@ -54,6 +62,7 @@ _GEOM_CLASSES: dict[str, dict[str, object]] = {
     "visual": {"type": "mesh", "group": 2, "contype": 0, "conaffinity": 0},
     "collision": {"group": 3, "contype": 3, "conaffinity": 2},
     "wheel": _ROLLS,
+    "foot": {**_ROLLS, "solref": (0.01, 1)},
     "roller": {**_ROLLS, "type": "ellipsoid"},
     "caster": {**_ROLLS, "condim": 1},
 }

@@ -26,7 +26,7 @@ class Servo:
 
 
 def size_servos(robot: Robot) -> dict[str, Servo]:
-    """Gains for every free-form and steering joint, those that close loops included."""
+    """Gains for every free-form, steering and leg joint, those that close loops included."""
     own = {link.name: link.inertia.moved(robot.home[link.name]) for link in robot.links}
     carried, rigid = dict(own), dict(own)
     for joint in reversed(robot.joints):
@@ -82,6 +82,10 @@ def _servo(joint: LinkJoint, load: _Load) -> Servo:
     damping = joint.damping
     if damping is None and joint.has_motor and joint.effort and joint.velocity:
         damping = joint.effort / joint.velocity  # a motor's torque falls to nothing at its no-load speed
+    if joint.stiffness:
+        # Damping is integrated implicitly, so it steadies a stated stiffness as inertia does.
+        least = joint.stiffness * TIMESTEP**2 - (damping or 0) * TIMESTEP - load.least
+        return Servo(joint.stiffness, 0, max(_short(least), joint.armature or 0) or None, damping)
     # MuJoCo steps a saturated actuator, and one that pulls on a constraint, explicitly. Both chatter
     # unless the joint has an inertia of at least kv times the timestep.
     kp, kv = load.stiffness, load.stiffness * LAG_S

@@ -1,6 +1,5 @@
 """Wheels, rollers and tracks that move a base as commanded under MuJoCo's contacts."""
 
-import json
 import math
 from dataclasses import replace
 
@@ -13,7 +12,6 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.drive import Drive, Wheel
 from ...model.robot import TOKEN_INERTIA, Robot
-from ...runtime.linkwright_runtime.kinematics import CENTRE_SITE, DRIVE_DATA
 from ..markup import Element, add, tidy
 from ..output import Output
 from .sections import STIFF, TIMESTEP, Sections, add_inertial, placed
@@ -44,7 +42,6 @@ class RunningGear:
 
     def add_to(self, bodies: dict[str, Element]) -> None:
         robot, drive = self.robot, self.drive
-        add(bodies[robot.links[0].name], "site", name=CENTRE_SITE, pos=tidy(drive.centre), group=5)
         for wheel in drive.wheels:
             if wheel.run is not None:
                 self._road_wheels(bodies[wheel.link], wheel)
@@ -59,7 +56,7 @@ class RunningGear:
             )  # fmt: skip
         base = base_kinematics(drive, _track_multiplier(drive))
         base = replace(base, max_accel=base.max_accel or safe_acceleration(drive, robot.inertia))
-        add(self.sections.custom, "text", name=DRIVE_DATA, data=json.dumps(base.to_data()).replace('"', "'"))
+        self.sections.add_drive(bodies[robot.links[0].name], drive.centre, base.to_data())
         if drive.type.skids:
             reason = (
                 f"MuJoCo's floor grips alike in every direction, so the driver uses a track multiplier of "

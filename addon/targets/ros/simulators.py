@@ -9,6 +9,7 @@ from .. import gazebo
 from ..gazebo_systems import STEERING_GAIN, add_tracks
 from ..markup import Element, add, add_each, document, encode_xml, encode_yaml
 from ..meshes import MeshFiles
+from ..mjcf import DRIVER_FILES
 from ..mjcf.model import ModelWriter
 from ..mjcf.scene import scene_around
 from ..output import Output
@@ -107,6 +108,8 @@ def add_mujoco(robot: Robot, room: Room, meshes: MeshFiles, options: Options, ou
         "sensors": sensors,
     }
     output.add("config/mujoco.json", (json.dumps(bridge, indent=2) + "\n").encode())
-    modules = ("mujoco_driver", "ros_drive", "ros_sensors", "ros_bridge")
-    output.add_runtime(*(f"linkwright_runtime/{module}.py" for module in modules), "run_mujoco_bridge.py")
+    modules = ("ros_drive", "ros_sensors", "ros_bridge")
+    output.add_runtime(
+        *DRIVER_FILES, *(f"linkwright_runtime/{module}.py" for module in modules), "run_mujoco_bridge.py"
+    )
     return [*NODE_PACKAGES, "rosgraph_msgs", "trajectory_msgs"]

@@ -1,0 +1,133 @@
+"""Rules on a legged base."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..compiler.design import Design
+from ..drives.walking import joint_motions, lift_demands, servo_load, supporting_sets, walker_of
+from ..geometry import pose
+from ..model.assembly import Socket
+from ..model.chassis import LEG_MOUNT
+from ..model.findings import Finding, error, listed, warning
+from ..model.stance import legs_of
+from .mounts import FILLED
+
+GAIT_FITS, POLICY_FITS = "kinematics.gait_fits_legs", "kinematics.policy_fits_legs"
+MOST_WALKING_LOAD = 0.8  # of the stall torque, at which a servo has a fifth of its speed left
+
+
+def legs_mounted(design: Design) -> Iterator[Finding]:
+    chassis, layout = design.assembly.root, design.layout
+    walks = design.gear is not None and design.gear.type.walks
+    mounts = [Socket(chassis.name, name) for name in chassis.part.connectors if walks and name.startswith(LEG_MOUNT)]
+    for leg in design.assembly.placements:
+        if leg.kind == "Leg" and layout.seats.get(leg.name) not in mounts:
+            remedy = "Glue it on one" if walks else "Use a Legged chassis, and glue it on one"
+            yield error("assembly.glue", leg, f"'{leg.name}' meets no leg mount. {remedy}.")
+    for mount in mounts:
+        occupant = layout.occupant(mount)
+        if occupant is None:
+            yield error(FILLED, chassis, f"'{mount.connector}' is empty. Glue a Leg on it.")
+        elif occupant.kind != "Leg":
+            message = f"'{occupant.name}' is a {occupant.kind}, but '{mount.connector}' takes a Leg. Swap it for one."
+            yield error(FILLED, occupant, message)
+    if walks and len(mounts) + len(legs_of(chassis.part)) < 2:
+        message = (
+            f"A Legged base needs two legs or more. State 'legs', or '{LEG_MOUNT}' connectors, in '{chassis.part.ref}'."
+        )
+        yield error(FILLED, chassis, message)
+
+
+def _is_whole(design: Design) -> bool:
+    """Until every mount has its leg, what else is wrong would only distract."""
+    return design.robot.stance is not None and not any(legs_mounted(design))
+
+
+def servos_hold(design: Design) -> Iterator[Finding]:
+    robot, stance, rule = design.robot, design.robot.stance, "power.servos_hold"
+    if stance is None or not _is_whole(design):
+        return
+    remedy = "Use stronger servos, lighten the robot, or stand with straighter legs."
+    share, joint, torque = servo_load(robot, stance)
+    if share > 1:
+        message = f"Standing takes {torque:.3g} N m at '{joint}', whose servo stalls at {torque / share:.3g}. {remedy}"
+        yield error(rule, design.assembly.root, message)
+        return
+    share, joint, torque = max(
+        [(share, joint, torque), *(servo_load(robot, stance, s) for s in supporting_sets(stance) if s)]
+    )
+    if share > MOST_WALKING_LOAD:
+        message = f"Walking takes {torque:.3g} N m at '{joint}', {share:.0%} of its stall torque, so it sags. {remedy}"
+        yield warning(rule, design.assembly.root, message)
+
+
+def gait_fits_legs(design: Design) -> Iterator[Finding]:
+    stance, chassis = design.robot.stance, design.assembly.root
+    if stance is None or stance.policy or not _is_whole(design):
+        return
+    if stance.gait is None:
+        yield error(
+            GAIT_FITS, chassis, f"Nothing says how it walks. State a 'gait' or a 'policy' in '{chassis.part.ref}'."
+        )
+        return
+    names, walker = [leg.name for leg in stance.legs], walker_of(design.robot, stance)
+    if walker is None or walker.gait is None:
+        message = (
+            f"The gait has phases for {listed(list(stance.gait['phases'])) or 'nothing'}, but the legs are "
+            f"{listed(names)}. Give each leg one."
+        )
+        yield error(GAIT_FITS, chassis, message)
+        return
+    chains = walker.chains
+    needs = {"up": pose.Z, "forward": pose.X, **({"sideways": pose.Y} if stance.gait["steps_aside"] else {})}
+    for way, direction in needs.items():
+        missed = joint_motions(chains, np.broadcast_to(direction, chains.feet.shape))[1]
+        if missed.max() > 0.9:
+            remedy = "Empty the gait's steps_aside" if way == "sideways" else "Stand with the leg bent"
+            message = f"The joints of '{names[missed.argmax()]}' cannot move its foot {way}. {remedy}, or add a joint."
+            yield error(GAIT_FITS, chassis, message)
+    angles, speeds = lift_demands(chains, walker.gait)
+    beyond = ((angles < chains.lower - 1e-9) | (angles > chains.upper + 1e-9))[chains.real]
+    if beyond.any():
+        message = f"The gait's lift takes '{stance.joints[beyond.argmax()]}' out of its range. Lower lift_m."
+        yield warning(GAIT_FITS, chassis, message)
+    if (shares := (speeds / chains.max_speeds)[chains.real]).max() > 1:
+        message = (
+            f"The gait's lift needs {shares.max():.0%} of the no-load speed of '{stance.joints[shares.argmax()]}', "
+            "so the foot drags. Lower frequency_hz, duty or lift_m."
+        )
+        yield warning(GAIT_FITS, chassis, message)
+    if min(map(len, supporting_sets(stance))) < 2:
+        message = "At times this gait stands on fewer than two feet, and nothing in it balances. Raise its duty."
+        yield warning(GAIT_FITS, chassis, message + " Spread its phases, or use a policy.")
+
+
+def policy_fits_legs(design: Design) -> Iterator[Finding]:
+    stance, chassis = design.robot.stance, design.assembly.root
+    if stance is None or stance.policy is None or not _is_whole(design):
+        return
+    walker, file = walker_of(design.robot, stance), stance.policy["file"]
+    if walker is None or walker.policy is None:
+        message = (
+            f"The policy's joints are {listed(stance.policy['joints'], 24)}, but those of the legs are "
+            f"{listed(list(stance.joints), 24)}. List each once."
+        )
+        yield error(POLICY_FITS, chassis, message)
+        return
+    try:
+        from ..runtime.linkwright_runtime.onnx_policy import Network
+
+        Network(stance.chassis.policy or b"", walker.policy)
+    except ImportError:
+        message = f"The shapes of {file} are not checked until it is driven. Run: pip install onnxruntime"
+        yield warning(POLICY_FITS, chassis, message)
+    except ValueError as problem:
+        message = f"The policy {file} does not fit: {problem}. State its observations, or train it for these legs."
+        yield error(POLICY_FITS, chassis, message)
+
+
+def supports_chassis(design: Design, target: str) -> Iterator[Finding]:
+    if target.startswith("ros") and design.gear and design.gear.type.walks:
+        message = f"The {target} target has no controller for a Legged base. Export to mjcf, in which it walks."
+        yield error("target.supports_chassis", design.assembly.root, message)
