@@ -34,7 +34,8 @@ ACTION_SCALE, RATE_HZ = 0.5, round(1 / GAIT_PERIOD_S)
 TOP_SHARE = 0.85  # of the gait's top speeds, which the policy is asked for
 HIDDEN, BATCH, FITTING_STEPS = (64, 64), 60, 70_000
 WALKS, COMMANDS_A_WALK, COMMAND_S = 16, 12, 2.5
-CATCH_UP_S, FULL_LIFT_AT = 0.75, 0.15
+CATCH_UP_S = (0.75, 0.75, 0.35)  # in x, y and heading
+FULL_LIFT_AT = 0.15  # of the top speed
 Layers = list[Array]  # each a matrix whose last row is the bias
 
 
@@ -70,7 +71,7 @@ def _walk(scene: Path, layers: Layers | None, seed: int) -> tuple[Array, Array]:
     driver, random = Driver(scene), np.random.default_rng(seed)
     model, data, walker = driver.model, driver.data, _walker(driver)
     assert walker.gait is not None
-    teacher, seen, labels = GaitControl(model, data, walker, walker.gait), [], []
+    teacher, seen, labels = GaitControl(model, data, walker, walker.gait), list[Array](), list[Array]()
 
     def act(observation: Array) -> Array:
         # The gait's own trim is a memory, which a policy lacks; the lag that it observes stands in for it.
@@ -108,7 +109,7 @@ class _Learner:
         sizes = (inputs.shape[1], *HIDDEN, outputs)
         self._layers = [self._random.normal(0, a**-0.5, (a + 1, b)).astype(np.float32) for a, b in pairwise(sizes)]
         # Noise on the joints' positions keeps it from leaning on the motion that it has itself just caused.
-        self._noise = np.repeat(np.float32([0.05, 1, 0]), [6, outputs, 8])
+        self._noise = np.repeat(np.array([0.05, 1, 0], np.float32), [6, outputs, 8])
 
     def fit(self, inputs: Array, targets: Array) -> Layers:
         """Adam on the squared error. Returns layers that take the inputs as they are."""

@@ -13,8 +13,8 @@ from numpy.testing import assert_allclose
 
 from linkwright.compiler.design import compile_design
 from linkwright.drives.walking import holding_torques
-from linkwright.export import read_design
 from linkwright.model.options import DEFAULT_OPTIONS
+from linkwright.reading import read_design
 from tests.support.driving import achieved_twist, assert_no_warning, load_driver, twist_error
 from tests.support.legged import edited, linear_policy, with_parts
 from tests.support.programs import LEGGED_STARTERS, STARTERS, exported, omissions, warnings

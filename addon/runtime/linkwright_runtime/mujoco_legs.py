@@ -131,7 +131,7 @@ class PolicyControl(LegControl):
 
     def targets(self) -> Array:
         lag, most = self.lag + (self.twist - self.measured_twist()) * self.period, MOST_LAG_S * self.top
-        self.lag = np.clip(lag, -most, most) * (self.twist != STILL)
+        self.lag = np.clip(lag, -most, most) * float(self.twist != STILL)
         self._action = self.act(self.observe())
         self.cycles += self.policy.clock_frequency * self.period
         return np.clip(self.stand + self.policy.action_scale * self._action, self._lower, self._upper)
