@@ -24,6 +24,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 BLENDER_PYTHONS = {"3.11": "4.5", "3.13": "5.2"}  # each with the bpy that the tests use by default
 BUNDLED = ("lxml", "PyYAML")
+IMPORTERS = ("pycollada", "python-dateutil", "six", "trimesh", "xacro")  # the second and third are for the first
 SIMULATORS = ("mujoco-core", "onnxruntime")  # for the test drive; neither has a wheel for macos-x64
 PIP_PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
@@ -70,7 +71,7 @@ def test_environment(bpy: str | None = None) -> Path:
     base = find_python(versions, "Blender's bpy module")
     release = bpy or BLENDER_PYTHONS["3.11" if "3.11" in subprocess.check_output([base, "-V"], text=True) else "3.13"]
     python = environment(
-        f".venv-{bpy}" if bpy else ".venv", base, ["-e", ".[drive,train,convex,test]", f"bpy=={release}.*"]
+        f".venv-{bpy}" if bpy else ".venv", base, ["-e", ".[drive,import,mcp,train,convex,test]", f"bpy=={release}.*"]
     )
     run(python, "-c", "import bpy", otherwise=f"bpy does not load. On Debian or Ubuntu: apt install {BPY_LIBRARIES}")
     return python
@@ -83,7 +84,7 @@ def this_platform() -> str:
 
 def download_wheels(target: str) -> list[Path]:
     folder = ROOT / "build" / "wheels" / target
-    packages = BUNDLED if target == "macos-x64" else (*BUNDLED, *SIMULATORS)
+    packages = (*BUNDLED, *IMPORTERS, *(() if target == "macos-x64" else SIMULATORS))
     stamp, needs = folder / "linkwright.stamp", repr((packages, BLENDER_PYTHONS, PIP_PLATFORMS[target]))
     if not (stamp.exists() and stamp.read_text() == needs):
         shutil.rmtree(folder, ignore_errors=True)

@@ -7,12 +7,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from . import summary
 from .export import SUFFIXES, check, export
 from .model.errors import LinkwrightError, RefusedError
-from .model.options import MESH_FORMATS, ROS_DISTROS, Options
+from .model.options import BASES, MESH_FORMATS, ROS_DISTROS, Options
 from .model.part import COLLISION_MODES
 from .report import Report, encode_report, has_errors
 
@@ -25,6 +25,11 @@ def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libra
         return int(stop.code or 0)
     arguments.libraries = [*(arguments.libraries or ()), *more_libraries]
     try:
+        if arguments.command == "mcp":
+            from .mcp import serve
+
+            serve(_options(arguments))
+            return 0
         with _stdout_to_stderr():
             report, status = _run(arguments)
     except RefusedError as refusal:
@@ -48,12 +53,14 @@ def run() -> NoReturn:
     sys.exit(status)
 
 
+def _options(arguments: argparse.Namespace) -> Options:
+    given = {each.name: getattr(arguments, each.name, None) for each in fields(Options)}
+    stated: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in given.items() if v is not None}
+    return Options(**stated)
+
+
 def _run(arguments: argparse.Namespace) -> tuple[Report, int]:
-    given = {key: value for key, value in vars(arguments).items() if value is not None}
-    for key in ("libraries", "allow_paths", "hardware_params"):
-        given[key] = tuple(given.get(key, ()))
-    options = Options(**{each.name: given[each.name] for each in fields(Options) if each.name in given})
-    source = given.get("input")
+    options, source = _options(arguments), getattr(arguments, "input", None)
     if arguments.command == "parts":
         from .sources.catalogue import list_parts
 
@@ -76,7 +83,11 @@ def _parser(in_blender: bool) -> argparse.ArgumentParser:
     def command(name: str, purpose: str, reads_design: bool = True) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=purpose)
         if reads_design and not in_blender:
-            sub.add_argument("input", metavar="INPUT", type=Path, help="a .blend file or an .assembly program")
+            sub.add_argument(
+                "input", metavar="INPUT", type=Path, help="a .blend, .assembly, .urdf, .xacro or MJCF .xml"
+            )
+        if reads_design:
+            _add_import_options(sub.add_argument_group("imported robots"))
         sub.add_argument(
             "--library", dest="libraries", metavar="DIR", type=Path, action="append",
             help="a folder of part files, searched before the shipped ones; may be repeated",
@@ -118,7 +129,31 @@ def _parser(in_blender: bool) -> argparse.ArgumentParser:
         help="draw the path and the wheel torques (default: drive.png)",
     )  # fmt: skip
     command("parts", "list the parts in the libraries", reads_design=False)
+    command("mcp", "serve the Model Context Protocol on stdin and stdout", reads_design=False).add_argument(
+        "--allow-path", dest="allow_paths", metavar="DIR", type=Path, action="append",
+        help="read and write only in this folder; may be repeated (default: the working folder)",
+    )  # fmt: skip
     return parser
+
+
+def _add_import_options(group: Any) -> None:
+    group.add_argument(
+        "--package",
+        dest="packages",
+        metavar="NAME=DIR",
+        action="append",
+        help="where package://NAME is; may be repeated",
+    )
+    group.add_argument("--xacro-arg", dest="xacro_args", metavar="NAME=VALUE", action="append", help="may be repeated")
+    group.add_argument(
+        "--ignore-up-axis", action="store_true", help="take Collada and glTF meshes as Z up, whatever they state"
+    )
+    group.add_argument("--base", choices=BASES, help="whether a robot without a chassis is fixed to the world")
+    group.add_argument("--chassis", metavar="TYPE", help="give the robot this chassis type")
+    group.add_argument("--wheel", dest="wheels", metavar="LINK", action="append", help="once for each of its wheels")
+    group.add_argument(
+        "--caster", dest="casters", metavar="LINK", action="append", help="by default, what is on the ground"
+    )
 
 
 def _say(text: str, to_stderr: bool = False) -> None:

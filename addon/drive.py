@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .compiler.design import Design, compile_design
-from .export import Source, read_design, render_target, require_module
-from .model.errors import InputError, RefusedError
+from .export import render_target
+from .model.errors import InputError, RefusedError, require_module
 from .model.options import DEFAULT_OPTIONS, Options
+from .reading import Source, read_design
 from .report import Report, has_errors
 from .rules.task import unsupported_ways
 from .runtime.linkwright_runtime.kinematics import Twist
+from .sources.access import is_confined
 from .targets.output import File
 from .writer import write_files
 
@@ -65,7 +67,17 @@ def start_trial(design: Design, options: Options, twist: Twist | None = None) ->
         raise RefusedError(report)
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), output.files)
-        return report, Trial(design, Path(folder) / "robot-scene.xml")
+        if is_confined() and (extra := design.robot.extras.get("mjcf")):
+            from .sources.robots.mjcf_loading import named_files
+
+            named_files(Path(folder) / "robot.xml", extra.text)
+        try:
+            return report, Trial(design, Path(folder) / "robot-scene.xml")
+        except ValueError as problem:
+            reason = " ".join(str(problem).split())
+            raise InputError(
+                f"MuJoCo cannot load '{design.robot.name}': {reason}. Check any extra MJCF file."
+            ) from None
 
 
 def _twist_findings(design: Design, twist: Twist) -> list[dict[str, str]]:

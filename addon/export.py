@@ -1,25 +1,21 @@
 """The functions behind the menu, the operator and the command line."""
 
-import importlib
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
 from .compiler.design import Design, compile_design
-from .model.assembly import Assembly
-from .model.errors import InputError, RefusedError, suggest
+from .model.errors import InputError, RefusedError, require_module, suggest
 from .model.options import DEFAULT_OPTIONS, Options
 from .model.robot import Robot
+from .reading import Source, is_scene, read_design
 from .report import Report, encode_report, has_errors, make_report
 from .rules import check_design
-from .sources.program import read_program
 from .targets import mjcf, program, ros, sdf, urdf
 from .targets.output import File, Output
 from .update import REPORT_FILE, plan_update
-from .writer import remove_files, write_files
-
-Source = Path | str | None  # a file; None is the scene that is open in Blender
+from .writer import remove_files, require_allowed, write_files
 
 SUFFIXES = {
     "urdf": ".urdf",
@@ -39,7 +35,6 @@ _DESCRIPTIONS: dict[str, Callable[[Robot, str, Options], Output]] = {
     "ros-gazebo-nav2": partial(ros.render, simulator="gazebo"),
     "ros-mujoco-nav2": partial(ros.render, simulator="mujoco"),
 }
-_BLENDER_REMEDY = "Use Python 3.11 or 3.13, or run: blender --background FILE.blend --command linkwright ..."
 
 
 def export(
@@ -55,6 +50,7 @@ def export(
     """
     out = Path(out).absolute()
     target = _target_for(out, target)
+    require_allowed(out, options.allow_paths)
     is_folder = not SUFFIXES[target]
     name = out.resolve().name if is_folder else out.stem
     design = compile_design(read_design(source, options, name), options)
@@ -86,19 +82,6 @@ def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIO
     return render_target(compile_design(read_design(source, options), options), source, target, "robot", options)[0]
 
 
-def read_design(source: Source, options: Options, fallback_name: str = "robot") -> Assembly:
-    """`fallback_name` names the robot of a scene that was never saved."""
-    path = None if source is None else Path(source)
-    if path and path.suffix.lower() == ".assembly":
-        return read_program(path, options.libraries)
-    if path and path.suffix.lower() != ".blend":
-        raise InputError(f"{path} is neither a .blend file nor an .assembly program. Name one of those.")
-    require_module("bpy", f"Reading {path or 'a scene'}")
-    from .blender.scene.files import read_blend
-
-    return read_blend(path, fallback_name)
-
-
 def render_target(design: Design, source: Source, target: str, name: str, options: Options) -> tuple[Report, Output]:
     findings, output = check_design(design, target), Output()
     if target == "assembly":
@@ -107,7 +90,7 @@ def render_target(design: Design, source: Source, target: str, name: str, option
         require_module("bpy", "Writing a .blend file")
         from .blender.scene.files import blend_writer
 
-        from_scene = source is None or Path(source).suffix.lower() == ".blend"
+        from_scene = is_scene(source) and not (options.chassis or options.base)
         output.files.append(File(f"{name}.blend", blend_writer(None if from_scene else design)))
     elif not any(finding.severity == "error" for finding in findings):
         output = _DESCRIPTIONS[target](design.robot, name, options)
@@ -134,12 +117,3 @@ def _target_for(out: Path, target: str | None) -> str:
     if not SUFFIXES[target] and out.suffix.lower() in by_suffix:
         raise InputError(f"The {target} target writes a folder, but '{out.name}' names a file. Use {out.stem}.")
     return target
-
-
-def require_module(name: str, action: str) -> None:
-    """Say how to get an optional dependency that does not load."""
-    try:
-        importlib.import_module(name)
-    except ImportError as problem:
-        remedy = _BLENDER_REMEDY if name == "bpy" else f"Run: pip install {name}"
-        raise InputError(f"{action} needs {name}, which does not load here ({problem}). {remedy}") from None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .model.findings import Finding
+from .sources.access import require_readable
 from .targets.output import File
 
 REPORT_FILE = "compile.json"
@@ -30,6 +31,7 @@ def _checksum(content: bytes) -> str:
 
 
 def _found(path: Path) -> str | None:
+    require_readable(path)
     try:
         return _checksum(path.read_bytes())
     except OSError:
@@ -37,6 +39,7 @@ def _found(path: Path) -> str | None:
 
 
 def _last_checksums(folder: Path) -> dict[str, str]:
+    require_readable(folder / REPORT_FILE)
     try:
         listed = dict(json.loads((folder / REPORT_FILE).read_bytes())["checksums"])
     except (OSError, ValueError, KeyError, TypeError):

@@ -64,7 +64,7 @@ def remove_files(folder: Path, paths: Sequence[str], allowed: Sequence[Path], in
                 (folder / parent).rmdir()
 
 
-def _checked(path: Path, allowed: Sequence[Path], inputs: Collection[Path]) -> Path:
+def require_allowed(path: Path, allowed: Sequence[Path]) -> Path:
     """The real path, through any symbolic link."""
     real = Path(os.path.realpath(path))
     if allowed and not any(real.is_relative_to(os.path.realpath(folder)) for folder in allowed):
@@ -72,6 +72,11 @@ def _checked(path: Path, allowed: Sequence[Path], inputs: Collection[Path]) -> P
             f"{path} is outside the allowed folders ({', '.join(map(str, allowed))}), so nothing was written. "
             "Write inside one, or add --allow-path."
         )
+    return real
+
+
+def _checked(path: Path, allowed: Sequence[Path], inputs: Collection[Path]) -> Path:
+    real = require_allowed(path, allowed)
     existing = next(parent for parent in real.parents if os.path.lexists(parent))
     if real in inputs:
         reason = "the design is read from it"

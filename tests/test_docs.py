@@ -53,7 +53,9 @@ def test_the_python_examples(scene, monkeypatch, page, made):
 def test_every_rule_is_listed():
     source = "".join(path.read_text() for path in (tools.ROOT / "addon").rglob("*.py"))
     listed = set(re.findall(r"^\| `(\w+\.\w+)`", (tools.ROOT / "docs/rules.md").read_text(), re.MULTILINE))
-    rules = set(re.findall(r'"((?:assembly|mass|joint|power|kinematics|task|target|library)\.[a-z]+_?\w*)"', source))
+    rules = set(
+        re.findall(r'"((?:assembly|mass|joint|power|kinematics|task|target|library|import)\.[a-z]+_?\w*)"', source)
+    )
     assert listed == rules - {
         "kinematics.wheels_radius", "kinematics.sum_of_robot_center_projection_on_X_Y_axis",
     }  # fmt: skip

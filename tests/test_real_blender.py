@@ -28,7 +28,7 @@ def work(blender, corpus, tmp_path_factory):
         + ["--blender-executable", tools.BLENDER, "--", "--python-exit-code", "1"],
         capture_output=True, text=True, env=blender.variables | {"LINKWRIGHT_WORK": str(folder)},
     )  # fmt: skip
-    assert result.returncode == 0 and "5 passed" in result.stdout, result.stdout + result.stderr
+    assert result.returncode == 0 and "6 passed" in result.stdout, result.stdout + result.stderr
     shutil.rmtree(folder / "library")
     return folder
 

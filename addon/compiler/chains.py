@@ -25,10 +25,12 @@ class Chains:
             self._steps[joint.name] = [*(names.derived(f"{name}_dof{k}", "joint") for k in inner), name]
             self._between[joint.name] = [names.derived(f"{name}_link{k}", "link") for k in inner]
 
-    def ratings(self, name: str, *sources: Rating) -> tuple[float, float]:
+    def ratings(self, name: str, *sources: Rating, unrated: bool = False) -> tuple[float | None, float | None]:
         """The first effort and velocity that the sources or the options state, else the defaults."""
         effort = next((source.effort for source in sources if source.effort), self.options.effort)
         velocity = next((source.velocity for source in sources if source.velocity), self.options.velocity)
+        if unrated:
+            return effort, velocity
         if effort is None or velocity is None:
             self.defaulted.append(name)
         return effort or DEFAULT_EFFORT, velocity or DEFAULT_VELOCITY
@@ -39,7 +41,7 @@ class Chains:
         if not joint.motions:
             return [LinkJoint(name, parent, child, origin)]
         servo = motor_rating(self.layout.assembly.placed[joint.motor]) if joint.motor else Rating()
-        effort, velocity = self.ratings(name, Rating(joint.effort, joint.velocity), servo)
+        effort, velocity = self.ratings(name, Rating(joint.effort, joint.velocity), servo, unrated=joint.unrated)
         whole_ball = joint.kind == "Ball" and not (any(joint.limits) or joint.follows or joint.name in self._leaders)
         way = -1 if backwards else 1
         links = [parent, *self._between[joint.name][::way], child]

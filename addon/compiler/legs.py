@@ -8,6 +8,7 @@ from ..geometry import pose
 from ..geometry.pose import Array
 from ..model.assembly import Motion, Placement
 from ..model.errors import InputError
+from ..model.findings import at
 from ..model.part import Body, Part
 from ..model.robot import LinkJoint
 from ..model.stance import legs_of, segment_name
@@ -43,10 +44,8 @@ def split_legs(placement: Placement) -> tuple[Placement, dict[str, list[Segment]
     if not legs:
         return placement, {}
     if part.com or part.inertia:
-        raise InputError(
-            f"{placement.where + ': ' if placement.where else ''}'{placement.name}' has moving legs, so no one "
-            "centre of mass or inertia fits it. Remove them, and state the mass of its bodies."
-        )
+        message = f"'{placement.name}' has moving legs, so no one centre of mass or inertia fits it."
+        raise InputError(at(placement.where, f"{message} Remove them, and state the mass of its bodies."))
     bodies = _with_masses(placement)
     known = {segment_name(leg, joint) for leg in legs for joint in legs[leg]["joints"]}
     segments: dict[str, list[Segment]] = {}

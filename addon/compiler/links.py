@@ -15,7 +15,7 @@ from ..model.findings import Finding
 from ..model.layout import Edge, Layout
 from ..model.options import Options
 from ..model.part import BASE_KIND, SENSOR_KINDS, Part
-from ..model.robot import BASE_LINK, TOKEN_INERTIA, Link, LinkJoint, Loop, Robot, Sensor, Shape
+from ..model.robot import TOKEN_INERTIA, WORLD, Link, LinkJoint, Loop, Robot, Sensor, Shape
 from ..model.stance import Leg, Stance, legs_of
 from .chains import Chains
 from .legs import Segment, split_legs
@@ -65,11 +65,21 @@ class LinkTree:
             joints,
             tuple(loops),
             self.drive,
-            assembly.root.kind != BASE_KIND,
+            assembly.root.kind != BASE_KIND or (assembly.root.floating and links[0].name != WORLD),
             sensors,
             assembly.extras,
             stance=self._stance(),
+            carried=self._carried(),
         )
+
+    def _carried(self) -> str:
+        assembly = self.layout.assembly
+        if not assembly.carried:
+            return ""
+        from ..sources.carried import renamed
+
+        links = {p.link_name or p.name: self.names.links[p.name] for p in assembly.placements}
+        return renamed(assembly.carried, links, self.names.joints)
 
     def _stance(self) -> Stance | None:
         chassis = self.layout.assembly.root
@@ -94,7 +104,7 @@ class LinkTree:
 
         robot_in_parent = parent_part @ pose.invert(self.layout.zero[edge.parent])
         seat = self.layout.seats.get(name)
-        if seat and parent == BASE_LINK and seat.connector in self._steered:
+        if seat and parent == self._links[0].name and seat.connector in self._steered:
             parent, robot_in_parent = self._add_knuckle(self._steered[seat.connector])
         if wheel := self._wheels.get(name):
             hub, rating = pose.translation(wheel.centre), wheel.rating
@@ -144,7 +154,7 @@ class LinkTree:
         self._links.append(Link(link))
         self._joints.append(
             LinkJoint(
-                kingpin.joint, BASE_LINK, link, origin, Motion(False, kingpin.axis), "steer", driven=True,
+                kingpin.joint, self._links[0].name, link, origin, Motion(False, kingpin.axis), "steer", driven=True,
                 limits=(-kingpin.max_angle, kingpin.max_angle), effort=effort, velocity=velocity,
                 has_motor=servo_name is not None, armature=servo.armature,
             )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..geometry import pose
 from ..geometry.hull import convex_hull
 from ..geometry.inertia import Inertia, combine, enclosed_by, is_physical, tensor_from_six
 from ..geometry.mesh import Mesh
@@ -37,6 +38,10 @@ def weigh(placement: Placement) -> Weight:
         both = [weigh(replace(placement, part=each)) for each in (own, Part(part.ref, bodies=added))]
         inertias = [each.inertia for each in both if each.inertia is not TOKEN_INERTIA] or [TOKEN_INERTIA]
         return Weight(combine(inertias), [finding for each in both for finding in each.findings])
+    if part.verbatim and part.mass and part.com and part.inertia:
+        weight.inertia = Inertia(part.mass, pose.ORIGIN, np.zeros((3, 3)))
+        _apply_stated(placement, weight)
+        return weight
     if weighs_by_hull(part):
         hull = enclosed_by(convex_hull(np.concatenate([body.points for body in part.bodies])).corners)
         weight.inertia = hull.times((part.mass or sum(body.mass or 0 for body in part.bodies)) / hull.mass)
@@ -121,12 +126,17 @@ def _apply_stated(placement: Placement, weight: Weight) -> None:
     if inertia is TOKEN_INERTIA:
         message = f"'{placement.name}' states a centre of mass or an inertia, but weighs nothing. State its mass."
         weight.findings.append(error("mass.inertia_possible", placement, message))
-    elif not is_physical(tensor):
+        return
+    if not is_physical(tensor):
         moments = ", ".join(f"{moment:.4g}" for moment in np.linalg.eigvalsh(tensor))
         message = (
-            f"No body has the inertia that '{placement.name}' states: its principal moments ({moments}) must be "
-            "positive, and none above the sum of the other two. Correct it, or remove it to use the mesh."
+            f"No body has the inertia that '{placement.link_name or placement.name}' states: its principal moments "
+            f"({moments}) must be positive, and none above the sum of the other two. Correct it, or remove it to "
+            "use the mesh."
         )
-        weight.findings.append(error("mass.inertia_possible", placement, message))
-    else:
-        weight.inertia = Inertia.from_tensor(inertia.mass, inertia.centre if part.com is None else part.com, tensor)
+        if not part.verbatim:
+            weight.findings.append(error("mass.inertia_possible", placement, message))
+            return
+        message += " Until then URDF keeps it, and MJCF and SDF get the nearest one that is possible."
+        weight.findings.append(warning("mass.inertia_possible", placement, message))
+    weight.inertia = Inertia.from_tensor(inertia.mass, inertia.centre if part.com is None else part.com, tensor)

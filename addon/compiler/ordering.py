@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..model.errors import InputError
-from ..model.findings import Subject
+from ..model.findings import Subject, at
 
 
 def dependency_order(needs: Mapping[str, str | None], subjects: Mapping[str, Subject], relation: str) -> list[str]:
@@ -16,8 +16,7 @@ def dependency_order(needs: Mapping[str, str | None], subjects: Mapping[str, Sub
             if name in trail:
                 members = list(trail)
                 cycle = f" {relation} ".join(f"'{each}'" for each in [*members[members.index(name) :][:8], name])
-                where = subjects[name].where
-                raise InputError(f"{where + ': ' if where else ''}{cycle}. Break this cycle.")
+                raise InputError(at(subjects[name].where, f"{cycle}. Break this cycle."))
             trail[name] = None
             name = needs[name]
         done.update(dict.fromkeys(reversed(trail)))

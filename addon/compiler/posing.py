@@ -8,6 +8,7 @@ from ..geometry import pose
 from ..geometry.pose import Array
 from ..model.assembly import Joint
 from ..model.errors import InputError
+from ..model.findings import at
 from ..model.layout import Layout
 from .ordering import dependency_order
 
@@ -43,10 +44,8 @@ def find_leads(layout: Layout) -> dict[Dof, Lead]:
             continue
         count, available = len(joint.motions), len(joints[leader_name].motions)
         if not available or count not in (1, available):
-            raise InputError(
-                f"{joint.where + ': ' if joint.where else ''}'{name}' has {count} value(s) and cannot follow "
-                f"'{leader_name}', which has {available}. Choose a leader of the same kind."
-            )
+            message = f"'{name}' has {count} value(s) and cannot follow '{leader_name}', which has {available}."
+            raise InputError(at(joint.where, f"{message} Choose a leader of the same kind."))
         for k in range(count):
             leader = (leader_name, available - count + k)
             first = leads.get(leader, Lead(leader, 1.0, 0.0))

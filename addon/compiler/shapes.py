@@ -10,7 +10,7 @@ from ..geometry import pose
 from ..geometry.decimation import decimate
 from ..geometry.fitting import fit_primitive
 from ..geometry.hull import convex_hull
-from ..geometry.mesh import Material, Mesh, extent, is_flat, join
+from ..geometry.mesh import Material, Mesh, area_vectors, extent, is_flat, join
 from ..geometry.pose import Array
 from ..geometry.solids import find_solids
 from ..model.assembly import Placement
@@ -34,13 +34,17 @@ def make_shapes(placements: Sequence[Placement], options: Options, rolling: Coll
     """Each placement's shapes; the first is the root. The `rolling` ones' drive decides their collision."""
     alike: dict[tuple[Hashable, str | None, bool], list[Placement]] = defaultdict(list)
     likeness: dict[Part, Hashable] = {}
+    files, shapes = NamePool(for_files=True), {}
+    made: dict[Hashable, list[Shape]] = {}
     for placement in placements:
+        mode = None if placement.name in rolling else placement.collision or options.collision
+        if placement.part.verbatim:
+            shapes[placement.name] = _Maker(placement.name, files, options).verbatim(placement.part, mode, made)
+            continue
         if placement.part not in likeness:
             likeness[placement.part] = _likeness(placement.part, options)
-        mode = None if placement.name in rolling else placement.collision or options.collision
         alike[likeness[placement.part], mode, placement is placements[0]].append(placement)
 
-    files, shapes = NamePool(for_files=True), {}
     for (_, mode, is_root), (first, *others) in alike.items():
         name = "base" if is_root else first.part.ref if others else first.name
         shared = _Maker(name, files, options).shapes(first.part, mode)
@@ -63,6 +67,13 @@ def _likeness(part: Part, options: Options) -> Hashable:
 def _first_material(part: Part) -> Material:
     drawn = (body for body in part.bodies if body.role != "collision")
     return next((body.materials[body.mesh.triangle_slots.min()] for body in drawn), Material())
+
+
+def _main_material(body: Body) -> Material:
+    mesh = body.mesh
+    if mesh.slots is None:
+        return body.materials[0]
+    return body.materials[np.bincount(mesh.slots, np.linalg.norm(area_vectors(mesh.corners), axis=1)).argmax()]
 
 
 def _outward(body: Body, closed_only: bool = False) -> Mesh:
@@ -110,6 +121,30 @@ class _Maker:
                 pieces.append(_outward(body, closed_only=True))
         for piece in pieces:
             collisions += self._collision(piece, mode)
+        return Shapes(tuple(visuals), tuple(collisions))
+
+    def verbatim(self, part: Part, mode: str | None, made: dict[Hashable, list[Shape]]) -> Shapes:
+        """A shape for each body, open or not. `made` holds those of the meshes that other parts use too."""
+        visuals: list[Shape] = []
+        collisions: list[Shape] = []
+        for body in part.bodies:
+            material, solid = _main_material(body), body.role != "visual" and mode is not None
+            if not isinstance(body.shape, Mesh):
+                visuals += [Shape(body.shape, body.transform, material)] * (body.role != "collision")
+                collisions += [Shape(body.shape, body.transform)] * solid
+                continue
+            frame = pose.rigid_part(body.transform)
+            stretch = (pose.invert(frame) @ body.transform).round(12) + 0.0
+            mesh, plain = body.shape.transformed(stretch), self.options.mesh_format == "stl"
+            key: Hashable = (body.shape, stretch.tobytes(), plain or body.materials)
+            if body.role != "collision":
+                made[key] = made.get(key) or self._surfaces("", self._thinned(mesh), body.materials)
+                visuals += [replace(shape.moved(frame), material=material) for shape in made[key]]
+            if solid and mode is not None:
+                if not (plain and mode == "mesh" and key in made and not is_flat(mesh.vertices)):
+                    key = (key, mode)
+                made[key] = made.get(key) or self._collision(mesh, mode)
+                collisions += [shape.moved(frame) for shape in made[key]]
         return Shapes(tuple(visuals), tuple(collisions))
 
     def _collision(self, mesh: Mesh, mode: str) -> list[Shape]:

@@ -9,6 +9,7 @@ from . import pose
 from .pose import Array, Vector
 
 _EYE = np.eye(3)
+MOMENT_NAMES = ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,10 @@ class Inertia:
         noise = 1e-11 * min(xx, yy, zz)
         return xx, yy, zz, *(0.0 if abs(product) < noise else product for product in (xy, xz, yz))
 
+    @property
+    def named_six(self) -> dict[str, float]:
+        return dict(zip(MOMENT_NAMES, self.six, strict=True))
+
     def moved(self, transform: Array) -> "Inertia":
         """The same mass, carried through a transform."""
         linear = transform[:3, :3]
@@ -60,6 +65,15 @@ def is_physical(tensor: Array) -> bool:
     """Whether a body can have this tensor: positive moments, none above the sum of the other two."""
     least, middle, most = np.linalg.eigvalsh(tensor)
     return bool(least > 0 and least + middle >= most * (1 - 1e-6))
+
+
+def made_physical(inertia: Inertia) -> Inertia:
+    """The inertia if a body can have it; else the nearest, with the mass at least a millimetre thick each way."""
+    if is_physical(inertia.tensor):
+        return inertia
+    spreads, axes = np.linalg.eigh(inertia.spread)
+    least = max(1e-7 * inertia.mass, 1e-4 * spreads.max())
+    return Inertia(inertia.mass, inertia.centre, (axes * np.maximum(spreads, least)) @ axes.T)
 
 
 def combine(inertias: Iterable[Inertia]) -> Inertia:

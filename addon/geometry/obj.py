@@ -132,6 +132,6 @@ def _decode_mtl(data: bytes, read_beside: Callable[[str], bytes]) -> dict[str, M
         elif name and word == "map_Kd":
             file = rest.split()[-1] if rest.startswith("-") else rest
             suffix = PurePosixPath(file).suffix.lower().replace("jpeg", "jpg")
-            if suffix in (".png", ".jpg"):
-                materials[name] = replace(materials[name], texture=Texture(read_beside(file), suffix))
+            if suffix in (".png", ".jpg") and (image := read_beside(file)):
+                materials[name] = replace(materials[name], texture=Texture(image, suffix))
     return materials

@@ -39,6 +39,7 @@ JOINT_KINDS: dict[str, tuple[Motion, ...]] = {
     "Ball": (Motion(False, pose.Z), Motion(False, pose.Y), Motion(False, pose.Z)),
 }
 
+AXIS_KINDS = ("Revolute", "Slider", "Planar")  # those that may state an axis
 CHECK_KINDS = ("Check_vel", "Check_acc", "Check_jerk", "Check_effort")
 STEP_KINDS: dict[str, tuple[str, ...]] = {
     "Move": ("distance", "speed"),
@@ -96,6 +97,8 @@ class Placement:
     joint_name: str | None = None
     steering_motor: str | None = None
     settings: Mapping[str, float] = field(default_factory=dict)  # a chassis's CHASSIS_SETTINGS
+    link_name: str | None = None  # where the link is not named after the placement, or the root not base_link
+    floating: bool = False  # a Base that is not fixed to the world
 
     @property
     def kind(self) -> str:
@@ -134,11 +137,15 @@ class Joint:
     damping: float | None = None
     friction: float | None = None
     armature: float | None = None
+    unrated: bool = False  # an effort or velocity that is not stated gets no default, as in the URDF it came from
 
     @cached_property
     def motions(self) -> tuple[Motion, ...]:
         motions = JOINT_KINDS[self.kind]
-        if self.axis is not None:
+        if self.axis is not None and self.kind == "Planar":  # it is the plane's normal
+            turn = pose.frame_along(self.axis)[:3, :3]
+            motions = tuple(Motion(motion.slides, turn @ motion.axis) for motion in motions)
+        elif self.axis is not None:
             motions = (Motion(motions[0].slides, pose.unit(self.axis)),)
         if self.mirrored:
             return tuple(Motion(m.slides, m.axis * ((1, -1, 1) if m.slides else (-1, 1, -1))) for m in motions)
@@ -175,6 +182,7 @@ class Assembly:
     omissions: tuple[Omission, ...] = ()
     extras: Mapping[str, Extra] = field(default_factory=dict)  # by the names in EXTRA_KINDS
     inputs: frozenset[Path] = frozenset()  # the files it was read from
+    carried: str = ""  # the elements of imported URDFs that only a URDF export writes
 
     @property
     def root(self) -> Placement:

@@ -1,8 +1,10 @@
 """The errors that users see. Each message names the place and the remedy."""
 
-import difflib
+import importlib
 from collections.abc import Iterable
 from typing import Any
+
+from .findings import Finding
 
 
 class LinkwrightError(Exception):
@@ -11,6 +13,17 @@ class LinkwrightError(Exception):
 
 class InputError(LinkwrightError):
     """Bad usage, or input that cannot be read."""
+
+
+class ForbiddenError(InputError):
+    """A file that may not be read. Unlike a missing one, it is never passed over with a warning."""
+
+
+class MeshError(InputError):
+    """A mesh file that cannot be used; an import goes on without it."""
+
+    def as_warning(self, rule: str, subject: str) -> Finding:
+        return Finding(rule, "warning", subject, f"{self} It is left out.")
 
 
 class RefusedError(LinkwrightError):
@@ -32,8 +45,21 @@ class WriteError(LinkwrightError):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or lists them when they are few."""
+    import difflib
+
     choices = {choice.lower(): choice for choice in known}
     near = difflib.get_close_matches(word.lower(), choices, n=1)
     if near:
         return f" Did you mean '{choices[near[0]]}'?"
     return f" Use one of: {', '.join(choices.values())}." if 0 < len(choices) <= 20 else ""
+
+
+def require_module(name: str, action: str, package: str = "") -> Any:
+    """An optional dependency, or an error that says how to get it."""
+    try:
+        return importlib.import_module(name)
+    except ImportError as problem:
+        remedy = f"Run: pip install {package or name}"
+        if name == "bpy":
+            remedy = "Use Python 3.11 or 3.13, or run: blender --background FILE.blend --command linkwright ..."
+        raise InputError(f"{action} needs {name}, which does not load here ({problem}). {remedy}") from None

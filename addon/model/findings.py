@@ -19,6 +19,9 @@ class Omission:
     reason: str
 
 
+WORLD_FIXING = "a fixing to the world"  # what an imported robot that floats is said to lack, until that is decided
+
+
 class Subject(Protocol):
     @property
     def name(self) -> str: ...
@@ -27,15 +30,16 @@ class Subject(Protocol):
 
 
 def error(rule: str, subject: Subject, message: str) -> Finding:
-    return Finding(rule, "error", subject.name, _placed(subject, message))
+    return Finding(rule, "error", subject.name, at(subject.where, message))
 
 
 def warning(rule: str, subject: Subject, message: str) -> Finding:
-    return Finding(rule, "warning", subject.name, _placed(subject, message))
+    return Finding(rule, "warning", subject.name, at(subject.where, message))
 
 
-def _placed(subject: Subject, message: str) -> str:
-    return f"{subject.where}: {message}" if subject.where else message
+def at(where: str, message: str) -> str:
+    """A message after its file and line; in a scene there are none."""
+    return f"{where}: {message}" if where else message
 
 
 def listed(names: list[str], most: int = 8) -> str:

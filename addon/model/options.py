@@ -10,6 +10,7 @@ from .part import COLLISION_MODES
 
 MESH_FORMATS = ("stl", "obj", "glb")
 ROS_DISTROS = ("jazzy", "kilted", "lyrical")
+BASES = ("fixed", "floating")
 DEFAULT_EFFORT = 1000.0
 DEFAULT_VELOCITY = 10.0
 
@@ -28,6 +29,17 @@ class Options:
     ros_distro: str = "jazzy"
     hardware_plugin: str | None = None
     hardware_params: tuple[str, ...] = ()  # each "name=value"
+    packages: tuple[str, ...] = ()  # each "name=folder"
+    xacro_args: tuple[str, ...] = ()  # each "name=value"
+    ignore_up_axis: bool = False
+    base: str | None = None
+    chassis: str | None = None
+    wheels: tuple[str, ...] = ()
+    casters: tuple[str, ...] = ()
+
+    @property
+    def package_folders(self) -> dict[str, Path]:
+        return {name: Path(folder) for name, _, folder in (each.partition("=") for each in self.packages)}
 
     def __post_init__(self) -> None:
         for name, value in (("effort", self.effort), ("velocity", self.velocity)):
@@ -38,6 +50,11 @@ class Options:
         for parameter in self.hardware_params:
             if not re.match(r"[\w.-]+=", parameter) or not self.hardware_plugin:
                 raise InputError(f"'{parameter}': a hardware parameter is NAME=VALUE, and goes with a hardware plugin.")
+        for pair in (*self.packages, *self.xacro_args):
+            if not re.match(r"[\w.-]+=", pair):
+                raise InputError(f"'{pair}' is not NAME=VALUE. A package is NAME=DIR.")
+        if (self.wheels or self.casters) and not self.chassis:
+            raise InputError("Wheels and casters go with a chassis type. Add one, such as --chassis Diff_two_caster.")
         for words in (self.mesh_prefix, self.hardware_plugin, *self.hardware_params):
             if words and not words.isprintable():
                 raise InputError(f"{words!r} holds a control character. Type it again.")
@@ -45,6 +62,7 @@ class Options:
             ("collision shape", self.collision, COLLISION_MODES),
             ("mesh format", self.mesh_format, MESH_FORMATS),
             ("ROS distribution", self.ros_distro, ROS_DISTROS),
+            ("base", self.base or BASES[0], BASES),
         ):
             if choice not in known:
                 raise InputError(f"There is no {name} '{choice}'.{suggest(choice, known)}")

@@ -99,6 +99,7 @@ class Part:
     inertia: tuple[float, ...] | None = None  # ixx, iyy, izz, ixy, ixz, iyz about the centre of mass
     figures: Mapping[str, Any] = field(default_factory=dict)  # what its kind states: plain data, by part-file key
     description: str = ""
+    verbatim: bool = False  # as imported: each body is written as it is, and a stated inertia is never refused
     policy: bytes | None = None  # the ONNX file of a Legged chassis
 
     @property
@@ -155,7 +156,7 @@ class Part:
         """Whether the two are the same but for what they weigh, within what a scene's float32 can tell."""
         return (
             (self.kind, self.mates_by, self.figures) == (other.kind, other.mates_by, other.figures)
-            and self.policy == other.policy
+            and (self.policy, self.verbatim) == (other.policy, other.verbatim)
             and self.connectors.keys() == other.connectors.keys()
             and all(_same_connector(each, other.connectors[name]) for name, each in self.connectors.items())
             and len(self.bodies) == len(other.bodies)

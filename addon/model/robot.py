@@ -20,7 +20,7 @@ BASE_LINK = "base_link"
 BASE_FOOTPRINT = "base_footprint"
 FOOTPRINT_JOINT = "base_footprint_joint"
 WORLD_JOINT = "world_to_base"  # fixes a robot without a chassis, or frees one with it
-RESERVED_NAMES = (BASE_LINK, BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, "world")
+WORLD = "world"
 # Gazebo drops a link without mass, and the chain breaks there.
 TOKEN_INERTIA = Inertia.from_tensor(1e-6, pose.ORIGIN, 1e-12 * np.eye(3))
 
@@ -129,6 +129,7 @@ class Robot:
     extras: Mapping[str, Extra] = field(default_factory=dict)
     no_contact: Mapping[tuple[str, str], str] = field(default_factory=dict)  # link pairs, with SRDF's reason
     stance: Stance | None = None  # in place of a drive
+    carried: str = ""
 
     @property
     def centre(self) -> Array | None:

@@ -32,6 +32,15 @@ class Node:
         return "nothing" if self.value is None else f"'{self.value}'"
 
 
+def plain_node(value: Any, where: str) -> Node:
+    """A value from JSON, for the fields to check as if it had been written."""
+    if isinstance(value, dict):
+        return Node({key: plain_node(item, where) for key, item in value.items()}, where)
+    if isinstance(value, list):
+        return Node([plain_node(item, where) for item in value], where)
+    return Node(None if value is None else str(value), where)
+
+
 @dataclass(frozen=True)
 class Reference:
     """`@group/part.connector`."""
@@ -63,12 +72,15 @@ class Number(Field):
     least: float | None = None
     below: float | None = None
     whole: bool = False
+    largest: float = 1e12  # in size; past it, products of a few numbers would overflow Blender's float32
 
     def read(self, node: Node, key: str) -> float:
         text = node.value.strip().replace("\u2212", "-") if isinstance(node.value, str) else ""
-        if not _NUMBER.fullmatch(text) or not math.fabs(value := float(text)) < 1e12:
+        if not _NUMBER.fullmatch(text):
             comma = " Write a decimal point, not a comma." if re.fullmatch(r"-?\d+,\d+", text) else ""
             raise _wrong(node, key, "a finite number", comma)
+        if not abs(value := float(text)) <= self.largest:
+            raise _wrong(node, key, f"a finite number within ±{self.largest:g}")
         if self.above is not None and value <= self.above:
             raise _wrong(node, key, f"above {self.above:g}")
         if self.least is not None and value < self.least:
@@ -96,9 +108,12 @@ class Format(Field):
         return Number(least=1, whole=True).schema()
 
 
+@dataclass(frozen=True)
 class Text(Field):
+    may_be_empty: bool = False
+
     def read(self, node: Node, key: str) -> str:
-        if not isinstance(node.value, str) or not node.value.strip():
+        if not isinstance(node.value, str) or not (node.value.strip() or self.may_be_empty):
             raise _wrong(node, key, "text")
         return node.value
 
@@ -145,15 +160,16 @@ class Several(Field):
         return {"type": "array", "items": self.item.schema(), **sizes}
 
 
-class Direction(Field):
+@dataclass(frozen=True)
+class Direction(Several):
+    item: Field = Number()
+    counts: tuple[int, ...] = (3,)
+
     def read(self, node: Node, key: str) -> tuple[float, ...]:
-        vector = VECTOR.read(node, key)
+        vector = super().read(node, key)
         if math.hypot(*vector) < 1e-9:
             raise node.fail(f"'{key}' has no direction. Give one that is not zero, such as 0, 0, 1.")
         return vector
-
-    def schema(self) -> Schema:
-        return VECTOR.schema()
 
 
 @dataclass(frozen=True)
@@ -227,5 +243,6 @@ class Record(Field):
 NUMBER = Number()
 POSITIVE = Number(above=0)
 NOT_NEGATIVE = Number(least=0)
+LIMIT = Number(largest=1e30)  # URDFs state 1e16 and the like to mean no limit
 VECTOR = Several(NUMBER, (3,))
 COLOR = Several(Number(least=0, below=1.000001), (3, 4))

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..model.errors import InputError, suggest
+from ..model.findings import at
 from ..model.part import Part
+from .access import require_readable
 from .mesh_files import MeshFiles
 from .part_file import read_part
 
@@ -28,9 +30,9 @@ class Library:
             self.put_first(Path(folder))
 
     def put_first(self, folder: Path, where: str = "") -> None:
+        require_readable(folder, where)
         if not folder.is_dir():
-            prefix = f"{where}: " if where else ""
-            raise InputError(f"{prefix}The library {folder} is not a folder. Check its path.")
+            raise InputError(at(where, f"The library {folder} is not a folder. Check its path."))
         found: dict[str, list[Path]] = {}
         for path in sorted(folder.rglob("*")):
             if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."):
@@ -39,13 +41,12 @@ class Library:
 
     def part(self, ref: str, where: str = "") -> Part:
         if ref not in self._parts:
-            prefix = f"{where}: " if where else ""
             if ref not in self.files:
                 hint = suggest(ref, self.files) or " Add its folder with --library; `linkwright parts` lists them."
-                raise InputError(f"{prefix}No library has a part '{ref}'.{hint}")
+                raise InputError(at(where, f"No library has a part '{ref}'.{hint}"))
             path, *others = self.files[ref]
             if others:
-                raise InputError(f"{prefix}The part '{ref}' is both {path} and {others[0]}. Rename one.")
+                raise InputError(at(where, f"The part '{ref}' is both {path} and {others[0]}. Rename one."))
             self._parts[ref] = read_part(path, self.meshes)
             self.meshes.read_paths.add(path.resolve())
         return self._parts[ref]

@@ -1,5 +1,6 @@
 """Mesh files that parts and programs name."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,17 +8,24 @@ import numpy as np
 from ..geometry.mesh import Material, Mesh
 from ..geometry.obj import decode_obj
 from ..geometry.stl import decode_stl
-from ..model.errors import InputError
+from ..model.errors import ForbiddenError, InputError, MeshError
+from ..model.findings import Finding
 from .text import beside, read_bytes
 
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+_SUFFIXES = (".stl", ".obj", ".dae", ".ply", ".glb", ".gltf")
 
 
 class MeshFiles:
-    """Reads each file once, so that the parts that name it share one mesh."""
+    """Reads each file once, so that the parts that name it share one mesh.
 
-    def __init__(self) -> None:
+    With a list of `findings`, a missing material library or texture is a warning there, and no error.
+    """
+
+    def __init__(self, findings: list[Finding] | None = None, upright: bool = True) -> None:
         self.read_paths: set[Path] = set()
+        self.stood_up: list[str] = []  # the Collada files that were turned to have Z up
+        self._findings, self._upright = findings, upright
         self._meshes: dict[Path, tuple[Mesh, tuple[Material, ...]]] = {}
 
     def load(self, path: Path, where: str) -> tuple[Mesh, tuple[Material, ...]]:
@@ -25,23 +33,47 @@ class MeshFiles:
             try:
                 self._meshes[path] = self._decode(path, where)
             except ValueError as problem:
-                raise InputError(f"{where}: {path} cannot be read: {problem}. Export it again.") from None
+                reason = str(problem).rstrip(".")
+                raise MeshError(f"{where}: {path} cannot be read: {reason}. Export it again.") from None
         return self._meshes[path]
 
-    def _decode(self, path: Path, where: str) -> tuple[Mesh, tuple[Material, ...]]:
-        def read(file: Path) -> bytes:
-            data = read_bytes(file, where)
-            self.read_paths.add(file.resolve())
-            return data
+    def _read(self, file: Path, where: str) -> bytes:
+        data = read_bytes(file, where)
+        self.read_paths.add(file.resolve())
+        return data
 
+    def _decode(self, path: Path, where: str) -> tuple[Mesh, tuple[Material, ...]]:
+        def read_beside(name: str) -> bytes:
+            try:
+                return self._read(beside(path, name), where)
+            except InputError as problem:
+                if self._findings is None or isinstance(problem, ForbiddenError):
+                    raise
+                message = f"{where}: {path.name} names {name}, which is missing. Put it beside the mesh."
+                self._findings.append(Finding("import.body_read", "warning", path.name, message))
+                return b""
+
+        suffix = path.suffix.lower()
+        if suffix not in _SUFFIXES:
+            raise MeshError(
+                f"{where}: {path.name} is not an STL, OBJ, Collada, PLY or glTF file. Export the mesh as one."
+            )
+        data = self._read(path, where)
         materials: tuple[Material, ...] = (Material(),)
-        if path.suffix.lower() == ".stl":
-            with np.errstate(invalid="ignore"):
-                mesh = decode_stl(read(path))
-        elif path.suffix.lower() == ".obj":
-            mesh, materials = decode_obj(read(path), lambda name: read(beside(path, name)))
-        else:
-            raise InputError(f"{where}: {path.name} is not an STL or OBJ file. Export the mesh as one.")
+        with np.errstate(all="ignore"):
+            if suffix == ".stl":
+                mesh = decode_stl(data)
+            elif suffix == ".obj":
+                mesh, materials = decode_obj(data, read_beside)
+            else:
+                from .mesh_formats import decode_collada, decode_with_trimesh
+
+                if suffix == ".dae":
+                    mesh, materials = decode_collada(data, read_beside, self._upright)
+                    if self._upright and re.search(rb"<up_axis>\s*[XY]_UP", data):
+                        self.stood_up.append(path.name)
+                else:
+                    mesh, materials = decode_with_trimesh(data, suffix, read_beside, self._upright)
         if not len(mesh.triangles):
             raise ValueError("it holds no triangles")
         if not np.isfinite(mesh.vertices).all():

@@ -14,7 +14,7 @@ from ..geometry.mesh import Material, Mesh
 from ..geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
 from ..model.errors import suggest
 from ..model.part import Body, Connector, Driveline, Part, Steering
-from .fields import Node, Values
+from .fields import Values, plain_node
 from .leg_figures import check_leg_figures, check_moves_with
 from .mesh_files import UNITS, MeshFiles
 from .part_schema import FIGURES, KIND, SHAPES, part_record
@@ -68,21 +68,16 @@ def read_part(path: Path, meshes: MeshFiles) -> Part:
         values.get("inertia_kg_m2"),
         _plain({key: values[key] for key in figure_keys if key in values}),
         values.get("description", ""),
+        values.get("verbatim", False),
         policy,
     )
 
 
 def check_figures(kind: str, figures: Any, where: str) -> dict[str, Any]:
     """Figures that come from elsewhere than a part file, checked as if they did."""
-
-    def node(value: Any) -> Node:
-        if isinstance(value, dict):
-            return Node({key: node(item) for key, item in value.items()}, where)
-        return Node([node(item) for item in value] if isinstance(value, list) else str(value), where)
-
     if kind not in FIGURES:
         return {}
-    values = FIGURES[kind].read(node(figures), f"A {kind}")
+    values = FIGURES[kind].read(plain_node(figures, where), f"A {kind}")
     check_leg_figures(values)
     return _plain(values)
 

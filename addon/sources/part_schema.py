@@ -81,6 +81,7 @@ _COMMON: dict[str, Field] = {
     "bodies": Several(_BODY),
     "connectors": Named(_CONNECTOR),
     "mates_by": Text(),
+    "verbatim": Flag(),
 }
 
 _RUN = Record(required={"from": VECTOR, "to": VECTOR})

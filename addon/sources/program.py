@@ -1,6 +1,6 @@
 """Read an `.assembly` program into an Assembly."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,12 +30,22 @@ from .program_schema import MESH_KEYS, PLAIN_JOINT_KEYS, STATEMENTS, UNNAMED, st
 from .program_syntax import Statement, parse_statements
 from .text import beside, read_text
 
-_PLACED_KINDS = (*ALL_KINDS, "Frame")
+_PLACED_KINDS = (*ALL_KINDS, "Frame", "Include")
 _KINDS = {kind.lower(): kind for kind in STATEMENTS}
+# From a file, a name, a prefix and the place of the statement, to a design whose root has that name.
+Includer = Callable[[Path, str, str, str], Assembly]
 
 
-def read_program(path: Path, libraries: Iterable[Path] = ()) -> Assembly:
-    return _Program(path, Library(libraries)).assembly()
+def read_program(path: Path, text: str, libraries: Iterable[Path], include: Includer) -> Assembly:
+    return _Program(path, text, Library(libraries), include).assembly()
+
+
+def _joined(carried: list[str]) -> str:
+    if not any(carried):
+        return ""
+    from .carried import carried_elements, carried_text
+
+    return carried_text([element for text in carried for element in carried_elements(text)])
 
 
 def _without_weight(body: Body) -> Body:
@@ -43,17 +53,36 @@ def _without_weight(body: Body) -> Body:
 
 
 class _Program:
-    def __init__(self, path: Path, library: Library) -> None:
+    def __init__(self, path: Path, text: str, library: Library, include: Includer) -> None:
         self.path = path
         self.library = library
         self.named: dict[str, Statement] = {}
-        self.entries = [self._checked(statement) for statement in parse_statements(read_text(path), str(path))]
+        self.entries = [self._checked(statement) for statement in parse_statements(text, str(path))]
         for _, values in reversed(self._of("Library")):
             library.put_first(beside(path, values["path"]), values.where("path"))
-        self.parts = {str(s.name): self._part(s, values) for s, values in self._of(*_PLACED_KINDS)}
+        self.parts = {str(s.name): self._part(s, values) for s, values in self._of(*ALL_KINDS, "Frame")}
+        self.included: dict[str, Assembly] = {}
+        for statement, values in self._of("Include"):
+            self._include(statement, values, include)
+
+    def _include(self, statement: Statement, values: Values, include: Includer) -> None:
+        name = str(statement.name)
+        other = include(beside(self.path, values["file"]), name, values.get("prefix", f"{name}_"), values.where("file"))
+        self.included[name] = other
+        self.parts |= {placement.name: placement.part for placement in other.placements}
+        brought: list[Placement | Joint] = [*other.placements[1:], *other.joints]
+        for each in brought:
+            if each.name in self.named:
+                used = self.named[each.name].where
+                raise values.fail(
+                    "prefix", f"This brings in '{each.name}', which is already used at {used}. Change the prefix."
+                )
+            self.named[each.name] = Statement(each.kind, each.name, (*statement.groups, name), statement.arguments)
 
     def assembly(self) -> Assembly:
         placements = [self._placement(*entry) for entry in self._of(*_PLACED_KINDS)]
+        others = self.included.values()
+        placements += [placement for other in others for placement in other.placements[1:]]
         if not placements:
             raise InputError(
                 f'{self.path}: The program places nothing. Add a line such as Component a(mesh = "a.stl").'
@@ -71,17 +100,23 @@ class _Program:
                     raise values.fail(kind, f"There is already an Extra {kind} file. Merge the two.")
                 path = beside(self.path, name)
                 extras[kind] = Extra(path.resolve(), read_text(path, values.where(kind)))
+        carried = [extras["carried"].text] if "carried" in extras else []
+        inputs = {self.path.resolve(), *(extra.path for extra in extras.values()), *self.library.meshes.read_paths}
         spare_name = BASE_LINK if BASE_LINK not in self.named else "the base"
         root = roots[0] if roots else Placement(spare_name, Part("base", BASE_KIND))
         return Assembly(
             self.path.stem,
             (root, *(placement for placement in placements if placement is not root)),
-            tuple(self._joint(*entry) for entry in self._of(*JOINT_KINDS)),
-            tuple(self._step(*entry) for entry in self._of(*STEP_KINDS)),
-            extras=extras,
-            inputs=frozenset(
-                {self.path.resolve(), *(extra.path for extra in extras.values()), *self.library.meshes.read_paths}
+            (
+                *(joint for other in others for joint in other.joints),
+                *(self._joint(*entry) for entry in self._of(*JOINT_KINDS)),
             ),
+            tuple(self._step(*entry) for entry in self._of(*STEP_KINDS)),
+            tuple(finding for other in others for finding in other.findings),
+            tuple(omission for other in others for omission in other.omissions),
+            {kind: extra for kind, extra in extras.items() if kind != "carried"},
+            frozenset(inputs.union(*(other.inputs for other in others))),
+            _joined([*carried, *(other.carried for other in others)]),
         )
 
     def _of(self, *kinds: str) -> list[tuple[Statement, Values]]:
@@ -181,6 +216,7 @@ class _Program:
             glue = Socket(host.part, host.connector)
         if "roll" in values and glue is None:
             raise values.fail("roll", "'roll' goes with 'glue' or 'on'. Use 'rpy' to turn this part.")
+        brought = self.included[name].root if name in self.included else Placement(name, self.parts[name])
         return Placement(
             name,
             self.parts[name],
@@ -191,7 +227,9 @@ class _Program:
             self._anchor(values),
             is_frame=statement.kind == "Frame",
             settings={key: values[key] for key in CHASSIS_SETTINGS if key in values},
-            **{key: values[key] for key in ("grounded", "collision", "joint_name") if key in values},
+            link_name=values.get("link_name", brought.link_name),
+            collision=values.get("collision", brought.collision),
+            **{key: values[key] for key in ("grounded", "joint_name", "floating") if key in values},
             **{key: self._name(values, key) for key in ("parent", "command", "supply", "steering_motor")},
         )
 

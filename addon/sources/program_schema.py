@@ -1,14 +1,24 @@
 """The keys of each kind of statement."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ..model.assembly import CHASSIS_SETTINGS, CHECK_KINDS, EXTRA_KINDS, JOINT_KINDS, STEP_KINDS, Glue, Limits
+from ..model.assembly import (
+    AXIS_KINDS,
+    CHASSIS_SETTINGS,
+    CHECK_KINDS,
+    EXTRA_KINDS,
+    JOINT_KINDS,
+    STEP_KINDS,
+    Glue,
+    Limits,
+)
 from ..model.chassis import CHASSIS_TYPES
 from ..model.part import BASE_KIND, COLLISION_MODES, PART_KINDS, ROLES, WHEEL_KINDS
 from .fields import (
     COLOR,
+    LIMIT,
     NOT_NEGATIVE,
     NUMBER,
     POSITIVE,
@@ -44,7 +54,7 @@ class _Limits(Field):
     def read(self, node: Node, key: str) -> Limits | None:
         if node.value is None:
             return None
-        lower, upper = sorted(Several(NUMBER, (2,)).read(node, key))
+        lower, upper = sorted(Several(LIMIT, (2,)).read(node, key))
         return lower, upper
 
 
@@ -68,6 +78,7 @@ _HUNG: dict[str, Field] = {
     "roll": NUMBER,
     "parent": _REFERENCE,
     "grounded": Flag(),
+    "link_name": Text(),
 }
 _SUBSTANCE: dict[str, Field] = {
     "mass": POSITIVE,
@@ -91,15 +102,17 @@ _BY_KIND: dict[str, Mapping[str, Field]] = {
 }
 
 
-def _joint(count: int) -> Record:
+def _joint(kind: str) -> Record:
+    count = len(JOINT_KINDS[kind])
     keys: dict[str, Field] = {**_ANCHOR, "flip": Flag(), "roll": NUMBER}
     keys |= dict.fromkeys(("a_pos", "a_rpy", "b_pos", "b_rpy"), VECTOR)
     if count:
         keys |= {"value": _PerValue(NUMBER, count), "limits": _PerValue(_Limits(), count)}
-        keys |= {"effort": POSITIVE, "velocity": POSITIVE, "motor": _REFERENCE, "passive": Flag(), "mirrored": Flag()}
-        keys |= {"follows": _REFERENCE, "ratio": NUMBER, "offset": NUMBER}
+        keys |= dict.fromkeys(("effort", "velocity"), replace(LIMIT, above=0))
+        keys |= {"motor": _REFERENCE, "passive": Flag(), "mirrored": Flag()}
+        keys |= {"follows": _REFERENCE, "ratio": NUMBER, "offset": NUMBER, "unrated": Flag()}
         keys |= dict.fromkeys(("damping", "friction", "armature"), NOT_NEGATIVE)
-    if count == 1:
+    if kind in AXIS_KINDS:
         keys["axis"] = Direction()
     return Record(keys, {"a": _REFERENCE, "b": _REFERENCE})
 
@@ -116,21 +129,23 @@ def step_target_key(kind: str) -> str | None:
 
 
 _REF = {"ref": Text()}
+_ROOT = _SUBSTANCE | {"link_name": Text()}
 STATEMENTS: dict[str, Record] = {
     **{kind: Record(_HUNG | _SUBSTANCE | {**_BY_KIND.get(kind, {})}, _REF) for kind in PART_KINDS},
-    **dict.fromkeys(CHASSIS_TYPES, Record(_SUBSTANCE | dict.fromkeys(CHASSIS_SETTINGS, POSITIVE), _REF)),
+    **dict.fromkeys(CHASSIS_TYPES, Record(_ROOT | dict.fromkeys(CHASSIS_SETTINGS, POSITIVE), _REF)),
     "Component": Record({**_REF, **MESH_KEYS, **_HUNG, **_SUBSTANCE}),
-    BASE_KIND: Record({**_REF, **MESH_KEYS, **_SUBSTANCE}),
+    BASE_KIND: Record({**_REF, **MESH_KEYS, **_ROOT, "floating": Flag()}),
     "Frame": Record(_HUNG),
-    **{kind: _joint(len(motions)) for kind, motions in JOINT_KINDS.items()},
+    "Include": Record({**_HUNG, "prefix": Text(may_be_empty=True)}, {"file": Text()}),
+    **{kind: _joint(kind) for kind in JOINT_KINDS},
     **{kind: _step(kind) for kind in STEP_KINDS},
     "Library": Record(required={"path": Text()}),
-    "Extra": Record(dict.fromkeys(EXTRA_KINDS, Text())),
+    "Extra": Record(dict.fromkeys((*EXTRA_KINDS, "carried"), Text())),
     "Format": Record(required={"version": Format()}),
 }
 UNNAMED = (*STEP_KINDS, "Library", "Extra", "Format")
 # The keys of a joint that are the fields of a Joint as they stand.
 PLAIN_JOINT_KEYS = (
     "flip", "roll", "axis", "effort", "velocity", "passive", "mirrored",
-    "ratio", "offset", "damping", "friction", "armature",
+    "ratio", "offset", "damping", "friction", "armature", "unrated",
 )  # fmt: skip

@@ -1,24 +1,27 @@
 """Users' files as bytes and text, however they were saved."""
 
 import codecs
+import os
 from pathlib import Path
 
 from ..model.errors import InputError, suggest
+from ..model.findings import at
+from .access import require_readable
 
 MAX_TEXT_BYTES = 64 * 2**20
 
 
 def read_bytes(path: Path, where: str = "") -> bytes:
-    prefix = f"{where}: " if where else ""
     try:
+        require_readable(path, where)
         return path.read_bytes()
     except FileNotFoundError:
         beside = [other.name for other in path.parent.glob(f"*{path.suffix}")]
         hint = suggest(path.name, beside) or " Check its name and folder."
-        raise InputError(f"{prefix}There is no file {path}.{hint}") from None
+        raise InputError(at(where, f"There is no file {path}.{hint}")) from None
     except (OSError, ValueError) as problem:
         reason = getattr(problem, "strerror", None) or problem
-        raise InputError(f"{prefix}{path} cannot be read: {reason}.") from None
+        raise InputError(at(where, f"{path} cannot be read: {reason}.")) from None
 
 
 def read_text(path: Path, where: str = "") -> str:
@@ -37,4 +40,18 @@ def read_text(path: Path, where: str = "") -> str:
 
 def beside(file: Path, name: str) -> Path:
     """A path that a file names, which may have been typed on Windows."""
-    return file.parent / name.replace("\\", "/")
+    return as_found(file.parent / name.replace("\\", "/"))
+
+
+def as_found(path: Path) -> Path:
+    """The path in the letter case that it has on this disk, where Windows would find it and just one file fits."""
+    missing: list[str] = []
+    found = path
+    while not os.path.lexists(found) and found.parent != found:
+        found, missing = found.parent, [found.name, *missing]
+    for name in missing:
+        try:
+            (found,) = (found / each for each in os.listdir(found) if each.casefold() == name.casefold())
+        except (OSError, ValueError):
+            return path
+    return found

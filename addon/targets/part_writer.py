@@ -66,6 +66,7 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
         "com_m": part.com,
         "inertia_kg_m2": part.inertia,
         **figures,
+        "verbatim": part.verbatim or None,
         "mates_by": part.mates_by,
         "connectors": {name: _connector_entry(connector) for name, connector in part.connectors.items()},
         "bodies": [body_entry(body) for body in part.bodies],

@@ -11,6 +11,7 @@ from ..geometry import pose
 from ..geometry.pose import Array
 from ..model.assembly import FORMAT, Glue, Joint, Placement, Side
 from ..model.part import BASE_KIND, Part
+from ..model.robot import BASE_LINK
 from ..sources.library import Library
 from ..sources.program_schema import PLAIN_JOINT_KEYS, step_target_key
 from .markup import rpy, text, xyz
@@ -34,6 +35,9 @@ def render(design: Design, stem: str) -> Output:
     copies = {kind: f"{legal_file_name(stem)}_extras/{kind}{extra.path.suffix}" for kind, extra in extras.items()}
     for kind, path in copies.items():
         writer.output.add(path, extras[kind].text.encode())
+    if design.robot.carried:
+        copies["carried"] = f"{legal_file_name(stem)}_extras/carried.urdf"
+        writer.output.add(copies["carried"], design.robot.carried.encode())
     head += [_statement("Extra", None, copies)] if copies else []
     writer.output.add(f"{stem}.assembly", "\n".join([*head, "", *lines, ""]).encode())
     return writer.output
@@ -51,13 +55,18 @@ class _ProgramWriter:
         root = design.assembly.root.name
         if design.names.is_free(root):
             self.names[root] = root
+        joints = set(design.names.joints.values())
+        pool = NamePool([*joints, *self.names.values()])
+        self.names |= {key: pool.take(f"{name}_link") for key, name in self.names.items() if name in joints}
 
     def lines(self) -> Iterator[str]:
         assembly = self.design.assembly
         named = {side.part for joint in self.layout.joints for side in (joint.a, joint.b)}
         named |= {p.parent for p in assembly.placements if p.parent}
         root = assembly.root
-        bare_root = root.kind == BASE_KIND and not (root.part.bodies or root.part.connectors or root.name in named)
+        bare_root = root.kind == BASE_KIND and not (
+            root.part.bodies or root.part.connectors or root.name in named or root.link_name or root.floating
+        )
         entries = [(p.group, self._placement(p)) for p in assembly.placements[bare_root:]]
         entries += [(joint.group, self._joint(joint)) for joint in self.layout.joints]
         opened: list[str] = []
@@ -84,7 +93,9 @@ class _ProgramWriter:
     def _part(self, placement: Placement) -> dict[str, Any]:
         part = placement.part
         weight = {key: getattr(part, key) for key in _WEIGHT_KEYS}
-        if part.kind in ("Component", BASE_KIND) and not (part.bodies or part.connectors):
+        if part.kind in ("Component", BASE_KIND) and not (
+            part.bodies or part.connectors or (part.verbatim and part.mass)
+        ):
             return weight
         if part.ref in self.shipped.files and part.is_like(stock := self.shipped.part(part.ref)):
             changed = {key: value for key, value in weight.items() if value != getattr(stock, key)}
@@ -118,6 +129,10 @@ class _ProgramWriter:
         keys |= {"grounded": placement.grounded or None, "collision": None if is_frame else placement.collision}
         keys |= {key: self._to(getattr(placement, key)) for key in ("command", "supply", "steering_motor")}
         keys |= {"joint_name": placement.joint_name and self.design.names.wheel_joints[name], **placement.settings}
+        link = self.design.names.links[name]
+        usual = BASE_LINK if edge is None else self.names[name]
+        keys |= {"link_name": link if link != usual or (edge is None and placement.link_name) else None}
+        keys |= {"floating": placement.floating or None}
         return _statement("Frame" if is_frame else placement.kind, self.names[name], keys)
 
     def _by_sides(self, joint: Joint) -> bool:

@@ -1,13 +1,15 @@
 """The `sdf` target."""
 
+from ..compiler.names import NamePool
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..geometry.primitives import Box, Sphere, kind_of
 from ..model.options import Options
-from ..model.robot import WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
+from ..model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
 from . import gazebo
 from .balls import BallJoint, with_ball_joints
 from .gazebo_systems import add_drive_systems, add_joint_servos
+from .imported import omit_carried, with_possible_inertias
 from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
 from .meshes import MeshFiles
 from .omissions import omit_belts, omit_unstated_wheel_limits, omit_walking
@@ -18,9 +20,27 @@ UNLIMITED = 1e16  # SDFormat's word for no limit
 
 def render(robot: Robot, stem: str, options: Options) -> Output:
     output = Output()
-    root = _SdfWriter(with_ball_joints(robot), output, MeshFiles(output, stem), options).describe()
+    robot = with_possible_inertias(with_ball_joints(robot), output)
+    root = _SdfWriter(robot, output, MeshFiles(output, stem), options).describe()
+    _rename_clashing_links(root, robot, output)
+    omit_carried(robot, output)
     output.add(f"{stem}.sdf", encode_xml(root))
     return output
+
+
+def _rename_clashing_links(root: Element, robot: Robot, output: Output) -> None:
+    """An imported link may be named world, or as a joint is, and SDF allows neither."""
+    joints = {WORLD, *(joint.name for joint in robot.joints)}
+    pool = NamePool([*joints, *robot.link])
+    names = {link: pool.take(f"{link}_link") for link in robot.link if link in joints}
+    anchor = None if robot.floating else root.find("model/joint/parent")
+    for element in root.iter("link", "pose", "parent", "child", "wheel") if names else ():
+        for key in {"name", "relative_to", "link_name"}.intersection(element.attrib):
+            element.set(key, names.get(element.get(key), element.get(key)))
+        if element is not anchor:
+            element.text = names.get(element.text, element.text)
+    for old, new in names.items():
+        output.omit(old, "its name", f"In SDF a link is not named world, or as a joint is, so this one is '{new}'.")
 
 
 class _SdfWriter:
@@ -35,7 +55,8 @@ class _SdfWriter:
             _pose(model, pose.translation(-pose.Z * robot.centre[2]))
         self._link(model, robot.links[0])
         if not robot.floating:
-            add_each(add(model, "joint", name=WORLD_JOINT, type="fixed"), parent="world", child=robot.links[0].name)
+            name = NamePool([*robot.link, *(joint.name for joint in robot.joints)]).take(WORLD_JOINT)
+            add_each(add(model, "joint", name=name, type="fixed"), parent=WORLD, child=robot.links[0].name)
         for joint in robot.joints:
             self._link(model, robot.link[joint.child], joint)
             self._joint(model, joint, joint.child)
@@ -70,11 +91,10 @@ class _SdfWriter:
         inertial = add(element, "inertial")
         _pose(inertial, pose.translation(link.inertia.centre))
         add(inertial, "mass", link.inertia.mass)
-        moments = dict(zip(("ixx", "iyy", "izz", "ixy", "ixz", "iyz"), link.inertia.six, strict=True))
-        add_each(add(inertial, "inertia"), **moments)
+        add_each(add(inertial, "inertia"), **link.inertia.named_six)
         for number, shape in enumerate(link.visuals, 1):
             visual = self._shape(add(element, "visual", name=f"visual_{number}"), shape, self.options.mesh_format)
-            if self.options.mesh_format == "stl":
+            if self.options.mesh_format == "stl" or not isinstance(shape.geometry, Surface):
                 add_each(add(visual, "material"), ambient=shape.material.color, diffuse=shape.material.color)
         for number, shape in enumerate(link.collisions, 1):
             collision = self._shape(add(element, "collision", name=f"collision_{number}"), shape, "stl")

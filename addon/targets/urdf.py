@@ -7,8 +7,9 @@ from ..geometry.pose import Array
 from ..geometry.primitives import Box, Capsule, Cylinder, Sphere
 from ..model.findings import Finding, listed
 from ..model.options import Options
-from ..model.robot import WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
+from ..model.robot import TOKEN_INERTIA, WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
 from .extras import merge_xml
+from .imported import add_carried
 from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
 from .meshes import MaterialNames, MeshFiles
 from .omissions import omit_belts, omit_rollers, omit_unstated_wheel_limits, omit_walking
@@ -21,6 +22,7 @@ def render(robot: Robot, stem: str, options: Options) -> Output:
     output = Output()
     root = UrdfWriter(robot, output, MeshFiles(output, stem), options.mesh_prefix or "", options).describe()
     omit_rollers(robot, output)
+    add_carried(root, robot, output)
     add_srdf(robot, output, f"{stem}.srdf")
     output.add(f"{stem}.urdf", encode_xml(merge_xml(root, robot.extras.get("urdf"))))
     return output
@@ -55,13 +57,15 @@ class UrdfWriter:
 
     def _link(self, root: Element, link: Link) -> None:
         element = add(root, "link", name=link.name)
-        inertial = add(element, "inertial")
-        _origin(inertial, pose.translation(link.inertia.centre))
-        add(inertial, "mass", value=link.inertia.mass)
-        add(inertial, "inertia", **dict(zip(("ixx", "iyy", "izz", "ixy", "ixz", "iyz"), link.inertia.six, strict=True)))
-        for shape in link.visuals:
+        if link.name != WORLD or link.inertia is not TOKEN_INERTIA:
+            inertial = add(element, "inertial")
+            _origin(inertial, pose.translation(link.inertia.centre))
+            add(inertial, "mass", value=link.inertia.mass)
+            add(inertial, "inertia", **link.inertia.named_six)
+        for shape in (piece for whole in link.visuals for piece in _without_capsules(whole)):
             visual = self._shape(element, "visual", shape, self.mesh_format)
-            if self.mesh_format == "stl":  # a material here would paint over those of the other formats
+            # A material here would paint over those of the other mesh formats.
+            if self.mesh_format == "stl" or not isinstance(shape.geometry, Surface):
                 add(add(visual, "material", name=self.materials(shape.material)), "color", rgba=shape.material.color)
         for shape in link.collisions:
             for piece in _without_capsules(shape):
@@ -94,6 +98,11 @@ class UrdfWriter:
         lower, upper = joint.limits or ((-UNLIMITED_SLIDE_M, UNLIMITED_SLIDE_M) if motion.slides else (None, None))
         if joint.effort and joint.velocity:
             add(element, "limit", lower=lower, upper=upper, effort=joint.effort, velocity=joint.velocity)
+        elif joint.role == "free" and (lower is not None or joint.effort or joint.velocity):
+            add(element, "limit", lower=lower, upper=upper, effort=joint.effort or 0, velocity=joint.velocity or 0)
+            self.output.omit(
+                joint.name, "an effort or a velocity limit", "Its URDF stated none, and 0 is written again."
+            )
         if joint.damping is not None or joint.friction is not None:
             add(element, "dynamics", damping=joint.damping or 0, friction=joint.friction or 0)
         if joint.mimic and joint.mimic.leader in self.written:
@@ -106,7 +115,7 @@ class UrdfWriter:
     def _simulator_hints(self, root: Element) -> None:
         # Otherwise MuJoCo merges the fixed links and drops the visuals.
         add(add(root, "mujoco"), "compiler", fusestatic=False, discardvisual=False)
-        if not self.robot.floating:
+        if not self.robot.floating and self.robot.links[0].name != WORLD:
             anchor = add(add(root, "gazebo"), "joint", name=WORLD_JOINT, type="fixed")
             add_each(anchor, parent="world", child=self.robot.links[0].name)
         for link in self.robot.links:
@@ -138,6 +147,6 @@ def _without_capsules(shape: Shape) -> Iterator[Shape]:
     if not isinstance(form, Capsule):
         yield shape
         return
-    yield Shape(Cylinder(form.radius, form.length), shape.origin)
+    yield Shape(Cylinder(form.radius, form.length), shape.origin, shape.material)
     for end in (-0.5, 0.5):
-        yield Shape(Sphere(form.radius), shape.origin @ pose.translation(pose.Z * end * form.length))
+        yield Shape(Sphere(form.radius), shape.origin @ pose.translation(pose.Z * end * form.length), shape.material)

@@ -30,6 +30,17 @@ def test_a_starter_exports_to_every_target(tmp_path):
     assert (tmp_path / "runtime/mujoco_drive.py").exists()
 
 
+def test_a_xacro_file_with_collada_and_gltf_meshes_is_imported(tmp_path):
+    trimesh = importlib.import_module("trimesh")
+    for suffix in ("dae", "glb"):
+        trimesh.creation.box((1, 2, 3)).export(tmp_path / f"m.{suffix}")
+    visuals = "".join(f'<visual><geometry><mesh filename="m.{s}"/></geometry></visual>' for s in ("dae", "glb"))
+    (tmp_path / "r.xacro").write_text(f'<robot name="r"><link name="a${{1 + 1}}">{visuals}</link></robot>')
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.linkwright.import_robot(filepath=str(tmp_path / "r.xacro"))
+    assert len(bpy.data.objects["a2"].data.polygons) == 24 and tuple(bpy.data.objects["a2"].dimensions) == (1, 3, 2)
+
+
 def test_the_policy_walks_in_the_test_drive():
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.linkwright.add_starter(name="quadruped_policy")

@@ -22,7 +22,7 @@ class Urdf:
         self.links, self.joints = self.urdf.link_map, self.urdf.joint_map
 
     def at(self, **values):
-        self.urdf.update_cfg({name: values.get(name, 0.0) for name in self.urdf.actuated_joint_names})
+        self.urdf.update_cfg({name: np.float64(values.get(name, 0.0)) for name in self.urdf.actuated_joint_names})
         return self
 
     def pose(self, link):

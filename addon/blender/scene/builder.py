@@ -15,6 +15,7 @@ from ...geometry.pose import Array
 from ...model.assembly import FORMAT, Glue, Joint, Placement, Side
 from ...model.errors import InputError
 from ...model.part import BASE_KIND, Connector, Driveline, Part, Steering
+from ...sources.carried import carried_elements, carried_text
 from .meshes import make_mesh
 from .numbers import Transforms, unit_scale
 from .posing import posing_paused, store_glue
@@ -68,15 +69,21 @@ class Builder:
                 bpy.data.objects.remove(child)
         self._store_part(obj, part, frame)
 
-    def _store_part(self, obj: Any, part: Part, frame: Array) -> None:
-        scaled = part.stretched(pose.scaling(1 / self.scale))
+    def add_shell(self, obj: Any, part: Part, frame: Array) -> None:
+        """A child that holds the part's collision-only bodies, if it has any."""
         if data := self._mesh(part, drawn=False):
             shell = self.new_object(f"{obj.name}.collision", "BODY", obj, frame, data)
             shell.display_type, shell.hide_render, shell.linkwright.body_role = "WIRE", True, "collision"
+            shell.hide_viewport = part.verbatim and obj.data is not None  # its wires would cover the robot
+
+    def _store_part(self, obj: Any, part: Part, frame: Array) -> None:
+        scaled = part.stretched(pose.scaling(1 / self.scale))
+        self.add_shell(obj, part, frame)
         stored = obj.linkwright
         stored.kind, stored.ref, stored.about = part.kind, part.ref, part.description
         stored.figures = json.dumps(scaled.figures) if part.figures else ""
         stored.policy = base64.b64encode(part.policy or b"").decode()
+        stored.verbatim = part.verbatim
         stored.mass, stored.density = part.mass or 0, part.density or 0
         stored.use_com, stored.com = scaled.com is not None, scaled.com or (0, 0, 0)
         stored.use_inertia, stored.inertia = part.inertia is not None, part.inertia or (0,) * 6
@@ -156,7 +163,7 @@ class DesignBuilder(Builder):
         """Add the design to the scene, and return its objects by the names of their statements."""
         assembly, root = self.design.assembly, self.design.assembly.root
         with posing_paused():
-            if root.kind != BASE_KIND or root.where:
+            if root.kind != BASE_KIND or root.where or root.floating:
                 self._add_placement(root)
             for name in self.design.layout.edges:
                 self._add_placement(assembly.placed[name])
@@ -171,6 +178,9 @@ class DesignBuilder(Builder):
                         setattr(self.objects[placement.name].linkwright, key, self.objects[other])
             for joint in assembly.joints:
                 self.objects[joint.name].linkwright.joint.follows = self.objects.get(joint.follows or "")
+        if assembly.carried:
+            both = [*carried_elements(self.scene.linkwright.carried), *carried_elements(assembly.carried)]
+            self.scene.linkwright.carried = carried_text(both)
         for kind, extra in assembly.extras.items():
             setattr(self.scene.linkwright, f"extra_{kind}", str(extra.path))
         for step in assembly.task:
@@ -197,7 +207,9 @@ class DesignBuilder(Builder):
         if placement.is_frame:
             stored.role, obj.empty_display_type = "FRAME", "ARROWS"
         stored.grounded, stored.collision = placement.grounded, placement.collision or "default"
-        stored.joint_name = placement.joint_name or ""
+        stored.joint_name, stored.floating = placement.joint_name or "", placement.floating
+        # Blender changes a name that is taken or too long; an imported link keeps its own.
+        stored.link_name = placement.link_name or (name if placement.part.verbatim and obj.name != name else "")
         for key, value in placement.settings.items():
             setattr(stored, key, value)
         if isinstance(glue, Glue):
@@ -234,7 +246,9 @@ class DesignBuilder(Builder):
                     limits[1] / per_unit,
                 )
         stored.axis, stored.passive, stored.ratio = joint.axis or (0, 0, 1), joint.passive, joint.ratio
-        stored.mirrored = joint.mirrored
+        stored.mirrored, stored.unrated = joint.mirrored, joint.unrated
+        if obj.name != joint.name and joint.name.startswith(obj.name):  # Blender 4 cuts a long name
+            obj.linkwright.joint_name = joint.name
         stored.motor = self.objects.get(joint.motor or "")
         for key in ("effort", "velocity", "damping", "friction", "armature"):
             setattr(stored, key, getattr(joint, key) or 0)

@@ -1,6 +1,8 @@
 """Read and write .blend files."""
 
-from collections.abc import Callable
+import contextlib
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ import bpy
 from ...compiler.design import Design
 from ...model.assembly import Assembly
 from ...model.errors import InputError
+from ...sources.access import require_readable
 from ...sources.text import read_bytes
 from . import properties
 from .builder import DesignBuilder
@@ -28,24 +31,62 @@ def read_blend(path: Path | None, fallback_name: str) -> Assembly:
     """Read a file, which replaces the open one; or, with None, the open scene."""
     properties.register()
     if path is not None:
-        if not read_bytes(path).startswith(_SIGNATURES):
-            raise InputError(f"{path} is not a Blender file. Save it again from Blender.")
-        try:
+        with _opening(path):
             bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
-        except RuntimeError as problem:
-            reason = str(problem).strip().removeprefix("Error: ")
-            raise InputError(f"{path} cannot be opened by Blender {bpy.app.version_string}: {reason}") from None
+    saved = Path(bpy.data.filepath) if bpy.data.filepath else None
+    with object_mode():
+        return _read(design_scene(bpy.context.scene), saved, fallback_name)
+
+
+def read_other_blend(path: Path, where: str) -> Assembly:
+    """Read a file's robot, and leave the open one as it is."""
+    properties.register()
+    if bpy.data.filepath and Path(bpy.data.filepath).resolve() == path.resolve():
+        return read_blend(None, path.stem)
+    before = set(bpy.data.libraries)
+    try:
+        with _opening(path, where), bpy.data.libraries.load(str(path.absolute()), link=True) as (found, wanted):
+            wanted.scenes = found.scenes
+        scenes = [scene for scene in wanted.scenes if not scene.linkwright.replay_of]
+        robots = [scene for scene in scenes if scene.linkwright.format] or scenes
+        if len(robots) != 1:
+            raise InputError(f"{where}: {path} has {len(robots)} scenes that could be the robot. Keep one in it.")
+        # A linked scene cannot be changed, even for the while that its hidden objects are evaluated.
+        scene = robots[0].copy()
+        try:
+            return _read(scene, path, path.stem)
+        finally:
+            bpy.data.scenes.remove(scene)
+    finally:
+        for library in set(bpy.data.libraries) - before:
+            with contextlib.suppress(ReferenceError):  # it went with the one that linked it
+                bpy.data.libraries.remove(library)
+
+
+@contextlib.contextmanager
+def _opening(path: Path, where: str = "") -> Iterator[None]:
+    if not read_bytes(path, where).startswith(_SIGNATURES):
+        raise InputError(f"{path} is not a Blender file. Save it again from Blender.")
+    try:
+        yield
+    except (RuntimeError, OSError) as problem:
+        reason = str(problem).strip().removeprefix("Error: ")
+        raise InputError(f"{path} cannot be opened by Blender {bpy.app.version_string}: {reason}") from None
+
+
+def _read(scene: Any, file: Path | None, fallback_name: str) -> Assembly:
     for library in bpy.data.libraries:
         if library.is_missing:
             raise InputError(f"The linked file {library.filepath} is missing, and its objects with it. Relocate it.")
-    saved = Path(bpy.data.filepath) if bpy.data.filepath else None
-    scene = design_scene(bpy.context.scene)
+    used = {Path(name).resolve() for name in bpy.utils.blend_paths(absolute=True) if os.path.isfile(name)}
+    for path in sorted(used):
+        if not path.is_relative_to(Path(bpy.utils.resource_path("LOCAL")).resolve()):  # Blender's own brushes
+            require_readable(path, str(file))
     layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
-    with object_mode(), bpy.context.temp_override(scene=scene, view_layer=layer):
-        assembly = read_scene(scene, saved.stem if saved else fallback_name).assembly
-    return replace(
-        assembly, inputs=frozenset([*([saved.resolve()] if saved else []), *(e.path for e in assembly.extras.values())])
-    )
+    with bpy.context.temp_override(scene=scene, view_layer=layer):
+        assembly = read_scene(scene, file.stem if file else fallback_name).assembly
+    inputs = [*([file.resolve()] if file else []), *used, *(extra.path for extra in assembly.extras.values())]
+    return replace(assembly, inputs=frozenset(inputs))
 
 
 def blend_writer(design: Design | None) -> Callable[[Path], None]:

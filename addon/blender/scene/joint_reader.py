@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...geometry import pose
-from ...model.assembly import JOINT_KINDS, Joint, Side
+from ...model.assembly import AXIS_KINDS, JOINT_KINDS, Joint, Side
 from ...model.errors import InputError
 from ...model.findings import Finding
 from .numbers import angle, stated, typed, typed_all
@@ -40,7 +40,8 @@ class JointReader:
                         )
                         self.scene.findings.append(Finding("joint.snap_resolves", "warning", obj.name, message))
                     continue
-                name = self.scene.unique(obj.name if counts[obj] == 1 else f"{obj.name}:{counts[obj]}")
+                wanted = obj.linkwright.joint_name or obj.name
+                name = self.scene.unique(wanted if counts[obj] == 1 else f"{wanted}:{counts[obj]}")
                 joint = self._joint(name, obj, a, b, visit)
                 leader = self.scene.first.setdefault(obj, name)
                 joints[name] = joint if leader == name else self._as_copy(joint, leader, visit)
@@ -84,7 +85,7 @@ class JointReader:
             lower, upper = sorted((si(stored.lower[k], k), si(stored.upper[k], k)))
             return (lower, upper) if stored.use_limits[k] else None
 
-        axis = typed_all(stored.axis) if len(motions) == 1 and tuple(stored.axis) != (0, 0, 1) else None
+        axis = typed_all(stored.axis) if stored.kind in AXIS_KINDS and tuple(stored.axis) != (0, 0, 1) else None
         if axis is not None and not any(axis):
             raise InputError(f"The axis of '{obj.name}' is zero. Set it to 0, 0, 1.")
         joint = Joint(name, stored.kind, a, b, group="" if visit.level else self.scene.survey.groups.get(obj, ""))
@@ -98,6 +99,7 @@ class JointReader:
             axis=axis,
             motor=self.scene.name_of(stored.motor, visit),
             passive=stored.passive,
+            unrated=stored.unrated,
             mirrored=stored.mirrored != mirror,
             ratio=typed(stored.ratio),
             offset=si(stored.offset, -1),

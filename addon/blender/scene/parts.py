@@ -86,6 +86,7 @@ class Parts:
             inertia=typed_all(stored.inertia) if stored.use_inertia else None,
             figures=read_figures(obj),
             description=stored.about,
+            verbatim=stored.verbatim,
             policy=base64.b64decode(stored.policy) or None,
         ).stretched(stretch)
 

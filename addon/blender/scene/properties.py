@@ -39,6 +39,11 @@ def items(names: Iterable[str]) -> list[tuple[str, str, str, int]]:
     return [(name, name[0].upper() + name[1:].replace("_", " "), "", number) for number, name in enumerate(names)]
 
 
+def entries(text: str) -> tuple[str, ...]:
+    """A list that is typed into one field."""
+    return tuple(filter(None, map(str.strip, text.split(";"))))
+
+
 def _moved(self: Any, context: Any) -> None:
     from .posing import pose_after_edit
 
@@ -137,6 +142,7 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
     velocity: _figure("Velocity", "The most speed, in rad/s or m/s")
     motor: _object("Motor", "The servo that gives the effort and velocity")
     passive: BoolProperty(name="Passive", description="No actuator drives it", update=_moved)
+    unrated: BoolProperty(name="Unrated", description="An effort or velocity of 0 gets no default, as in its URDF")
     follows: _object(
         "Follows", "The joint that leads", poll=lambda self, obj: obj.linkwright.role == "JOINT", update=_moved
     )
@@ -169,6 +175,13 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     about: StringProperty(name="Description")
     figures: StringProperty(description="What its kind states, as JSON with the keys of a part file")
     policy: StringProperty(description="A Legged chassis's ONNX file, in base 64")
+    verbatim: BoolProperty(
+        name="As Imported", description="Write each body as it is, and keep a stated inertia even if it is impossible"
+    )
+    link_name: StringProperty(
+        name="Link Name", description="Names the link; empty uses the object's name, or base_link"
+    )
+    floating: BoolProperty(name="Floating", description="The base is not fixed to the world")
     body_role: EnumProperty(
         name="Used For",
         items=[
@@ -192,7 +205,7 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     command: _object("Driver", "The motor driver that commands this motor")
     supply: _object("Battery", "The battery that feeds this driver")
     steering_motor: _object("Steering Motor", "The servo that steers this wheel")
-    joint_name: StringProperty(name="Joint Name", description="Renames the wheel's joint")
+    joint_name: StringProperty(name="Joint Name", description="Renames the wheel's joint, or this joint")
     max_speed: _figure("Max Speed (m/s)", "Holds the robot below its motors")
     max_accel: _figure("Max Acceleration (m/s²)", "Holds the robot below its motors")
     max_turn_rate: _figure("Max Turn Rate (rad/s)", "Holds the robot below its motors")
@@ -254,7 +267,7 @@ class ExportSettings:
             mesh_format=self.mesh_format,
             ros_distro=self.ros_distro,
             hardware_plugin=self.hardware_plugin or None,
-            hardware_params=tuple(filter(None, map(str.strip, self.hardware_params.split(";")))),
+            hardware_params=entries(self.hardware_params),
         )
 
 
@@ -271,6 +284,7 @@ class LinkwrightScene(bpy.types.PropertyGroup):
     extra_mjcf: _extra("MJCF")
     extra_controllers: _extra("Controllers")
     extra_nav2: _extra("Nav2")
+    carried: StringProperty(description="The elements of imported URDFs that only a URDF export writes, as XML")
     last_export: PointerProperty(type=LinkwrightLastExport)
     replay_of: PointerProperty(type=bpy.types.Scene, description="In a test drive's scene: the design that it shows")
 

@@ -91,6 +91,7 @@ class SceneReader:
             tuple(self.findings),
             tuple(survey.omissions),
             _extras(scene) if parts.geometry else {},
+            carried=scene.linkwright.carried,
         )
 
     def shown(self, name: str) -> Array:
@@ -158,7 +159,7 @@ class SceneReader:
 
     def _root(self) -> Placement:
         top, root = self.visits[0], self.root_object
-        if root is not None and root.linkwright.kind in CHASSIS_TYPES:
+        if root is not None and (root.linkwright.kind in CHASSIS_TYPES or root.linkwright.link_name):
             for obj in top.scope.bodies.get(None, ()):
                 self.survey.left_out[obj] = "It is not part of the robot. Parent it to a part, or mark it as one."
             return self._placement(top.root, self.spots[top.root])
@@ -193,7 +194,16 @@ class SceneReader:
         group = "" if visit.level else self.survey.groups.get(obj, "")
         if obj == self.root_object:
             settings = {key: value for key in CHASSIS_SETTINGS if (value := stated(getattr(stored, key)))}
-            return Placement(name, part, group=group, shown=pose.IDENTITY, collision=collision, settings=settings)
+            return Placement(
+                name,
+                part,
+                group=group,
+                shown=pose.IDENTITY,
+                collision=collision,
+                settings=settings,
+                link_name=stored.link_name or None,
+                floating=stored.floating,
+            )
         owner = visit.scope.owner[obj]
         # In an instanced collection, grounded means fixed in the instance.
         parent = (
@@ -214,6 +224,7 @@ class SceneReader:
             supply=self.name_of(stored.supply, visit),
             joint_name=stored.joint_name or None,
             steering_motor=self.name_of(stored.steering_motor, visit),
+            link_name=stored.link_name or None,
         )
 
     def _glue(self, name: str, spot: Spot) -> Glue | Socket | None:

@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.mesh import Material
 from ...geometry.pose import Array
 from ...model.part import Body
-from ...model.robot import Robot, Surface
+from ...model.robot import Robot, Shape, Surface
 from .materials import make_material
 from .meshes import make_mesh
 
@@ -30,8 +30,7 @@ def build_replay(
         return obj
 
     for link in robot.links:
-        surfaces = [(shape, shape.geometry) for shape in link.visuals if isinstance(shape.geometry, Surface)]
-        if bodies := [Body(link.name, surface.mesh, shape.origin, surface.materials) for shape, surface in surfaces]:
+        if bodies := [Body(link.name, shape.mesh, shape.origin, _materials(shape)) for shape in link.visuals]:
             _animate(add(link.name, make_mesh(link.name, bodies)), motion[link.name])
     if len(path):
         trail = bpy.data.curves.new("path", "CURVE")
@@ -42,6 +41,11 @@ def build_replay(
         points.foreach_set("co", [number for x, y, *_ in path for number in (x, y, 0, 1)])
         add("path", trail)
     return scene
+
+
+def _materials(shape: Shape) -> tuple[Material, ...]:
+    form = shape.geometry
+    return form.materials if isinstance(form, Surface) and len(form.materials) > 1 else (shape.material,)
 
 
 def _animate(obj: Any, rows: Array) -> None:

@@ -1,32 +1,19 @@
-"""Operators that add a starter, a program or a library part."""
+"""Operators that add a starter or a library part."""
 
 from pathlib import Path
 from typing import Any
 
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
-from bpy_extras.io_utils import ImportHelper
 
-from ...compiler.design import compile_design
 from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError, suggest
 from ...model.options import DEFAULT_OPTIONS
 from ...sources.library import Library, starters
-from ...sources.program import read_program
-from ..scene.builder import DesignBuilder
 from ..scene.gluing import Workbench
 from ..scene.numbers import angle, typed_all
 from .base import ObjectAction, frame_selected, select_only
+from .importing import add_design
 from .preferences import library_folders
-
-
-def _open_program(context: Any, path: Path, libraries: tuple[Path, ...]) -> None:
-    design = compile_design(read_program(path, libraries), DEFAULT_OPTIONS)
-    for obj in context.scene.objects:
-        if obj.linkwright.kind in ROOT_KINDS:
-            raise InputError(f"This scene already holds a robot, with the chassis '{obj.name}'. Use a new scene.")
-    select_only(context, DesignBuilder(context.scene, context.collection, design).build().values())
-    frame_selected(context)
-    select_only(context, [])
 
 
 class LINKWRIGHT_OT_add_starter(ObjectAction):
@@ -40,20 +27,7 @@ class LINKWRIGHT_OT_add_starter(ObjectAction):
     def run(self, context: Any) -> None:
         if self.name not in starters():
             raise InputError(f"There is no starter '{self.name}'.{suggest(self.name, starters())}")
-        _open_program(context, starters()[self.name], ())
-
-
-class LINKWRIGHT_OT_import_program(ObjectAction, ImportHelper):
-    """Add the robot of an .assembly program to this scene"""
-
-    bl_idname = "linkwright.import_program"
-    bl_label = "Import Robot Program"
-    bl_options = {"UNDO"}
-
-    filter_glob: StringProperty(default="*.assembly", options={"HIDDEN"})
-
-    def run(self, context: Any) -> None:
-        _open_program(context, Path(self.filepath), library_folders())
+        add_design(context, starters()[self.name], DEFAULT_OPTIONS)
 
 
 class LINKWRIGHT_OT_add_part(ObjectAction):
@@ -94,4 +68,4 @@ class LINKWRIGHT_OT_add_part(ObjectAction):
             frame_selected(context)
 
 
-CLASSES = (LINKWRIGHT_OT_add_starter, LINKWRIGHT_OT_import_program, LINKWRIGHT_OT_add_part)
+CLASSES = (LINKWRIGHT_OT_add_starter, LINKWRIGHT_OT_add_part)

@@ -11,9 +11,9 @@ import numpy as np
 from ...compiler.design import Design, compile_design
 from ...drive import start_trial
 from ...drives.motion import base_kinematics
-from ...export import read_design
 from ...model.assembly import EXTRA_KINDS, Step
 from ...model.errors import InputError
+from ...reading import read_design
 from ...rules.task import unsupported_ways
 from ..scene.replay import build_replay, remove_replay
 from .base import ObjectAction, wrapped_label

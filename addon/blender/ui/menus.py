@@ -67,6 +67,7 @@ class LINKWRIGHT_MT_object(bpy.types.Menu):
                 self.layout.operator(f"linkwright.{name}")
             self.layout.separator()
         self.layout.operator_menu_enum("linkwright.add_joint", "kind")
+        self.layout.operator_menu_enum("linkwright.set_chassis_type", "kind")
 
 
 def _add_entry(self: Any, context: Any) -> None:
@@ -88,6 +89,7 @@ def _export_entries(self: Any, context: Any) -> None:
 
 
 def _import_entry(self: Any, context: Any) -> None:
+    self.layout.operator("linkwright.import_robot", text="Robot (.urdf, .xacro, MJCF .xml)")
     self.layout.operator("linkwright.import_program", text=TARGET_LABELS["assembly"])
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ...model.assembly import CHASSIS_SETTINGS, JOINT_KINDS
+from ...model.assembly import AXIS_KINDS, CHASSIS_SETTINGS, JOINT_KINDS
 from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
-from ...model.part import WHEEL_KINDS
+from ...model.part import BASE_KIND, WHEEL_KINDS
 from ..scene.properties import view_name
 from . import live
 from .own_parts import FIGURE_KEYS
@@ -14,6 +14,7 @@ MOST_SLIDERS = 30
 _BY_KIND = {
     "Motor": ("command",),
     "MotorDriver": ("supply",),
+    BASE_KIND: ("floating",),
     **dict.fromkeys(WHEEL_KINDS, ("joint_name", "steering_motor")),
     **dict.fromkeys(CHASSIS_TYPES, CHASSIS_SETTINGS),
 }
@@ -53,7 +54,7 @@ def _draw_joint(layout: Any, joint: Any) -> None:
         if joint.use_limits[k]:
             _props(layout.column(align=True), joint, *(view_name(end, k, motion.slides) for end in ("lower", "upper")))
     if body := _section(layout, "Frame"):
-        _props(body, joint, *(["axis"] if len(motions) == 1 else []), "flip", "roll")
+        _props(body, joint, *(["axis"] if joint.kind in AXIS_KINDS else []), "flip", "roll")
     if motions and (body := _section(layout, "Drive")):
         _props(
             body,
@@ -61,6 +62,7 @@ def _draw_joint(layout: Any, joint: Any) -> None:
             "motor",
             "effort",
             "velocity",
+            *["unrated"] * joint.unrated,
             "passive",
             "follows",
             *(("ratio", "offset") if joint.follows else ()),
@@ -80,6 +82,7 @@ def _draw_weight(layout: Any, obj: Any, is_component: bool) -> None:
             layout,
             stored,
             "collision",
+            "verbatim",
             "use_com",
             *["com"] * stored.use_com,
             "use_inertia",
@@ -104,7 +107,7 @@ def _draw_part(layout: Any, obj: Any) -> None:
         row.operator("linkwright.edit_figures", text="Figures")
     row.operator("linkwright.save_part", text="Save")
     if body := _section(layout, "Settings"):
-        _props(body, stored, "role", *_BY_KIND.get(stored.kind, ()))
+        _props(body, stored, "role", "link_name", *_BY_KIND.get(stored.kind, ()))
         _props(body, stored.glue, *_BY_GLUE.get(stored.glue.mode, ()))
     if body := _section(layout, "Mass and Collision"):
         _draw_weight(body, obj, is_component=True)
@@ -128,6 +131,8 @@ class LINKWRIGHT_PT_object(RobotPanel):
         if len(context.selected_objects) == 2:
             layout.operator("linkwright.add_joint", text="Join with a Hinge", icon="CON_PIVOT").kind = "Revolute"
             layout.operator_menu_enum("linkwright.add_joint", "kind", text="Join with")
+        if len(context.selected_objects) > 1 and stored.verbatim and stored.kind == "Component":
+            layout.operator_menu_enum("linkwright.set_chassis_type", "kind", icon="AUTO")
         if obj.type == "ARMATURE":
             layout.operator("linkwright.convert_armature", icon="ARMATURE_DATA")
         elif stored.role == "JOINT":

@@ -11,7 +11,7 @@ from .model import ModelWriter
 from .scene import scene_around
 
 DRIVER_FILES = tuple(
-    f"linkwright_runtime/{name}.py" for name in ("legs", "mujoco_legs", "mujoco_wheels", "mujoco_driver")
+    f"linkwright_runtime/{name}.py" for name in ("legs", "onnx_policy", "mujoco_legs", "mujoco_wheels", "mujoco_driver")
 )
 
 
@@ -22,7 +22,6 @@ def render(robot: Robot, stem: str, options: Options) -> Output:
     if robot.centre is not None:
         output.add_runtime(*DRIVER_FILES, "mujoco_drive.py")
     if robot.stance and robot.stance.chassis.policy:
-        output.add_runtime("linkwright_runtime/onnx_policy.py")
         output.add(policy_file, robot.stance.chassis.policy)
     output.add(f"{stem}.xml", encode_xml(model))
     output.add(f"{stem}-scene.xml", encode_xml(scene_around(robot, f"{stem}.xml")))

@@ -5,13 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from ...geometry.mesh import Material, four_cornered
-from ...geometry.primitives import Box, Sphere, kind_of
+from ...geometry.primitives import Box, Primitive, Sphere, kind_of
 from ...model.options import Options
 from ...model.robot import Shape, Surface
 from ..markup import Element, add
 from ..meshes import MaterialNames, MeshFiles
 from ..output import Output
 from .sections import Sections, placed
+
+
+def _primitive(form: Primitive) -> dict[str, object]:
+    if isinstance(form, Box):
+        return {"type": "box", "size": (form.x / 2, form.y / 2, form.z / 2)}
+    return {"type": kind_of(form), "size": form.radius if isinstance(form, Sphere) else (form.radius, form.length / 2)}
 
 
 class Geoms:
@@ -22,27 +28,21 @@ class Geoms:
         self._pieces: dict[Surface, list[Surface]] = {}
 
     def add_visual(self, body: Element, shape: Shape) -> None:
-        assert isinstance(shape.geometry, Surface)
-        if self.options.mesh_format == "stl":
-            drawn = [(self._mesh(shape.geometry, "stl"), replace(shape.material, texture=None))]
+        form = shape.geometry
+        drawn: list[tuple[dict[str, object], Material]]
+        if not isinstance(form, Surface):
+            drawn = [(_primitive(form), replace(shape.material, texture=None))]
+        elif self.options.mesh_format == "stl":
+            drawn = [({"mesh": self._mesh(form, "stl")}, replace(shape.material, texture=None))]
         else:
-            drawn = [(self._mesh(piece, "obj"), piece.materials[0]) for piece in self._by_material(shape.geometry)]
-        for mesh, material in drawn:
+            drawn = [({"mesh": self._mesh(piece, "obj")}, piece.materials[0]) for piece in self._by_material(form)]
+        for sized, material in drawn:
             geom_class = self.sections.geom_class("visual")
-            add(body, "geom", class_=geom_class, mesh=mesh, material=self._material(material), **placed(shape.origin))
+            add(body, "geom", class_=geom_class, **sized, material=self._material(material), **placed(shape.origin))
 
     def add_collision(self, body: Element, shape: Shape, geom_class: str) -> None:
         form = shape.geometry
-        sized: dict[str, object]
-        if isinstance(form, Surface):
-            sized = {"type": "mesh", "mesh": self._mesh(form, "stl")}
-        elif isinstance(form, Box):
-            sized = {"type": "box", "size": (form.x / 2, form.y / 2, form.z / 2)}
-        else:
-            sized = {
-                "type": kind_of(form),
-                "size": form.radius if isinstance(form, Sphere) else (form.radius, form.length / 2),
-            }
+        sized = {"type": "mesh", "mesh": self._mesh(form, "stl")} if isinstance(form, Surface) else _primitive(form)
         add(body, "geom", class_=self.sections.geom_class(geom_class), **sized, **placed(shape.origin))
 
     def _by_material(self, surface: Surface) -> list[Surface]:

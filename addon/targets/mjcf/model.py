@@ -6,9 +6,10 @@ from ...drives.walking import walker_of
 from ...geometry import pose
 from ...model.findings import Finding
 from ...model.options import Options
-from ...model.robot import WORLD_JOINT, Link, LinkJoint, Robot, Surface
+from ...model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Surface
 from ..balls import BallJoint
 from ..extras import merge_xml
+from ..imported import omit_carried, with_possible_inertias
 from ..markup import Element, add, tidy, xyz
 from ..meshes import MeshFiles
 from ..omissions import omit_unstated_wheel_limits
@@ -24,6 +25,7 @@ MAX_DEPTH = 490  # MuJoCo's XML parser stops at 500 levels, and a few go to the 
 
 class ModelWriter:
     def __init__(self, robot: Robot, output: Output, meshes: MeshFiles, options: Options) -> None:
+        robot = with_possible_inertias(robot, output)
         self.robot, self.output, self.options = robot, output, options
         self.sections = Sections(robot.name)
         self.geoms = Geoms(self.sections, output, meshes, options)
@@ -38,7 +40,8 @@ class ModelWriter:
             return sections.finish()
         supports = robot.drive.supports if robot.drive else robot.stance.legs if robot.stance else ()
         standing = pose.translation(-pose.Z * min((support.ground for support in supports), default=0.0))
-        base = add(sections.world, "body", name=robot.links[0].name, **placed(standing))
+        root = robot.links[0].name
+        base = sections.world if root == WORLD else add(sections.world, "body", name=root, **placed(standing))
         if robot.floating:
             sections.at_home(add(base, "freejoint", name=WORLD_JOINT), *xyz(standing), 1, 0, 0, 0)
         self._fill(base, robot.links[0])
@@ -98,7 +101,8 @@ class ModelWriter:
 
     def _fill(self, body: Element, link: Link) -> None:
         self.bodies[link.name] = body
-        add_inertial(body, link.inertia)
+        if link.name != WORLD:
+            add_inertial(body, link.inertia)
         if link.is_frame:
             add(body, "site", name=link.name, group=4)
         for shape in link.visuals:
@@ -136,7 +140,7 @@ class ModelWriter:
         if servo.armature and servo.armature != joint.armature:
             reason = f"Less is stated than keeps the joint steady, so {servo.armature:.3g} is used."
             self.output.omit(joint.name, "armature", reason)
-        if joint.driven and not joint.has_motor:
+        if joint.driven and joint.velocity and not joint.has_motor:
             self.output.omit(joint.name, "velocity limit", "MJCF has none. Name a motor, and damping stands in for it.")
 
     def _hold_ball(self, body: Element, joint: LinkJoint, gains: Mapping[str, object]) -> None:
@@ -159,6 +163,7 @@ class ModelWriter:
     def _report(self) -> None:
         robot, output = self.robot, self.output
         omit_unstated_wheel_limits(robot, output)
+        omit_carried(robot, output)
         if self.options.mesh_format == "glb":
             output.omit(robot.name, "glb meshes", "MuJoCo cannot load them, so the visuals are OBJ.")
         meshed = any(isinstance(shape.geometry, Surface) for link in robot.links for shape in link.collisions)

@@ -8,8 +8,8 @@ from ..markup import Element, add, document
 def scene_around(robot: Robot, model_file: str) -> Element:
     points = robot.points()
     size, middle = max(extent(points), 0.1), (points.min(axis=0) + points.max(axis=0)) / 2
-    # A fixed robot cannot rise, so the floor goes below whatever reaches under its base.
-    floor = 0.0 if robot.floating else round(float(points[:, 2].min()), 6)
+    # Only a robot with a chassis is raised to stand on z = 0. For any other, the floor goes below it.
+    floor = 0.0 if robot.centre is not None else round(float(points[:, 2].min()), 6)
 
     root = document("mujoco", model=f"{robot.name} scene")
     add(root, "include", file=model_file)

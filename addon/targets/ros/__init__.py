@@ -13,6 +13,7 @@ from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
 from .. import gazebo
 from ..extras import merge_xml, merge_yaml
+from ..imported import omit_carried
 from ..markup import encode_xml, encode_yaml
 from ..meshes import MeshFiles
 from ..omissions import omit_rollers
@@ -55,6 +56,7 @@ def render(robot: Robot, folder: str, options: Options, simulator: str | None = 
     add_ros2_control(
         urdf, robot, simulators.GAZEBO_HARDWARE if in_gazebo else options.hardware_plugin, options.hardware_params
     )
+    omit_carried(robot, output)
     plan = plan_controllers(robot, output)
     if plan.drive_script and robot.drive:
         output.add_runtime("linkwright_runtime/ros_drive.py", plan.drive_script)

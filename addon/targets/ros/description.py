@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lxml import etree
 
+from ...compiler.names import NamePool
 from ...model.drive import Drive
 from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, Robot
 from ..markup import Element, add, document, tidy
@@ -46,7 +47,12 @@ def as_macro(urdf: Element, robot: Robot) -> Element:
     """The links and joints of a plain URDF as a xacro macro with a prefix, a parent and an origin."""
     root = document("robot", {"xacro": XACRO})
     macro = add(root, f"{{{XACRO}}}macro", name=robot.name, params="prefix parent *origin")
-    mount = add(macro, "joint", name=f"${{prefix}}{WORLD_JOINT}", type="fixed")
+    mount = add(
+        macro,
+        "joint",
+        name="${prefix}" + NamePool(joint.name for joint in robot.joints).take(WORLD_JOINT),
+        type="fixed",
+    )
     add(mount, "parent", link="${parent}")
     add(mount, "child", link=f"${{prefix}}{robot.links[0].name}")
     add(mount, f"{{{XACRO}}}insert_block", name="origin")

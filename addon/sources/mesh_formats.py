@@ -1,0 +1,118 @@
+"""Collada through pycollada, and PLY and glTF through trimesh: in metres, with Z up, and with their materials."""
+
+import io
+import json
+import warnings
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from ..geometry import pose
+from ..geometry.mesh import Material, Mesh, Texture, join
+from ..model.errors import ForbiddenError, require_module
+
+Decoded = tuple[Mesh, tuple[Material, ...]]
+ReadBeside = Callable[[str], bytes]
+_UPRIGHT = {"Y_UP": pose.frame_along(-pose.Y, x=pose.X), "X_UP": pose.frame_along(-pose.Y, x=pose.Z)}
+
+
+def _joined(decode: Callable[[], list[tuple[Mesh, Material]]]) -> Decoded:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            pieces = [(mesh, (material,)) for mesh, material in decode() if len(mesh.triangles)]
+            if not pieces:
+                raise ValueError("it holds no triangles")
+            mesh, materials = join(pieces)
+            return mesh.subset(slice(None)), materials
+    except ForbiddenError:
+        raise
+    except Exception as problem:  # on a damaged file, these libraries raise errors of every kind
+        raise ValueError(str(problem).strip() or "it is damaged") from None
+
+
+def decode_collada(data: bytes, read_beside: ReadBeside, upright: bool = True) -> Decoded:
+    """Without `upright`, the file's up axis is ignored."""
+    collada = require_module("collada", "Reading a Collada file", "pycollada")
+    if b"<!ENTITY" in data:
+        raise ValueError("it declares XML entities, which are not expanded")
+
+    def decode() -> list[tuple[Mesh, Material]]:
+        tolerated = [collada.common.DaeUnsupportedError, collada.common.DaeBrokenRefError]
+        file = collada.Collada(io.BytesIO(data), ignore=tolerated, aux_file_loader=lambda name: b"")
+        turn = _UPRIGHT.get(file.assetInfo.upaxis if upright else "", pose.IDENTITY)
+        to_metres, pieces = turn @ pose.scaling(float(file.assetInfo.unitmeter or 1)), []
+        for geometry in (file.scene or file.scenes[0]).objects("geometry"):
+            for bound in geometry.primitives():
+                triangles = bound.triangleset() if hasattr(bound, "triangleset") else bound
+                if not isinstance(triangles, collada.triangleset.BoundTriangleSet) or not len(triangles):
+                    continue
+                material = _collada_material(bound.material, read_beside)
+                textured = material.texture and len(triangles.texcoordset)
+                uvs = triangles.texcoordset[0][triangles.texcoord_indexset[0]].astype(float) if textured else None
+                mesh = Mesh(triangles.vertex.astype(float), triangles.vertex_index.astype(np.int64), None, uvs)
+                mirrored = np.full(len(mesh.triangles), np.linalg.det(geometry.matrix[:3, :3]) < 0)
+                pieces.append((mesh.flipped(mirrored).subset(slice(None)).transformed(to_metres), material))
+        return pieces
+
+    return _joined(decode)
+
+
+def _collada_material(material: Any, read_beside: ReadBeside) -> Material:
+    if material is None or material.effect is None:
+        return Material()
+    name, diffuse = material.name or material.id, material.effect.diffuse
+    if isinstance(diffuse, tuple):
+        return Material(name, _color(diffuse))
+    if diffuse is None:
+        return Material(name)
+    file = unquote(diffuse.sampler.surface.image.path).removeprefix("file://")
+    suffix = PurePosixPath(file).suffix.lower().replace("jpeg", "jpg")
+    image = read_beside(file) if suffix in (".png", ".jpg") else b""
+    return Material(name, texture=Texture(image, suffix) if image else None)
+
+
+def _color(channels: Any) -> tuple[float, ...]:
+    return tuple(round(min(max(float(channel), 0), 1), 6) for channel in (*channels, 1)[:4])
+
+
+def decode_with_trimesh(data: bytes, suffix: str, read_beside: ReadBeside, upright: bool = True) -> Decoded:
+    trimesh = require_module("trimesh", f"Reading a {suffix} file")
+
+    class Beside(dict[str, bytes]):
+        def __missing__(self, name: str) -> bytes:
+            return read_beside(unquote(name))
+
+        def get(self, name: str, default: Any = None) -> Any:
+            return self[name]
+
+    def decode() -> list[tuple[Mesh, Material]]:
+        turn = pose.IDENTITY
+        if suffix != ".ply":
+            header = data[20 : 20 + int.from_bytes(data[12:16], "little")] if suffix == ".glb" else data
+            ours = json.loads(header).get("asset", {}).get("generator") == "Linkwright"  # those are Z up
+            turn = _UPRIGHT["Y_UP"] if upright and not ours else turn
+        scene = trimesh.load_scene(io.BytesIO(data), file_type=suffix[1:], resolver=Beside(), process=False)
+        pieces = []
+        for node in scene.graph.nodes_geometry:
+            transform, name = scene.graph[node]
+            if isinstance(shape := scene.geometry[name], trimesh.Trimesh):
+                material = _trimesh_material(shape.visual)
+                uvs = np.array(shape.visual.uv)[shape.faces] if material.texture else None
+                mesh = Mesh(np.array(shape.vertices, dtype=float), np.array(shape.faces), None, uvs)
+                pieces.append((mesh.transformed(turn @ transform), material))
+        return pieces
+
+    return _joined(decode)
+
+
+def _trimesh_material(visual: Any) -> Material:
+    if (material := getattr(visual, "material", None)) is None:
+        return Material("painted", _color(visual.main_color / 255)) if visual.defined else Material()
+    image, texture = getattr(material, "baseColorTexture", None) or getattr(material, "image", None), None
+    if image is not None and visual.uv is not None:
+        image.save(encoded := io.BytesIO(), "PNG")
+        texture = Texture(encoded.getvalue(), ".png")
+    return Material(material.name or "material", _color(material.main_color / 255), texture=texture)

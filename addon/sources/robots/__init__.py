@@ -1,0 +1,1 @@
+"""Readers of other programs' robot files: URDF, xacro and MJCF."""

@@ -1,0 +1,57 @@
+"""Expand a xacro file into URDF, with the `xacro` package and no ROS."""
+
+from pathlib import Path
+from typing import Any
+from unittest import mock
+from xml.dom import minidom
+
+from lxml import etree
+
+from ...model.errors import ForbiddenError, InputError, LinkwrightError, require_module
+from ...model.options import Options
+from ..access import is_confined
+from ..text import as_found, read_text
+from ..xml_text import Element, parse_xml
+from .packages import Packages
+
+
+def expand_xacro(path: Path, options: Options) -> tuple[Element, set[Path]]:
+    """The robot, and the files that it was made from."""
+    if is_confined():
+        raise ForbiddenError(
+            f"{path} is xacro, which runs expressions, so it is not read here. Convert it to URDF first."
+        )
+    xacro = require_module("xacro", f"Reading {path.name}")
+    lookups = require_module("xacro.substitution_args", f"Reading {path.name}", "xacro")
+    packages, read = Packages(path, options.package_folders), set[Path]()
+
+    def find(package: str) -> str:
+        if (folder := packages.folder(package, str(xacro.filestack[-1]))) is None:
+            raise InputError(f"The package '{package}' is not found. Name its folder with --package {package}=DIR.")
+        return folder.absolute().as_posix()
+
+    def parse(_: None, name: str) -> Any:
+        file = as_found(Path(name.replace("\\", "/")))
+        read.add(file.resolve())
+        return minidom.parseString(etree.tostring(parse_xml(read_text(file), file)))
+
+    try:
+        with (
+            mock.patch.object(lookups, "_eval_find", find),
+            mock.patch.dict(lookups._eval_dict, find=find),
+            mock.patch.object(xacro, "parse", parse),
+        ):
+            arguments = dict(argument.split("=", 1) for argument in options.xacro_args)
+            text = xacro.process_file(str(path.absolute()), mappings=arguments).documentElement.toxml()
+    except Exception as problem:  # an expression can raise anything
+        reason = " ".join(str(problem).split()).rstrip(".")
+        remedy = (
+            ""
+            if isinstance(getattr(problem, "exc", problem), LinkwrightError)
+            else " Mend it, or pass --xacro-arg NAME=VALUE."
+        )
+        raise InputError(f"{[path, *xacro.filestack][-1]}: xacro cannot expand this: {reason}.{remedy}") from None
+    robot = parse_xml(text, path)
+    for element in robot.iter():
+        element.sourceline = 0  # those of the expanded text would mislead
+    return robot, read
