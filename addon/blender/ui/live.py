@@ -9,7 +9,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...compiler.design import Design, compile_design
-from ...export import render_target
+from ...export import SAVED_DESIGNS, render_target
 from ...model.assembly import FORMAT
 from ...model.errors import LinkwrightError
 from ...report import Report
@@ -71,7 +71,7 @@ def refresh(scene: Any, target: str | None = None) -> None:
         state.design = compile_design(bench.assembly, options)
         target = target or last.target
         state.report = render_target(
-            state.design, None, "urdf" if target in ("blend", "assembly") else target, "robot", options
+            state.design, None, "urdf" if target in SAVED_DESIGNS else target, "robot", options
         )[0]
         spots, names = bench.reader.spots | bench.reader.joint_spots, state.design.names
         state.objects = {name: spot.obj.name for name, spot in spots.items()}
@@ -103,8 +103,7 @@ def _tick() -> float | None:
 
 
 def _schedule(scene: Any) -> None:
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
+    _unschedule()
     # A robot that is slow to check waits for a longer pause.
     state = state_of(scene)
     bpy.app.timers.register(_tick, first_interval=max(QUIET_S, 2 * state.took_s if state else 0))
@@ -148,9 +147,15 @@ def _on_other_data(*_: Any) -> None:
         _forget()
 
 
-def _forget() -> None:
+@persistent
+def _unschedule(*_: Any) -> None:
+    """Before a load too: Blender would drop the timer but keep its function, and bpy would then hang on exit."""
     if bpy.app.timers.is_registered(_tick):
         bpy.app.timers.unregister(_tick)
+
+
+def _forget() -> None:
+    _unschedule()
     _Live.state = Rig.current = None
 
 
@@ -158,6 +163,7 @@ def _handlers() -> list[tuple[Any, Any]]:
     lists = bpy.app.handlers
     return [
         (lists.depsgraph_update_post, _on_update),
+        (lists.load_pre, _unschedule),
         *((each, _on_other_data) for each in (lists.load_post, lists.undo_post, lists.redo_post)),
     ]
 
