@@ -180,7 +180,8 @@ def main() -> None:
     elif arguments.command == "lint":
         lint()
     else:
-        run(test_environment(), "-m", "tests.benchmarks", *rest)
+        run(python := test_environment(), "-m", "pip", "install", "--quiet", "-e", ".[bench]")
+        run(python, "-m", "tests.benchmarks", *rest)
 
 
 if __name__ == "__main__":

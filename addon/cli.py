@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from . import summary
-from .export import SUFFIXES, check, export
+from .export import SAVED_DESIGNS, SUFFIXES, check, export
 from .model.errors import LinkwrightError, RefusedError
 from .model.options import BASES, MESH_FORMATS, ROS_DISTROS, Options
 from .model.part import COLLISION_MODES
@@ -45,7 +46,12 @@ def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libra
 
 def run() -> NoReturn:
     """The installed command."""
-    status = main()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
+    try:
+        status = main()
+    except KeyboardInterrupt:
+        _say("error: Stopped. Each file is as it was, or wholly new.", to_stderr=True)
+        status = 130
     if "bpy" in sys.modules:
         # bpy 4.2 crashes as Python exits, which would replace the exit status. Everything is written by now.
         sys.stdout.flush()
@@ -69,7 +75,7 @@ def _run(arguments: argparse.Namespace) -> tuple[Report, int]:
         return export(source, arguments.out, arguments.target, options), 0
     if arguments.command == "check":
         report = check(source, arguments.target or "urdf", options)
-        return report, int(has_errors(report) and arguments.target not in ("blend", "assembly"))
+        return report, int(has_errors(report) and arguments.target not in SAVED_DESIGNS)
     from .drive import drive
 
     report = drive(source, arguments.twist and tuple(arguments.twist), arguments.seconds, arguments.plot, options)

@@ -1,18 +1,19 @@
 """The functions behind the menu, the operator and the command line."""
 
-from collections.abc import Callable
+import contextlib
+import gc
+import importlib
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from .compiler.design import Design, compile_design
 from .model.errors import InputError, RefusedError, require_module, suggest
 from .model.options import DEFAULT_OPTIONS, Options
-from .model.robot import Robot
 from .reading import Source, is_scene, read_design
 from .report import Report, encode_report, has_errors, make_report
 from .rules import check_design
-from .targets import mjcf, program, ros, sdf, urdf
 from .targets.output import File, Output
 from .update import REPORT_FILE, plan_update
 from .writer import remove_files, require_allowed, write_files
@@ -27,16 +28,22 @@ SUFFIXES = {
     "ros-gazebo-nav2": "",
     "ros-mujoco-nav2": "",
 }
-_DESCRIPTIONS: dict[str, Callable[[Robot, str, Options], Output]] = {
-    "urdf": urdf.render,
-    "mjcf": mjcf.render,
-    "sdf": sdf.render,
-    "ros": ros.render,
-    "ros-gazebo-nav2": partial(ros.render, simulator="gazebo"),
-    "ros-mujoco-nav2": partial(ros.render, simulator="mujoco"),
-}
+SAVED_DESIGNS = ("blend", "assembly")  # no rule stops these
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A big design is a million objects that all stay alive, and Python would search them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def export(
     source: Source,
     out: Path | str,
@@ -49,13 +56,15 @@ def export(
     `progress` is called with the share of the files that are written.
     """
     out = Path(out).absolute()
+    if "\0" in str(out) or any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in out.name):
+        raise InputError(f"{str(out)!r} holds a character that no description can name. Choose another name.")
     target = _target_for(out, target)
     require_allowed(out, options.allow_paths)
     is_folder = not SUFFIXES[target]
     name = out.resolve().name if is_folder else out.stem
     design = compile_design(read_design(source, options, name), options)
     report, output = render_target(design, source, target, name, options)
-    if target in _DESCRIPTIONS and has_errors(report):
+    if target not in SAVED_DESIGNS and has_errors(report):
         raise RefusedError(report)
 
     update = None
@@ -76,6 +85,7 @@ def export(
     return report
 
 
+@_collector_paused()
 def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIONS) -> Report:
     """The report of an export, without its files. What passes here exports."""
     _require_target(target)
@@ -85,7 +95,7 @@ def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIO
 def render_target(design: Design, source: Source, target: str, name: str, options: Options) -> tuple[Report, Output]:
     findings, output = check_design(design, target), Output()
     if target == "assembly":
-        output = program.render(design, name)
+        output = _target_module("program").render(design, name)
     elif target == "blend":
         require_module("bpy", "Writing a .blend file")
         from .blender.scene.files import blend_writer
@@ -93,8 +103,14 @@ def render_target(design: Design, source: Source, target: str, name: str, option
         from_scene = is_scene(source) and not (options.chassis or options.base)
         output.files.append(File(f"{name}.blend", blend_writer(None if from_scene else design)))
     elif not any(finding.severity == "error" for finding in findings):
-        output = _DESCRIPTIONS[target](design.robot, name, options)
+        module, *variant = target.split("-")[:2]  # as in ros-gazebo-nav2
+        output = _target_module(module).render(design.robot, name, options, *variant)
     return make_report(design, target, [*findings, *output.findings], output.omissions), output
+
+
+def _target_module(name: str) -> Any:
+    """Loaded when it is asked for, which keeps a command quick to start."""
+    return importlib.import_module(f".targets.{name}", __package__)
 
 
 def _require_target(target: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .model.findings import Finding
 from .sources.access import require_readable
-from .targets.output import File
+from .targets.output import Bytes, File
 
 REPORT_FILE = "compile.json"
 
@@ -25,7 +25,7 @@ class Update:
         self.findings.append(Finding("target.file_edited", "warning", path, message))
 
 
-def _checksum(content: bytes) -> str:
+def _checksum(content: Bytes) -> str:
     # Git on Windows changes line ends, which is no edit.
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 

@@ -3,11 +3,13 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from ..geometry import pose
 from ..geometry.hull import hulls_touch
+from ..geometry.mesh import Mesh
 from ..geometry.pose import Array
 from ..model.robot import Robot
 
@@ -18,24 +20,28 @@ def no_contact_pairs(robot: Robot) -> dict[tuple[str, str], str]:
     """Link pairs with the reason as MoveIt words it: "Adjacent", or "Default" for touching at home."""
     if all(joint.role == "wheel" for joint in robot.moving_joints):
         return {}
-    clouds = {
-        link.name: [pose.apply(robot.home[link.name] @ shape.origin, shape.mesh.vertices) for shape in link.collisions]
+    placed = {
+        link.name: [(shape.mesh, robot.home[link.name] @ shape.origin) for shape in link.collisions]
         for link in robot.links
         if link.collisions
     }
     members: dict[str, list[str]] = defaultdict(list)
-    for name in clouds:
+    for name in placed:
         members[robot.rigid_group[name]].append(name)
+
+    @cache
+    def clouds(name: str) -> list[Array]:
+        return [pose.apply(frame, mesh.vertices) for mesh, frame in placed[name]]
 
     pairs = {}
     for groups in _neighbouring_groups(robot, set(members)):
         for a, b in itertools.product(*(members[group] for group in groups)):
             pairs[min(a, b), max(a, b)] = "Adjacent"
-    for a, b in _boxes_that_touch(clouds):
+    for a, b in _boxes_that_touch(placed):
         pair = (min(a, b), max(a, b))
         if pair not in pairs and (
             robot.rigid_group[a] == robot.rigid_group[b]
-            or any(hulls_touch(one, other, TOUCH_WITHIN_M) for one in clouds[a] for other in clouds[b])
+            or any(hulls_touch(one, other, TOUCH_WITHIN_M) for one in clouds(a) for other in clouds(b))
         ):
             pairs[pair] = "Default"
     return dict(sorted(pairs.items()))
@@ -55,17 +61,21 @@ def _neighbouring_groups(robot: Robot, solid: set[str]) -> Iterator[tuple[str, s
             yield a, b
 
 
-def _boxes_that_touch(clouds: dict[str, list[Array]]) -> Iterator[tuple[str, str]]:
-    if not clouds:
+def _boxes_that_touch(placed: dict[str, list[tuple[Mesh, Array]]]) -> Iterator[tuple[str, str]]:
+    if not placed:
         return
-    names = list(clouds)
-    lows = np.array([np.min([cloud.min(axis=0) for cloud in clouds[name]], axis=0) for name in names])
-    highs = np.array([np.max([cloud.max(axis=0) for cloud in clouds[name]], axis=0) for name in names])
-    highs += TOUCH_WITHIN_M
+    names, shapes = list(placed), [shape for own in placed.values() for shape in own]
+    boxes = np.array([mesh.bounds_under(frame) for mesh, frame in shapes])
+    starts = np.cumsum([0, *map(len, placed.values())])[:-1]
+    lows, highs = np.minimum.reduceat(boxes[:, 0], starts), np.maximum.reduceat(boxes[:, 1], starts) + TOUCH_WITHIN_M
+    # Sweep along the longest axis; each round takes every box with the one that is so many places after it.
     axis = np.ptp(lows, axis=0).argmax()
     order = np.argsort(lows[:, axis], kind="stable")
-    ends = np.searchsorted(lows[order, axis], highs[order, axis], side="right")
-    for position, (index, end) in enumerate(zip(order, ends, strict=True)):
-        others = order[position + 1 : end]
-        for other in others[((lows[others] <= highs[index]) & (highs[others] >= lows[index])).all(axis=1)]:
-            yield names[index], names[other]
+    lows, highs, near = lows[order], highs[order], np.arange(len(names))
+    ends = np.searchsorted(lows[:, axis], highs[:, axis], side="right")
+    for step in itertools.count(1):
+        if not len(near := near[near + step < ends[near]]):
+            return
+        touching = near[((lows[near + step] <= highs[near]) & (highs[near + step] >= lows[near])).all(axis=1)]
+        for one, other in zip(order[touching].tolist(), order[touching + step].tolist(), strict=True):
+            yield names[one], names[other]

@@ -43,7 +43,7 @@ def weigh(placement: Placement) -> Weight:
         _apply_stated(placement, weight)
         return weight
     if weighs_by_hull(part):
-        hull = enclosed_by(convex_hull(np.concatenate([body.points for body in part.bodies])).corners)
+        hull = enclosed_by(convex_hull(np.concatenate([body.points for body in part.bodies])))
         weight.inertia = hull.times((part.mass or sum(body.mass or 0 for body in part.bodies)) / hull.mass)
         message = (
             f"'{placement.name}' has no closed solid, so the hull of {listed([b.name for b in part.bodies])} "
@@ -86,7 +86,7 @@ def _weigh_solids(placement: Placement, bodies: list[Body], weight: Weight) -> N
                 mixed.append(body.name)
         inertia = combine(pieces).moved(body.transform)
         if body.mass is None:
-            by_density.append(inertia.times(abs(float(np.linalg.det(body.transform[:3, :3])))))
+            by_density.append(inertia.times(abs(pose.determinant(body.transform))))
         else:
             stated.append(inertia.times(body.mass / inertia.mass))
 

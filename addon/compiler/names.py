@@ -9,7 +9,7 @@ from ..model.part import BASE_KIND, ROLLING_KINDS
 from ..model.robot import BASE_FOOTPRINT, BASE_LINK, FOOTPRINT_JOINT, WORLD, WORLD_JOINT
 
 MAX_NAME_LENGTH = 100
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
 def _ascii(name: str) -> str:
@@ -29,7 +29,7 @@ def legal_name(name: str) -> str:
 
 def legal_file_name(name: str) -> str:
     name = re.sub(r"[^A-Za-z0-9_-]", "_", _ascii(name))[: MAX_NAME_LENGTH // 2]
-    return f"{name}_" if _WINDOWS_DEVICES.fullmatch(name) else name or "unnamed"
+    return f"{name}_" if WINDOWS_DEVICES.fullmatch(name) else name or "unnamed"
 
 
 class NamePool:

@@ -1,5 +1,6 @@
 """What each part draws and collides with, in its own frame. Parts that are alike share their meshes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -7,12 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..geometry import pose
+from ..geometry.bulk import in_runs
 from ..geometry.decimation import decimate
 from ..geometry.fitting import fit_primitive
 from ..geometry.hull import convex_hull
-from ..geometry.mesh import Material, Mesh, area_vectors, extent, is_flat, join
+from ..geometry.mesh import Material, Mesh, join
 from ..geometry.pose import Array
-from ..geometry.solids import find_solids
+from ..geometry.solids import analyse_together, find_solids
 from ..model.assembly import Placement
 from ..model.errors import InputError
 from ..model.options import Options
@@ -36,6 +38,8 @@ def make_shapes(placements: Sequence[Placement], options: Options, rolling: Coll
     likeness: dict[Part, Hashable] = {}
     files, shapes = NamePool(for_files=True), {}
     made: dict[Hashable, list[Shape]] = {}
+    parts = dict.fromkeys(placement.part for placement in placements if not placement.part.verbatim)
+    analyse_together(body.shape for part in parts for body in part.bodies if isinstance(body.shape, Mesh))
     for placement in placements:
         mode = None if placement.name in rolling else placement.collision or options.collision
         if placement.part.verbatim:
@@ -48,32 +52,38 @@ def make_shapes(placements: Sequence[Placement], options: Options, rolling: Coll
     for (_, mode, is_root), (first, *others) in alike.items():
         name = "base" if is_root else first.part.ref if others else first.name
         shared = _Maker(name, files, options).shapes(first.part, mode)
+        painted: dict[Part, Shapes] = {}
         for placement in (first, *others):
-            material = _first_material(placement.part)
-            shapes[placement.name] = Shapes(
-                tuple(replace(v, material=material) for v in shared.visuals), shared.collisions
-            )
+            if (part := placement.part) not in painted:
+                material = _first_material(part)
+                visuals = tuple(Shape(each.geometry, each.origin, material) for each in shared.visuals)
+                painted[part] = Shapes(visuals, shared.collisions)
+            shapes[placement.name] = painted[part]
     return shapes
 
 
 def _likeness(part: Part, options: Options) -> Hashable:
     keeps_materials = options.mesh_format != "stl"
     return weighs_by_hull(part), *(
-        (body.shape, body.role, (body.transform.round(9) + 0.0).tobytes(), keeps_materials and body.materials)
+        (body.shape, body.role, pose.fingerprint(body.transform), keeps_materials and body.materials)
         for body in part.bodies
     )
 
 
 def _first_material(part: Part) -> Material:
     drawn = (body for body in part.bodies if body.role != "collision")
-    return next((body.materials[body.mesh.triangle_slots.min()] for body in drawn), Material())
+    return next((body.materials[0 if body.mesh.slots is None else body.mesh.slots.min()] for body in drawn), Material())
 
 
 def _main_material(body: Body) -> Material:
     mesh = body.mesh
     if mesh.slots is None:
         return body.materials[0]
-    return body.materials[np.bincount(mesh.slots, np.linalg.norm(area_vectors(mesh.corners), axis=1)).argmax()]
+    return body.materials[np.bincount(mesh.slots, mesh.areas).argmax()]
+
+
+def _is_closed(body: Body) -> bool:
+    return not isinstance(body.shape, Mesh) or bool(find_solids(body.shape).closed.all())
 
 
 def _outward(body: Body, closed_only: bool = False) -> Mesh:
@@ -107,9 +117,10 @@ class _Maker:
             points = [body.points for body in part.bodies if body.role != "visual"]
             pieces += [convex_hull(np.concatenate(points))] if points else []
         elif solid:
-            closed = join([(_outward(body, closed_only=True), body.materials) for body in solid])[0]
+            whole = solid == drawn and all(_is_closed(body) for body in solid)
+            closed = mesh if whole else join([(_outward(body, closed_only=True), body.materials) for body in solid])[0]
             same = len(closed.triangles) == len(mesh.triangles) and self.options.mesh_format == "stl"
-            if same and mode == "mesh" and not any(is_flat(shape.mesh.vertices) for shape in visuals):
+            if same and mode == "mesh" and not any(shape.mesh.is_flat for shape in visuals):
                 collisions += visuals
             else:
                 pieces.append(closed)
@@ -141,7 +152,7 @@ class _Maker:
                 made[key] = made.get(key) or self._surfaces("", self._thinned(mesh), body.materials)
                 visuals += [replace(shape.moved(frame), material=material) for shape in made[key]]
             if solid and mode is not None:
-                if not (plain and mode == "mesh" and key in made and not is_flat(mesh.vertices)):
+                if not (plain and mode == "mesh" and key in made and not mesh.is_flat):
                     key = (key, mode)
                 made[key] = made.get(key) or self._collision(mesh, mode)
                 collisions += [shape.moved(frame) for shape in made[key]]
@@ -157,7 +168,7 @@ class _Maker:
         else:
             return [Shape(*fit_primitive(convex_hull(mesh.vertices), mode))]
         thinned = [self._thinned(piece) for piece in meshes]
-        solid = [convex_hull(piece.vertices) if is_flat(piece.vertices) else piece for piece in thinned]
+        solid = [convex_hull(piece.vertices) if piece.is_flat else piece for piece in thinned]
         return [shape for piece in solid for shape in self._surfaces("-collision", piece)]
 
     def _thinned(self, mesh: Mesh) -> Mesh:
@@ -170,7 +181,7 @@ class _Maker:
 
     def _surfaces(self, suffix: str, mesh: Mesh, materials: Sequence[Material] = (Material(),)) -> list[Shape]:
         origin = _far_offset(mesh)
-        mesh = mesh.transformed(pose.invert(origin))
+        mesh = mesh if origin is pose.IDENTITY else mesh.transformed(pose.invert(origin))
         return [
             Shape(Surface(self.files.take(self.wanted[:38] + suffix), piece, tuple(materials)), origin)
             for piece in _loadable_pieces(mesh)
@@ -179,7 +190,7 @@ class _Maker:
 
 def _far_offset(mesh: Mesh) -> Array:
     """A mesh far from its origin is stored about its own middle, since mesh files hold float32."""
-    far = np.linalg.norm(mesh.vertices[0]) > 30 * extent(mesh.vertices)
+    far = math.hypot(*mesh.vertices[0].tolist()) > 30 * mesh.size
     return pose.translation(mesh.vertices.mean(axis=0).round(3)) if far else pose.IDENTITY
 
 
@@ -187,8 +198,8 @@ def _loadable_pieces(mesh: Mesh) -> list[Mesh]:
     count = -(-len(mesh.triangles) // MAX_STL_TRIANGLES)
     if count == 1:
         return [mesh]
-    pieces = [mesh.subset(which) for which in np.array_split(np.arange(len(mesh.triangles)), count)]
-    if any(is_flat(piece.vertices) for piece in pieces):  # a flat piece has no hull to collide with
+    pieces = in_runs(mesh.subset, len(mesh.triangles), -(-len(mesh.triangles) // count))
+    if any(piece.is_flat for piece in pieces):  # a flat piece has no hull to collide with
         return [mesh.subset(slice(start, None, count)) for start in range(count)]
     return pieces
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from . import pose
 from .inertia import enclosed_by
-from .mesh import Mesh, area_vectors, group_rows, normals
+from .mesh import Mesh, group_rows, normals
 from .planar import convex_outline
 from .pose import Array
 from .primitives import Box, Capsule, Cylinder, Primitive, Sphere, exact_inertia
@@ -32,11 +32,10 @@ def fit_primitive(hull: Mesh, kind: str) -> Fit:
 
 def _likely_axes(hull: Mesh) -> Array:
     """The frame's axes, the principal axes, and the normals of the largest faces."""
-    corners = hull.corners
-    directions = normals(corners)
+    directions = normals(hull.corners)
     first, groups = group_rows(directions.round(4) + 0.0)
-    areas = np.bincount(groups, np.linalg.norm(area_vectors(corners), axis=1))
-    principal = np.linalg.eigh(enclosed_by(corners).spread)[1].T
+    areas = np.bincount(groups, hull.areas)
+    principal = np.linalg.eigh(enclosed_by(hull).spread)[1].T
     return np.concatenate([[pose.Z, pose.X, pose.Y], principal, directions[first[np.argsort(-areas)[:6]]]])
 
 

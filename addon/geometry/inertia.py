@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import pose
+from .bulk import in_runs
+from .mesh import Mesh
 from .pose import Array, Vector
 
 _EYE = np.eye(3)
+_PRODUCTS = ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2))
+_PRODUCT_COLUMNS = np.array([[4, 7, 8], [7, 5, 9], [8, 9, 6]])
 MOMENT_NAMES = ("ixx", "iyy", "izz", "ixy", "ixz", "iyz")
 
 
@@ -34,9 +38,10 @@ class Inertia:
     @property
     def six(self) -> tuple[float, ...]:
         """(ixx, iyy, izz, ixy, ixz, iyz), with products that are only rounding noise set to zero."""
-        (xx, xy, xz), (_, yy, yz), (_, _, zz) = self.tensor.tolist()
-        noise = 1e-11 * min(xx, yy, zz)
-        return xx, yy, zz, *(0.0 if abs(product) < noise else product for product in (xy, xz, yz))
+        (xx, xy, xz), (_, yy, yz), (_, _, zz) = self.spread.tolist()
+        moments = yy + zz, xx + zz, xx + yy
+        noise = 1e-11 * min(moments)
+        return *moments, *(0.0 if abs(product) < noise else 0.0 - product for product in (xy, xz, yz))
 
     @property
     def named_six(self) -> dict[str, float]:
@@ -44,6 +49,8 @@ class Inertia:
 
     def moved(self, transform: Array) -> "Inertia":
         """The same mass, carried through a transform."""
+        if pose.is_identity(transform):
+            return self
         linear = transform[:3, :3]
         return Inertia(self.mass, pose.apply(transform, self.centre), linear @ self.spread @ linear.T)
 
@@ -89,16 +96,39 @@ def combine(inertias: Iterable[Inertia]) -> Inertia:
     return Inertia(float(masses.sum()), centre, spread)
 
 
-def enclosed_by(corners: Array) -> Inertia:
+def enclosed_by(mesh: Mesh) -> Inertia:
     """What closed, consistently wound triangles enclose at unit density; negative if wound inward."""
-    # Measuring from a point of the mesh keeps the precision of one that is far from its origin.
-    reference = corners[0, 0]
-    a, b, c = (corners[:, k] - reference for k in range(3))
-    volumes = np.einsum("ij,ij->i", a, np.cross(b, c)) / 6
-    volume = float(volumes.sum())
-    if volume == 0:
-        return Inertia(0.0, reference, np.zeros((3, 3)))
-    total = a + b + c
-    centre = volumes @ total / (4 * volume)
-    second = sum((points.T * volumes) @ points for points in (a, b, c, total)) / 20
-    return Inertia(volume, centre + reference, second - volume * np.outer(centre, centre))
+    return enclosed_by_shells(mesh.vertices, mesh.triangles, np.zeros(1, dtype=int))[0]
+
+
+def enclosed_by_shells(vertices: Array, triangles: Array, starts: Array) -> list[Inertia]:
+    """The same for many shells at once. Each is the triangles from its start to the next one's."""
+    columns = np.ascontiguousarray(vertices.T)
+    # Measuring from a point of the shell keeps the precision of one that is far from its origin.
+    references = columns.take(triangles[starts, 0], axis=1)
+
+    def integrate(run: slice) -> tuple[slice, Array]:
+        shells = slice(np.searchsorted(starts, run.start, "right") - 1, np.searchsorted(starts, run.stop))
+        cuts, count = np.maximum(starts[shells] - run.start, 0), run.stop - run.start
+        reference = references[:, shells]
+        if len(cuts) > 1:
+            reference = reference.repeat(np.diff(cuts, append=count), axis=1)
+        corners, points = triangles[run].T.astype(np.intp, order="C"), np.empty((3, 4, count))
+        for axis, own in enumerate(points):
+            np.subtract(columns[axis].take(corners), reference[axis], out=own[:3])
+            own[:3].sum(axis=0, out=own[3])
+        terms = np.empty((10, count))
+        terms[0] = pose.triple(*points[:, :3])
+        np.multiply(points[:, 3], terms[0], out=terms[1:4])
+        for term, (i, j) in zip(terms[4:], _PRODUCTS, strict=True):
+            np.einsum("kn,kn->n", points[i], points[j], out=term)
+        terms[4:] *= terms[0]
+        return shells, np.add.reduceat(terms, cuts, axis=1).T
+
+    sums = np.zeros((len(starts), 10))
+    for shells, partial in in_runs(integrate, len(triangles)):
+        sums[shells] += partial
+    volumes = sums[:, 0] / 6
+    centres = sums[:, 1:4] / 24 / np.where(volumes == 0, np.inf, volumes)[:, None]
+    spreads = sums[:, _PRODUCT_COLUMNS] / 120 - volumes[:, None, None] * centres[:, :, None] * centres[:, None]
+    return list(map(Inertia, volumes.tolist(), centres + references.T, spreads))

@@ -1,12 +1,17 @@
 """Triangle meshes as arrays."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from . import pose
+from .bulk import in_runs
 from .pose import Array
+
+FURTHEST = 1e12  # a coordinate past this counts as infinite
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +46,51 @@ class Mesh:
 
     @property
     def corners(self) -> Array:
-        return self.vertices[self.triangles]
+        return self.vertices.take(self.triangles, axis=0)
+
+    @property
+    def areas(self) -> Array:
+        """Twice each triangle's."""
+
+        def of(run: slice) -> Array:
+            vectors = area_vectors(self.vertices.take(self.triangles[run], axis=0))
+            return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+
+        return np.concatenate(in_runs(of, len(self.triangles)))
+
+    @cached_property
+    def bounds(self) -> Array:
+        return bounds(self.vertices)
+
+    @property
+    def size(self) -> float:
+        """The diagonal of its bounds."""
+        return math.dist(*self.bounds.tolist())
+
+    @cached_property
+    def is_flat(self) -> bool:
+        # Four points that span a fair share of its size spare looking at the rest.
+        count = len(self.vertices)
+        a, b, c, d = (self.vertices[count * share // 100].tolist() for share in (0, 23, 58, 87))
+        arms = [[there - here for there, here in zip(point, a, strict=True)] for point in (b, c, d)]
+        return abs(pose.triple(*arms)) <= 1e-4 * self.size**3 and is_flat(self.vertices)
+
+    def bounds_under(self, transform: Array) -> Array:
+        if pose.is_unturned(transform):
+            return self.bounds + transform[:3, 3]
+        if np.count_nonzero(transform[:3, :3]) > 3:
+            return bounds(pose.apply(transform, self.vertices))
+        return np.sort(pose.apply(transform, self.bounds), axis=0)  # it only scales or swaps axes
 
     @property
     def triangle_slots(self) -> Array:
         return np.zeros(len(self.triangles), dtype=np.int32) if self.slots is None else self.slots
 
     def transformed(self, transform: Array) -> "Mesh":
-        if np.array_equal(transform, pose.IDENTITY):
+        if pose.is_identity(transform):
             return self
         moved = replace(self, vertices=pose.apply(transform, self.vertices))
-        if np.linalg.det(transform[:3, :3]) < 0:
+        if pose.determinant(transform) < 0:
             return moved.flipped(np.ones(len(self.triangles), dtype=bool))
         return moved
 
@@ -68,9 +107,14 @@ class Mesh:
         triangles = self.triangles[which]
         used = np.zeros(len(self.vertices), dtype=bool)
         used[triangles] = True
+        vertices = self.vertices
+        if not used.all():
+            kept, numbers = np.flatnonzero(used), np.empty(len(used), dtype=np.int32)
+            numbers[kept] = np.arange(len(kept))
+            vertices, triangles = vertices.take(kept, axis=0), numbers.take(triangles)
         return Mesh(
-            self.vertices[used],
-            (np.cumsum(used) - 1)[triangles],
+            vertices,
+            triangles,
             None if self.slots is None else self.slots[which],
             None if self.uvs is None else self.uvs[which],
         )
@@ -127,7 +171,8 @@ def from_corners(corners: Array) -> Mesh:
 
 def area_vectors(corners: Array) -> Array:
     """Each triangle's normal, as long as twice its area."""
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    a, b, c = corners.transpose(1, 2, 0)
+    return pose.cross(np.subtract(b, a, order="C"), np.subtract(c, a, order="C")).T
 
 
 def normals(corners: Array) -> Array:
@@ -136,9 +181,15 @@ def normals(corners: Array) -> Array:
     return vectors / np.where(lengths > 0, lengths, 1)[:, None]
 
 
+def bounds(points: Array) -> Array:
+    """The lowest and the highest of each coordinate, as two rows."""
+    columns = np.ascontiguousarray(points.T)  # numpy takes ten times as long down the rows
+    return np.array([columns.min(axis=1), columns.max(axis=1)])
+
+
 def extent(points: Array) -> float:
     """The diagonal of the points' bounding box."""
-    return float(np.linalg.norm(np.ptp(points, axis=0)))
+    return math.dist(*bounds(points).tolist())
 
 
 def is_flat(points: Array) -> bool:

@@ -27,6 +27,8 @@ def _solid(rings: Array) -> Mesh:
 def lathe(profile: Array, segments: int = SEGMENTS) -> Mesh:
     """The solid swept about z by a closed outline of (radius, z) points."""
     radii, heights = np.asarray(profile, dtype=float).reshape(-1, 2).T
+    if len(radii) * segments > 500_000:
+        raise ValueError("its points times its segments are over 500000")
     area = np.dot(radii, np.roll(heights, -1)) - np.dot(heights, np.roll(radii, -1))
     if area == 0 or radii.min() < 0:
         raise ValueError("the profile must enclose an area, with no negative radius")
@@ -43,6 +45,8 @@ def slab(points: Array, height: float, rounding: float = 0.0, wall: float | None
     With `wall` it is a hollow band of that thickness, such as a belt.
     """
     points = np.asarray(points, dtype=float).reshape(-1, 2)
+    if len(points) > 1000:
+        raise ValueError("it has over 1000 points")
     angles = np.arange(SEGMENTS if rounding else 1) * (2 * math.pi / SEGMENTS)
     circle = np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
     candidates = (points[:, None] + rounding * circle).reshape(-1, 2)

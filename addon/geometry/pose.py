@@ -19,20 +19,58 @@ def _constant(array: Array) -> Array:
 IDENTITY = _constant(np.eye(4))
 X, Y, Z = (_constant(row.copy()) for row in np.eye(3))
 ORIGIN = _constant(np.zeros(3))
+_IDENTITY_ROWS, _IDENTITY_BYTES = IDENTITY.tolist(), IDENTITY.tobytes()
 
 
 def unit(vector: Vector) -> Array:
-    array = np.asarray(vector, dtype=float)
-    return array / math.hypot(*array)
+    return np.array(_unit(vector))
+
+
+def _unit(vector: Vector) -> list[float]:
+    """On a few numbers, plain floats are several times as quick as numpy."""
+    numbers = vector.tolist() if isinstance(vector, np.ndarray) else vector
+    length = math.hypot(*numbers) or math.nan
+    return [number / length for number in numbers]
 
 
 def cross(a: Vector, b: Vector) -> Array:
-    """Cross product of two single vectors; `np.cross` takes twenty times as long on those."""
+    """Of two vectors, or of the columns of two arrays. `np.cross` takes twenty times as long on a single pair."""
     return np.array([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
+
+
+def triple(a: Vector, b: Vector, c: Vector) -> float:
+    """The volume that three vectors span, with its sign."""
+    return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0])
+
+
+def determinant(transform: Array) -> float:
+    """By how much a transform scales volumes; negative for a mirror."""
+    return triple(*transform.tolist()[:3])
+
+
+def is_identity(transform: Array, within: float = 0.0) -> bool:
+    if transform is IDENTITY or transform.tolist() == _IDENTITY_ROWS:
+        return True
+    return within > 0 and bool(np.abs(transform - IDENTITY).max() < within)
+
+
+def is_unturned(transform: Array) -> bool:
+    """Whether it is a translation and no more."""
+    (a, b, c, _), (d, e, f, _), (g, h, i, _), _ = transform.tolist()
+    return bool(a == e == i == 1) and not (b or c or d or f or g or h)
+
+
+def fingerprint(transform: Array) -> bytes:
+    """A key that transforms share if they differ only by rounding."""
+    return b"" if is_identity(transform) else (transform.round(9) + 0.0).tobytes().removeprefix(_IDENTITY_BYTES)
 
 
 def angle_between(a: Vector, b: Vector) -> float:
     return math.atan2(math.hypot(*cross(a, b)), float(np.dot(a, b)))
+
+
+def _matrix(*top_rows: float) -> Array:
+    return np.array((*top_rows, 0.0, 0.0, 0.0, 1.0)).reshape(4, 4)
 
 
 def affine(linear: Array, offset: Vector = ORIGIN) -> Array:
@@ -43,7 +81,9 @@ def affine(linear: Array, offset: Vector = ORIGIN) -> Array:
 
 
 def translation(offset: Vector) -> Array:
-    return affine(IDENTITY[:3, :3], offset)
+    matrix = IDENTITY.copy()
+    matrix[:3, 3] = offset
+    return matrix
 
 
 def scaling(factors: float | Vector) -> Array:
@@ -56,7 +96,7 @@ def rotation(axis: Vector, angle: float) -> Array:
 
 
 def from_quaternion(wxyz: Vector) -> Array:
-    w, x, y, z = unit(wxyz).tolist()
+    w, x, y, z = _unit(wxyz)
     return np.array(
         [
             [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y), 0],
@@ -112,8 +152,11 @@ def to_rpy(pose: Array) -> Array:
 
 def invert(pose: Array) -> Array:
     """The inverse of a rigid pose."""
-    turned_back = pose[:3, :3].T
-    return affine(turned_back, -turned_back @ pose[:3, 3])
+    if pose is IDENTITY:
+        return pose
+    (a, b, c, x), (d, e, f, y), (g, h, i, z), _ = pose.tolist()
+    back = -(a * x + d * y + g * z), -(b * x + e * y + h * z), -(c * x + f * y + i * z)
+    return _matrix(a, d, g, back[0], b, e, h, back[1], c, f, i, back[2])
 
 
 def apply(transform: Array, points: Vector) -> Array:
@@ -122,26 +165,34 @@ def apply(transform: Array, points: Vector) -> Array:
 
 def frame_along(direction: Vector, position: Vector = ORIGIN, x: Vector | None = None) -> Array:
     """A frame whose z is `direction` and whose x is `x` (else +X, else +Y) made perpendicular."""
-    z = unit(direction)
-    hint = unit(x) if x is not None else X if abs(z[0]) < math.cos(math.radians(1)) else Y
-    across = unit(hint - z * np.dot(hint, z))
-    return affine(np.column_stack([across, cross(z, across), z]), position)
+    c, f, i = _unit(direction)
+    u, v, w = _unit(x) if x is not None else (1, 0, 0) if abs(c) < math.cos(math.radians(1)) else (0, 1, 0)
+    along = u * c + v * f + w * i
+    a, d, g = _unit((u - c * along, v - f * along, w - i * along))
+    b, e, h = f * g - i * d, i * a - c * g, c * d - f * a
+    return _matrix(a, b, c, position[0], d, e, f, position[1], g, h, i, position[2])
 
 
 def pointing_frame(transform: Array) -> Array:
     """The rigid frame at an affine transform's origin that keeps the direction of its z."""
-    return frame_along(transform[:3, 2], transform[:3, 3], transform[:3, 0])
+    x, _, z, origin = transform[:3].T.tolist()
+    return frame_along(z, origin, x)
 
 
 def rigid_part(transform: Array) -> Array:
     """The rigid pose nearest to an affine transform; a mirror is taken to flip x."""
-    linear = transform[:3, :3]
-    if np.dot(cross(linear[0], linear[1]), linear[2]) < 0:
-        linear = linear * (-1, 1, 1)
-    if np.abs(linear.T @ linear - IDENTITY[:3, :3]).max() > 1e-14:
-        left, _, right = np.linalg.svd(linear)
-        linear = left @ right
-    return affine(linear, transform[:3, 3])
+    rigid = transform * (-1, 1, 1, 1) + 0.0 if determinant(transform) < 0 else transform
+    if _skew(rigid) <= 1e-14:
+        return rigid
+    left, _, right = np.linalg.svd(rigid[:3, :3])
+    return affine(left @ right, transform[:3, 3])
+
+
+def _skew(transform: Array) -> float:
+    """How far its axes are from being perpendicular and of unit length."""
+    (a, b, c, _), (d, e, f, _), (g, h, i, _), _ = transform.tolist()
+    lengths = a * a + d * d + g * g - 1, b * b + e * e + h * h - 1, c * c + f * f + i * i - 1
+    return max(map(abs, (*lengths, a * b + d * e + g * h, a * c + d * f + g * i, b * c + e * f + h * i)))
 
 
 def is_rigid(transform: Array) -> bool:
@@ -150,5 +201,6 @@ def is_rigid(transform: Array) -> bool:
 
 def gap(a: Array, b: Array) -> tuple[float, float]:
     """The distance and the angle between two poses."""
-    chord = float(np.linalg.norm(a[:3, :3] - b[:3, :3])) / math.sqrt(8)
-    return math.dist(a[:3, 3], b[:3, 3]), 2 * math.asin(min(chord, 1.0))
+    *turn, offset = (a - b).T.tolist()
+    chord = math.hypot(*turn[0], *turn[1], *turn[2]) / math.sqrt(8)
+    return math.hypot(*offset), 2 * math.asin(min(chord, 1.0))

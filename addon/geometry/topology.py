@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from .mesh import area_vectors
+from .bulk import in_runs, sorted_with_order
+from .mesh import Mesh, area_vectors
 from .pose import Array, frame_along
 
 
@@ -22,15 +23,79 @@ def connected(count: int, first: Array, second: Array) -> Array:
             labels = jumped
 
 
+def plain_shells(vertex_count: int, triangles: Array) -> Array:
+    """The quick case of `close_shells`: each triangle's shell, or -1 unless it is closed and wound one way."""
+    start, end = triangles.ravel().astype(np.int64), triangles[:, [1, 2, 0]].ravel()
+    keys, order = sorted_with_order(
+        (np.minimum(start, end) * vertex_count + np.maximum(start, end)) * 2 + (start < end)
+    )
+    order //= 3
+    if len(keys) % 2 == 0 and _are_pairs(keys):
+        return _joined_faces(len(triangles), order[::2], order[1::2])
+    keys, forward = np.divmod(keys, 2)
+    shared = np.flatnonzero(keys[1:] == keys[:-1])
+    shells, edges = (
+        _joined_faces(len(triangles), order[shared], order[shared + 1]),
+        np.cumsum(np.diff(keys, prepend=0) > 0),
+    )
+    faulty = (np.bincount(edges) != 2) | (np.bincount(edges, forward) != 1)
+    return np.where(np.isin(shells, shells[order[faulty[edges]]]), -1, shells)
+
+
+def _are_pairs(keys: Array) -> bool:
+    return not (keys[::2] & 1).any() and np.array_equal(keys[::2] + 1, keys[1::2])
+
+
+def shells_by_edges(corner_vertices: Array, corner_edges: Array, face_starts: Array) -> Array | None:
+    """The same for polygons whose edges are numbered, which spares the sort. None unless every shell is plain."""
+    count, ends = len(corner_vertices), np.append(face_starts[1:], len(corner_vertices))
+    if 2 * (int(corner_edges.max()) + 1) != count:
+        return None
+    faces = np.full(count, -1, dtype=np.int32)  # those that run along each edge backward, and forward
+
+    def enter(run: slice) -> None:
+        first, last = face_starts[run], ends[run]
+        corners = slice(first[0], last[-1])
+        start = corner_vertices[corners]
+        end = np.append(start[1:], start[:1])
+        end[last - 1 - first[0]] = start[first - first[0]]
+        numbers = np.arange(run.start, run.stop, dtype=np.int32).repeat(last - first)
+        faces[2 * corner_edges[corners].astype(np.intp) + (start < end)] = numbers
+
+    in_runs(enter, len(face_starts), 65_536)
+    return _joined_faces(len(face_starts), faces[::2], faces[1::2]) if faces.min() >= 0 else None
+
+
+def _joined_faces(count: int, first: Array, second: Array) -> Array:
+    """A face mostly touches the one before it, so whole strips are joined first."""
+    opens = np.ones(count, dtype=bool)
+
+    def mark(run: slice) -> None:
+        a, b = first[run], second[run]
+        opens[np.maximum(a, b)[np.abs(a - b) == 1]] = False
+
+    def across(run: slice) -> Array:
+        a, b = strips.take(first[run]), strips.take(second[run])
+        apart = a != b
+        a, b = a[apart], b[apart]
+        fresh = np.ones(len(a), dtype=bool)
+        fresh[1:] = (a[1:] != a[:-1]) | (b[1:] != b[:-1])
+        return np.array([a[fresh], b[fresh]])
+
+    in_runs(mark, len(first), 131_072)
+    strips = np.cumsum(opens, dtype=np.int32) - 1
+    links = np.concatenate([np.zeros((2, 0), dtype=np.int32), *in_runs(across, len(first), 131_072)], axis=1)
+    return connected(int(strips[-1]) + 1, *links).astype(np.int32).take(strips)
+
+
 class _Edges:
     """The three sides of every triangle, sorted so that the sides on one edge are adjacent."""
 
     def __init__(self, triangles: Array) -> None:
         start = triangles.ravel().astype(np.int64)
         end = triangles[:, [1, 2, 0]].ravel()
-        keys = np.minimum(start, end) << 32 | np.maximum(start, end)
-        order = np.argsort(keys, kind="stable")
-        self.keys = keys[order]
+        self.span = int(start.max()) + 1
+        self.keys, order = sorted_with_order(np.minimum(start, end) * self.span + np.maximum(start, end))
         self.triangle = order // 3
         self.corner = order % 3
         self.direction = np.where(start < end, 1, -1)[order]
@@ -96,7 +161,7 @@ def _patches(vertices: Array, triangles: Array, edges: _Edges) -> tuple[Array, A
         2 * count, np.concatenate([2 * a, 2 * a + 1]), np.concatenate([2 * b + clash, 2 * b + 1 - clash])
     )
     patch, sign = facing[::2] // 2, np.sign(facing[1::2] - facing[::2])
-    areas = np.linalg.norm(area_vectors(vertices[triangles]), axis=1)
+    areas = Mesh(vertices, triangles).areas
     return patch, np.where(np.bincount(patch, areas * sign)[patch] < 0, -sign, sign)
 
 
@@ -109,7 +174,7 @@ def _faces_outside(
     """
     near, far = [], []
     for fan in np.split(sides, np.flatnonzero(np.diff(edges.edge[sides])) + 1):
-        low, high = divmod(int(edges.keys[fan[0]]), 1 << 32)
+        low, high = divmod(int(edges.keys[fan[0]]), edges.span)
         owners = edges.triangle[fan]
         wings = vertices[triangles[owners, (edges.corner[fan] + 2) % 3]] - vertices[low]
         axis = vertices[high] - vertices[low]

@@ -1,5 +1,6 @@
 """A part: bodies, connectors and figures in a frame of its own, wherever it is placed."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any
@@ -52,13 +53,15 @@ class Body:
 
     @property
     def volume(self) -> float:
-        return sum(solid.inertia.mass for solid in self.solids) * abs(float(np.linalg.det(self.transform[:3, :3])))
+        return sum(solid.inertia.mass for solid in self.solids) * abs(pose.determinant(self.transform))
 
     def transformed(self, transform: Array) -> "Body":
         """The body under an affine transform. A primitive stays one unless it is stretched unevenly."""
+        if transform is pose.IDENTITY:
+            return self
         total = transform @ self.transform
         if not isinstance(self.shape, Mesh):
-            factor = float(np.cbrt(abs(np.linalg.det(total[:3, :3]))))
+            factor = math.cbrt(abs(pose.determinant(total)))
             turned = pose.affine(total[:3, :3] / factor, total[:3, 3])
             if np.abs(turned[:3, :3].T @ turned[:3, :3] - np.eye(3)).max() < 1e-6:
                 sizes = (float(f"{size * factor:.12g}") for size in astuple(self.shape))
@@ -110,7 +113,7 @@ class Part:
 
     def stretched(self, stretch: Array) -> "Part":
         """The part under a scale about its origin. What it states to weigh stays."""
-        if np.abs(stretch - pose.IDENTITY).max() < 1e-12:
+        if pose.is_identity(stretch, within=1e-12):
             return self
 
         def moved(point: Vector) -> list[float]:
@@ -124,7 +127,7 @@ class Part:
             figures["radius_m"] = size(figures["radius_m"], 0)
         if "origin_m" in figures:
             figures["origin_m"] = moved(figures["origin_m"])
-        if "grip_angle_rad" in figures and np.linalg.det(stretch) < 0:
+        if "grip_angle_rad" in figures and pose.determinant(stretch) < 0:
             figures["grip_angle_rad"] *= -1
         if belt := figures.get("belt"):
             run = {end: moved(point) for end, point in belt["run"].items()}

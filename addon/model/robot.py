@@ -9,7 +9,7 @@ import numpy as np
 
 from ..geometry import pose
 from ..geometry.inertia import Inertia, combine
-from ..geometry.mesh import Material, Mesh
+from ..geometry.mesh import Material, Mesh, bounds
 from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, tessellate
 from .assembly import Extra, Limits, Motion
@@ -46,6 +46,8 @@ class Shape:
         return self.geometry.mesh if isinstance(self.geometry, Surface) else tessellate(self.geometry)
 
     def moved(self, offset: Array) -> "Shape":
+        if offset is pose.IDENTITY:
+            return self
         return Shape(self.geometry, offset @ self.origin, self.material, self.contact)
 
 
@@ -158,11 +160,15 @@ class Robot:
         """The whole robot's, at home."""
         return combine(link.inertia.moved(self.home[link.name]) for link in self.links)
 
-    def points(self) -> Array:
-        """Every vertex that is drawn or solid, at home, with the root's origin."""
+    def placed_meshes(self) -> list[tuple[Mesh, Array]]:
+        """Every mesh that is drawn or solid, with its pose at home."""
         shapes = [(link, s) for link in self.links for s in (*link.visuals, *link.collisions) if s.contact == "solid"]
-        clouds = (pose.apply(self.home[link.name] @ shape.origin, shape.mesh.vertices) for link, shape in shapes)
-        return np.concatenate([np.zeros((1, 3)), *clouds])
+        return [(shape.mesh, self.home[link.name] @ shape.origin) for link, shape in shapes]
+
+    @cached_property
+    def bounds(self) -> Array:
+        """Of those meshes and the root's origin."""
+        return bounds(np.concatenate([np.zeros((1, 3)), *(mesh.bounds_under(at) for mesh, at in self.placed_meshes())]))
 
     @cached_property
     def rigid_group(self) -> dict[str, str]:

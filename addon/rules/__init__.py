@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ..compiler.design import Design
 from ..model.findings import Finding
-from . import glue, joints, kinematics, legs, mounts, power, task
+from . import glue, joints, kinematics, legs, mounts, power, task, units
 
 Rule = Callable[[Design], Iterator[Finding]]
 
@@ -20,7 +20,7 @@ RULES: tuple[Rule, ...] = (
     legs.policy_fits_legs,
     glue.connectors_met,
     glue.placed_as_shown,
-    glue.plausible_size,
+    units.plausible_size,
     joints.default_limits,
     joints.values_in_limits,
     joints.servos_fit,

@@ -3,20 +3,16 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..compiler.design import Design
 from ..compiler.glue import Sockets, accepted_kinds
 from ..compiler.layout import anchored_pose, is_snapped
 from ..compiler.posing import is_displaced, part_poses
 from ..geometry import pose
-from ..geometry.mesh import extent
 from ..model.assembly import Glue, Socket
 from ..model.findings import Finding, error, warning
 from ..model.part import ROLLING_KINDS
 
 NEAR_MISS_M = 0.01
-PLAUSIBLE_SIZES_M = (0.0005, 20.0)
 
 
 def connectors_met(design: Design) -> Iterator[Finding]:
@@ -77,14 +73,3 @@ def placed_as_shown(design: Design) -> Iterator[Finding]:
                 f"{math.degrees(angle):.3g} degrees from where it stands. {remedy}, or change what holds it."
             )
             yield warning("assembly.placed_as_shown", placement, message)
-
-
-def plausible_size(design: Design) -> Iterator[Finding]:
-    least, most = PLAUSIBLE_SIZES_M
-    for part, placement in {placement.part: placement for placement in design.assembly.placements}.items():
-        if part.bodies and not least <= (size := extent(np.concatenate([b.points for b in part.bodies]))) <= most:
-            message = (
-                f"'{placement.name}' is {size:.3g} m across. If its mesh is in another unit, state that "
-                '(unit = "mm"), or set the scene\'s unit scale.'
-            )
-            yield warning("assembly.plausible_size", placement, message)

@@ -125,7 +125,7 @@ def ground_clearance(design: Design) -> Iterator[Finding]:
         return
     for link in robot.links:
         solid = [shape for shape in link.collisions if shape.contact == "solid"]
-        heights = [pose.apply(robot.home[link.name] @ s.origin, s.mesh.vertices)[:, 2].min() for s in solid]
+        heights = [s.mesh.bounds_under(robot.home[link.name] @ s.origin)[0, 2] for s in solid]
         if heights and (depth := robot.centre[2] - min(heights)) > -1e-6:
             supports = "feet" if robot.stance else "wheels"
             message = f"'{link.name}' reaches {abs(depth) * 1000:.3g} mm below the {supports} and will drag. Raise it."

@@ -12,10 +12,11 @@ from ..compiler.design import Design
 from ..drives.task import MOTION_KINDS, step_twist
 from ..geometry.pose import Array
 from ..model.assembly import CHECK_KINDS, Step
+from ..model.errors import InputError
 from ..runtime.linkwright_runtime.kinematics import STILL, Twist, advance
 from ..runtime.linkwright_runtime.mujoco_driver import Driver
 
-SETTLE_S = 0.5
+SETTLE_S, LONGEST_S = 0.5, 3600
 FRAME_S = 1 / 30
 REACHED_WITHIN = 0.05  # rad, and tenths of a metre
 POSE_SPEED = 1.0  # rad/s, and tenths of a metre a second: how fast a Pose moves, if the joint can
@@ -83,6 +84,10 @@ class Trial:
         done = all(check["passed"] for check in checks) and all(step.get("reached", True) for step in steps)
         return {**result, "passed": upright and not warnings and done}
 
+    def _require_time(self, kind: str, seconds: float) -> None:
+        if self.data.time + seconds > LONGEST_S:
+            raise InputError(f"With this {kind} the task takes over {LONGEST_S} s. Shorten it, or go faster.")
+
     def _hold(self, twist: Twist, seconds: float) -> None:
         for _ in range(round(seconds / self.trace.timestep)):
             self.driver.step(*twist)
@@ -113,9 +118,11 @@ class Trial:
         axis = int(np.abs(twist).argmax())
         base, left = self.driver.kinematics, abs(twist[axis]) * seconds
         top = base.limited(twist)
+        self._require_time(kind, left / abs(top[axis]) if top[axis] else math.inf)
         stopping_s = (
             abs(top[axis]) / max(abs(base.ramp(STILL, top, self.trace.timestep)[axis]), 1e-12) * self.trace.timestep
         )
+        self._require_time(kind, stopping_s)
         # Open loop, as the task would run on the robot: brake when what is left takes the ramp down.
         while left > self.driver.twist[axis] ** 2 / abs(top[axis]) * stopping_s / 2:
             self._hold(twist, self.trace.timestep)
@@ -137,6 +144,7 @@ class Trial:
         start = float(control[0])
         # Half a cosine starts and ends at rest; its peak speed is pi / 2 times its mean.
         count = max(1, round(abs(target - start) / speed * math.pi / 2 / self.trace.timestep))
+        self._require_time("Pose", count * self.trace.timestep)
         for k in range(1, count + 1):
             control[0] = start + (target - start) * (1 - math.cos(math.pi * k / count)) / 2
             self._hold(STILL, self.trace.timestep)

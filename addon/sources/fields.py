@@ -11,7 +11,12 @@ from ..model.assembly import FORMAT
 from ..model.errors import InputError, suggest
 
 Schema = dict[str, Any]
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+MINUS_SIGNS = "\u2212\u2013\u2010\u2011"  # what word processors put for a hyphen
+MAX_NESTING = 32
+_DECIMAL_POINT = " Write a decimal point, not a comma."
+_MINUS_SIGNS = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-"))
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Node:
             return f"a list of {len(self.value)}"
         if isinstance(self.value, dict):
             return "a mapping"
-        return "nothing" if self.value is None else f"'{self.value}'"
+        return "nothing" if self.value is None else f"'{str(self.value)[:200]}'"
 
 
 def plain_node(value: Any, where: str) -> Node:
@@ -66,6 +71,14 @@ def _wrong(node: Node, key: str, expected: str, hint: str = "") -> InputError:
     return node.fail(f"'{key}' must be {expected}, not {node.describe()}.{hint}")
 
 
+def _comma_hint(node: Node, counts: tuple[int, ...]) -> str:
+    """Decimal commas make a list too long, and leave no point in it."""
+    if not (isinstance(node.value, list) and counts and len(node.value) > max(counts)):
+        return ""
+    texts = [item.value for item in node.value if isinstance(item.value, str)]
+    return _DECIMAL_POINT * (any("," in text for text in texts) or not any("." in text for text in texts))
+
+
 @dataclass(frozen=True)
 class Number(Field):
     above: float | None = None
@@ -75,10 +88,9 @@ class Number(Field):
     largest: float = 1e12  # in size; past it, products of a few numbers would overflow Blender's float32
 
     def read(self, node: Node, key: str) -> float:
-        text = node.value.strip().replace("\u2212", "-") if isinstance(node.value, str) else ""
+        text = node.value.strip().translate(_MINUS_SIGNS) if isinstance(node.value, str) else ""
         if not _NUMBER.fullmatch(text):
-            comma = " Write a decimal point, not a comma." if re.fullmatch(r"-?\d+,\d+", text) else ""
-            raise _wrong(node, key, "a finite number", comma)
+            raise _wrong(node, key, "a finite number", _DECIMAL_POINT * bool(re.search(r"\d,\d", text)))
         if not abs(value := float(text)) <= self.largest:
             raise _wrong(node, key, f"a finite number within ±{self.largest:g}")
         if self.above is not None and value <= self.above:
@@ -152,7 +164,7 @@ class Several(Field):
     def read(self, node: Node, key: str) -> tuple[Any, ...]:
         if not isinstance(node.value, list) or (self.counts and len(node.value) not in self.counts):
             count = " or ".join(map(str, self.counts))
-            raise _wrong(node, key, f"a list of {count} values" if count else "a list")
+            raise _wrong(node, key, f"a list of {count} values" if count else "a list", _comma_hint(node, self.counts))
         return tuple(self.item.read(item, key) for item in node.value)
 
     def schema(self) -> Schema:
@@ -222,7 +234,7 @@ class Record(Field):
         for written, item in node.value.items():
             name = written.lower()
             if name not in known:
-                comma = " Write a decimal point, not a comma." if written.isdigit() else ""
+                comma = _DECIMAL_POINT * written.isdigit()
                 raise item.fail(f"{key} has no key '{written}'.{comma or suggest(written, known)}")
             if name in values.nodes:
                 raise item.fail(f"'{name}' is stated twice. Keep one.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..geometry.mesh import Material, Mesh
+from ..geometry.mesh import FURTHEST, Material, Mesh
 from ..geometry.obj import decode_obj
 from ..geometry.stl import decode_stl
 from ..model.errors import ForbiddenError, InputError, MeshError
@@ -13,7 +13,20 @@ from ..model.findings import Finding
 from .text import beside, read_bytes
 
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
-_SUFFIXES = (".stl", ".obj", ".dae", ".ply", ".glb", ".gltf")
+MESH_SUFFIXES = (".stl", ".obj", ".dae", ".ply", ".glb", ".gltf")
+
+
+_REMEMBERED_BYTES = 2**26
+_recent: dict[Path, tuple[bytes, Mesh]] = {}
+
+
+def _recent_stl(path: Path, data: bytes) -> Mesh:
+    """A design is often read again, for another target. An unchanged file keeps its mesh, and so its analysis."""
+    known = _recent.pop(path, None)
+    _recent[path] = entry = known if known and known[0] == data else (data, decode_stl(data))
+    while len(_recent) > 256 or sum(len(content) for content, _ in _recent.values()) > _REMEMBERED_BYTES:
+        del _recent[next(iter(_recent))]
+    return entry[1]
 
 
 class MeshFiles:
@@ -54,7 +67,7 @@ class MeshFiles:
                 return b""
 
         suffix = path.suffix.lower()
-        if suffix not in _SUFFIXES:
+        if suffix not in MESH_SUFFIXES:
             raise MeshError(
                 f"{where}: {path.name} is not an STL, OBJ, Collada, PLY or glTF file. Export the mesh as one."
             )
@@ -62,7 +75,7 @@ class MeshFiles:
         materials: tuple[Material, ...] = (Material(),)
         with np.errstate(all="ignore"):
             if suffix == ".stl":
-                mesh = decode_stl(data)
+                mesh = _recent_stl(path, data)
             elif suffix == ".obj":
                 mesh, materials = decode_obj(data, read_beside)
             else:
@@ -76,6 +89,6 @@ class MeshFiles:
                     mesh, materials = decode_with_trimesh(data, suffix, read_beside, self._upright)
         if not len(mesh.triangles):
             raise ValueError("it holds no triangles")
-        if not np.isfinite(mesh.vertices).all():
+        if not np.abs(mesh.bounds).max() < FURTHEST:
             raise ValueError("a vertex is not a finite number")
         return mesh, materials

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,14 @@ from .fields import Values, plain_node
 from .leg_figures import check_leg_figures, check_moves_with
 from .mesh_files import UNITS, MeshFiles
 from .part_schema import FIGURES, KIND, SHAPES, part_record
-from .text import beside, read_bytes
-from .yaml_nodes import read_yaml
+from .text import beside, read_bytes, read_text
+from .yaml_nodes import parse_yaml
+
+MAX_BODIES, MAX_TRIANGLES = 10_000, 20_000_000
 
 
 def read_part(path: Path, meshes: MeshFiles) -> Part:
-    document = read_yaml(path)
+    document = parse_yaml(read_text(path), path)
     keys = {key.lower(): node for key, node in document.value.items()} if isinstance(document.value, dict) else {}
     if "kind" not in keys:
         raise document.fail("A part file needs a kind. Start it with a line such as 'kind: Component'.")
@@ -49,11 +51,7 @@ def read_part(path: Path, meshes: MeshFiles) -> Part:
         file = beside(path, values["policy"]["file"])
         policy = read_bytes(file, values["policy"].where("file"))
         meshes.read_paths.add(file.resolve())
-    bodies = [
-        body
-        for number, entry in enumerate(values.get("bodies", ()), 1)
-        for body in _copies(read_body(entry, path, meshes, f"body {number}"), entry)
-    ]
+    bodies = _bodies(values.get("bodies", ()), path, meshes)
     figures = FIGURES.get(kind)
     figure_keys = [*figures.required, *figures.optional] if figures else []
     return Part(
@@ -71,6 +69,20 @@ def read_part(path: Path, meshes: MeshFiles) -> Part:
         values.get("verbatim", False),
         policy,
     )
+
+
+def _bodies(entries: Sequence[Values], path: Path, meshes: MeshFiles) -> list[Body]:
+    bodies: list[Body] = []
+    triangles = 0
+    for number, entry in enumerate(entries, 1):
+        body = read_body(entry, path, meshes, f"body {number}")
+        bodies += (copies := _copies(body, entry))
+        triangles += len(copies) * len(body.mesh.triangles)
+        if len(bodies) > MAX_BODIES or triangles > MAX_TRIANGLES:
+            raise entry.fail(
+                "repeat", f"This part has over {MAX_BODIES} bodies or {MAX_TRIANGLES} triangles. Use fewer."
+            )
+    return bodies
 
 
 def check_figures(kind: str, figures: Any, where: str) -> dict[str, Any]:

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.errors import InputError
-from .fields import Node, Reference
-
-MAX_NESTING = 32
+from .fields import MAX_NESTING, MINUS_SIGNS, Node, Reference
 
 _NAME = r"\w[\w-]*"
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b\ufeff]+|\#[^\n]*)
       | (?P<string>"[^"\n]*"|'[^'\n]*'|[\u201c\u201e][^\u201c\u201d"\n]*[\u201c\u201d"]|\u2018[^\u2019\n]*\u2019)
       | (?P<reference>@{_NAME}(?:/{_NAME})*(?:\.{_NAME})?)
-      | (?P<number>[-+\u2212]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+\u2212]?\d+)?(?![\w.]))
+      | (?P<number>[-+{MINUS_SIGNS}]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+{MINUS_SIGNS}]?\d++)?(?![\w.]))
       | (?P<word>{_NAME})
       | (?P<mark>[(){{}}=,])""",
     re.VERBOSE,
@@ -92,7 +90,7 @@ class _Parser:
             if self.accept("{"):
                 groups.append(first)
                 if len(groups) > MAX_NESTING:
-                    raise InputError(f"{first.where}: Groups nest over {MAX_NESTING} deep.")
+                    raise InputError(f"{first.where}: Groups nest over {MAX_NESTING} deep. Remove some.")
                 continue
             name = self.take().text if self.next.kind == "word" else None
             if not self.accept("("):
@@ -122,7 +120,9 @@ class _Parser:
 
     def value(self, depth: int) -> Node:
         where = self.next.where
-        if depth < MAX_NESTING and self.accept("("):
+        if self.accept("("):
+            if depth >= MAX_NESTING:
+                raise InputError(f"{where}: Tuples nest over {MAX_NESTING} deep. Remove some brackets.")
             items = []
             while not self.accept(")"):
                 items.append(self.value(depth + 1))

@@ -8,6 +8,7 @@ from lxml import etree
 
 from ..model.assembly import Extra
 from ..model.errors import InputError
+from ..sources.yaml_nodes import parse_yaml
 from .markup import Element
 
 _REPEATABLE = ("visual", "collision")
@@ -53,9 +54,10 @@ _Loader.add_implicit_resolver(
 def merge_yaml(ours: dict[str, Any], extra: Extra | None) -> dict[str, Any]:
     if extra is None:
         return ours
+    parse_yaml(extra.text, extra.path)  # refuses a repeated key, and aliases without end
     try:
-        theirs = yaml.load(extra.text, _Loader) or {}
-    except yaml.YAMLError as problem:
+        theirs = yaml.load(extra.text.expandtabs(2), _Loader) or {}
+    except (yaml.YAMLError, ValueError) as problem:
         mark = getattr(problem, "problem_mark", None)
         reason = getattr(problem, "problem", problem)
         raise InputError(f"{extra.path}:{mark.line + 1 if mark else 1}: This is not valid YAML: {reason}.") from None

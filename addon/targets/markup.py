@@ -1,6 +1,5 @@
 """Numbers, XML and YAML as every target writes them."""
 
-from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import yaml
@@ -17,16 +16,16 @@ def text(value: Any) -> str:
     """A word, a number or a list of numbers; twelve digits keep the rounding noise of float64 out."""
     if isinstance(value, str):
         return value
+    if isinstance(value, float):
+        return format(value + 0.0, ".12g")
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, Iterable):
-        return " ".join(text(item) for item in value)
-    return format(value + 0.0, ".12g")
+    return " ".join(map(text, value)) if hasattr(value, "__iter__") else text(float(value))
 
 
 def tidy(vector: Array) -> list[float]:
     """Lengths or angles, without the noise that would make a zero read 1e-17."""
-    return [round(value, 12) + 0.0 for value in vector.tolist()]
+    return [round(value, 12) + 0.0 if value else 0.0 for value in vector.tolist()]
 
 
 def xyz(frame: Array) -> list[float]:
@@ -34,7 +33,7 @@ def xyz(frame: Array) -> list[float]:
 
 
 def rpy(frame: Array) -> list[float]:
-    return tidy(pose.to_rpy(frame))
+    return [0.0, 0.0, 0.0] if pose.is_unturned(frame) else tidy(pose.to_rpy(frame))
 
 
 def document(tag: str, namespaces: dict[str, str] | None = None, /, **attributes: str) -> Element:

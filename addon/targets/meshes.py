@@ -57,7 +57,7 @@ class MaterialNames:
         self.named: dict[Material, str] = {}
 
     def __call__(self, material: Material) -> str:
-        look = replace(material, density=None)
+        look = material if material.density is None else Material(material.name, material.color, None, material.texture)
         if look not in self.named:
             self.named[look] = self._pool.take(material.name)
         return self.named[look]

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from ..model.findings import Finding, Omission
 
+Bytes = bytes | bytearray
+
 _RUNTIME = Path(__file__).resolve().parent.parent / "runtime"
 
 
@@ -15,10 +17,10 @@ class File:
 
     path: str
     write: Callable[[Path], object]
-    content: Callable[[], bytes] | None = None  # absent where only Blender can write it
+    content: Callable[[], Bytes] | None = None  # absent where only Blender can write it
 
     @classmethod
-    def of(cls, path: str, content: bytes | Callable[[], bytes]) -> "File":
+    def of(cls, path: str, content: Bytes | Callable[[], Bytes]) -> "File":
         make = content if callable(content) else lambda: content
         return cls(path, lambda to: to.write_bytes(make()), make)
 
@@ -29,7 +31,7 @@ class Output:
     omissions: list[Omission] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
-    def add(self, path: str, content: bytes | Callable[[], bytes]) -> None:
+    def add(self, path: str, content: Bytes | Callable[[], Bytes]) -> None:
         self.files.append(File.of(path, content))
 
     def add_runtime(self, *names: str) -> None:

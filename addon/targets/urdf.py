@@ -138,7 +138,10 @@ class UrdfWriter:
 
 
 def _origin(parent: Element, frame: Array) -> None:
-    add(parent, "origin", xyz=xyz(frame), rpy=rpy(frame))
+    if pose.is_identity(frame):
+        add(parent, "origin", xyz="0 0 0", rpy="0 0 0")
+    else:
+        add(parent, "origin", xyz=xyz(frame), rpy=rpy(frame))
 
 
 def _without_capsules(shape: Shape) -> Iterator[Shape]:

@@ -1,8 +1,11 @@
 import sys
 
-from . import interface, simulation
+import linkwright
 
-BENCHMARKS = {"simulation": simulation.main, "interface": interface.main}
+from . import exports, interface, simulation
 
+BENCHMARKS = {"exports": exports.main, "simulation": simulation.main, "interface": interface.main}
+
+linkwright.register()
 for name in sys.argv[1:] or BENCHMARKS:
     BENCHMARKS[name]()

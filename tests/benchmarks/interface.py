@@ -8,7 +8,6 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-import linkwright
 from linkwright.blender.scene.gluing import Workbench
 from linkwright.blender.ui.aiming import Aimer
 from linkwright.sources.library import Library, starters
@@ -45,7 +44,6 @@ def _row(label, step):
 
 
 def main():
-    linkwright.register()
     bpy.ops.wm.read_homefile(use_empty=True)
     _open_robot()
     scene, joint = bpy.context.scene, bpy.data.objects["joint0"].linkwright.joint

@@ -1,6 +1,7 @@
 """Read and write .blend files."""
 
 import contextlib
+import math
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -65,7 +66,7 @@ def read_other_blend(path: Path, where: str) -> Assembly:
 
 @contextlib.contextmanager
 def _opening(path: Path, where: str = "") -> Iterator[None]:
-    if not read_bytes(path, where).startswith(_SIGNATURES):
+    if not read_bytes(path, where, math.inf).startswith(_SIGNATURES):
         raise InputError(f"{path} is not a Blender file. Save it again from Blender.")
     try:
         yield

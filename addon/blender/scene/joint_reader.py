@@ -2,9 +2,8 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from ...geometry import pose
 from ...model.assembly import AXIS_KINDS, JOINT_KINDS, Joint, Side
@@ -53,7 +52,10 @@ class JointReader:
                 else:
                     message = f"The joint that '{name}' followed is gone, so it moves freely. Choose another leader."
                     self.scene.findings.append(Finding("joint.snap_resolves", "warning", name, message))
-        return tuple(j if j.follows else replace(j, ratio=1.0, offset=0.0) for j in joints.values())
+        return tuple(
+            j if j.follows or (j.ratio, j.offset) == (1, 0) else replace(j, ratio=1.0, offset=0.0)
+            for j in joints.values()
+        )
 
     def _as_copy(self, joint: Joint, leader: str, visit: Visit) -> Joint:
         """A later placement's joint follows the first's; a slide goes as much further as its instance is larger."""
@@ -76,24 +78,25 @@ class JointReader:
     def _joint(self, name: str, obj: Any, a: Side, b: Side, visit: Visit) -> Joint:
         stored = obj.linkwright.joint
         motions = JOINT_KINDS[stored.kind]
-        scale, mirror = visit.scale, bool(np.linalg.det(visit.matrix) < 0)
+        scale, mirror = visit.scale, pose.determinant(visit.matrix) < 0
 
         def si(value: float, k: int) -> float:
             return round(typed(value) * scale, 12) if motions[k].slides else angle(value)
 
         def limits(k: int) -> tuple[float, float] | None:
+            if not stored.use_limits[k]:
+                return None
             lower, upper = sorted((si(stored.lower[k], k), si(stored.upper[k], k)))
-            return (lower, upper) if stored.use_limits[k] else None
+            return lower, upper
 
-        axis = typed_all(stored.axis) if stored.kind in AXIS_KINDS and tuple(stored.axis) != (0, 0, 1) else None
+        axis = typed_all(stored.axis) if stored.kind in AXIS_KINDS and stored.axis[:] != (0, 0, 1) else None
         if axis is not None and not any(axis):
             raise InputError(f"The axis of '{obj.name}' is zero. Set it to 0, 0, 1.")
-        joint = Joint(name, stored.kind, a, b, group="" if visit.level else self.scene.survey.groups.get(obj, ""))
-        joint = replace(joint, flip=stored.flip, roll=angle(stored.roll) * (-1 if mirror else 1))
+        group, roll = "" if visit.level else self.scene.survey.groups.get(obj, ""), angle(stored.roll)
+        joint = partial(Joint, name, stored.kind, a, b, group=group, flip=stored.flip, roll=-roll if mirror else roll)
         if not motions:
-            return joint
-        return replace(
-            joint,
+            return joint()
+        return joint(
             values=tuple(si(stored.values[k], k) for k in range(len(motions))),
             limits=tuple(limits(k) for k in range(len(motions))),
             axis=axis,

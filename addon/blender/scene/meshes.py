@@ -15,9 +15,12 @@ import bpy
 import numpy as np
 
 from ...geometry import pose
-from ...geometry.mesh import Material, Mesh, extent, join
+from ...geometry.bulk import RUN
+from ...geometry.mesh import FURTHEST, Material, Mesh, extent, join
 from ...geometry.pose import Array
 from ...geometry.primitives import PRIMITIVES, kind_of
+from ...geometry.solids import analyse_with_shells
+from ...geometry.topology import shells_by_edges
 from ...model.errors import InputError
 from ...model.part import Body
 from .materials import make_material
@@ -36,32 +39,50 @@ def read_bodies(data: Any, name: str, materials: tuple[Material, ...], table: st
     """The bodies of an evaluated mesh, in its own coordinates; none if it has no faces."""
     if not len(data.polygons):
         return []
-    vertices = column(data.attributes["position"].data, "vector", np.float32, 3).astype(float)
-    if not np.isfinite(vertices).all():
+    attributes, face_count = data.attributes, len(data.polygons)
+    vertices = column(attributes["position"].data, "vector", np.float32, 3)
+    if not np.abs(vertices).max() < FURTHEST:
         raise InputError(f"A vertex of '{name}' is not a finite number. Delete it, or undo what made it.")
-    corner_vertices = column(data.attributes[".corner_vert"].data, "value", np.int32)
-    if len(corner_vertices) == 3 * len(data.polygons):
-        corners, faces = np.arange(len(corner_vertices)).reshape(-1, 3), np.arange(len(data.polygons))
-    else:
+    corner_vertices = column(attributes[".corner_vert"].data, "value", np.int32)
+    corners = faces = None
+    if len(corner_vertices) != 3 * face_count:
         data.calc_loop_triangles()
-        corners = column(data.loop_triangles, "loops", np.int32, 3)
+        corners = _indices(data.loop_triangles, "loops", 3)
         faces = column(data.loop_triangle_polygons, "value", np.int32)
 
+    def by_corner(values: Array) -> Array:
+        return values.reshape(-1, 3, *values.shape[1:]) if corners is None else values.take(corners, axis=0)
+
+    def by_face(values: Array) -> Array:
+        return values if faces is None else values.take(faces)
+
     def per_triangle(attribute: str, count: int) -> Array | None:
-        found = data.attributes.get(attribute)
-        return None if found is None else column(found.data, "value", np.int32)[faces].clip(0, count - 1)
+        found = attributes.get(attribute) if count > 1 else None
+        return None if found is None else by_face(column(found.data, "value", np.int32)).clip(0, count - 1)
 
     uvs = None
     if any(material.texture for material in materials) and data.uv_layers:
         layer = next((layer for layer in data.uv_layers if layer.active_render), data.uv_layers[0])
-        uvs = column(layer.uv, "vector", np.float32, 2).astype(float)[corners]
-    mesh = Mesh(vertices, corner_vertices[corners], per_triangle("material_index", len(materials)), uvs)
+        uvs = by_corner(column(layer.uv, "vector", np.float32, 2).astype(float))
+    mesh = Mesh(vertices.astype(float), by_corner(corner_vertices), per_triangle("material_index", len(materials)), uvs)
     entries: list[dict[str, Any]] = [{}, *json.loads(table or "[]")]
     numbers = per_triangle(BODY_NUMBER, len(entries)) if table else None
-    if numbers is None:
-        return [Body(name, mesh.subset(slice(None)), materials=materials)]
-    used = sorted(np.unique(numbers).tolist(), key=lambda number: number or math.inf)
-    return [_body(mesh.subset(numbers == number), entries[number], name, materials) for number in used]
+    if numbers is not None and (numbers != numbers[0]).any():
+        used = sorted(np.unique(numbers).tolist(), key=lambda number: number or math.inf)
+        return [_body(mesh.subset(numbers == number), entries[number], name, materials) for number in used]
+    mesh = mesh.subset(slice(None))
+    if len(mesh.triangles) > RUN:
+        edges = column(attributes[".corner_edge"].data, "value", np.int32)
+        if (shells := shells_by_edges(corner_vertices, edges, _indices(data.polygons, "loop_start"))) is not None:
+            analyse_with_shells(mesh, by_face(shells))
+    return [
+        Body(name, mesh, materials=materials) if numbers is None else _body(mesh, entries[numbers[0]], name, materials)
+    ]
+
+
+def _indices(collection: Any, name: str, width: int = 1) -> Array:
+    """Blender copies these in one go only as unsigned numbers, which is fifty times as quick."""
+    return column(collection, name, np.uint32, width).view(np.int32)
 
 
 def _body(mesh: Mesh, entry: dict[str, Any], name: str, materials: tuple[Material, ...]) -> Body:
@@ -75,8 +96,7 @@ def _body(mesh: Mesh, entry: dict[str, Any], name: str, materials: tuple[Materia
         entry.get("added", False),
         entry.get("moves_with"),
     )
-    slots = np.unique(mesh.triangle_slots)
-    if "primitive" in entry and len(slots) == 1 and not materials[slots[0]].texture:
+    if "primitive" in entry and len(slots := np.unique(mesh.triangle_slots)) == 1 and not materials[slots[0]].texture:
         shape = PRIMITIVES[entry["primitive"]](*entry["sizes"])
         exact = replace(body, shape=shape, transform=np.array(entry["pose"]), materials=(materials[slots[0]],))
         same_counts = (len(exact.points), len(exact.mesh.triangles)) == (len(mesh.vertices), len(mesh.triangles))

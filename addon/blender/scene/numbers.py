@@ -12,6 +12,8 @@ from ...geometry import pose
 from ...geometry.pose import Array
 
 _AXES = {"X": pose.X, "Y": pose.Y, "Z": pose.Z}
+_NO_DELTA = (0, 0, 0, 1, 1, 1)
+_NO_INVERSE = Matrix.Identity(4)
 
 
 @lru_cache(maxsize=65536)
@@ -21,13 +23,14 @@ def typed(value: float) -> float:
 
 
 def typed_all(values: Iterable[float]) -> tuple[float, ...]:
-    return tuple(typed(value) for value in values)
+    return tuple(map(typed, values))
 
 
 def stated(value: float) -> float | None:
     return typed(value) or None
 
 
+@lru_cache(maxsize=4096)
 def angle(value: float) -> float:
     """Angles are typed in degrees, so one within a float32 step of a whole degree is that degree."""
     whole = math.radians(round(math.degrees(value))) if math.isfinite(value) else value
@@ -39,29 +42,33 @@ def unit_scale(scene: Any) -> float:
     return 1.0 if scene.unit_settings.system == "NONE" else typed(scene.unit_settings.scale_length)
 
 
-def _euler(angles: Any, order: str) -> Array:
-    turns = dict(zip("XYZ", map(angle, angles), strict=True))
-    if order == "XYZ":
-        return pose.from_xyz_rpy(rpy=tuple(turns.values()))
-    first, second, third = (pose.rotation(_AXES[axis], turns[axis]) for axis in order)
-    return third @ second @ first
+@lru_cache(maxsize=4096)
+def _turned_and_scaled(mode: str, turn: tuple[float, ...], scale: tuple[float, ...]) -> Array:
+    if mode == "QUATERNION":
+        matrix = pose.from_quaternion(typed_all(turn))
+    elif mode == "XYZ":
+        matrix = pose.from_xyz_rpy(rpy=tuple(map(angle, turn)))
+    else:
+        first, second, third = (pose.rotation(_AXES[axis], angle(turn["XYZ".index(axis)])) for axis in mode)
+        matrix = third @ second @ first
+    return matrix * (*typed_all(scale), 1) + 0.0
 
 
 def basis_of(obj: Any) -> Array:
     """An object's own location, rotation and scale as a matrix."""
-    mode, rough = obj.rotation_mode, np.array(obj.matrix_basis)
-    if not np.isfinite(rough).all():
-        return rough
-    if mode == "QUATERNION" and any(obj.rotation_quaternion):
-        basis = pose.from_quaternion(typed_all(obj.rotation_quaternion))
-    elif len(mode) == 3:
-        basis = _euler(obj.rotation_euler, mode)
+    mode, scale = obj.rotation_mode, obj.scale[:]
+    if mode == "QUATERNION":
+        turn = obj.rotation_quaternion[:]
+        plain = any(turn) and obj.delta_rotation_quaternion[:] == (1, 0, 0, 0)
     else:
-        return rough
-    basis[:3, :3] *= typed_all(obj.scale)
-    basis[:3, 3] = typed_all(obj.location)
-    # Delta transforms are rare; Blender's own matrix covers them.
-    return basis if (np.abs(basis - rough) <= 1e-6 * np.abs(rough).max(axis=0)).all() else rough
+        turn = obj.rotation_euler[:]
+        plain = len(mode) == 3 and obj.delta_rotation_euler[:] == (0, 0, 0)
+    # Axis-angle and delta transforms are rare; Blender's own matrix covers them.
+    if not (plain and math.isfinite(sum(turn + scale)) and (*obj.delta_location[:], *obj.delta_scale[:]) == _NO_DELTA):
+        return np.array(obj.matrix_basis)
+    basis = _turned_and_scaled(mode, turn, scale).copy()
+    basis[0, 3], basis[1, 3], basis[2, 3] = map(typed, obj.location[:])
+    return basis
 
 
 def moves_by_itself(obj: Any) -> bool:
@@ -90,9 +97,9 @@ class Transforms:
             obj = obj.parent
         matrix = pose.IDENTITY if obj is None else self._known[obj]
         for child in reversed(line):
-            if child.parent is not None:
-                matrix = matrix @ np.array(child.matrix_parent_inverse)
-            matrix = self._known[child] = matrix @ basis_of(child)
+            if child.parent is not None and (inverse := child.matrix_parent_inverse) != _NO_INVERSE:
+                matrix = matrix @ np.array(inverse)
+            matrix = self._known[child] = basis_of(child) if matrix is pose.IDENTITY else matrix @ basis_of(child)
         return matrix
 
     def move(self, obj: Any, world: Array) -> None:
@@ -125,6 +132,6 @@ class Transforms:
 
 def rigid_frame(obj: Any, world: Array) -> Array:
     """An object's frame without its scale; a mirrored axis is turned back, so the frame is the one shown."""
-    if min(obj.scale) < 0:
+    if min(obj.scale[:]) < 0:
         world = world @ pose.scaling(np.sign(obj.scale))
     return pose.rigid_part(world)

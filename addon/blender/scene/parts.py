@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...geometry import pose
+from ...geometry.mesh import FURTHEST
 from ...geometry.pose import Array
 from ...model.chassis import ALL_KINDS
 from ...model.errors import InputError, suggest
@@ -25,6 +26,10 @@ def connector_name(obj: Any) -> str:
     return "".join(letter if letter.isalnum() else "_" for letter in label)
 
 
+def _holds_a_joint(connector: Any) -> bool:
+    return bool(connector.linkwright.connector.of_joint)
+
+
 def _words(text: str) -> tuple[str, ...]:
     return tuple(text.replace(",", " ").split())
 
@@ -36,17 +41,21 @@ class Parts:
         self.scale = scale
         self.survey, self.transforms, self.geometry = survey, transforms, geometry
         self.connector_names: dict[Any, str] = {}
+        self._matrices: dict[Any, Array] = {}
         self._parts: dict[tuple[Any, bytes], Part] = {}
 
     def matrix(self, obj: Any) -> Array:
         """An object's matrix in its scope."""
+        if (matrix := self._matrices.get(obj)) is not None:
+            return matrix
         matrix = self.transforms.world(obj)
-        if not np.isfinite(matrix).all():
+        if not all(abs(number) < FURTHEST for number in matrix.ravel().tolist()):
             raise InputError(
                 f"The transform of '{obj.name}' is not finite. Type its location, rotation and scale again."
             )
-        if abs(np.linalg.det(matrix[:3, :3])) < 1e-30:
+        if abs(pose.determinant(matrix)) < 1e-30:
             raise InputError(f"'{obj.name}' has a scale of zero, its own or a parent's. Give it a size.")
+        self._matrices[obj] = matrix
         return matrix
 
     def connector_matrix(self, obj: Any) -> Array | None:
@@ -57,7 +66,7 @@ class Parts:
 
     def read(self, obj: Any, scope: Scope, stretch: Array) -> Part:
         """`stretch` takes the component's own coordinates to its rigid frame, in metres."""
-        key = (obj, (stretch.round(9) + 0.0).tobytes())
+        key = (obj, pose.fingerprint(stretch))
         if key not in self._parts:
             self._parts[key] = self._read(obj, scope, stretch)
         return self._parts[key]
@@ -66,7 +75,8 @@ class Parts:
         stored, collection = obj.linkwright, instanced_collection(obj)
         if stored.kind not in ALL_KINDS:
             raise InputError(f"'{obj.name}' has the unknown kind '{stored.kind}'.{suggest(stored.kind, ALL_KINDS)}")
-        sources = [(scope, obj, np.linalg.inv(self.matrix(obj)))]
+        alone = scope.bodies.get(obj, [obj]) == [obj] and all(map(_holds_a_joint, scope.connectors.get(obj, ())))
+        sources = [(scope, obj, pose.IDENTITY if alone else np.linalg.inv(self.matrix(obj)))]
         if collection:
             sources.append((self.survey.scopes[collection], None, collection_offset(collection)))
         part = self.gather(sources)
@@ -76,10 +86,12 @@ class Parts:
         com = typed_all(stored.com) if stored.use_com else None
         if com and not stored.ref:  # a typed length is a true one, whatever the object's scale
             com = tuple(np.linalg.solve(stretch[:3, :3], np.array(com) * self.scale).tolist())
-        return replace(
-            part,
-            ref=stored.ref or shared_name,
-            kind=stored.kind,
+        return Part(
+            stored.ref or shared_name,
+            stored.kind,
+            part.bodies,
+            part.connectors,
+            part.mates_by,
             mass=stated(stored.mass),
             density=stated(stored.density),
             com=com,
@@ -103,7 +115,7 @@ class Parts:
                 on_top = owner is not None and obj != owner and owner.linkwright.ref and owner.data
                 bodies += [replace(body, added=True) if on_top and body.role != "collision" else body for body in found]
             for obj in scope.connectors.get(owner, ()):
-                if obj.linkwright.connector.of_joint or (matrix := self.connector_matrix(obj)) is None:
+                if _holds_a_joint(obj) or (matrix := self.connector_matrix(obj)) is None:
                     continue
                 name = connector_name(obj)
                 while name in connectors:
@@ -142,7 +154,7 @@ def collection_offset(collection: Any) -> Array:
 
 def read_figures(obj: Any) -> dict[str, Any]:
     try:
-        figures = json.loads(obj.linkwright.figures or "{}")
+        figures = json.loads(text) if (text := obj.linkwright.figures) else {}
     except ValueError:
         raise InputError(f"The figures of '{obj.name}' are not JSON. Swap the part for a fresh one.") from None
     return check_figures(obj.linkwright.kind, figures, f"'{obj.name}'")

@@ -1,10 +1,11 @@
 """Where the placements and joints of an assembly came from in a scene."""
 
+import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-
+from ...geometry import pose
 from ...geometry.pose import Array
 from .survey import Scope
 
@@ -19,10 +20,10 @@ class Visit:
     level: int = 0
     names: dict[Any, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def scale(self) -> float:
         """Metres per unit of the scope."""
-        return round(float(np.cbrt(abs(np.linalg.det(self.matrix)))), 12)
+        return round(math.cbrt(abs(pose.determinant(self.matrix))), 12)
 
 
 @dataclass(eq=False)

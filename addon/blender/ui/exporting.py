@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ...export import SUFFIXES, export
+from ...export import SAVED_DESIGNS, SUFFIXES, export
 from ..scene.files import design_scene
 from ..scene.properties import ExportSettings
 from . import live
@@ -69,7 +69,7 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "target")
-        if self.target not in ("assembly", "blend"):
+        if self.target not in SAVED_DESIGNS:
             for name in (*_SETTINGS, *(_ROS_SETTINGS if self.target.startswith("ros") else ())):
                 layout.prop(self, name)
         layout.separator()

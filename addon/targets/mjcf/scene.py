@@ -6,10 +6,9 @@ from ..markup import Element, add, document
 
 
 def scene_around(robot: Robot, model_file: str) -> Element:
-    points = robot.points()
-    size, middle = max(extent(points), 0.1), (points.min(axis=0) + points.max(axis=0)) / 2
+    size, middle = max(extent(robot.bounds), 0.1), robot.bounds.mean(axis=0)
     # Only a robot with a chassis is raised to stand on z = 0. For any other, the floor goes below it.
-    floor = 0.0 if robot.centre is not None else round(float(points[:, 2].min()), 6)
+    floor = 0.0 if robot.centre is not None else round(float(robot.bounds[0, 2]), 6)
 
     root = document("mujoco", model=f"{robot.name} scene")
     add(root, "include", file=model_file)

@@ -9,6 +9,7 @@ import numpy as np
 from ...drives.contact import support_points
 from ...drives.motion import base_kinematics, top_speeds
 from ...drives.slope import safe_acceleration
+from ...geometry import pose
 from ...geometry.planar import convex_outline
 from ...geometry.pose import Array
 from ...model.drive import Drive
@@ -51,7 +52,8 @@ class _Envelope:
 
 def _envelope(robot: Robot, drive: Drive) -> _Envelope:
     base, wheels = base_kinematics(drive), support_points(drive)[0] - drive.centre[:2]
-    points = np.concatenate([robot.points()[1:, :2] - drive.centre[:2], wheels])
+    clouds = (pose.apply(at, mesh.vertices)[:, :2] - drive.centre[:2] for mesh, at in robot.placed_meshes())
+    points = np.concatenate([*clouds, wheels])
     # The lines that touch the outline from sixteen directions enclose it; their crossings are the corners.
     angles = np.arange(17) * (math.tau / 16)
     normals = np.column_stack([np.cos(angles), np.sin(angles)])

@@ -19,7 +19,7 @@ class Room:
 
     @classmethod
     def around(cls, robot: Robot) -> "Room":
-        size = np.ptp(robot.points(), axis=0)
+        size = np.ptp(robot.bounds, axis=0)
         turning = base_kinematics(robot.drive).min_turning_radius if robot.drive else 0
         return cls(float(math.ceil(max(4, 8 * size[:2].max(), 6 * turning))), round(max(0.5, 1.5 * size[2]), 1))
 
