@@ -1,6 +1,6 @@
 """Build, try and test Linkwright. Each command sets up what it needs.
 
-python build.py                the extension zip for this machine, in dist/ (--platform all: for every one)
+python build.py                the extension zip for this machine, in dist/ (--platform all: every one, validated)
 python build.py demo           export a starter robot to demo/, and drive it in MuJoCo
 python build.py test           the tests; --all adds the real Blender and the other heavy tools
 python build.py lint           ruff, mypy and import-linter
@@ -122,6 +122,16 @@ def build_zip(target: str) -> Path:
     return archive
 
 
+def build_release() -> dict[str, Path]:
+    """The zip of every platform, each checked by Blender's own validator."""
+    python = test_environment()
+    validator = next(python.parent.parent.glob("**/addons_core/bl_pkg/cli/blender_ext.py"))
+    archives = {target: build_zip(target) for target in PIP_PLATFORMS}
+    for archive in archives.values():
+        run(python, validator, "validate", archive, otherwise=f"Blender refuses {archive.name}.")
+    return archives
+
+
 def demo() -> None:
     base = sys.executable if sys.version_info[1] >= 11 else find_python(["3.11", "3.12", "3.13"], "Linkwright")
     # A program needs no Blender, so the demo does without bpy's 400 MB.
@@ -143,7 +153,7 @@ def test(everything: bool, bpy: str | None, pytest_arguments: list[str]) -> None
     python, variables = test_environment(bpy), {"OPENBLAS_NUM_THREADS": "1", **os.environ}
     if everything:
         run(python, "-m", "tests.tools")
-        variables |= {"LINKWRIGHT_ALL": "1", "LINKWRIGHT_ZIP": str(build_zip(this_platform()))}
+        variables |= {"LINKWRIGHT_ALL": "1", "LINKWRIGHT_ZIP": str(build_release()[this_platform()])}
     run(python, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *pytest_arguments, env=variables)
 
 
@@ -165,9 +175,10 @@ def main() -> None:
     arguments, rest = parser.parse_known_args()
     if rest and arguments.command not in ("test", "bench"):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    if arguments.command == "zip":
-        for target in PIP_PLATFORMS if arguments.platform == "all" else [arguments.platform]:
-            build_zip(target)
+    if arguments.command == "zip" and arguments.platform == "all":
+        build_release()
+    elif arguments.command == "zip":
+        build_zip(arguments.platform)
     elif arguments.command == "demo":
         demo()
     elif arguments.command == "test":

@@ -2,12 +2,14 @@
 
 import math
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .compiler.design import Design, compile_design
 from .export import render_target
 from .model.errors import InputError, RefusedError, require_module
+from .model.findings import Finding
 from .model.options import DEFAULT_OPTIONS, Options
 from .reading import Source, read_design
 from .report import Report, has_errors
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from .simulation.trial import Trial
 
 DEFAULT_SECONDS = 4.0
+NOT_FOLLOWED = "Look for a part that drags, a wheel or foot without load, or motors that are too weak."
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
 
@@ -45,6 +48,10 @@ def drive(
         raise InputError(f"'{design.robot.name}' has no task. Add a step such as Move, or pass --twist VX VY WZ.")
     report, trial = start_trial(design, options, twist)
     report["trial"] = trial.run_twist(twist, seconds or DEFAULT_SECONDS) if twist else trial.run_task()
+    for number, step in enumerate(report["trial"]["steps"], 1):
+        if not step.get("followed", True):
+            message = f"Step {number}, a {step['step']}, is far off its command. {NOT_FOLLOWED}"
+            report["findings"].append(asdict(Finding("task.followed", "warning", step["step"], message)))
     if plot:
         from .simulation.plot import draw_trial
 

@@ -14,6 +14,7 @@ from .model.options import DEFAULT_OPTIONS, Options
 from .reading import Source, is_scene, read_design
 from .report import Report, encode_report, has_errors, make_report
 from .rules import check_design
+from .sources.access import real_path
 from .targets.output import File, Output
 from .update import REPORT_FILE, plan_update
 from .writer import remove_files, require_allowed, write_files
@@ -61,7 +62,7 @@ def export(
     target = _target_for(out, target)
     require_allowed(out, options.allow_paths)
     is_folder = not SUFFIXES[target]
-    name = out.resolve().name if is_folder else out.stem
+    name = real_path(out).name if is_folder else out.stem
     design = compile_design(read_design(source, options, name), options)
     report, output = render_target(design, source, target, name, options)
     if target not in SAVED_DESIGNS and has_errors(report):

@@ -15,7 +15,7 @@ from .model.options import BASES, MESH_FORMATS, ROS_DISTROS, Options
 from .model.part import COLLISION_MODES
 from .reading import ProgramText, Source
 from .report import Report
-from .sources.access import confined_to
+from .sources.access import confined_to, real_path
 from .sources.catalogue import describe_chassis_type, describe_part, list_chassis_types, list_parts
 from .sources.fields import POSITIVE, VECTOR, Choice, Field, Flag, Number, Record, Several, Text, Values, plain_node
 from .sources.library import SHIPPED
@@ -49,7 +49,7 @@ def _source(values: Values, options: Options) -> Source:
     name = legal_file_name(values.get("name") or Path(values.get("path", "robot")).stem)
     folder = (
         Path.cwd()
-        if any(Path.cwd().is_relative_to(each.resolve()) for each in options.allow_paths)
+        if any(Path.cwd().is_relative_to(real_path(each)) for each in options.allow_paths)
         else options.allow_paths[0]
     )
     return ProgramText(values["program"], folder / f"{name}.assembly")

@@ -1,14 +1,17 @@
 """Read a design from a file of any kind, or from the open scene."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .model.assembly import Assembly
-from .model.errors import InputError, require_module
-from .model.findings import WORLD_FIXING, at
+from .model.errors import InputError, require_module, suggest
+from .model.findings import WORLD_FIXING, Finding, at
 from .model.options import Options
 from .model.part import BASE_KIND
 from .model.robot import WORLD
+from .sources.access import real_path
 from .sources.program import read_program
 from .sources.text import as_found, read_text
 
@@ -43,11 +46,26 @@ def read_design(source: Source, options: Options, fallback_name: str = "robot") 
     else:
         assert source is not None
         assembly = _Reader(options).file(Path(source))
+    if options.packages or options.xacro_args:
+        assembly = replace(assembly, findings=(*assembly.findings, *_unused_options(assembly, options)))
     if options.chassis:
         from .compiler.adoption import with_chassis
 
         assembly = with_chassis(assembly, options.chassis, options.wheels, options.casters)
     return _with_base(assembly, options.base) if options.base else assembly
+
+
+def _unused_options(assembly: Assembly, options: Options) -> Iterator[Finding]:
+    text = "".join(read_text(path) for path in sorted(assembly.inputs) if path.suffix.lower() in ROBOT_SUFFIXES)
+    for what, pairs, pattern in (
+        ("package", options.packages, r"(?:(?:package|model):/+|find[ ('\"]+)([\w.-]+)"),
+        ("xacro argument", options.xacro_args, r"(?:arg\b[^>$]*?name\s*=\s*.|arg[ ('\"]+)([\w.-]+)"),
+    ):
+        used = set(re.findall(pattern, text))
+        for name in (pair.partition("=")[0] for pair in pairs):
+            if name not in used:
+                message = f"No file that was read names the {what} '{name}'.{suggest(name, sorted(used))}"
+                yield Finding("import.unknown_key", "warning", name, message)
 
 
 def _with_base(assembly: Assembly, base: str) -> Assembly:
@@ -83,7 +101,7 @@ class _Reader:
         return self._robot(path, where)
 
     def program(self, path: Path, text: str) -> Assembly:
-        self.open.append(path.resolve())
+        self.open.append(real_path(path))
         try:
             return read_program(path, text, self.options.libraries, self._include)
         finally:
@@ -93,7 +111,7 @@ class _Reader:
         from .compiler.detaching import detached
 
         self.count += 1
-        if path.resolve() in self.open:
+        if real_path(path) in self.open:
             raise InputError(f"{where}: {path.name} includes itself. Break this cycle.")
         if len(self.open) > MAX_INCLUDE_DEPTH or self.count > MAX_INCLUDES:
             raise InputError(

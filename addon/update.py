@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .model.findings import Finding
-from .sources.access import require_readable
+from .sources.access import real_path, require_readable
 from .targets.output import Bytes, File
 
 REPORT_FILE = "compile.json"
@@ -44,7 +44,7 @@ def _last_checksums(folder: Path) -> dict[str, str]:
         listed = dict(json.loads((folder / REPORT_FILE).read_bytes())["checksums"])
     except (OSError, ValueError, KeyError, TypeError):
         return {}
-    return {path: mark for path, mark in listed.items() if (folder / path).resolve().is_relative_to(folder.resolve())}
+    return {path: mark for path, mark in listed.items() if real_path(folder / path).is_relative_to(real_path(folder))}
 
 
 def plan_update(folder: Path, files: Sequence[File]) -> Update:

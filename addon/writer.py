@@ -10,6 +10,7 @@ from pathlib import Path
 
 from .compiler.names import WINDOWS_DEVICES
 from .model.errors import InputError, WriteError
+from .sources.access import real_path
 from .targets.output import File
 
 ON_WINDOWS = os.name == "nt"
@@ -80,7 +81,7 @@ def remove_files(folder: Path, paths: Sequence[str], allowed: Sequence[Path], in
 
 def require_allowed(path: Path, allowed: Sequence[Path]) -> Path:
     """The real path, through any symbolic link."""
-    real = Path(os.path.realpath(path))
+    real = real_path(path)
     if allowed and not any(real.is_relative_to(os.path.realpath(folder)) for folder in allowed):
         raise InputError(
             f"{path} is outside the allowed folders ({', '.join(map(str, allowed))}), so nothing was written. "

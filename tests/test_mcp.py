@@ -6,6 +6,7 @@ import os
 import sys
 from pathlib import Path
 
+import bpy
 import pytest
 import trimesh
 from mcp import Client, StdioServerParameters
@@ -79,6 +80,7 @@ ARM = STARTERS["arm"].read_text()
         {"input": "package.urdf", "packages": ["p=../outside"]},
         {"input": "include.xml"},
         {"input": "meshdir.xml"},
+        {"input": "stripped.xml"},
         {"input": "texture.urdf"},
         {"program": 'Component a(mesh = "link/cube.stl")'},
         {"program": 'Include a(file = "../outside/r.assembly")'},
@@ -109,6 +111,9 @@ def test_nothing_outside_the_allowed_folder_is_read_or_written(monkeypatch, tmp_
     Path("meshdir.xml").write_text(
         f"<mujoco><compiler meshdir='../outside'/><asset><mesh file='cube.stl'/></asset>{body}</mujoco>"
     )
+    Path("stripped.xml").write_text(
+        Path("meshdir.xml").read_text().replace("meshdir", "strippath='true' meshdir").replace("cube", "old/cube")
+    )
     before = sorted(tmp_path.rglob("*"))
     result, failed = call_tool("export", {"path": "out/a.urdf", **arguments}, Options(allow_paths=(Path.cwd(),)))
     assert failed and "outside the allowed folders" in result["error"] and sorted(tmp_path.rglob("*")) == before
@@ -119,3 +124,30 @@ def test_xacro_is_not_read(arguments):
     urdf_file(link("a"), name="r.xacro")
     result, failed = call_tool("check", arguments, Options(allow_paths=(Path.cwd(),)))
     assert failed and "xacro" in result["error"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"program": 'Include a(file = "loop/r.urdf")', "path": "a.urdf"},
+        {"program": ARM, "path": "loop", "format": "ros"},
+        {"program": ARM, "path": "\ud800/a.urdf"},
+        {"input": "a\0.urdf", "path": "a.urdf"},
+    ],
+    ids=["include", "folder", "surrogate", "null"],
+)
+def test_a_path_that_leads_nowhere_is_an_error(arguments):
+    Path("loop").symlink_to("loop")
+    result, failed = call_tool("export", arguments, Options(allow_paths=(Path.cwd(),)))
+    assert failed and result["error"] and [path.name for path in Path().iterdir()] == ["loop"]
+
+
+@pytest.mark.skipif(bpy.app.version < (4, 5), reason="geometry nodes read files from Blender 4.5")
+def test_geometry_nodes_that_read_files_are_refused(scene):
+    nodes = bpy.data.node_groups.new("fetch", "GeometryNodeTree")
+    nodes.use_fake_user = True
+    nodes.nodes.new("GeometryNodeImportSTL")
+    bpy.ops.linkwright.add_starter(name="arm")
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("r.blend").absolute()))
+    result, failed = call_tool("check", {"input": "r.blend"}, Options(allow_paths=(Path.cwd(),)))
+    assert failed and "'fetch' may read any file" in result["error"]

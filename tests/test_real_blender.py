@@ -1,10 +1,13 @@
 """The built zip in the real Blender executable, shown on a TurtleBot3 Burger from its makers' meshes."""
 
+import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -75,6 +78,17 @@ def test_the_command_keeps_stdout_for_the_report_and_sets_the_exit_status(blende
     assert result.returncode == 2 and "No file is open" in result.stderr and not (work / "gone.urdf").exists()
 
 
-def test_blender_validates_the_zip(blender):
-    result = blender("--command", "extension", "validate", os.environ["LINKWRIGHT_ZIP"])
+@pytest.mark.parametrize(
+    ("platform", "tag"),
+    [("linux-x64", "manylinux"), ("windows-x64", "win_amd64"), ("macos-arm64", "arm64"), ("macos-x64", "x86_64")],
+)
+def test_each_platforms_zip_is_valid_and_has_wheels_for_both_pythons(blender, platform, tag):
+    path = next(Path(os.environ["LINKWRIGHT_ZIP"]).parent.glob(f"*-{platform}.zip"))
+    result = blender("--command", "extension", "validate", path)
     assert result.returncode == 0 and "Success" in result.stdout
+    names = zipfile.ZipFile(path).namelist()
+    wheels = [name.lower().replace("universal2", "arm64.x86_64") for name in names if name.endswith(".whl")]
+    assert all(tag in name or "none-any" in name for name in wheels)
+    for package, python in itertools.product(("lxml", "pyyaml"), ("cp311", "cp313")):
+        assert any(package in name and python in name for name in wheels)
+    assert len({name.lower() for name in names}) == len(names) and max(map(len, names)) < 140

@@ -6,7 +6,10 @@ import os
 import struct
 from pathlib import Path
 
+import mujoco
 import pytest
+import yaml
+from lxml import etree
 
 from linkwright import writer
 from linkwright.model.errors import InputError, WriteError
@@ -100,6 +103,56 @@ def test_allow_path_holds_through_dots_and_symbolic_links(out):
     assert exported(source, "allowed/sub/r.urdf", allow_paths=(Path("allowed"),))[0].exists()
 
 
+def test_our_own_urdf_converts_beside_its_meshes():
+    path = exported(two_parts())[0]
+    before = tree("out")
+    assert "robot-b.stl" in exported(path, "out/robot.xml")[1]["files"]
+    assert all(Path(name).read_bytes() == data for name, data in before.items() if name.endswith(".stl"))
+
+
+@pytest.mark.parametrize(
+    ("out", "words"),
+    [
+        ("aux.urdf", "the name 'aux."),
+        ("Com1/r.urdf", "the name 'Com1'"),
+        ("what?.urdf", "the name 'what"),
+        ("dot./r.urdf", "the name 'dot.'"),
+        ("long/" * 52 + "r.urdf", "over 259 characters"),
+        ("locked.urdf", "close that"),
+    ],
+)
+def test_what_windows_refuses_is_found_before_anything_is_written(monkeypatch, out, words):
+    def rename(source, destination):
+        if source.name == "locked.urdf":
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
+
+    source, before = two_parts(), tree()
+    monkeypatch.setattr(writer, "ON_WINDOWS", True)
+    monkeypatch.setattr(writer.os, "rename", rename)
+    with pytest.raises(WriteError, match="Nothing was written") as refusal:
+        exported(source, out)
+    assert words in str(refusal.value) and tree() == before
+    assert exported(source, "console/auxiliary.urdf")[0].exists()
+
+
+def test_names_and_descriptions_stay_text():
+    odd = "a&b <c> '$(d)' ${e}; #f: ]]> %g"
+    Path("lib").mkdir()
+    Path("lib/p.yaml").write_text(json.dumps({"kind": "Component", "description": odd, "bodies": [{"box": [1, 1, 1]}]}))
+    lines = (STARTERS["two_wheel"].read_text(), f'Library(path = "lib") Component p(ref = "p", link_name = "{odd}")')
+    source, hardware = program(*lines, name=odd), {"hardware_plugin": odd, "hardware_params": (f"port={odd}",)}
+    package, report = exported(source, odd, "ros", **hardware)
+    description = etree.parse(next(package.glob("urdf/*.urdf")))
+    assert description.findtext("*/hardware/plugin") == description.findtext("*/hardware/param") == odd
+    assert odd in [each["from"] for each in report["renamed"]]
+    assert [
+        name for name, data in tree(package).items() if b"$(d)" in data and name.endswith((".txt", ".py", ".yaml"))
+    ] == []
+    exported(source, "saved/r.assembly")
+    assert yaml.safe_load(Path("saved/r_parts/p.yaml").read_text())["description"] == odd
+    assert mujoco.MjModel.from_xml_path(str(exported(source, f"{odd}.xml")[0].with_name(f"{odd}-scene.xml"))).nu == 2
+
+
 def test_an_export_never_overwrites_its_input():
     source = program('Component a(mesh = "robot-a.stl", unit = "cm")')
     Path("cube.stl").rename("robot-a.stl")
@@ -115,6 +168,7 @@ def test_an_export_never_overwrites_its_input():
         (["--out", "robot.urdf", "--target", "udrf"], "Did you mean 'urdf'?"),
         (["--out", "robot.urdf", "--effort", "-3"], "positive number"),
         (["--out", "robot.urdf", "--library", "nowhere"], "not a folder"),
+        (["--out", "ro\x01bot.urdf"], "another name"),
         (["--out", "robot.urdf", "--bodies", "a"], "unrecognized"),
     ],
 )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +15,13 @@ from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, FRONT_LEFT, REAR_RIGHT,
 from ..model.drive import ChassisType
 from ..model.errors import InputError, suggest
 from ..model.findings import WORLD_FIXING, Omission
-from ..model.part import BASE_KIND, WHEEL_KINDS, Body, Connector, Part, Steering
+from ..model.part import BASE_KIND, MATE, WHEEL_KINDS, Body, Connector, Part, Steering
 from ..model.robot import BASE_FOOTPRINT, TOKEN_INERTIA, WORLD
 from .glue import MEETS_WITHIN_M, glue_of
 from .layout import lay_out
 
 ADOPTABLE = tuple(name for name, kind in CHASSIS_TYPES.items() if kind.wheel_kind in WHEEL_KINDS)
-MATE = "mate"
+LARGEST_CASTER = 2.5  # in wheel radii
 CASTER_WITHIN = 0.15  # of the wheels' height above the ground: how near to it an unnamed caster must reach
 
 
@@ -79,12 +80,12 @@ class _Adoption:
         middle = np.mean(list(hubs.values()), axis=0)
         for mount, name in zip(self.kind.mounts, self._in_mount_order(hubs, middle), strict=True):
             self._wheel(name, mount, middle)
-        ground = min(self._lowest(name, self.placed[name].part.bodies) for name in names)
+        ground = min(self._lowest(tyre, self.placed[tyre].part.bodies) for tyre in map(self._tyre, names))
         found = [self._link_named(name) for name in casters]
         if self.kind.needs_caster and not found:
-            found = self._casters_on(ground + CASTER_WITHIN * (middle[2] - ground), names)
+            found = self._casters_on(ground, middle[2] - ground, names)
         for number, name in enumerate(found, 1):
-            self._drop_joint(name)
+            self._free_caster(name)
             frame = pose.frame_along(-pose.Z, self.layout.zero.get(name, pose.IDENTITY)[:3, 3])
             self.mounts[f"{CASTER_MOUNT}_{number}"] = Connector(frame)
             self._glue(name, "Caster", frame, Socket(root, f"{CASTER_MOUNT}_{number}"))
@@ -120,16 +121,23 @@ class _Adoption:
         return found
 
     def _wheel_named(self, wanted: str) -> str:
-        name = self._link_named(wanted)
-        if (
-            self._moving_above(name)[:1] != [name]
-            or self._joint(name).kind != "Revolute"
-            or not self.placed[name].part.bodies
-        ):
-            raise InputError(
-                f"'{wanted}' is no wheel: that is a link with a body, on a turning joint of its own. Name one."
+        """The link on the turning joint; `wanted` may be one that is fixed to it."""
+        hub = next(iter(self._moving_above(self._link_named(wanted))), None)
+        if hub is None or self._joint(hub).kind != "Revolute" or not self.placed[self._tyre(hub)].part.bodies:
+            raise InputError(f"'{wanted}' is no wheel: that is a link with a body, on a turning joint. Name one.")
+        return hub
+
+    def _tyre(self, hub: str) -> str:
+        """Of the links that turn as one, that which reaches furthest from the axle."""
+        to_axle = pose.invert(pose.frame_along(*self._axis(hub)[::-1]))
+
+        def reach(name: str) -> float:
+            clouds = (
+                pose.apply(to_axle @ self.layout.zero[name], b.points) for b in self.assembly.placed[name].part.bodies
             )
-        return name
+            return round(max((np.hypot(*cloud.T[:2]).max() for cloud in clouds), default=0.0), 4)
+
+        return max((name for name in self.layout.edges if self._moving_above(name)[:1] == [hub]), key=reach)
 
     def _joint(self, name: str) -> Joint:
         joint = self.layout.edges[name].joint
@@ -161,7 +169,8 @@ class _Adoption:
         self.mounts[mount] = Connector(frame, steering=steering)
         if mount in self.kind.driven and (motor := self._motor(joint, f"{name}_motor")):
             self.placed[motor], socket = replace(self.placed[motor], glue=socket), Socket(motor, SHAFT)
-        self._drop_joint(name)
+        del self.joints[joint.name]
+        name = self._tyre(name)
         self._glue(name, self.kind.wheel_kind, frame, socket)
         part, figures = self.placed[name].part, {}
         tyres = [b.shape.radius for b in part.bodies if b.role != "visual" and isinstance(b.shape, Cylinder | Sphere)]
@@ -172,8 +181,8 @@ class _Adoption:
         self.placed[name] = replace(
             self.placed[name], part=replace(part, figures=figures), joint_name=joint.name, steering_motor=servo
         )
-        reason = "A wheel's frame is parallel to the chassis, a positive speed rolls it forward, and it has no drag."
-        self.omissions.append(Omission(joint.name, "its frame, sign, damping and friction", reason))
+        reason = "A wheel's frame is parallel to the chassis, a positive speed rolls it forward, and it turns freely."
+        self.omissions.append(Omission(joint.name, "its frame, sign, damping, friction and range", reason))
         self.omissions += [
             Omission(self._joint(each).name, f"its hold on '{name}'", "A wheel is mounted on the chassis itself.")
             for each in above
@@ -187,19 +196,10 @@ class _Adoption:
             raise InputError(
                 f"The axis of '{joint.name}' passes beside its wheel's axle. Build this base from a part file."
             )
-        lock = min(map(abs, joint.limits[0] or (math.pi / 2,)))
-        self.joints[joint.name] = Joint(
-            joint.name,
-            "Rigid",
-            joint.a,
-            joint.b,
-            where=joint.where,
-            anchor=joint.anchor,
-            flip=joint.flip,
-            roll=joint.roll,
-        )
-        reason = "The wheel steers on a knuckle and a joint of its own, so this one is fixed."
-        self.omissions.append(Omission(joint.name, "its motion", reason))
+        lower, upper = joint.limits[0] or (-math.pi / 2, math.pi / 2)
+        if (lock := min(-lower, upper)) < 1e-3:
+            raise InputError(f"'{joint.name}' does not steer to both sides of zero. Widen its limits.")
+        self._fix(joint, "The wheel steers on a knuckle and a joint of its own, so this one is fixed.")
         servo = self._motor(joint, f"{knuckle}_servo")
         return hub + along[0] * axle, Steering(axis, min(lock, math.pi / 2)), servo
 
@@ -224,9 +224,19 @@ class _Adoption:
             name += "_"
         return name
 
-    def _drop_joint(self, name: str) -> None:
-        if (edge := self.layout.edges.get(name)) and edge.joint:
-            self.joints.pop(edge.joint.name, None)
+    def _fix(self, joint: Joint, reason: str) -> None:
+        placing: dict[str, Any] = {key: getattr(joint, key) for key in ("where", "anchor", "flip", "roll")}
+        self.joints[joint.name] = Joint(joint.name, "Rigid", joint.a, joint.b, **placing)
+        self.omissions.append(Omission(joint.name, "its motion", reason))
+
+    def _free_caster(self, name: str) -> None:
+        """Take a caster off its joint, and fix a swivel that carried it."""
+        reason = f"'{name}' is a caster: a ball without friction, glued on the chassis."
+        if (edge := self.layout.edges.get(name)) and edge.joint and self.joints.pop(edge.joint.name, None):
+            self.omissions.append(Omission(edge.joint.name, "the joint", reason))
+        for joint in map(self._joint, self._moving_above(name)):
+            if joint.kind != "Slider" and self.joints.get(joint.name) is joint:
+                self._fix(joint, reason)
 
     def _glue(self, name: str, kind: str, frame: Array, socket: Socket) -> None:
         """Glue a part where it already is."""
@@ -240,23 +250,32 @@ class _Adoption:
     def _lowest(self, name: str, bodies: Sequence[Body]) -> float:
         return min((pose.apply(self.layout.zero[name], body.points)[:, 2].min() for body in bodies), default=math.inf)
 
-    def _casters_on(self, level: float, wheels: list[str]) -> list[str]:
-        others = [name for name in self.layout.edges if not set(self._moving_above(name)) & set(wheels)]
-        found = [name for name in others if self._lowest(name, self.placed[name].part.bodies) <= level]
-        chassis = self.placed[self.assembly.root.name]
-        balls = [
-            b
-            for b in chassis.part.bodies
-            if isinstance(b.shape, Sphere) and b.role != "visual" and self._lowest(chassis.name, [b]) <= level
-        ]
-        for ball in balls:  # a caster is often one more collision shape of the chassis
-            found.append(self._spare("caster"))
-            com = tuple(ball.transform[:3, 3].tolist())
-            part = Part(
-                "caster", bodies=(ball,), mass=TOKEN_INERTIA.mass, com=com, inertia=TOKEN_INERTIA.six, verbatim=True
-            )
-            self.placed[found[-1]] = Placement(found[-1], part, chassis.where)
-        if balls:
-            bodies = tuple(body for body in chassis.part.bodies if body not in balls)
-            self.placed[chassis.name] = replace(chassis, part=replace(chassis.part, bodies=bodies))
+    def _casters_on(self, ground: float, radius: float, wheels: list[str]) -> list[str]:
+        """The small links that reach the ground, and the balls of larger ones that do."""
+        found, level = [], ground + CASTER_WITHIN * radius
+        for name in (self.assembly.root.name, *self.layout.edges):
+            bodies, above = self.placed[name].part.bodies, self._moving_above(name)
+            if set(above) & set(wheels) or self._lowest(name, bodies) > level:
+                continue
+            size = np.ptp(np.concatenate([body.points for body in bodies]), axis=0).max()
+            if name in self.layout.edges and size <= LARGEST_CASTER * radius:
+                # What slides is a bumper or a probe, unless it also rolls.
+                found += [name] * (not above or self._joint(above[0]).kind != "Slider")
+            elif not above:
+                solid = [body for body in bodies if isinstance(body.shape, Sphere) and body.role != "visual"]
+                found += [self._ball_apart(name, ball) for ball in solid if self._lowest(name, [ball]) <= level]
         return found
+
+    def _ball_apart(self, owner: str, ball: Body) -> str:
+        """A caster is often one more collision shape of the chassis. It becomes a weightless link."""
+        name, old = self._spare("caster"), self.placed[owner]
+        body = replace(ball, role="collision").transformed(self.layout.zero[owner])
+        com = tuple(body.transform[:3, 3].tolist())
+        part = Part(
+            "caster", bodies=(body,), mass=TOKEN_INERTIA.mass, com=com, inertia=TOKEN_INERTIA.six, verbatim=True
+        )
+        kept = [each for each in old.part.bodies if each is not ball]
+        kept += [replace(ball, role="visual")] * (ball.role == "both")
+        self.placed[name] = Placement(name, part, old.where)
+        self.placed[owner] = replace(old, part=replace(old.part, bodies=tuple(kept)))
+        return name

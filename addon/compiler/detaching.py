@@ -63,5 +63,5 @@ def detached(assembly: Assembly, name: str, prefix: str, where: str) -> Assembly
         assembly.name, tuple(map(moved, assembly.placements)), tuple(joints), (),
         (*assembly.findings, *(each for each in layout.findings if each.severity == "error")), tuple(omissions),
         inputs=assembly.inputs,
-        carried=renamed(assembly.carried, old_links, {joint.name: prefix + joint.name for joint in assembly.joints}),
+        carried=renamed(assembly.carried, old_links, {name: prefix + name for name in assembly.joint_named}, prefix),
     )  # fmt: skip

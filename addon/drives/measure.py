@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..geometry.pose import Array
 from ..model.assembly import Placement, Socket
 from ..model.drive import Caster, Drive, Kingpin, Wheel
 from ..model.layout import Layout
+from .contact import ON_GROUND_WITHIN_M
 from .gear import Gear
 from .treads import measure_ball, measure_tread
 
@@ -51,7 +53,18 @@ def measure_drive(
         if placement.kind == "Caster"
     )
     centre = np.array([middle[0], middle[1], min(wheel.ground for wheel in wheels)])
-    return Drive(kind, tuple(wheels), casters, centre, chassis.settings)
+    return Drive(kind, tuple(wheels), _levelled(casters, centre), centre, chassis.settings)
+
+
+def _levelled(casters: tuple[Caster, ...], centre: Array) -> tuple[Caster, ...]:
+    """Casters ahead and behind that are a hair too low would lift the wheels, where a real tyre or spring gives."""
+    if len({bool(caster.centre[0] > centre[0]) for caster in casters}) < 2:
+        return casters
+    depths = [float(centre[2]) - caster.ground for caster in casters]
+    return tuple(
+        replace(caster, centre=caster.centre + pose.Z * depth) if 0 < depth <= ON_GROUND_WITHIN_M else caster
+        for caster, depth in zip(casters, depths, strict=True)
+    )
 
 
 def _roll(wheel: Placement, placed: Array) -> tuple[Array, float, float, Array | None]:

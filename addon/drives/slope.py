@@ -39,7 +39,7 @@ def steepest_slope(drive: Drive, inertia: Inertia, uphill: tuple[float, float] =
     def by_grip(angle: float) -> Array:
         # Supports that give equally share the load by least squares.
         loads = np.maximum(balance @ (math.cos(angle), *(-up * height * math.sin(angle))), 0)
-        loads *= weight * math.cos(angle) / loads.sum()
+        loads *= weight * math.cos(angle) / (loads.sum() or 1)
         per_wheel = np.bincount(owners + 1, loads, len(drive.wheels) + 1)[1:]
         return per_wheel * [FRICTION * math.cos(w.grip_angle or 0) * w.driven for w in drive.wheels]
 

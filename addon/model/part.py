@@ -20,6 +20,7 @@ SEATED_KINDS = (*_MATED_ALONG_Y, "Leg")  # these must meet a connector
 SENSOR_KINDS = ("Lidar", "Imu", "Camera")
 PART_KINDS = (*SEATED_KINDS, "Battery", "MotorDriver", "Component", *SENSOR_KINDS)
 BASE_KIND = "Base"  # the root of a design that has no chassis
+MATE = "mate"  # the mating connector of a part that is made from meshes or from an import
 ROLES = ("both", "visual", "collision")
 COLLISION_MODES = ("mesh", "hull", "convex", "box", "cylinder", "sphere", "capsule", "fit")
 

@@ -5,16 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..compiler.design import Design
+from ..drives.contact import foot_points
 from ..drives.walking import joint_motions, lift_demands, servo_load, supporting_sets, walker_of
 from ..geometry import pose
+from ..geometry.planar import convex_outline, edge_clearances
 from ..model.assembly import Socket
 from ..model.chassis import LEG_MOUNT
 from ..model.findings import Finding, error, listed, warning
-from ..model.stance import legs_of
+from ..model.robot import Robot
+from ..model.stance import Stance, legs_of
 from .mounts import FILLED
 
 GAIT_FITS, POLICY_FITS = "kinematics.gait_fits_legs", "kinematics.policy_fits_legs"
 MOST_WALKING_LOAD = 0.8  # of the stall torque, at which a servo has a fifth of its speed left
+MOST_OVERHANG = 0.2
 
 
 def legs_mounted(design: Design) -> Iterator[Finding]:
@@ -101,6 +105,18 @@ def gait_fits_legs(design: Design) -> Iterator[Finding]:
     if min(map(len, supporting_sets(stance))) < 2:
         message = "At times this gait stands on fewer than two feet, and nothing in it balances. Raise its duty."
         yield warning(GAIT_FITS, chassis, message + " Spread its phases, or use a policy.")
+    elif (overhang := max(_overhang(design.robot, stance, feet) for feet in supporting_sets(stance))) > MOST_OVERHANG:
+        message = (
+            f"At times the centre of mass is {overhang:.0%} of its height beside the feet that are down, as in a pace "
+            "or a bound, so the robot rocks and may fall. Pair legs that are diagonal, or use a policy."
+        )
+        yield warning(GAIT_FITS, chassis, message)
+
+
+def _overhang(robot: Robot, stance: Stance, standing_on: list[int]) -> float:
+    feet, centre = foot_points(stance)[standing_on], robot.inertia.centre
+    outside = -edge_clearances(feet[convex_outline(feet)], centre[:2])[1].min()
+    return float(outside / max(centre[2] - stance.centre[2], 1e-3))
 
 
 def policy_fits_legs(design: Design) -> Iterator[Finding]:
@@ -123,7 +139,7 @@ def policy_fits_legs(design: Design) -> Iterator[Finding]:
         message = f"The shapes of {file} are not checked until it is driven. Run: pip install onnxruntime"
         yield warning(POLICY_FITS, chassis, message)
     except ValueError as problem:
-        message = f"The policy {file} does not fit: {problem}. State its observations, or train it for these legs."
+        message = f"The policy {file} does not fit: {problem}."
         yield error(POLICY_FITS, chassis, message)
 
 

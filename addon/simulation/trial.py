@@ -1,6 +1,8 @@
 """Run a task, or one twist, on an exported model, and compare what happened with what was asked."""
 
+import contextlib
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,8 @@ import numpy as np
 
 from ..compiler.design import Design
 from ..drives.task import MOTION_KINDS, step_twist
-from ..geometry.pose import Array
+from ..geometry.mesh import extent
+from ..geometry.pose import Array, Vector
 from ..model.assembly import CHECK_KINDS, Step
 from ..model.errors import InputError
 from ..runtime.linkwright_runtime.kinematics import STILL, Twist, advance
@@ -18,6 +21,7 @@ from ..runtime.linkwright_runtime.mujoco_driver import Driver
 
 SETTLE_S, LONGEST_S = 0.5, 3600
 FRAME_S = 1 / 30
+FOLLOWED_WITHIN = 0.25
 REACHED_WITHIN = 0.05  # rad, and tenths of a metre
 POSE_SPEED = 1.0  # rad/s, and tenths of a metre a second: how fast a Pose moves, if the joint can
 SAMPLE_S = 0.02  # checks look at means over this time, as a controller would, not at contact noise
@@ -36,7 +40,19 @@ class Trace:
     bodies: list[Array] = field(default_factory=list)  # each body's position and quaternion
 
 
+@contextlib.contextmanager
+def _without_log_file() -> Iterator[None]:
+    """MuJoCo would write its warnings to a file in the working folder. The result lists them."""
+    before = mujoco.get_mju_user_warning()
+    mujoco.set_mju_user_warning(lambda text: None)
+    try:
+        yield
+    finally:
+        mujoco.set_mju_user_warning(before)
+
+
 class Trial:
+    @_without_log_file()
     def __init__(self, design: Design, scene: Path) -> None:
         self.design, self.driver = design, Driver(scene)
         self.model, self.data = self.driver.model, self.driver.data
@@ -49,6 +65,7 @@ class Trial:
         self.trace = Trace(self.trace.timestep)
         self._record()
 
+    @_without_log_file()
     def run_task(self) -> dict[str, Any]:
         task = self.design.assembly.task
         steps = [
@@ -60,17 +77,21 @@ class Trial:
             self._hold(STILL, 1.0)
         return self._result(steps, [self._check(step) for step in task if step.kind in CHECK_KINDS])
 
+    @_without_log_file()
     def run_twist(self, twist: Twist, seconds: float) -> dict[str, Any]:
         """Hold a twist; the achieved one is the mean over the second half of the time."""
-        self._hold(twist, seconds)
+        self._hold(twist, seconds / 2)
+        up_to_speed, limited = self.driver.twist, self.driver.kinematics.limited(twist)
+        self._hold(twist, seconds / 2)
         poses = self.trace.poses[len(self.trace.poses) // 2 :]
         achieved = np.mean([_between(a, b, midway=True) for a, b in zip(poses, poses[1:], strict=False)], axis=0)
         step = {
             "step": "twist",
             "seconds": seconds,
             "commanded": _rounded(twist),
-            "within_limits": _rounded(self.driver.kinematics.limited(twist)),
+            "within_limits": _rounded(limited),
             "achieved": _rounded(achieved / self.trace.timestep),
+            "followed": not np.allclose(up_to_speed, limited) or self._is_near(achieved / self.trace.timestep, limited),
         }
         return self._result([step], [])
 
@@ -83,6 +104,13 @@ class Trial:
             result["odometry_error"] = {"position_m": round(math.hypot(x, y), 6), "heading_rad": round(abs(heading), 6)}
         done = all(check["passed"] for check in checks) and all(step.get("reached", True) for step in steps)
         return {**result, "passed": upright and not warnings and done}
+
+    def _is_near(self, achieved: Vector, commanded: Vector, travel: Vector | None = None) -> bool:
+        """A turn counts as the distance that it moves the robot's rim."""
+        size = extent(self.design.robot.bounds)
+        weights = np.array([1, 1, size / 2])
+        whole = np.linalg.norm(weights * (commanded if travel is None else travel))
+        return bool(np.linalg.norm(weights * np.subtract(achieved, commanded)) <= FOLLOWED_WITHIN * whole + 0.05 * size)
 
     def _require_time(self, kind: str, seconds: float) -> None:
         if self.data.time + seconds > LONGEST_S:
@@ -128,11 +156,13 @@ class Trial:
             self._hold(twist, self.trace.timestep)
             left -= abs(self.driver.twist[axis]) * self.trace.timestep
         self._hold(STILL, stopping_s + SETTLE_S)
+        commanded, achieved = advance(STILL, twist, seconds), _between(start, self.trace.poses[-1])
         return {
             "step": kind,
             "seconds": round(self.data.time - began, 3),
-            "commanded": _rounded(advance(STILL, twist, seconds)),
-            "achieved": _rounded(_between(start, self.trace.poses[-1])),
+            "commanded": _rounded(commanded),
+            "achieved": _rounded(achieved),
+            "followed": self._is_near(achieved, commanded, np.multiply(twist, seconds)),
         }
 
     def _pose(self, step: Step) -> dict[str, Any]:

@@ -12,9 +12,14 @@ from ..model.findings import at
 _FOLDERS: ContextVar[tuple[Path, ...] | None] = ContextVar("folders", default=None)
 
 
+def real_path(path: Path | str) -> Path:
+    """`Path.resolve` raises on a loop of links; this leaves it to whoever opens the file."""
+    return Path(os.path.realpath(path))
+
+
 @contextlib.contextmanager
 def confined_to(folders: Iterable[Path]) -> Iterator[None]:
-    token = _FOLDERS.set(tuple(Path(os.path.realpath(folder)) for folder in folders))
+    token = _FOLDERS.set(tuple(map(real_path, folders)))
     try:
         yield
     finally:
@@ -27,7 +32,7 @@ def is_confined() -> bool:
 
 def may_read(path: Path) -> bool:
     folders = _FOLDERS.get()
-    return folders is None or any(Path(os.path.realpath(path)).is_relative_to(folder) for folder in folders)
+    return folders is None or any(real_path(path).is_relative_to(folder) for folder in folders)
 
 
 def require_readable(path: Path, where: str = "") -> None:

@@ -7,6 +7,9 @@ from lxml import etree
 
 from .xml_text import Element, parse_xml
 
+_LINK_WORDS = ("link", "frame", "body", "parent", "child")
+_NAMED = ("ros2_control", "transmission", "actuator", "sensor")
+
 
 def carried_elements(text: str) -> list[Element]:
     return list(parse_xml(text, Path("The carried URDF elements"))) if text else []
@@ -31,17 +34,18 @@ def references(element: Element) -> Iterator[tuple[Element, str, str]]:
         yield from ((joint, "name", "joint") for joint in element.iter("joint") if "name" in joint.attrib)
 
 
-def renamed(text: str, links: Mapping[str, str], joints: Mapping[str, str]) -> str:
+def renamed(text: str, links: Mapping[str, str], joints: Mapping[str, str], prefix: str = "") -> str:
+    """`prefix` goes before the names that the elements themselves bring, so that two copies do not clash."""
     elements, tables = carried_elements(text), {"link": links, "joint": joints, "either": {**joints, **links}}
     for element in elements:
         for owner, key, kind in references(element):
             owner.set(key, tables[kind].get(owner.get(key), owner.get(key, "")))
+        for each in element.iter(*_NAMED, *(["joint"] if element.tag == "gazebo" else [])):
+            if "name" in each.attrib:
+                each.set("name", prefix + each.get("name"))
         # A plugin names joints and links in the text of tags of its own, such as <left_joint>.
         for each in element.iterdescendants(etree.Element):
-            tag, name = each.tag.lower(), (each.text or "").strip()
-            table = joints if "joint" in tag else links if any(map(tag.__contains__, _LINK_WORDS)) else {}
-            each.text = table.get(name, each.text)
+            tag = (each.get("name", "") if each.tag == "param" else each.tag).lower()
+            table = joints if "joint" in tag or tag == "mimic" else links if any(w in tag for w in _LINK_WORDS) else {}
+            each.text = table.get((each.text or "").strip(), each.text)
     return carried_text(elements)
-
-
-_LINK_WORDS = ("link", "frame", "body", "parent", "child")

@@ -127,6 +127,8 @@ class Text(Field):
     def read(self, node: Node, key: str) -> str:
         if not isinstance(node.value, str) or not (node.value.strip() or self.may_be_empty):
             raise _wrong(node, key, "text")
+        if re.search("[\0\ud800-\udfff]", node.value):
+            raise node.fail(f"'{key}' holds a character that is no text. Type it again.")
         return node.value
 
     def schema(self) -> Schema:

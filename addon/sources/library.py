@@ -6,7 +6,7 @@ from pathlib import Path
 from ..model.errors import InputError, suggest
 from ..model.findings import at
 from ..model.part import Part
-from .access import require_readable
+from .access import real_path, require_readable
 from .mesh_files import MeshFiles
 from .part_file import read_part
 
@@ -48,5 +48,5 @@ class Library:
             if others:
                 raise InputError(at(where, f"The part '{ref}' is both {path} and {others[0]}. Rename one."))
             self._parts[ref] = read_part(path, self.meshes)
-            self.meshes.read_paths.add(path.resolve())
+            self.meshes.read_paths.add(real_path(path))
         return self._parts[ref]

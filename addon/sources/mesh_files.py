@@ -10,6 +10,7 @@ from ..geometry.obj import decode_obj
 from ..geometry.stl import decode_stl
 from ..model.errors import ForbiddenError, InputError, MeshError
 from ..model.findings import Finding
+from .access import real_path
 from .text import beside, read_bytes
 
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
@@ -52,7 +53,7 @@ class MeshFiles:
 
     def _read(self, file: Path, where: str) -> bytes:
         data = read_bytes(file, where)
-        self.read_paths.add(file.resolve())
+        self.read_paths.add(real_path(file))
         return data
 
     def _decode(self, path: Path, where: str) -> tuple[Mesh, tuple[Material, ...]]:

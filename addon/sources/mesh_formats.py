@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import warnings
 from collections.abc import Callable
 from pathlib import PurePosixPath
@@ -16,6 +17,10 @@ from ..model.errors import ForbiddenError, require_module
 
 Decoded = tuple[Mesh, tuple[Material, ...]]
 ReadBeside = Callable[[str], bytes]
+_ROTATE = re.compile(rb"(<rotate\b[^>]*>)([^<]+)")
+_MATERIAL_USE = re.compile(
+    rb"<instance_material\b[^>]*\btarget=.#?([^\"']*)[^>]*?(?:/>|>.*?</instance_material>)", re.DOTALL
+)
 _UPRIGHT = {"Y_UP": pose.frame_along(-pose.Y, x=pose.X), "X_UP": pose.frame_along(-pose.Y, x=pose.Z)}
 
 
@@ -39,9 +44,13 @@ def decode_collada(data: bytes, read_beside: ReadBeside, upright: bool = True) -
     if b"<!ENTITY" in data:
         raise ValueError("it declares XML entities, which are not expanded")
 
+    if b"<instance_controller" in data:
+        raise ValueError("it holds a skinned mesh, whose armature must be applied first")
+    if unit := re.search(rb"<unit\b[^>]*\bmeter\s*=\s*.(\d*,\d*)", data):
+        raise ValueError(f"its unit is {unit[1].decode()} m, which needs a decimal point, not a comma")
+
     def decode() -> list[tuple[Mesh, Material]]:
-        tolerated = [collada.common.DaeUnsupportedError, collada.common.DaeBrokenRefError]
-        file = collada.Collada(io.BytesIO(data), ignore=tolerated, aux_file_loader=lambda name: b"")
+        file = _load_collada(collada, _ROTATE.sub(_with_unit_axis, data))
         turn = _UPRIGHT.get(file.assetInfo.upaxis if upright else "", pose.IDENTITY)
         to_metres, pieces = turn @ pose.scaling(float(file.assetInfo.unitmeter or 1)), []
         for geometry in (file.scene or file.scenes[0]).objects("geometry"):
@@ -58,6 +67,28 @@ def decode_collada(data: bytes, read_beside: ReadBeside, upright: bool = True) -
         return pieces
 
     return _joined(decode)
+
+
+def _with_unit_axis(rotate: re.Match[bytes]) -> bytes:
+    """pycollada would scale by the axis's length."""
+    *axis, angle = map(float, rotate[2].split())
+    return rotate[1] + " ".join(map(str, (*(pose.unit(axis).tolist() if any(axis) else (0, 0, 1)), angle))).encode()
+
+
+def _load_collada(collada: Any, data: bytes) -> Any:
+    """pycollada drops a mesh whose material is broken, so such a material is taken off first."""
+    tolerated = [collada.common.DaeUnsupportedError, collada.common.DaeBrokenRefError]
+
+    def load(content: bytes) -> Any:
+        return collada.Collada(io.BytesIO(content), ignore=tolerated, aux_file_loader=lambda name: b"")
+
+    if (file := load(data)).errors:
+        known = {material.id.encode() for material in file.materials}
+        file = load(_MATERIAL_USE.sub(lambda use: use[0] if use[1] in known else b"", data))
+    for problem in file.errors:
+        if re.match(r"Geometry |Node ", problem.msg):
+            raise ValueError(problem.msg)
+    return file
 
 
 def _collada_material(material: Any, read_beside: ReadBeside) -> Material:

@@ -14,7 +14,8 @@ from ..geometry.mesh import Material, Mesh
 from ..geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
 from ..model.errors import suggest
 from ..model.part import Body, Connector, Driveline, Part, Steering
-from .fields import Values, plain_node
+from .access import real_path
+from .fields import Format, Values, plain_node
 from .leg_figures import check_leg_figures, check_moves_with
 from .mesh_files import UNITS, MeshFiles
 from .part_schema import FIGURES, KIND, SHAPES, part_record
@@ -27,13 +28,12 @@ MAX_BODIES, MAX_TRIANGLES = 10_000, 20_000_000
 def read_part(path: Path, meshes: MeshFiles) -> Part:
     document = parse_yaml(read_text(path), path)
     keys = {key.lower(): node for key, node in document.value.items()} if isinstance(document.value, dict) else {}
+    if "format" in keys:  # first, since a newer file has words that are unknown here
+        Format().read(keys["format"], "format")
     if "kind" not in keys:
         raise document.fail("A part file needs a kind. Start it with a line such as 'kind: Component'.")
     kind = KIND.read(keys["kind"], "kind")
-    record = part_record(kind)
-    if "format" in keys:
-        record.optional["format"].read(keys["format"], "format")
-    values = record.read(document, f"A {kind} part")
+    values = part_record(kind).read(document, f"A {kind} part")
     values.one_of("mass_kg", "density_kg_m3")
 
     connectors = {name: _connector(entry) for name, entry in values.get("connectors", {}).items()}
@@ -50,7 +50,7 @@ def read_part(path: Path, meshes: MeshFiles) -> Part:
     if "policy" in values:
         file = beside(path, values["policy"]["file"])
         policy = read_bytes(file, values["policy"].where("file"))
-        meshes.read_paths.add(file.resolve())
+        meshes.read_paths.add(real_path(file))
     bodies = _bodies(values.get("bodies", ()), path, meshes)
     figures = FIGURES.get(kind)
     figure_keys = [*figures.required, *figures.optional] if figures else []

@@ -23,7 +23,8 @@ from ..model.chassis import ALL_KINDS, ROOT_KINDS
 from ..model.errors import InputError, suggest
 from ..model.part import BASE_KIND, Body, Part
 from ..model.robot import BASE_LINK
-from .fields import Reference, Values
+from .access import real_path
+from .fields import Format, Reference, Values
 from .library import Library
 from .part_file import read_body
 from .program_schema import MESH_KEYS, PLAIN_JOINT_KEYS, STATEMENTS, UNNAMED, step_target_key
@@ -99,9 +100,9 @@ class _Program:
                 if kind in extras:
                     raise values.fail(kind, f"There is already an Extra {kind} file. Merge the two.")
                 path = beside(self.path, name)
-                extras[kind] = Extra(path.resolve(), read_text(path, values.where(kind)))
+                extras[kind] = Extra(real_path(path), read_text(path, values.where(kind)))
         carried = [extras["carried"].text] if "carried" in extras else []
-        inputs = {self.path.resolve(), *(extra.path for extra in extras.values()), *self.library.meshes.read_paths}
+        inputs = {real_path(self.path), *(extra.path for extra in extras.values()), *self.library.meshes.read_paths}
         spare_name = BASE_LINK if BASE_LINK not in self.named else "the base"
         root = roots[0] if roots else Placement(spare_name, Part("base", BASE_KIND))
         return Assembly(
@@ -127,6 +128,8 @@ class _Program:
         kind = _KINDS.get(statement.kind.lower())
         if kind is None:
             raise fail(f"There is no statement '{statement.kind}'.{suggest(statement.kind, STATEMENTS)}")
+        if kind == "Format" and "version" in statement.arguments.value:  # before any key that a newer one adds
+            Format().read(statement.arguments.value["version"], "version")
         if kind in UNNAMED and name:
             raise fail(f"{kind} takes no name. Remove '{name}'.")
         if kind not in UNNAMED and not name:

@@ -138,5 +138,5 @@ class _Parser:
         return Node(text[1:-1] if kind == "string" else None if text.lower() == "none" else text, where)
 
 
-def parse_statements(text: str, file: str) -> list[Statement]:
-    return list(_Parser(text, file).statements())
+def parse_statements(text: str, file: str) -> Iterator[Statement]:
+    return _Parser(text, file).statements()

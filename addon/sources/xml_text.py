@@ -36,5 +36,9 @@ def parse_xml(text: str, path: Path) -> Element:
             raise InputError(
                 f"{path}:{entity.getparent().sourceline}: Entities are not expanded. Write their text in place."
             )
+        if default := root.nsmap.get(None):  # ROS and MuJoCo ignore a namespace
+            for element in root.iter(f"{{{default}}}*"):
+                element.tag = etree.QName(element).localname
+            etree.cleanup_namespaces(root, keep_ns_prefixes=list(filter(None, root.nsmap)))
         return root
     raise InputError(f"{path}:{line}: This is not valid XML: {reason}. Mend it, or save it again if it is cut short.")

@@ -14,10 +14,14 @@ MAX_VALUES = 200_000  # counted with aliases expanded
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 _CURLY = re.compile("[\u201c\u201e\u2018]([^\u201c\u201d]*)[\u201c\u201d\u2019]")  # a word processor's quotes
+# In double quotes, YAML would read the \t of "meshes\tyre.stl" as a tab.
+_QUOTED_PATH = re.compile(r'\b(?:mesh|file): +"[^"\n]*"', re.IGNORECASE)
+_SEPARATOR = re.compile(r"\\\\|\\(?!x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 
 
 def parse_yaml(text: str, path: Path) -> Node:
     text = text.expandtabs(2).replace("\u00a0", " ")  # as pasted from a web page
+    text = _QUOTED_PATH.sub(lambda path: _SEPARATOR.sub("/", path[0]), text)
     try:
         # From events, since PyYAML's own composer recurses without limit, and reads everything before we can refuse.
         return _Composer(yaml.parse(text, _PARSER), path).document()

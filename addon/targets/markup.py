@@ -2,6 +2,7 @@
 
 from typing import Any, TypeAlias
 
+import numpy as np
 import yaml
 from lxml import etree
 
@@ -77,6 +78,7 @@ def _flow_if_plain(dumper: _Dumper, items: Any) -> yaml.Node:
 
 _Dumper.add_representer(list, _flow_if_plain)
 _Dumper.add_representer(tuple, _flow_if_plain)
+_Dumper.add_representer(np.float64, lambda dumper, number: dumper.represent_float(float(number)))
 
 
 def encode_yaml(data: object, notice: bool = True) -> bytes:

@@ -1,14 +1,16 @@
 """An imported robot gets a chassis type."""
 
 import math
+from pathlib import Path
 
 import bpy
 import pytest
 import yaml
 
+from linkwright.model.errors import InputError
 from tests.support.controllers import load_controllers
 from tests.support.driving import TOLERANCES, achieved_twist, load_driver, trial_twists, twist_error
-from tests.support.programs import STARTERS, command, exported, findings
+from tests.support.programs import STARTERS, command, exported, findings, omissions
 from tests.support.readers import Urdf
 from tests.support.scenes import reopen
 from tests.support.urdfs import inertial, joint, link, urdf_file
@@ -110,3 +112,76 @@ def test_in_blender_the_footprint_goes_and_the_ball_becomes_a_caster(scene):
 def test_wrong_wheels_are_named(capfd, options, words):
     status, _, err = command(capfd, "check", tutorial_robot(True), *options)
     assert status == 2 and words in err
+
+
+SMALL = inertial(0.05, 'ixx="1e-5" iyy="1e-5" izz="1e-5"')
+TYRE = solid('<cylinder radius="0.05" length="0.02"/>', f'<origin rpy="{math.pi / 2} 0 0"/>')
+
+
+def hung(name, kind, parent, at, inside="", body=SMALL):
+    return link(name, body) + joint(f"{name}_j", kind, parent, name, f'<origin xyz="{at}"/>{inside}')
+
+
+def ball(at="0 0 0", radius=0.02):
+    return solid(f'<sphere radius="{radius}"/>', f'<origin xyz="{at}"/>')
+
+
+def two_wheels(*more, wheel=TYRE, body=""):
+    """An empty root above a body, whose wheels touch the ground at z = -0.1."""
+    return urdf_file(
+        link("base_link", ""),
+        hung("body", "fixed", "base_link", "0 0 0", body=inertial(3) + solid('<box size="0.4 0.25 0.08"/>') + body),
+        *(
+            hung(side, "continuous", "body", f"-0.05 {y} -0.05", '<axis xyz="0 1 0"/>', SMALL + wheel)
+            for side, y in (("l", 0.15), ("r", -0.15))
+        ),
+        *more,
+    )
+
+
+def adopted(source, in_blender):
+    if not in_blender:
+        return assert_drives(source, chassis="Diff_two_caster", wheels=("l", "r"))
+    bpy.ops.linkwright.import_robot(filepath=str(source))
+    for wheel in "lr":
+        bpy.data.objects[wheel].select_set(True)
+    bpy.ops.linkwright.set_chassis_type(kind="Diff_two_caster")
+    reopen()
+    return assert_drives(None)
+
+
+@pytest.mark.parametrize("in_blender", [False, True])
+class TestOtherWaysToBuildIt:
+    def test_casters_on_both_sides_that_are_a_hair_too_low(self, scene, in_blender):
+        corners = enumerate(f"{x} {y} -0.0802" for x in (0.15, -0.18) for y in (0.1, -0.1))
+        casters = (hung(f"c{k}", "fixed", "body", at, body=SMALL + ball()) for k, at in corners)
+        assert not adopted(two_wheels(*casters), in_blender)["findings"]
+
+    def test_a_ball_in_a_body_below_the_root(self, scene, in_blender):
+        assert not adopted(two_wheels(body=ball("0.15 0 -0.08")), in_blender)["findings"]
+        assert Path("o/r.xml").read_text().count('type="box"') == 2
+
+    def test_a_tyre_that_is_fixed_to_a_hub(self, scene, in_blender):
+        tyres = (hung(f"{side}_tyre", "fixed", side, "0 0 0", body=SMALL + TYRE) for side in "lr")
+        source = two_wheels(*tyres, wheel=TYRE.replace("0.05", "0.03"), body=ball("0.15 0 -0.08"))
+        report = adopted(source, in_blender)
+        assert report["drive"]["wheel_radius_m"] == 0.05 and not report["findings"]
+
+    def test_a_swivel_is_fixed_and_a_bumper_still_slides(self, scene, in_blender):
+        slide = '<axis xyz="1 0 0"/><limit lower="-0.01" upper="0" effort="5" velocity="1"/>'
+        source = two_wheels(
+            hung("fork", "continuous", "body", "0.15 0 -0.04", '<axis xyz="0 0 1"/>'),
+            hung("roller", "continuous", "fork", "-0.01 0 -0.04", '<axis xyz="0 1 0"/>', SMALL + ball()),
+            hung("bumper", "prismatic", "body", "0.22 0 -0.085", slide, SMALL + ball(radius=0.01)),
+        )
+        report = adopted(source, in_blender)
+        assert list(report["joint_values"]) == ["bumper_j"] and not report["findings"]
+        assert in_blender or {("fork_j", "its motion"), ("roller_j", "the joint")} <= omissions(report).keys()
+
+
+def test_steering_that_goes_one_way_only_is_named():
+    path = exported(STARTERS["tricycle"], "plain/r.urdf")[0]
+    wheels = tuple(joint.child for joint in Urdf(path).joints.values() if joint.type == "continuous")
+    path.write_text(path.read_text().replace('lower="-', 'lower="0" was="'))
+    with pytest.raises(InputError, match="both sides of zero"):
+        exported(path, chassis="Tricycle", wheels=wheels)

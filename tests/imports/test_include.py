@@ -5,12 +5,14 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from lxml import etree
 from numpy.testing import assert_allclose
 
 from tests.support.legged import edited
 from tests.support.oracle import frame
 from tests.support.programs import STARTERS, command, cube, exported, program
 from tests.support.readers import Mjcf, Urdf
+from tests.support.urdfs import joint, link, urdf_file
 
 
 def test_the_so101_drives_and_poses_on_a_three_wheel_omni_base(capfd, corpus):
@@ -31,8 +33,8 @@ def test_the_so101_drives_and_poses_on_a_three_wheel_omni_base(capfd, corpus):
         assert step["achieved"] == pytest.approx(step["commanded"], abs=0.03 * max(map(abs, step["commanded"])))
     alone, mounted = Urdf(corpus / "so101/so101_new_calib.urdf"), Urdf(exported(source)[0])
     alone.at(wrist_flex=0.4), mounted.at(arm_wrist_flex=0.4)
-    for link in alone.links:
-        assert_allclose(mounted.pose(f"arm_{link}"), frame((0.004, 0, 0.02)) @ alone.pose(link), atol=1e-9)
+    for name in alone.links:
+        assert_allclose(mounted.pose(f"arm_{name}"), frame((0.004, 0, 0.02)) @ alone.pose(name), atol=1e-9)
     assert mounted.path.read_text().count('<joint name="arm_gripper">') == 1  # in its transmission
 
 
@@ -60,9 +62,9 @@ def test_any_format_is_included_twice_and_survives_saving(scene, suffix, saved_a
     values = {"pan": 0.3, "shoulder": 0.1, "elbow": -0.4, "wrist": 0.2, "jaw_l": 0.01, "jaw_r": -0.01}
     alone.at(**values)
     model.at(turn=0.5, **{prefix + name: value for name, value in values.items() for prefix in ("left_", "r_")})
-    for link in ("base_link", "pedestal", "elbow_servo", "finger_r", "tool0"):
-        assert_allclose(model.pose(f"left_{link}"), frame((0, 1, 0), (0, 0, 1)) @ alone.pose(link), atol=1e-6)
-        assert_allclose(model.pose(f"r_{link}"), frame(rpy=(0, 0, 0.5)) @ alone.pose(link), atol=1e-6)
+    for name in ("base_link", "pedestal", "elbow_servo", "finger_r", "tool0"):
+        assert_allclose(model.pose(f"left_{name}"), frame((0, 1, 0), (0, 0, 1)) @ alone.pose(name), atol=1e-6)
+        assert_allclose(model.pose(f"r_{name}"), frame(rpy=(0, 0, 0.5)) @ alone.pose(name), atol=1e-6)
     assert model.model.neq == 2
     assert model.model.body_mass.sum() == pytest.approx(1 + 2 * np.sum(alone.model.body_mass), abs=1e-4)
 
@@ -81,3 +83,13 @@ def test_a_wrong_include_is_named(capfd, lines, words):
     edited("car").rename("car.assembly")
     status, _, err = command(capfd, "check", program(*lines))
     assert status == 2 and words in err
+
+
+def test_carried_elements_get_the_prefix_throughout():
+    control = """<ros2_control name="arm"><joint name="j"><param name="mimic">j</param></joint>
+        <sensor name="wrist"><param name="frame_id">b</param></sensor></ros2_control>"""
+    urdf_file(link("a"), link("b"), joint("j", "continuous", "a", "b"), control)
+    path = exported(program(*(f'Include {side}(file = "source.urdf", grounded = true)' for side in "lr")))[0]
+    for side, block in zip("lr", etree.parse(path).findall("ros2_control"), strict=True):
+        names = block.xpath("@name | */@name | */param/text()")
+        assert names == [f"{side}_{name}" for name in ("arm", "j", "j", "wrist", "b")]

@@ -1,6 +1,7 @@
 """Mesh formats, with their units, up axes and colours."""
 
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +69,34 @@ def test_collada_has_a_unit_and_an_up_axis(up, bounds):
     assert mesh.volume == pytest.approx(6e-6)
     report = exported(program('Component a(mesh = "m.dae", density = 1000, grounded = true)'))[1]
     assert report["mass_kg"] == pytest.approx(6e-3, abs=2e-6)
+
+
+def collada_with(*changes):
+    text = block().export(file_type="dae").decode().replace("Y_UP", "Z_UP")
+    for old, new in changes:
+        assert re.search(old, text)
+        text = re.sub(old, new, text, count=1)
+    Path("m.dae").write_text(text)
+
+
+def test_a_collada_mesh_keeps_its_shape_with_a_broken_material_and_a_long_axis():
+    collada_with(
+        (r'(<instance_material [^>]*target=")[^"]*', r"\1#gone"),
+        ("<instance_geometry", r"<rotate>0 0 2 90</rotate>\g<0>"),
+    )
+    assert_allclose(imported("m.dae")[0].bounds, [(-2, 0, 0), (0, 1, 3)], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (("<up_axis>", r'<unit meter="0,001"/>\g<0>'), "decimal point"),
+        (("</node>", r'<instance_geometry url="#gone"/>\g<0>'), "#gone"),
+    ],
+)
+def test_a_collada_file_that_would_be_misread_is_named(change, words):
+    collada_with(change)
+    assert words in findings(exported(urdf_file(link("a", mesh_visual("m.dae"))))[1])["import.body_read"]
 
 
 def test_a_texture_is_kept_in_obj_and_a_missing_one_is_a_warning():

@@ -104,3 +104,38 @@ def test_the_so101s_urdf_and_mjcf_have_the_same_kinematics(corpus):
             assert_allclose(urdf.model.joint(name).range, mjcf.model.joint(name).range, atol=1e-5)
     original = mujoco.MjModel.from_xml_path(str(corpus / "so101/so101_new_calib.xml"))
     assert mjcf.model.body_mass.sum() == pytest.approx(original.body_mass.sum(), abs=1e-5)
+
+
+@pytest.mark.parametrize("stated", ['pos="0 nan 0"', 'size="inf"', 'quat="1 0 0 1e308"'])
+def test_a_number_that_is_not_finite_is_named(capfd, stated):
+    Path("m.xml").write_text(f"<mujoco>\n<default><geom {stated}/></default><worldbody><body/></worldbody></mujoco>")
+    status, _, err = command(capfd, "check", "m.xml")
+    assert status == 2 and "m.xml:2:" in err and "finite number" in err
+
+
+def test_an_actuator_on_a_follower_drives_its_leader():
+    bodies = "".join(f'<body gravcomp="1" pos="{k} 0 0"><joint name="j{k}"/><geom size="0.1"/></body>' for k in (0, 1))
+    Path("m.xml").write_text(
+        f"""<mujoco model="gripper"><worldbody>{bodies}</worldbody>
+        <equality><joint joint1="j0" joint2="j1" polycoef="0 -2"/></equality>
+        <actuator><motor joint="j0" ctrlrange="-3 3"/></actuator></mujoco>"""
+    )
+    path, report = exported("m.xml", "o/r.xml")
+    assert Mjcf(path).model.actuator("j1").forcerange.tolist() == [-6, 6] and report["robot"] == "gripper"
+    assert ("m.xml", "its gravity, or the compensation of it") in omissions(report)
+
+
+@pytest.mark.skipif(mujoco.mj_version() < 3_005_000, reason="older releases look for its meshes elsewhere")
+def test_an_attached_model_brings_its_meshes():
+    Path("arm/assets").mkdir(parents=True)
+    trimesh.creation.box((0.1, 0.2, 0.3)).export("arm/assets/s.stl")
+    Path("arm/arm.xml").write_text(
+        """<mujoco><compiler meshdir="assets"/><asset><mesh file="s.stl"/></asset>
+        <worldbody><body name="a"><geom type="mesh" mesh="s"/></body></worldbody></mujoco>"""
+    )
+    Path("m.xml").write_text(
+        """<mujoco><asset><model name="arm" file="arm/arm.xml"/></asset>
+        <worldbody><body name="b"><attach model="arm" body="a" prefix="arm_"/></body></worldbody></mujoco>"""
+    )
+    report = exported("m.xml")[1]
+    assert report["mass_kg"] == pytest.approx(6, abs=1e-4) and not report["findings"]

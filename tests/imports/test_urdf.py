@@ -291,3 +291,36 @@ def test_a_limit_that_stands_for_none(scene, stated, kept, through):
     assert ("import.value_changed" in findings(report)) == (kept != float(stated))
     written = etree.parse(exported(saved)[0]).find("joint/limit")
     assert [float(written.get(key)) for key in ("lower", "upper", "effort")] == pytest.approx([-kept, kept, kept])
+
+
+@pytest.mark.parametrize("shapes", ["", f"<collision>{BOX}</collision>", f"<visual>{BOX}</visual>"])
+def test_a_mesh_parented_to_an_imported_link_weighs_on_top(scene, shapes):
+    bpy.ops.linkwright.import_robot(filepath=str(urdf_file(link("a", inertial(1) + shapes))))
+    add_mesh("load", parent=bpy.data.objects["a"], mass=2)
+    assert exported(None)[1]["mass_kg"] == pytest.approx(3)
+
+
+def test_one_packages_mesh_is_not_taken_for_anothers():
+    Path("pkg/meshes").mkdir(parents=True)
+    trimesh.creation.box().export("pkg/meshes/m.stl")
+    theirs = link("a", mesh_visual("package://other/meshes/m.stl"))
+    report = exported(urdf_file(theirs, name="pkg/urdf/r.urdf"))[1]
+    assert not report["findings"] and ("other", "the package's folder") in omissions(report)
+    ours = link("b", mesh_visual("package://pkg/meshes/m.stl")) + joint("j", "fixed", "a", "b")
+    report = exported(urdf_file(theirs, ours, name="pkg/urdf/r.urdf"))[1]
+    assert "package://other/meshes/m.stl" in findings(report)["import.body_read"]
+
+
+def test_a_misspelt_option_and_xacro_in_a_urdf_are_named():
+    lines = ('<xacro:arg name="mass" default="1"/>', link("a", inertial("$(arg mass)")))
+    source = urdf_file(*lines, name="r.xacro")
+    assert not exported(source, xacro_args=("mass=5",))[1]["findings"]
+    said = findings(exported(source, xacro_args=("mas=5",), packages=("pkg=.",))[1])["import.unknown_key"]
+    assert "Did you mean 'mass'?" in said and "package 'pkg'" in said
+    assert "This is xacro" in findings(exported(urdf_file(lines[0], link("a")))[1])["import.unknown_key"]
+
+
+def test_the_robot_keeps_its_name_and_a_namespace_is_ignored():
+    Path("file.urdf").write_text(f'<robot name="rover" xmlns="http://www.ros.org">{link("a")}<gazebo/></robot>')
+    path, report = exported("file.urdf")
+    assert (report["robot"], report["mass_kg"]) == ("rover", 1) and "xmlns" not in path.read_text()

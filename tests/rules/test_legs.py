@@ -4,10 +4,12 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 
+from tests.support.driving import load_driver
 from tests.support.legged import edited, linear_policy, with_parts
-from tests.support.programs import LEGGED_STARTERS, STARTERS, command, errors, warnings
+from tests.support.programs import LEGGED_STARTERS, STARTERS, command, errors, exported, findings, warnings
 
 FRONT_LEFT = "on = @chassis.leg_mount_front_left"
 
@@ -132,3 +134,26 @@ def test_a_broken_policy_and_unknown_joints_are_refused(monkeypatch):
 def test_a_wrong_leg_part_is_named(capfd, change, words):
     status, _, err = command(capfd, "check", with_parts("quadruped", leg_180=change))
     assert status == 2 and words in err
+
+
+@pytest.mark.parametrize("phases", [(0, 0.5, 0, 0.5), (0, 0, 0.5, 0.5)], ids=["pace", "bound"])
+def test_a_gait_whose_feet_are_beside_the_weight(phases):
+    mounts = [f"leg_mount_{end}_{side}" for end in ("front", "rear") for side in ("left", "right")]
+    assert "rocks" in warnings(gait(phases=dict(zip(mounts, phases, strict=True))))["kinematics.gait_fits_legs"]
+
+
+def test_a_policy_that_stands_still_is_told_so_and_runs_at_its_rate(capfd, monkeypatch):
+    source = linear_policy(np.zeros((3, 12)), observations=["command"], rate_hz=200)
+    assert "task.followed" in findings(command(capfd, "drive", source, "--twist", 0.2, 0, 0, "--json")[1])
+    assert not command(capfd, "drive", STARTERS["quadruped"], "--twist", 0.2, 0, 0, "--json")[1]["findings"]
+    driver, calls = load_driver(exported(source, "o/r.xml")[0].with_name("r-scene.xml")), []
+    monkeypatch.setattr(driver._control, "act", lambda seen: calls.append(seen) or np.zeros(12))
+    for _ in range(500):
+        driver.step()
+    assert len(calls) == 200
+
+
+def test_a_policy_whose_weights_are_in_another_file():
+    source = linear_policy(np.zeros((3, 12)), observations=["command"])
+    onnx.save(onnx.load("parts/linear.onnx"), "parts/linear.onnx", save_as_external_data=True, size_threshold=0)
+    assert "weights are in another file" in errors(source)["kinematics.policy_fits_legs"]

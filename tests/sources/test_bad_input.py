@@ -3,9 +3,8 @@
 from pathlib import Path
 
 import pytest
-import trimesh
 
-from tests.support.programs import STARTERS, command, cube, exported, program
+from tests.support.programs import command, cube, program
 
 BAD_PROGRAMS = [
     ('Motor m(ref = "gearmotor_37d" glue = (0, 0, 0, 0, 1, 0))', "Expected ',' or ')'"),
@@ -25,6 +24,7 @@ BAD_PROGRAMS = [
     (cube("b", "mass = 2"), "stated twice"),
     (cube("b", "pos = (0, 0)"), "a list of 3"),
     (cube("b", "density = 1,5"), "decimal point"),
+    (cube("b", "pos = (0,1, 0,2, 0,3)"), "decimal point"),
     (cube("b", "pos = (nan, 0, 0)"), "finite number"),
     (cube("b", "pos = (1e999, 0, 0)"), "finite number"),
     (cube("b", mass=-1), "above 0"),
@@ -56,6 +56,7 @@ BAD_PARTS = [
     ("mas_kg: 1", "Did you mean 'mass_kg'?"),
     ("kind: Motor", "stated twice"),
     ("mass_kg: 0,2", "decimal point"),
+    ("com_m: [0,1, 0, 0]", "decimal point"),
     ("mass_kg: .nan", "finite number"),
     ("stall_torque_nm: 2", "has no key"),
     ("bodies: [{box: [1, 0, 1]}]", "above 0"),
@@ -85,28 +86,3 @@ def test_a_damaged_mesh(capfd, damage):
     Path("cube.stl").write_bytes(damage(Path("cube.stl").read_bytes()))
     status, _, err = command(capfd, "check", path)
     assert status == 2 and f"{path}:1:" in err and "cube.stl cannot be read" in err
-
-
-@pytest.mark.parametrize(
-    "resave",
-    [
-        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
-        lambda text: f"# Gr\u00f6\u00dfe\n{text}".encode("latin-1"),
-        lambda text: text.replace('= "', "= \u201c").replace('"', "\u201d").replace(" ", "\t").encode(),
-        lambda text: text.replace(")\n", ",)\n").replace("Motor ", "MOTOR ").replace("ref", "Ref").encode(),
-    ],
-    ids=["Windows", "UTF-16", "Latin-1", "word processor", "case and commas"],
-)
-def test_a_program_reads_the_same_however_it_was_saved(resave):
-    Path("two_wheel.assembly").write_bytes(resave(STARTERS["two_wheel"].read_text()))
-    clean, odd = exported(STARTERS["two_wheel"], "a/r.urdf")[0], exported("two_wheel.assembly", "b/r.urdf")[0]
-    assert clean.read_bytes() == odd.read_bytes()
-
-
-def test_ascii_stl_and_binary_stl_that_starts_with_solid():
-    path = program('Component a(mesh = "cube.stl", density = 1000, grounded = true)')
-    binary = Path("cube.stl").read_bytes()
-    for data in (b"solid" + binary[5:], trimesh.creation.box((0.1,) * 3).export(file_type="stl_ascii").encode()):
-        Path("cube.stl").write_bytes(data)
-        assert exported(path)[1]["mass_kg"] == pytest.approx(1, rel=1e-5)

@@ -1,5 +1,7 @@
 """Write small URDFs, and compare two URDFs through yourdfpy, trimesh and pycollada."""
 
+import io
+import re
 from pathlib import Path
 
 import collada
@@ -39,7 +41,9 @@ def _mesh_points(path):
     if path.suffix.lower() != ".dae":
         return trimesh.load(path, force="mesh", process=False, skip_materials=True).triangles.reshape(-1, 3)
     asset = collada.Collada(str(path), ignore=[collada.common.DaeError]).assetInfo
-    points = trimesh.load(path, force="mesh", process=False, ignore_broken=True).triangles.reshape(-1, 3)
+    # Without materials, since trimesh drops a mesh whose material is broken.
+    bare = io.BytesIO(re.sub(rb"(?s)<bind_material>.*?</bind_material>", b"", path.read_bytes()))
+    points = trimesh.load(bare, "dae", force="mesh", process=False, ignore_broken=True).triangles.reshape(-1, 3)
     return (points[:, [0, 2, 1]] * (1, -1, 1) if asset.upaxis == "Y_UP" else points) * (asset.unitmeter or 1)
 
 

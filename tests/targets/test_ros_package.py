@@ -20,7 +20,7 @@ from linkwright.model.errors import InputError
 from tests.support.controllers import load_controllers
 from tests.support.generated import Rover
 from tests.support.oracle import frame
-from tests.support.programs import MOBILE_STARTERS, STARTERS, command, exported, findings, program
+from tests.support.programs import MOBILE_STARTERS, STARTERS, command, cube, exported, findings, program
 from tests.support.readers import Mjcf, Urdf, check_urdf
 
 
@@ -242,3 +242,10 @@ def test_sensors_get_conventional_frames_and_distinct_topics():
     assert_allclose(optical, frame((0.094, 0, 0.102), (-math.pi / 2, 0, -math.pi / 2)), atol=1e-9)
     topics = {each["topic_name"] for each in yaml.safe_load((package / "config/bridge.yaml").read_text())}
     assert topics == {"/clock", "/scan", "/rear/scan", "/camera/image_raw", "/camera/camera_info"}
+
+
+def test_a_tall_robot_gets_walls_that_its_lidar_sees():
+    source = program(STARTERS["two_wheel"].read_text(), cube("mast", "parent = @chassis, pos = (0, 0, 0.95)", 0.01))
+    package = exported(source, "tall", "ros-gazebo-nav2")[0]
+    costmap = yaml.safe_load((package / "config/nav2.yaml").read_text())["local_costmap"]["local_costmap"]
+    assert costmap["ros__parameters"]["obstacle_layer"]["scan"]["max_obstacle_height"] > 1.06

@@ -67,6 +67,9 @@ def _restate(builder: Builder, obj: Any, new: Placement, old: Placement, frame: 
     for label in (label for label in part.connectors if label not in old.part.connectors):
         connector = part.connectors[label]
         builder.add_connector(obj, label, frame @ connector.frame, connector, label == part.mates_by)
-    if len(part.bodies) != len(old.part.bodies):  # a ball has left it, to be the caster
+    if part.bodies != old.part.bodies:  # a ball has left it, to be the caster
         bpy.data.batch_remove([child for child in obj.children if child.linkwright.body_role == "collision"])
         builder.add_shell(obj, part, frame)
+        if any(body not in old.part.bodies for body in part.bodies):
+            obj.data = builder.mesh(part, drawn=True)
+            obj.modifiers.clear()  # the new mesh holds their result

@@ -19,12 +19,14 @@ from ...sources.carried import carried_elements, carried_text
 from .meshes import make_mesh
 from .numbers import Transforms, unit_scale
 from .posing import posing_paused, store_glue
+from .properties import require_known_format
 
 
 class Builder:
     """Adds objects to a scene. Poses are world poses in metres."""
 
     def __init__(self, scene: Any, collection: Any) -> None:
+        require_known_format(scene)
         self.scene, self.collection, self.scale = scene, collection, unit_scale(scene)
         self.transforms = Transforms()
         self.marker_size = 0.02  # of Empties, in metres
@@ -49,13 +51,13 @@ class Builder:
 
     def add_part(self, name: str, part: Part, parent: Any, frame: Array) -> Any:
         """The part's object, which holds all of the part's data, with its connectors as children."""
-        obj = self.new_object(name, "COMPONENT", parent, frame, self._mesh(part, drawn=True))
+        obj = self.new_object(name, "COMPONENT", parent, frame, self.mesh(part, drawn=True))
         self._store_part(obj, part, frame)
         return obj
 
     def replace_part(self, obj: Any, part: Part, frame: Array) -> None:
         """Make an object another part. It and its connectors of the same name stay, so pointers to them hold."""
-        data = self._mesh(part, drawn=True)
+        data = self.mesh(part, drawn=True)
         if obj.type != "MESH" or data is None:
             raise InputError(f"'{obj.name}' or '{part.ref}' has no mesh of its own. Delete the one, and add the other.")
         obj.data, obj.scale = data, (1, 1, 1)
@@ -71,7 +73,7 @@ class Builder:
 
     def add_shell(self, obj: Any, part: Part, frame: Array) -> None:
         """A child that holds the part's collision-only bodies, if it has any."""
-        if data := self._mesh(part, drawn=False):
+        if data := self.mesh(part, drawn=False):
             shell = self.new_object(f"{obj.name}.collision", "BODY", obj, frame, data)
             shell.display_type, shell.hide_render, shell.linkwright.body_role = "WIRE", True, "collision"
             shell.hide_viewport = part.verbatim and obj.data is not None  # its wires would cover the robot
@@ -90,7 +92,7 @@ class Builder:
         for label, connector in part.connectors.items():
             self.add_connector(obj, label, frame @ connector.frame, connector, label == part.mates_by)
 
-    def _mesh(self, part: Part, drawn: bool) -> Any:
+    def mesh(self, part: Part, drawn: bool) -> Any:
         if (part, drawn) not in self._meshes:
             to_units = pose.scaling(1 / self.scale)
             bodies = [body.transformed(to_units) for body in part.bodies if (body.role != "collision") == drawn]

@@ -12,8 +12,8 @@ import bpy
 
 from ...compiler.design import Design
 from ...model.assembly import Assembly
-from ...model.errors import InputError
-from ...sources.access import require_readable
+from ...model.errors import ForbiddenError, InputError
+from ...sources.access import is_confined, real_path, require_readable
 from ...sources.text import read_bytes
 from . import properties
 from .builder import DesignBuilder
@@ -42,7 +42,7 @@ def read_blend(path: Path | None, fallback_name: str) -> Assembly:
 def read_other_blend(path: Path, where: str) -> Assembly:
     """Read a file's robot, and leave the open one as it is."""
     properties.register()
-    if bpy.data.filepath and Path(bpy.data.filepath).resolve() == path.resolve():
+    if bpy.data.filepath and real_path(bpy.data.filepath) == real_path(path):
         return read_blend(None, path.stem)
     before = set(bpy.data.libraries)
     try:
@@ -79,14 +79,17 @@ def _read(scene: Any, file: Path | None, fallback_name: str) -> Assembly:
     for library in bpy.data.libraries:
         if library.is_missing:
             raise InputError(f"The linked file {library.filepath} is missing, and its objects with it. Relocate it.")
-    used = {Path(name).resolve() for name in bpy.utils.blend_paths(absolute=True) if os.path.isfile(name)}
+    used = {real_path(name) for name in bpy.utils.blend_paths(absolute=True) if os.path.isfile(name)}
     for path in sorted(used):
-        if not path.is_relative_to(Path(bpy.utils.resource_path("LOCAL")).resolve()):  # Blender's own brushes
+        if not path.is_relative_to(real_path(bpy.utils.resource_path("LOCAL"))):  # Blender's own brushes
             require_readable(path, str(file))
+    for group in bpy.data.node_groups if is_confined() else ():
+        if any(node.bl_idname.startswith("GeometryNodeImport") for node in group.nodes):
+            raise ForbiddenError(f"{file}: The nodes '{group.name}' may read any file. Apply their modifier first.")
     layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
     with bpy.context.temp_override(scene=scene, view_layer=layer):
         assembly = read_scene(scene, file.stem if file else fallback_name).assembly
-    inputs = [*([file.resolve()] if file else []), *used, *(extra.path for extra in assembly.extras.values())]
+    inputs = [*([real_path(file)] if file else []), *used, *(extra.path for extra in assembly.extras.values())]
     return replace(assembly, inputs=frozenset(inputs))
 
 

@@ -15,13 +15,12 @@ from ...geometry.pose import Array
 from ...model.chassis import CASTER_MOUNT, CHASSIS_TYPES, SHAFT
 from ...model.drive import ChassisType
 from ...model.errors import InputError
-from ...model.part import WHEEL_KINDS, Connector, Part, Steering
+from ...model.part import MATE, WHEEL_KINDS, Connector, Part, Steering
 from .builder import Builder
 from .gluing import Workbench
 from .numbers import Transforms
 from .posing import parents_first
 
-MATE = "mate"
 _FIRST_FIGURES: dict[str, dict[str, Any]] = {"Mecanum": {"grip_angle_rad": -0.7854}}
 
 

@@ -26,6 +26,10 @@ def connector_name(obj: Any) -> str:
     return "".join(letter if letter.isalnum() else "_" for letter in label)
 
 
+def _weighs_by_itself(component: Any) -> bool:
+    return bool(component.linkwright.verbatim or (component.linkwright.ref and component.data))
+
+
 def _holds_a_joint(connector: Any) -> bool:
     return bool(connector.linkwright.connector.of_joint)
 
@@ -112,7 +116,7 @@ class Parts:
                 offset = pose.IDENTITY if obj == owner else to_part @ self.matrix(obj)
                 found = [body.transformed(offset) for body in self._bodies(obj, is_component=obj == owner)]
                 # A library part's mass is that of its own bodies, not of what a user has parented to it.
-                on_top = owner is not None and obj != owner and owner.linkwright.ref and owner.data
+                on_top = owner is not None and obj != owner and _weighs_by_itself(owner)
                 bodies += [replace(body, added=True) if on_top and body.role != "collision" else body for body in found]
             for obj in scope.connectors.get(owner, ()):
                 if _holds_a_joint(obj) or (matrix := self.connector_matrix(obj)) is None:

@@ -24,6 +24,7 @@ from bpy.props import (
 )
 
 from ...model.assembly import FORMAT, JOINT_KINDS, STEP_KINDS
+from ...model.errors import InputError
 from ...model.options import MESH_FORMATS, ROS_DISTROS, Options
 from ...model.part import COLLISION_MODES
 from .numbers import typed
@@ -42,6 +43,11 @@ def items(names: Iterable[str]) -> list[tuple[str, str, str, int]]:
 def entries(text: str) -> tuple[str, ...]:
     """A list that is typed into one field."""
     return tuple(filter(None, map(str.strip, text.split(";"))))
+
+
+def require_known_format(scene: Any) -> None:
+    if (version := scene.linkwright.format) > FORMAT:
+        raise InputError(f"This scene has format {version}; this Linkwright reads up to {FORMAT}. Update it.")
 
 
 def _moved(self: Any, context: Any) -> None:

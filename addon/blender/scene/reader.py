@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -13,7 +12,6 @@ from ...model.assembly import (
     CHASSIS_SETTINGS,
     CHECK_KINDS,
     EXTRA_KINDS,
-    FORMAT,
     STEP_KINDS,
     Assembly,
     Extra,
@@ -25,11 +23,13 @@ from ...model.assembly import (
 from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
 from ...model.errors import InputError
 from ...model.findings import Finding
+from ...sources.access import real_path
 from ...sources.text import read_text
 from .geometry import Geometry, evaluated
 from .joint_reader import JointReader
 from .numbers import Transforms, angle, rigid_frame, stated, typed, typed_all, unit_scale
 from .parts import Parts, collection_offset
+from .properties import require_known_format
 from .survey import Survey, instanced_collection
 from .visits import Spot, Visit
 
@@ -38,10 +38,7 @@ MAX_PLACEMENTS = 100_000
 
 
 def read_scene(scene: Any, name: str = "robot", with_bodies: bool = True) -> "SceneReader":
-    if scene.linkwright.format > FORMAT:
-        raise InputError(
-            f"This scene has format {scene.linkwright.format}; this Linkwright reads up to {FORMAT}. Update it."
-        )
+    require_known_format(scene)
     survey = Survey(scene, bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0])
     if not with_bodies:
         return SceneReader(scene, name, survey, Parts(survey, Transforms(), None, unit_scale(scene)))
@@ -56,7 +53,7 @@ def read_scene(scene: Any, name: str = "robot", with_bodies: bool = True) -> "Sc
 
 def _extras(scene: Any) -> dict[str, Extra]:
     named = {kind: getattr(scene.linkwright, f"extra_{kind}") for kind in EXTRA_KINDS}
-    paths = {kind: Path(bpy.path.abspath(name)).resolve() for kind, name in named.items() if name}
+    paths = {kind: real_path(bpy.path.abspath(name)) for kind, name in named.items() if name}
     return {kind: Extra(path, read_text(path, f"The scene's extra {kind} file")) for kind, path in paths.items()}
 
 

@@ -9,12 +9,13 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design, compile_design
-from ...drive import start_trial
+from ...drive import NOT_FOLLOWED, start_trial
 from ...drives.motion import base_kinematics
 from ...model.assembly import EXTRA_KINDS, Step
 from ...model.errors import InputError
 from ...reading import read_design
 from ...rules.task import unsupported_ways
+from ..scene.files import design_scene
 from ..scene.replay import build_replay, remove_replay
 from .base import ObjectAction, wrapped_label
 from .settings import RobotPanel
@@ -55,7 +56,7 @@ class LINKWRIGHT_OT_test_drive(ObjectAction):
             from ...simulation.trial import FRAME_S
         except ImportError:
             raise InputError(NO_MUJOCO) from None
-        scene = context.scene.linkwright.replay_of or context.scene
+        scene = design_scene(context.scene)
         options = replace(scene.linkwright.last_export.as_options(), mesh_prefix=None, mesh_format="stl")
         design = compile_design(read_design(None, options), options)
         if not design.assembly.task and design.robot.centre is not None:
@@ -115,6 +116,8 @@ def _draw_result(layout: Any, context: Any, result: dict[str, Any]) -> None:
             row = box.split(factor=0.38)
             row.label(text=key.capitalize())
             row.label(text=words)
+        if not step.get("followed", True):
+            wrapped_label(box, context, f"Far off its command. {NOT_FOLLOWED}", "ERROR")
     for check in result["checks"]:
         title = f"{check['check'].replace('_', ' ')} of {check['part']}"
         words = f"{title}: peak {check['peak']:.3g} of {check['max']:g} {check['unit']}"

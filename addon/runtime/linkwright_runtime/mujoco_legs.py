@@ -27,20 +27,21 @@ class LegControl:
     ) -> None:
         self.model, self.data, self.walker = model, data, walker
         self.actuators = [model.actuator(name).id for name in joints]
-        self._every = max(round(period / model.opt.timestep), 1)
-        self.period = self._every * float(model.opt.timestep)
+        self.period = max(period, float(model.opt.timestep))
+        self._every = self.period / float(model.opt.timestep)  # in steps; where that is not whole, on average
         self._centre = model.site(CENTRE_SITE).id
         self.top = np.maximum(walker.highest, np.negative(walker.lowest))
         self.rest()
 
     def rest(self) -> None:
-        self.twist, self._steps, self.cycles = STILL, 0, 0.0
+        self.twist, self._due_in, self.cycles = STILL, 0.0, 0.0
 
     def step(self, twist: Twist) -> None:
-        if self._steps % self._every == 0:
+        if self._due_in < 0.5:
+            self._due_in += self._every
             self.twist = self.walker.ramp(self.twist, self.walker.limited(twist), self.period)
             self.data.ctrl[self.actuators] = self.targets()
-        self._steps += 1
+        self._due_in -= 1
 
     def targets(self) -> Array:
         raise NotImplementedError

@@ -6,21 +6,27 @@ import onnxruntime
 
 from .legs import Array, Policy
 
+_FIT = "State its observations, or train it for these legs"
+
 
 class Network:
-    """Raises ValueError, with the reason, for a file that does not load or does not fit the robot."""
+    """Raises ValueError, with the reason and a remedy, for a file that does not load or does not fit the robot."""
 
     def __init__(self, model: bytes, policy: Policy) -> None:
+        if b"\n\x08location\x12" in model:  # the key that names a tensor's external file
+            raise ValueError("its weights are in another file. Join the two: onnx.save(onnx.load(old), new)")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         try:
             self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         except Exception as problem:  # onnxruntime's errors share no other base
-            raise ValueError(f"it is no ONNX model that loads ({str(problem).strip()})") from None
+            raise ValueError(f"it is no ONNX model that loads ({str(problem).strip()}). Export it again") from None
         inputs, output = self._session.get_inputs(), self._session.get_outputs()[0]
         if len(inputs) != 1 or inputs[0].type != "tensor(float)":
             taken = ", ".join(f"{each.name}: {each.type} {each.shape}" for each in inputs) or "nothing"
-            raise ValueError(f"it takes {taken}, but the robot gives one float32 tensor {[1, sum(policy.sizes)]}")
+            raise ValueError(
+                f"it takes {taken}, but the robot gives one float32 tensor {[1, sum(policy.sizes)]}. {_FIT}"
+            )
         self._input, self._output = inputs[0].name, output.name
         self._shape = [1] * (len(inputs[0].shape) > 1) + [sum(policy.sizes)]
         wanted = [*self._shape[:-1], len(policy.joints)]
@@ -34,7 +40,7 @@ class Network:
             parts = " + ".join(f"{size} {name}" for size, name in zip(policy.sizes, policy.observations, strict=True))
             raise ValueError(
                 f"it maps {inputs[0].shape} to {gives}, but the robot needs {self._shape} ({parts}) to {wanted} "
-                "(one a joint)"
+                f"(one a joint). {_FIT}"
             )
 
     def _run(self, observation: Array) -> Array:

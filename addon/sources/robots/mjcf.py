@@ -15,6 +15,7 @@ from ...model.assembly import Assembly, Motion
 from ...model.errors import InputError
 from ...model.part import Body
 from ...model.robot import WORLD
+from ..fields import LIMIT
 from .mjcf_loading import load_model
 from .tree import ImportedTree
 
@@ -43,6 +44,8 @@ class _Mjcf:
         self.tree, self.where = ImportedTree(path), str(path)
         self.model, self.missing, self.inputs = load_model(path, self.tree)
         model = self.model
+        if (name := model.names.partition(b"\0")[0].decode(errors="replace")) not in ("", "MuJoCo Model"):
+            self.tree.name = name
         self.links = [model.body(k).name or f"body_{k}" for k in range(model.nbody)]
         self.joints = [model.joint(k).name or f"{self.links[model.jnt_bodyid[k]]}_joint_{k}" for k in range(model.njnt)]
         keys = [model.key(k) for k in range(model.nkey)]
@@ -80,6 +83,8 @@ class _Mjcf:
         for site in np.flatnonzero(np.isin(model.site_bodyid, bodies)):
             self._site(site)
         self._equalities()
+        if model.body_gravcomp.any() or tuple(model.opt.gravity) != (0, 0, -9.81):
+            tree.omit(tree.path.name, "its gravity, or the compensation of it", "An export has the Earth's, in full.")
         for count, what in _UNMODELLED.items():
             if getattr(model, count, 0):
                 tree.omit(
@@ -169,7 +174,7 @@ class _Mjcf:
         efforts += [np.abs(model.jnt_actfrcrange[index]).max()] if model.jnt_actfrclimited[index] else []
         settings |= {
             "passive": not (len(actuators) or by_tendon),
-            "effort": float(min(efforts)) if min(efforts) < np.inf else None,
+            "effort": float(min(efforts)) if 0 < min(efforts) <= LIMIT.largest else None,
         }
         if joint.stiffness[0]:
             self.tree.omit(name, "its spring", "Linkwright's joints have none.")
@@ -177,7 +182,7 @@ class _Mjcf:
             if joint.limited[0] or abs(self.home[joint.qposadr[0]]) < 1:
                 self.tree.omit(name, "its cone and its starting turn", "A Ball is imported without limits, at zero.")
             return settings
-        limits = tuple(joint.range.tolist()) if joint.limited[0] else None
+        limits = tuple(joint.range.clip(-LIMIT.largest, LIMIT.largest).tolist()) if joint.limited[0] else None
         value = float(np.clip(self.home[joint.qposadr[0]], *limits) if limits else self.home[joint.qposadr[0]])
         return {**settings, "axis": tuple(joint.axis.tolist()), "limits": (limits,), "values": (value,)}
 
@@ -205,6 +210,10 @@ class _Mjcf:
                 offset += float(model.joint(first).qpos0[0] - ratio * model.joint(second).qpos0[0])
                 follower = joints[self.joints[first]]
                 joints[follower.name] = replace(follower, follows=self.joints[second], ratio=ratio, offset=offset)
+                if not follower.passive and (leader := joints[self.joints[second]]).passive:
+                    # Only a leader is driven here, so it takes the actuator over.
+                    effort = abs(ratio) * (follower.effort or 0) or None
+                    joints[leader.name] = replace(leader, passive=False, effort=effort)
             else:
                 name = model.equality(k).name or f"equality {k + 1}"
                 message = (

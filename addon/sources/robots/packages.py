@@ -3,13 +3,13 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
 from ...model.errors import InputError
-from ..access import may_read, require_readable
+from ..access import may_read, real_path, require_readable
 from ..text import as_found, beside, read_text
 
 _IN_PACKAGE = re.compile(r"(?:(?:package|model):/+([^/]+)|(?:file://)?\$\(find ([^)\s]+)\))/*(.*)", re.IGNORECASE)
@@ -17,8 +17,11 @@ NEAR_LEVELS = 4  # how many folders above the file are searched for a package be
 
 
 class Packages:
-    def __init__(self, file: Path, stated: Mapping[str, Path]) -> None:
+    def __init__(self, file: Path, stated: Mapping[str, Path], names: Iterable[str] = ()) -> None:
+        """`names` are all the files that the description names."""
         self.file, self.stated = file, stated
+        self.named = sorted({match[1] or match[2] for match in map(_IN_PACKAGE.fullmatch, names) if match})
+        self.guessed: dict[str, Path] = {}  # for each package that is not found, a file that was taken as its own
         self.above = [folder for folder in Path(os.path.abspath(file)).parents if may_read(folder)]
         self.folder = cache(self._folder)
         for name, folder in stated.items():
@@ -33,20 +36,27 @@ class Packages:
             package, rest = match[1] or match[2], match[3]
             found = self.folder(package, where)
             # A download often renames the package's own folder.
-            tried = [found / rest] if found else [folder / rest for folder in self.above[:NEAR_LEVELS]]
+            tried = [found / rest] if found else [folder / rest for folder in self._unclaimed(where)]
         else:
             rest = re.sub(r"(?i)^file://(/(?=[a-z]:))?", "", name)
             tried = [beside(self.file, rest), *(folder / rest for folder in self.above[1:2])]
         for path in tried[:1]:
             require_readable(path, where)
         spellings = (as_found(each) for path in tried for each in (path, Path(unquote(str(path)))) if may_read(each))
-        return next((path for path in spellings if os.path.isfile(path)), None)
+        located = next((path for path in spellings if os.path.isfile(path)), None)
+        if located and match and not found:
+            self.guessed.setdefault(package, located)
+        return located
+
+    def _unclaimed(self, where: str) -> list[Path]:
+        others = {real_path(folder) for package in self.named if (folder := self.folder(package, where))}
+        return [each for each in self.above[:NEAR_LEVELS] if real_path(each) not in others and not _declared_name(each)]
 
     def _folder(self, package: str, where: str) -> Path | None:
         if package in self.stated:
             return self.stated[package]
         for folders in self._candidates(package):
-            found = sorted({folder.resolve() for folder in folders if may_read(folder) and os.path.isdir(folder)})
+            found = sorted({real_path(folder) for folder in folders if may_read(folder) and os.path.isdir(folder)})
             if len(found) > 1:
                 raise InputError(
                     f"{where}: The package '{package}' is both {found[0]} and {found[1]}. "

@@ -12,13 +12,14 @@ from ...model.assembly import JOINT_KINDS, Assembly, Joint, Placement, Side
 from ...model.findings import Finding, Omission
 from ...model.part import BASE_KIND, Body, Part
 from ...model.robot import TOKEN_INERTIA
+from ..access import real_path
 
 
 class ImportedTree:
     """Each joint's frame is its child's, so that every link keeps the frame that the file gave it."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.name = path, path.name.split(".")[0] or "robot"
         self.links: dict[str, Placement] = {}
         self.joints: dict[str, Joint] = {}
         self.findings: list[Finding] = []
@@ -70,6 +71,6 @@ class ImportedTree:
             for joint in self.joints.values()
         )
         return Assembly(
-            self.path.name.split(".")[0] or "robot", tuple(placements), tuple(joints), (), tuple(self.findings),
-            tuple(dict.fromkeys(self.omissions)), inputs=frozenset({self.path.resolve(), *inputs}), carried=carried,
+            self.name, tuple(placements), tuple(joints), (), tuple(self.findings),
+            tuple(dict.fromkeys(self.omissions)), inputs=frozenset({real_path(self.path), *inputs}), carried=carried,
         )  # fmt: skip

@@ -36,13 +36,14 @@ class _Urdf:
     def __init__(self, robot: Tag, options: Options) -> None:
         self.robot, self.tree = robot, ImportedTree(robot.path)
         self.meshes = MeshFiles(self.tree.findings, not options.ignore_up_axis)
-        self.shapes = UrdfShapes(robot, self.tree, Packages(robot.path, options.package_folders), self.meshes)
+        self.packages = Packages(robot.path, options.package_folders, robot.element.xpath("link//@filename"))
+        self.shapes = UrdfShapes(robot, self.tree, self.packages, self.meshes)
         self.parents: dict[str, tuple[str, Tag]] = {}
 
     def assembly(self) -> Assembly:
         robot, tree = self.robot, self.tree
-        for key in ("name", "version"):
-            robot.text(key)
+        tree.name = robot.text("name") or tree.name
+        robot.text("version")
         for link in robot.all("link"):
             self._link(link)
         for joint in robot.all("joint"):
@@ -61,17 +62,29 @@ class _Urdf:
             tree.omit(
                 WORLD, f"the link and '{joint.text('name')}'", f"'{root}' is the root, and floats from the origin."
             )
+        self._report_guesses()
+        anchored = self._own_hints()
+        if root != WORLD and not (anchored or loose):
+            tree.omit(root, WORLD_FIXING, f"The root is not named {WORLD}, so it floats. --base fixed holds it.")
+        carried = carried_text(self._unmodelled())
+        return tree.assembly(root, root != WORLD and not anchored, self.meshes.read_paths, carried)
+
+    def _report_guesses(self) -> None:
+        robot, tree = self.robot, self.tree
         if turned := self.meshes.stood_up:
             message = (
                 f"Collada meshes that say Z is not up were turned upright: {listed(turned)}. Some robots are drawn "
                 "for viewers that ignore this. If they now lie on their sides, pass --ignore-up-axis."
             )
             tree.warn("import.up_axis", turned[0], str(robot.path), message)
-        anchored = self._own_hints()
-        if root != WORLD and not (anchored or loose):
-            tree.omit(root, WORLD_FIXING, f"The root is not named {WORLD}, so it floats. --base fixed holds it.")
-        carried = carried_text(self._unmodelled())
-        return tree.assembly(root, root != WORLD and not anchored, self.meshes.read_paths, carried)
+        for package, file in self.packages.guessed.items():
+            reason = f"No folder has its name, so files such as {file} are taken for its own. --package names another."
+            tree.omit(package, "the package's folder", reason)
+        for macro in robot.element.xpath("(//*[starts-with(name(), 'xacro:')])[1]"):
+            message = "This is xacro, which is expanded only in a file named .xacro. Rename it, if you trust it."
+            tree.warn("import.unknown_key", robot.path.name, Tag(macro, robot.path).where, message)
+        if robot.element.xpath("link/visual/@name | link/collision/@name"):
+            tree.omit(robot.path.name, "the names of visuals and collisions", "An export numbers them, or names none.")
 
     def _link(self, tag: Tag) -> None:
         name, inertia = tag.required("name"), None

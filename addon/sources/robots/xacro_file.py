@@ -9,7 +9,7 @@ from lxml import etree
 
 from ...model.errors import ForbiddenError, InputError, LinkwrightError, require_module
 from ...model.options import Options
-from ..access import is_confined
+from ..access import is_confined, real_path
 from ..text import as_found, read_text
 from ..xml_text import Element, parse_xml
 from .packages import Packages
@@ -32,7 +32,7 @@ def expand_xacro(path: Path, options: Options) -> tuple[Element, set[Path]]:
 
     def parse(_: None, name: str) -> Any:
         file = as_found(Path(name.replace("\\", "/")))
-        read.add(file.resolve())
+        read.add(real_path(file))
         return minidom.parseString(etree.tostring(parse_xml(read_text(file), file)))
 
     try:
