@@ -1,4 +1,4 @@
-"""The functions behind the menu, the operator and the command line."""
+"""The functions behind the menu, the operator, the command line and the MCP server."""
 
 import contextlib
 import gc

@@ -11,15 +11,18 @@ from ..geometry import pose
 from ..geometry.hull import hulls_touch
 from ..geometry.mesh import Mesh
 from ..geometry.pose import Array
+from ..model.findings import Finding
 from ..model.robot import Robot
 
 TOUCH_WITHIN_M = 1e-4
+# Both kinds of pair can grow with the square of the links.
+MAX_NEIGHBOURS, MAX_TOUCHING = 20_000, 200_000
 
 
-def no_contact_pairs(robot: Robot) -> dict[tuple[str, str], str]:
+def no_contact_pairs(robot: Robot) -> tuple[dict[tuple[str, str], str], list[Finding]]:
     """Link pairs with the reason as MoveIt words it: "Adjacent", or "Default" for touching at home."""
     if all(joint.role == "wheel" for joint in robot.moving_joints):
-        return {}
+        return {}, []
     placed = {
         link.name: [(shape.mesh, robot.home[link.name] @ shape.origin) for shape in link.collisions]
         for link in robot.links
@@ -33,18 +36,38 @@ def no_contact_pairs(robot: Robot) -> dict[tuple[str, str], str]:
     def clouds(name: str) -> list[Array]:
         return [pose.apply(frame, mesh.vertices) for mesh, frame in placed[name]]
 
-    pairs = {}
-    for groups in _neighbouring_groups(robot, set(members)):
-        for a, b in itertools.product(*(members[group] for group in groups)):
-            pairs[min(a, b), max(a, b)] = "Adjacent"
-    for a, b in _boxes_that_touch(placed):
+    pairs = {(min(a, b), max(a, b)): "Adjacent" for a, b in _neighbours(robot, members)}
+    touching = _boxes_that_touch(placed)
+    for a, b in itertools.islice(touching, MAX_TOUCHING):
         pair = (min(a, b), max(a, b))
         if pair not in pairs and (
             robot.rigid_group[a] == robot.rigid_group[b]
             or any(hulls_touch(one, other, TOUCH_WITHIN_M) for one in clouds(a) for other in clouds(b))
         ):
             pairs[pair] = "Default"
-    return dict(sorted(pairs.items()))
+    message = (
+        f"Over {MAX_TOUCHING} pairs of links overlap, and the rest are left to collide. Move the parts apart, or "
+        "merge the fixed ones."
+    )
+    findings = [Finding("assembly.contact_limit", "warning", a, message) for a, _ in itertools.islice(touching, 1)]
+    return dict(sorted(pairs.items())), findings
+
+
+def _neighbours(robot: Robot, members: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
+    """Whole rigid groups; where that is too many pairs, each link and the nearest one above it that collides."""
+    groups = [(members[a], members[b]) for a, b in _neighbouring_groups(robot, set(members))]
+    if sum(len(a) * len(b) for a, b in groups) <= MAX_NEIGHBOURS:
+        for both in groups:
+            yield from itertools.product(*both)
+        return
+    nearest = {robot.links[0].name: robot.links[0].name}
+    for joint in robot.joints:
+        above, collides = nearest[joint.parent], bool(robot.link[joint.child].collisions)
+        nearest[joint.child] = joint.child if collides else above
+        if collides and robot.link[above].collisions and robot.rigid_group[above] != robot.rigid_group[joint.child]:
+            yield above, joint.child
+    closing = ((nearest[loop.chain[0].parent], nearest[loop.link]) for loop in robot.loops)
+    yield from ((a, b) for a, b in closing if a != b)
 
 
 def _neighbouring_groups(robot: Robot, solid: set[str]) -> Iterator[tuple[str, str]]:

@@ -16,7 +16,7 @@ from ..geometry.mesh import Material, Mesh, join
 from ..geometry.pose import Array
 from ..geometry.solids import analyse_together, find_solids
 from ..model.assembly import Placement
-from ..model.errors import InputError
+from ..model.errors import InputError, require_module
 from ..model.options import Options
 from ..model.part import Body, Part
 from ..model.robot import Shape, Surface
@@ -205,12 +205,7 @@ def _loadable_pieces(mesh: Mesh) -> list[Mesh]:
 
 
 def _decompose(mesh: Mesh) -> list[Mesh]:
-    try:
-        import coacd
-    except ImportError:
-        raise InputError(
-            "The collision shape 'convex' needs CoACD. Run `pip install coacd`, or choose 'hull'."
-        ) from None
+    coacd = require_module("coacd", "The collision shape 'convex', unlike 'hull',")
     coacd.set_log_level("off")
     pieces = coacd.run_coacd(coacd.Mesh(mesh.vertices, mesh.triangles), seed=0)
     return [convex_hull(np.asarray(vertices, dtype=float)) for vertices, _ in pieces]

@@ -1,9 +1,10 @@
 """Triangle meshes as arrays."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -20,6 +21,17 @@ class Texture:
 
     data: bytes
     suffix: str
+
+
+def read_texture(file: str, read: Callable[[str], bytes]) -> Texture | None:
+    """None for an image of another format, or one that is not there."""
+    suffix = PurePosixPath(file).suffix.lower().replace("jpeg", "jpg")
+    image = read(file) if suffix in (".png", ".jpg") else b""
+    return Texture(image, suffix) if image else None
+
+
+def color_name(color: Sequence[float]) -> str:
+    return "color_" + "".join(f"{round(channel * 255):02x}" for channel in color[:3])
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 import numpy as np
 
-from .mesh import Material, Mesh, Texture, area_vectors, group_rows, normals
+from .mesh import Material, Mesh, Texture, area_vectors, group_rows, normals, read_texture
 from .pose import Array, frame_along
 
 
@@ -131,7 +130,5 @@ def _decode_mtl(data: bytes, read_beside: Callable[[str], bytes]) -> dict[str, M
             materials[name] = replace(materials[name], color=(*materials[name].color[:3], float(rest)))
         elif name and word == "map_Kd":
             file = rest.split()[-1] if rest.startswith("-") else rest
-            suffix = PurePosixPath(file).suffix.lower().replace("jpeg", "jpg")
-            if suffix in (".png", ".jpg") and (image := read_beside(file)):
-                materials[name] = replace(materials[name], texture=Texture(image, suffix))
+            materials[name] = replace(materials[name], texture=read_texture(file, read_beside))
     return materials

@@ -43,6 +43,7 @@ def plain_shells(vertex_count: int, triangles: Array) -> Array:
 
 
 def _are_pairs(keys: Array) -> bool:
+    """Whether each side that runs backward along an edge is followed by the one that runs forward."""
     return not (keys[::2] & 1).any() and np.array_equal(keys[::2] + 1, keys[1::2])
 
 

@@ -28,10 +28,10 @@ def wheels_aligned(design: Design) -> Iterator[Finding]:
             yield error(rule, placed[wheel.part], f"'{wheel.part}' {fault}")
     if drive.type.wheel_kind == "Omni_wheel":
         return
-    for axis, high, low in ((1, "left", "right"), (0, "front", "rear")):
+    for axis, high, low, way in ((1, "left", "right", "left"), (0, "front", "rear", "ahead")):
         if any(a.centre[axis] - b.centre[axis] < MEETS_WITHIN_M for a in drive.on(high) for b in drive.on(low)):
-            message = f"The {high} mounts are not {high} of the {low} ones, with +X forward and +Y left. Swap them."
-            yield error(rule, design.assembly.root, message.replace("not front of", "not ahead of"))
+            message = f"The {high} mounts are not {way} of the {low} ones, with +X forward and +Y left. Swap them."
+            yield error(rule, design.assembly.root, message)
     axle = [wheel for wheel in drive.wheels if not wheel.kingpin]
     stagger = float(np.ptp([wheel.centre[0] for wheel in axle]))
     if not (drive.type.skids or drive.type.holonomic) and stagger > 2 * MEETS_WITHIN_M:

@@ -1,1 +1,1 @@
-"""Readers of part files and programs."""
+"""Readers of part files, programs, meshes and other robot formats."""

@@ -5,14 +5,13 @@ import json
 import re
 import warnings
 from collections.abc import Callable
-from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
 
 from ..geometry import pose
-from ..geometry.mesh import Material, Mesh, Texture, join
+from ..geometry.mesh import Material, Mesh, Texture, join, read_texture
 from ..model.errors import ForbiddenError, require_module
 
 Decoded = tuple[Mesh, tuple[Material, ...]]
@@ -100,9 +99,7 @@ def _collada_material(material: Any, read_beside: ReadBeside) -> Material:
     if diffuse is None:
         return Material(name)
     file = unquote(diffuse.sampler.surface.image.path).removeprefix("file://")
-    suffix = PurePosixPath(file).suffix.lower().replace("jpeg", "jpg")
-    image = read_beside(file) if suffix in (".png", ".jpg") else b""
-    return Material(name, texture=Texture(image, suffix) if image else None)
+    return Material(name, texture=read_texture(file, read_beside))
 
 
 def _color(channels: Any) -> tuple[float, ...]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..geometry import modelling, pose
-from ..geometry.mesh import Material, Mesh
+from ..geometry.mesh import Material, Mesh, color_name
 from ..geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
 from ..model.errors import suggest
 from ..model.part import Body, Connector, Driveline, Part, Steering
@@ -137,8 +137,7 @@ def read_body(entry: Values, file: Path, meshes: MeshFiles, name: str) -> Body:
     materials = tuple(replace(m, density=densities.get(m.name, entry.get("density_kg_m3"))) for m in materials)
     if "color" in entry:
         color = (*entry["color"], 1.0)[:4]
-        label = "color_" + "".join(f"{round(channel * 255):02x}" for channel in color[:3])
-        materials = tuple(replace(material, name=label, color=color) for material in materials)
+        materials = tuple(replace(material, name=color_name(color), color=color) for material in materials)
     return Body(
         entry.get("name", name),
         shape,

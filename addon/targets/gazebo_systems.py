@@ -1,6 +1,5 @@
 """Gazebo's own systems that drive a model without ROS."""
 
-import json
 import math
 
 from ..drives.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
@@ -11,7 +10,7 @@ from ..model.robot import LinkJoint, Robot
 from ..runtime.linkwright_runtime.kinematics import ACTUATOR_TOPIC
 from .balls import BallJoint
 from .gazebo import add_system
-from .markup import Element, add, add_each, rpy
+from .markup import Element, add, add_each, encode_json, rpy
 from .output import Output
 
 STEERING_GAIN = 10  # per second; the default lags enough to widen a turn by 8%
@@ -111,9 +110,7 @@ def _add_joint_systems(model: Element, robot: Robot, drive: Drive, output: Outpu
     for number, joint in enumerate(joint for joint in robot.moving_joints if joint.role == "steer"):
         _add_servo(model, joint, actuator_number=number, **shared)
     output.add_runtime("gazebo_drive.py")
-    output.add(
-        "runtime/gazebo_drive.json", (json.dumps(base_kinematics(drive, 1.0).to_data(), indent=2) + "\n").encode()
-    )
+    output.add("runtime/gazebo_drive.json", encode_json(base_kinematics(drive, 1.0).to_data()))
     reason = "No Gazebo system fits this base. Drive it with: python runtime/gazebo_drive.py VX VY WZ"
     output.omit(robot.name, "a drive system", reason)
 

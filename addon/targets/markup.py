@@ -1,5 +1,6 @@
-"""Numbers, XML and YAML as every target writes them."""
+"""Numbers, XML, JSON and YAML as every target writes them."""
 
+import json
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -64,6 +65,10 @@ def encode_xml(root: Element) -> bytes:
     etree.indent(root)
     # Without an encoding in the declaration, lxml also accepts the file as a string, which is how ROS passes it.
     return b'<?xml version="1.0"?>\n' + etree.tostring(root.getroottree(), pretty_print=True)
+
+
+def encode_json(data: object) -> bytes:
+    return (json.dumps(data, indent=2) + "\n").encode()
 
 
 class _Dumper(yaml.SafeDumper):

@@ -10,7 +10,7 @@ from lxml import etree
 from numpy.testing import assert_allclose
 
 from tests.support import big
-from tests.support.programs import errors, exported, findings
+from tests.support.programs import cube, errors, exported, findings, program, warnings
 from tests.support.readers import Urdf, check_urdf
 
 
@@ -69,3 +69,17 @@ def test_100000_placements_share_one_mesh(scene, everything):
     path, report = exported(None)
     assert len(etree.parse(path).findall("link")) == 100_001 and not report["findings"]
     assert report["mass_kg"] == pytest.approx(99_000 * 1e-3 + 1001 * 1e-6) and len(report["files"]) == 2
+
+
+def test_the_pairs_that_do_not_collide_grow_with_the_links_not_their_square():
+    lines = []
+    for k in range(300):
+        lines += [cube(f"post{k}", f"grounded = true, pos = ({k}, 0, 0)"), cube(f"flap{k}", f"pos = ({k}, 1, 0)")]
+        lines.append(f"Revolute hinge{k}(a = @post{k}, b = @flap{k})")
+    pairs = etree.parse(exported(program(*lines))[0].with_suffix(".srdf")).getroot()
+    assert {(pair.get("link1"), pair.get("link2")) for pair in pairs} == {(f"flap{k}", f"post{k}") for k in range(300)}
+
+
+def test_a_heap_of_links_finishes_with_a_warning():
+    source = program(*(cube(f"c{k}", "grounded = true") for k in range(700)), cube("b"), "Revolute j(a = @c0, b = @b)")
+    assert "assembly.contact_limit" in warnings(source, "sdf")

@@ -1,5 +1,6 @@
 """What a scene's objects mean: components, copies, snap points, materials and what is left out."""
 
+import functools
 import math
 from pathlib import Path
 
@@ -289,3 +290,30 @@ def test_a_snap_point_stays_on_its_own_face_when_that_is_duplicated():
         ),
     )
     assert_allclose(export_scene()[0].pose("b")[:3, 3], (0, 0, 0.5), atol=1e-6)
+
+
+@pytest.mark.parametrize("number", [float("nan"), float("inf")])
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("palm", "linkwright.mass"),
+        ("elbow", "linkwright.joint.roll"),
+        ("elbow", "linkwright.joint.values"),
+        ("elbow", "linkwright.joint.damping"),
+        ("pedestal", "location"),
+        ("pedestal", "scale"),
+    ],
+)
+def test_a_number_that_is_not_finite_is_named(scene, name, path, number):
+    bpy.ops.linkwright.add_starter(name="arm")
+    *groups, key = path.split(".")
+    owner = functools.reduce(getattr, groups, bpy.data.objects[name])
+    setattr(owner, key, number if isinstance(getattr(owner, key), float) else (number, 0, 0))
+    with pytest.raises(InputError, match=f"'{name}' is not (a )?finite"):
+        exported(None)
+
+
+def test_a_component_whose_mesh_has_no_faces_is_named(scene):
+    add_component("base")
+    add_component("ghost").data.clear_geometry()
+    assert "'ghost' has no faces" in findings(exported(None)[1])["assembly.empty_mesh"]

@@ -75,6 +75,7 @@ class Geometry:
 
     def __init__(self, objects: Collection[Any], depsgraph: Any) -> None:
         self._depsgraph = depsgraph
+        self.empty: dict[str, None] = {}  # the names of the meshes that were asked for and have no faces
         self._materials: dict[Any, Material] = {}
         self._bodies: dict[Hashable, list[Body]] = {}
         self._instances: dict[Any, list[Body]] = defaultdict(list)
@@ -83,6 +84,11 @@ class Geometry:
             self._read_instances(makers)
 
     def bodies(self, obj: Any) -> list[Body]:
+        if not (bodies := self._shown(obj)) and obj.type == "MESH":
+            self.empty[obj.name] = None
+        return bodies
+
+    def _shown(self, obj: Any) -> list[Body]:
         if _is_plain(obj):
             return self._read(obj.data, obj, obj.data, obj.name)
         own: list[Body] = []

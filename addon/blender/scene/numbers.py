@@ -5,20 +5,43 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+import bpy
 import numpy as np
 from mathutils import Matrix
 
 from ...geometry import pose
 from ...geometry.pose import Array
+from ...model.errors import InputError
 
 _AXES = {"X": pose.X, "Y": pose.Y, "Z": pose.Z}
+_LARGEST = 1e31  # Blender stores infinity as its largest float32
 _NO_DELTA = (0, 0, 0, 1, 1, 1)
 _NO_INVERSE = Matrix.Identity(4)
+
+
+class NotFiniteError(InputError):
+    pass
+
+
+def find_not_finite(data: Any, path: str = "") -> str | None:
+    """The path of a stored number that `typed` refuses."""
+    for each in (each for each in data.bl_rna.properties if each.is_runtime):
+        value, found = getattr(data, each.identifier), None
+        if each.type == "FLOAT" and not all(abs(number) < _LARGEST for number in np.ravel(value)):
+            return str(path + each.identifier)
+        for group in value if each.type == "COLLECTION" else [value]:
+            if isinstance(group, bpy.types.PropertyGroup):
+                found = found or find_not_finite(group, f"{path}{each.identifier}.")
+        if found:
+            return found
+    return None
 
 
 @lru_cache(maxsize=65536)
 def typed(value: float) -> float:
     """The shortest decimal that gives this float32: 0.12, not 0.119999997."""
+    if not abs(value) < _LARGEST:
+        raise NotFiniteError("A number in the scene is not finite. Type it again.")
     return float(str(np.float32(value))) + 0.0
 
 
@@ -33,7 +56,7 @@ def stated(value: float) -> float | None:
 @lru_cache(maxsize=4096)
 def angle(value: float) -> float:
     """Angles are typed in degrees, so one within a float32 step of a whole degree is that degree."""
-    whole = math.radians(round(math.degrees(value))) if math.isfinite(value) else value
+    whole = math.radians(round(math.degrees(value))) if abs(value) < _LARGEST else 0.0
     return whole if abs(value - whole) <= 1.2e-7 * abs(whole) else typed(value)
 
 
@@ -56,7 +79,7 @@ def _turned_and_scaled(mode: str, turn: tuple[float, ...], scale: tuple[float, .
 
 def basis_of(obj: Any) -> Array:
     """An object's own location, rotation and scale as a matrix."""
-    mode, scale = obj.rotation_mode, obj.scale[:]
+    mode, scale, location = obj.rotation_mode, obj.scale[:], obj.location[:]
     if mode == "QUATERNION":
         turn = obj.rotation_quaternion[:]
         plain = any(turn) and obj.delta_rotation_quaternion[:] == (1, 0, 0, 0)
@@ -64,10 +87,14 @@ def basis_of(obj: Any) -> Array:
         turn = obj.rotation_euler[:]
         plain = len(mode) == 3 and obj.delta_rotation_euler[:] == (0, 0, 0)
     # Axis-angle and delta transforms are rare; Blender's own matrix covers them.
-    if not (plain and math.isfinite(sum(turn + scale)) and (*obj.delta_location[:], *obj.delta_scale[:]) == _NO_DELTA):
+    if not (
+        plain
+        and sum(map(abs, turn + scale + location)) < _LARGEST
+        and (*obj.delta_location[:], *obj.delta_scale[:]) == _NO_DELTA
+    ):
         return np.array(obj.matrix_basis)
     basis = _turned_and_scaled(mode, turn, scale).copy()
-    basis[0, 3], basis[1, 3], basis[2, 3] = map(typed, obj.location[:])
+    basis[0, 3], basis[1, 3], basis[2, 3] = map(typed, location)
     return basis
 
 

@@ -27,7 +27,17 @@ from ...sources.access import real_path
 from ...sources.text import read_text
 from .geometry import Geometry, evaluated
 from .joint_reader import JointReader
-from .numbers import Transforms, angle, rigid_frame, stated, typed, typed_all, unit_scale
+from .numbers import (
+    NotFiniteError,
+    Transforms,
+    angle,
+    find_not_finite,
+    rigid_frame,
+    stated,
+    typed,
+    typed_all,
+    unit_scale,
+)
 from .parts import Parts, collection_offset
 from .properties import require_known_format
 from .survey import Survey, instanced_collection
@@ -39,6 +49,16 @@ MAX_PLACEMENTS = 100_000
 
 def read_scene(scene: Any, name: str = "robot", with_bodies: bool = True) -> "SceneReader":
     require_known_format(scene)
+    try:
+        return _read_scene(scene, name, with_bodies)
+    except NotFiniteError:
+        for owner in (scene, *bpy.data.objects, *bpy.data.materials):
+            if path := find_not_finite(owner.linkwright):
+                raise InputError(f"The {path} of '{owner.name}' is not a finite number. Type it again.") from None
+        raise
+
+
+def _read_scene(scene: Any, name: str, with_bodies: bool) -> "SceneReader":
     survey = Survey(scene, bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0])
     if not with_bodies:
         return SceneReader(scene, name, survey, Parts(survey, Transforms(), None, unit_scale(scene)))
@@ -79,6 +99,9 @@ class SceneReader:
                     "Set its Role to Component, or state them on its component."
                 )
                 self.findings.append(Finding("mass.stated_on_a_body", "warning", obj.name, message))
+        for empty in parts.geometry.empty if parts.geometry else ():
+            message = f"The mesh '{empty}' has no faces, so it adds no shape. Give it some, or use an Empty."
+            self.findings.append(Finding("assembly.empty_mesh", "warning", empty, message))
         task = tuple(step for stored in scene.linkwright.task if (step := self._step(stored)))
         self.assembly = Assembly(
             name,

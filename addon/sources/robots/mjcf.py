@@ -8,7 +8,7 @@ import numpy as np
 
 from ...geometry import pose
 from ...geometry.inertia import Inertia
-from ...geometry.mesh import Material, Mesh
+from ...geometry.mesh import Material, Mesh, color_name
 from ...geometry.pose import Array
 from ...geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
 from ...model.assembly import Assembly, Motion
@@ -130,9 +130,7 @@ class _Mjcf:
         if hidden and not collides:
             self.tree.omit(name, "the geom", "It is neither shown nor solid.")
             return None
-        material = Material(
-            look.name if painted else "color_" + "".join(f"{round(v * 255):02x}" for v in color[:3]), color
-        )
+        material = Material(look.name if painted else color_name(color), color)
         body = Body(
             name, shapes[kind], materials=(material,), role="collision" if hidden else "both" if collides else "visual"
         )

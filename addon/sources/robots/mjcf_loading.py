@@ -37,7 +37,7 @@ def named_files(path: Path, text: str) -> set[Path]:
                             seen.add(real_path(other))
                             waiting.append((other, read_text(other)))
     places = {beside(file, os.path.join(folder, name)) for file, name in names for folder in folders}
-    # A place where there is nothing is harmless; on the other hand, what is there may be outside.
+    # Most of these places are empty, and only one that is not can be read.
     found = {place for place in places if os.path.lexists(place)}
     for place in sorted(found) if is_confined() else ():
         require_readable(place, str(path))

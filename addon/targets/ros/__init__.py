@@ -1,6 +1,5 @@
 """The ROS 2 targets: a package with the description and its controllers, and with a simulator and Nav2."""
 
-import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from ...model.robot import BASE_FOOTPRINT, Robot
 from .. import gazebo
 from ..extras import merge_xml, merge_yaml
 from ..imported import omit_carried
-from ..markup import encode_xml, encode_yaml
+from ..markup import encode_json, encode_xml, encode_yaml
 from ..meshes import MeshFiles
 from ..omissions import omit_rollers
 from ..output import Output
@@ -60,7 +59,7 @@ def render(robot: Robot, folder: str, options: Options, simulator: str | None = 
     plan = plan_controllers(robot, output)
     if plan.drive_script and robot.drive:
         output.add_runtime("linkwright_runtime/ros_drive.py", plan.drive_script)
-        output.add("config/drive.json", (json.dumps(base_kinematics(robot.drive).to_data(), indent=2) + "\n").encode())
+        output.add("config/drive.json", encode_json(base_kinematics(robot.drive).to_data()))
     if plan.spawners or "controllers" in robot.extras:
         output.add("config/controllers.yaml", encode_yaml(merge_yaml(plan.parameters, robot.extras.get("controllers"))))
 

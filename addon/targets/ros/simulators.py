@@ -1,13 +1,12 @@
 """What a package needs to run in Gazebo or in MuJoCo. Each function returns the ROS packages it depends on."""
 
-import json
 from dataclasses import replace
 
 from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
 from .. import gazebo
 from ..gazebo_systems import STEERING_GAIN, add_tracks
-from ..markup import Element, add, add_each, document, encode_xml, encode_yaml
+from ..markup import Element, add, add_each, document, encode_json, encode_xml, encode_yaml
 from ..meshes import MeshFiles
 from ..mjcf import DRIVER_FILES
 from ..mjcf.model import ModelWriter
@@ -107,7 +106,7 @@ def add_mujoco(robot: Robot, room: Room, meshes: MeshFiles, options: Options, ou
         "joints": [j.name for j in robot.moving_joints],
         "sensors": sensors,
     }
-    output.add("config/mujoco.json", (json.dumps(bridge, indent=2) + "\n").encode())
+    output.add("config/mujoco.json", encode_json(bridge))
     modules = ("ros_drive", "ros_sensors", "ros_bridge")
     output.add_runtime(
         *DRIVER_FILES, *(f"linkwright_runtime/{module}.py" for module in modules), "run_mujoco_bridge.py"
