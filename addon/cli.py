@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libra
 
 
 def run() -> NoReturn:
-    """The installed command."""
+    """Run the process's own arguments, and exit."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     try:
         status = main()

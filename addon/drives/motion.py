@@ -35,7 +35,7 @@ def _wheel(wheel: Wheel, drive: Drive) -> kinematics.Wheel:
     x, y, _ = wheel.centre - drive.centre
     heading = math.atan2(-wheel.axis[0], wheel.axis[1])
     return kinematics.Wheel(
-        wheel.joint, _tidy(x), _tidy(y), _tidy(wheel.radius), _tidy(heading), wheel.grip_angle or 0.0,
+        wheel.joint, _tidy(x), _tidy(y), _tidy(wheel.radius) or 1e-9, _tidy(heading), wheel.grip_angle or 0.0,
         wheel.driven, wheel.rating.velocity, kingpin,
     )  # fmt: skip
 

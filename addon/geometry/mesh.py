@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from . import pose
-from .bulk import in_runs
+from .bulk import RUN, in_runs
 from .pose import Array
 
 FURTHEST = 1e12  # a coordinate past this counts as infinite
@@ -118,7 +118,8 @@ class Mesh:
         """The chosen triangles, with only the vertices they use, in their old order."""
         triangles = self.triangles[which]
         used = np.zeros(len(self.vertices), dtype=bool)
-        used[triangles] = True
+        for start in range(0, len(triangles), RUN):
+            used[triangles[start : start + RUN].astype(np.intp)] = True
         vertices = self.vertices
         if not used.all():
             kept, numbers = np.flatnonzero(used), np.empty(len(used), dtype=np.int32)

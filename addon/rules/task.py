@@ -10,6 +10,7 @@ from ..model.assembly import CHECK_KINDS, Joint
 from ..model.findings import Finding, error, warning
 from ..model.part import WHEEL_KINDS
 from ..runtime.linkwright_runtime.kinematics import Twist
+from .kinematics import wheels_aligned
 
 SPIN, STRAFE = "kinematics.spin_supported", "kinematics.strafe_supported"
 MUJOCO_TARGETS = ("mjcf", "ros-mujoco-nav2")
@@ -36,7 +37,8 @@ def motions_supported(design: Design) -> Iterator[Finding]:
     robot = design.robot
     if not (steps := [step for step in design.assembly.task if step.kind in MOTION_KINDS]):
         return
-    base = base_kinematics(robot.drive) if robot.drive else None
+    # Where wheels point the wrong way, their speeds mean nothing, and a finding already says so.
+    base = base_kinematics(robot.drive) if robot.drive and not any(wheels_aligned(design)) else None
     limits = walker_of(robot, robot.stance) if robot.stance else base
     for step in steps:
         if not step.numbers["speed"]:

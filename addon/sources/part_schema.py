@@ -84,6 +84,7 @@ _COMMON: dict[str, Field] = {
     "verbatim": Flag(),
 }
 
+_ROLLED = Number(least=1e-6)  # wheel speeds are divided by it
 _RUN = Record(required={"from": VECTOR, "to": VECTOR})
 _SERVO = Record(
     {"armature_kg_m2": NOT_NEGATIVE, "stiffness_nm_rad": POSITIVE, "damping_nm_s_rad": NOT_NEGATIVE},
@@ -123,10 +124,10 @@ _POLICY = Record(
 FIGURES = {
     "Leg": _LEG,
     "Legged": Record({"legs": Named(_LEG), "gait": _GAIT, "policy": _POLICY}),
-    "Standard": Record({"radius_m": POSITIVE}),
-    "Omni_wheel": Record({"radius_m": POSITIVE}),
-    "Mecanum": Record({"radius_m": POSITIVE}, {"grip_angle_rad": Number(above=-1.4, below=1.4)}),
-    "Track": Record(required={"belt": Record({}, {"travel_per_turn_m": POSITIVE, "width_m": POSITIVE, "run": _RUN})}),
+    "Standard": Record({"radius_m": _ROLLED}),
+    "Omni_wheel": Record({"radius_m": _ROLLED}),
+    "Mecanum": Record({"radius_m": _ROLLED}, {"grip_angle_rad": Number(above=-1.4, below=1.4)}),
+    "Track": Record(required={"belt": Record({}, {"travel_per_turn_m": _ROLLED, "width_m": POSITIVE, "run": _RUN})}),
     "Motor": Record(
         {
             "stall_torque_nm": POSITIVE,

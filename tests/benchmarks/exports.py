@@ -4,7 +4,6 @@ import compileall
 import ctypes
 import gc
 import importlib.metadata
-import multiprocessing
 import os
 import re
 import statistics
@@ -126,7 +125,7 @@ def _resident_mb(key):
     return int(re.search(rf"{key}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
 
 
-def _peak_memory():
+def peak_memory():
     """In a process of its own, where no earlier export has left memory to use again."""
     linkwright.register()
     _open(partial(big.one_big_component, MILLION))
@@ -139,7 +138,6 @@ def _peak_memory():
     _row(
         "peak memory added by 1,000,000 triangles; against their STL", _resident_mb("VmHWM") - before, written, 4, "MB"
     )
-    linkwright.unregister()
 
 
 def _long_chain(scratch):
@@ -155,8 +153,6 @@ def main():
         _against_riggen(Path(scratch))
         _against_blender()
         if sys.platform == "linux":
-            process = multiprocessing.get_context("spawn").Process(target=_peak_memory)
-            process.start()
-            process.join()
+            subprocess.run([sys.executable, "-c", f"from {__name__} import peak_memory; peak_memory()"], check=True)
         _long_chain(Path(scratch))
         _growth()

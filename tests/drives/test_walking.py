@@ -16,9 +16,9 @@ from linkwright.drives.walking import holding_torques
 from linkwright.model.options import DEFAULT_OPTIONS
 from linkwright.reading import read_design
 from tests.support.driving import achieved_twist, assert_no_warning, load_driver, twist_error
-from tests.support.legged import edited, linear_policy, with_parts
 from tests.support.programs import LEGGED_STARTERS, STARTERS, exported, omissions, warnings
 from tests.support.readers import Mjcf, Urdf, check_urdf, read_sdf
+from tests.support.variations import edited, linear_policy, with_parts
 
 TWISTS = {
     "quadruped": (0.25, 0.2, 1.0),

@@ -8,11 +8,11 @@ import pytest
 from lxml import etree
 from numpy.testing import assert_allclose
 
-from tests.support.legged import edited
 from tests.support.oracle import frame
 from tests.support.programs import STARTERS, command, cube, exported, program
 from tests.support.readers import Mjcf, Urdf
 from tests.support.urdfs import joint, link, urdf_file
+from tests.support.variations import edited
 
 
 def test_the_so101_drives_and_poses_on_a_three_wheel_omni_base(capfd, corpus):

@@ -8,8 +8,8 @@ import onnx
 import pytest
 
 from tests.support.driving import load_driver
-from tests.support.legged import edited, linear_policy, with_parts
 from tests.support.programs import LEGGED_STARTERS, STARTERS, command, errors, exported, findings, warnings
+from tests.support.variations import edited, linear_policy, with_parts
 
 FRONT_LEFT = "on = @chassis.leg_mount_front_left"
 

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.generated import TYPES, Rover
 from tests.support.programs import STARTERS, command, errors, program, warnings
+from tests.support.variations import with_parts
 
 FILLED = "assembly.wheel_mounts_filled"
 
@@ -193,3 +194,13 @@ def test_one_run_reports_all_that_is_wrong_and_writes_nothing(capfd):
     )
     assert "files" not in report and not Path("out").exists()
     assert command(capfd, "check", path)[0] == 1
+
+
+def test_a_kingpin_that_lies_along_the_axle_is_refused():
+    def lay_down(chassis):
+        chassis["connectors"]["wheel_mount_front_left"]["steering"]["axis"] = [0, 1, 0]
+
+    assert (
+        "upright"
+        in errors(with_parts("car", "Move(distance = 1, speed = 0.2)", car_4x4=lay_down))["kinematics.wheels_aligned"]
+    )

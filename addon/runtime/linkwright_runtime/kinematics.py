@@ -100,7 +100,7 @@ class Base:
             if pin := wheel.kingpin:
                 for side in (1, -1):
                     lock = side * pin.heading_at(side * min(pin.max_angle, math.pi / 2))
-                    radii.append((pin.x * math.cos(lock) + wheel.x - pin.x) / math.sin(lock) + side * pin.y)
+                    radii.append((pin.x * math.cos(lock) + wheel.x - pin.x) / (math.sin(lock) or 1e-9) + side * pin.y)
         return max(radii)
 
     @cached_property

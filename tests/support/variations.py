@@ -1,4 +1,4 @@
-"""Variations of the legged starters."""
+"""Variations of the starters."""
 
 from pathlib import Path
 
