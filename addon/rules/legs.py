@@ -14,6 +14,7 @@ from ..model.chassis import LEG_MOUNT
 from ..model.findings import Finding, error, listed, warning
 from ..model.robot import Robot
 from ..model.stance import Stance, legs_of
+from ..runtime.linkwright_runtime.onnx_policy import Network
 from .mounts import FILLED
 
 GAIT_FITS, POLICY_FITS = "kinematics.gait_fits_legs", "kinematics.policy_fits_legs"
@@ -132,8 +133,6 @@ def policy_fits_legs(design: Design) -> Iterator[Finding]:
         yield error(POLICY_FITS, chassis, message)
         return
     try:
-        from ..runtime.linkwright_runtime.onnx_policy import Network
-
         Network(stance.chassis.policy or b"", walker.policy)
     except ImportError:
         message = f"The shapes of {file} are not checked until it is driven. Run: pip install onnxruntime"

@@ -42,8 +42,8 @@ def main():
             print(f"| `{name}` | {_worst_error(driver, drive, 0.3):.1%} | {generated:.1%} | {factor:.0f} |", flush=True)
 
     print(
-        "\n| Starter | Worst twist error at 25% of its top speeds | At 60% | At 100% | Times real time |",
-        "\n|---|---|---|---|---|",
+        "\n| Starter | Worst twist error at 25% of its top speeds | At 60% | At 100% | Times real time |"
+        "\n|---|---|---|---|---|"
     )
     for name in LEGGED_STARTERS:
         with tempfile.TemporaryDirectory() as scratch:

@@ -11,6 +11,7 @@ import numpy as np
 
 from .kinematics import CENTRE_SITE, STILL, Twist
 from .legs import Array, Gait, Policy, Walker
+from .onnx_policy import Network
 
 GAIT_PERIOD_S = 0.01
 TRIM_LAG_CYCLES = 1.5  # the mean that it acts on is half a cycle old
@@ -141,8 +142,6 @@ class PolicyControl(LegControl):
 def leg_control(model: mujoco.MjModel, data: mujoco.MjData, walker: Walker, folder: Path) -> LegControl:
     if walker.gait:
         return GaitControl(model, data, walker, walker.gait)
-    from .onnx_policy import Network
-
     assert walker.policy is not None
     file = folder / walker.policy.file
     try:

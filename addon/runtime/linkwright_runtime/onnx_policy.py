@@ -2,7 +2,6 @@
 """A policy's ONNX file as a function from an observation to an action."""
 
 import numpy as np
-import onnxruntime
 
 from .legs import Array, Policy
 
@@ -13,6 +12,8 @@ class Network:
     """Raises ValueError, with the reason and a remedy, for a file that does not load or does not fit the robot."""
 
     def __init__(self, model: bytes, policy: Policy) -> None:
+        import onnxruntime  # only a policy needs it
+
         if b"\n\x08location\x12" in model:  # the key that names a tensor's external file
             raise ValueError("its weights are in another file. Join the two: onnx.save(onnx.load(old), new)")
         options = onnxruntime.SessionOptions()
