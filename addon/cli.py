@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -38,6 +39,9 @@ def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libra
     except LinkwrightError as problem:
         _say(f"error: {problem}", to_stderr=True)
         return problem.exit_status
+    except (OSError, MemoryError) as problem:
+        _say(f"error: {str(problem) or 'There is not enough memory'}. Nothing is half written.", to_stderr=True)
+        return 2
     for finding in report.get("findings", ()):
         _say(f"{finding['severity']}: {finding['message']} [{finding['rule']}]", to_stderr=True)
     _say(encode_report(report).rstrip() if arguments.json else summary.describe(arguments.command, report))
@@ -128,6 +132,7 @@ def _parser(in_blender: bool) -> argparse.ArgumentParser:
         sub.add_argument("--merge-fixed", action="store_true", help="merge the links that are fixed to each other")
 
     driver = command("drive", "run the task, or one twist, in MuJoCo")
+    driver._negative_number_matcher = re.compile(r"-\.?\d")  # argparse would take -1e-1 for an option
     driver.add_argument("--twist", metavar=("VX", "VY", "WZ"), nargs=3, type=float, help="in m/s and rad/s")
     driver.add_argument("--seconds", metavar="S", type=float, help="how long to hold the twist (default: 4)")
     driver.add_argument(

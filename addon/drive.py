@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SECONDS = 4.0
 NOT_FOLLOWED = "Look for a part that drags, a wheel or foot without load, or motors that are too weak."
+_GIVE_CHASSIS = "An imported robot drives once --chassis and --wheel name its type and its wheels."
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
 
@@ -45,7 +46,8 @@ def drive(
         require_module("matplotlib", "A plot")
     design = compile_design(read_design(source, options), options)
     if not twist and not design.assembly.task:
-        raise InputError(f"'{design.robot.name}' has no task. Add a step such as Move, or pass --twist VX VY WZ.")
+        remedy = "Add a step such as Move, or pass --twist VX VY WZ." if design.gear else f"Add a Pose. {_GIVE_CHASSIS}"
+        raise InputError(f"'{design.robot.name}' has no task. {remedy}")
     report, trial = start_trial(design, options, twist)
     report["trial"] = trial.run_twist(twist, seconds or DEFAULT_SECONDS) if twist else trial.run_task()
     for number, step in enumerate(report["trial"]["steps"], 1):
@@ -89,5 +91,5 @@ def start_trial(design: Design, options: Options, twist: Twist | None = None) ->
 
 def _twist_findings(design: Design, twist: Twist) -> list[dict[str, str]]:
     if design.gear is None:
-        raise InputError(f"'{design.robot.name}' has no chassis, so it takes no twist. Leave out --twist.")
+        raise InputError(f"'{design.robot.name}' has no chassis, so it takes no twist. {_GIVE_CHASSIS}")
     return [{"rule": rule, "severity": "error", "message": text} for rule, text in unsupported_ways(design, twist)]

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import importlib
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -56,7 +57,7 @@ def export(
 
     `progress` is called with the share of the files that are written.
     """
-    out = Path(out).absolute()
+    out = Path(os.path.expanduser(str(out).replace("\\", "/"))).absolute()
     if "\0" in str(out) or any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in out.name):
         raise InputError(f"{str(out)!r} holds a character that no description can name. Choose another name.")
     target = _target_for(out, target)

@@ -62,7 +62,7 @@ def _unused_options(assembly: Assembly, options: Options) -> Iterator[Finding]:
         ("xacro argument", options.xacro_args, r"(?:arg\b[^>$]*?name\s*=\s*.|arg[ ('\"]+)([\w.-]+)"),
     ):
         used = set(re.findall(pattern, text))
-        for name in (pair.partition("=")[0] for pair in pairs):
+        for name in (pair.partition("=")[0].rstrip(":") for pair in pairs):
             if name not in used:
                 message = f"No file that was read names the {what} '{name}'.{suggest(name, sorted(used))}"
                 yield Finding("import.unknown_key", "warning", name, message)

@@ -13,9 +13,13 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-import mujoco
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+
+try:
+    import mujoco
+    from onnx import TensorProto, helper, numpy_helper
+except ImportError as missing:
+    sys.exit(f"error: Training needs {missing.name}. Run: pip install mujoco onnx")
 
 from .export import export
 from .geometry.pose import Array

@@ -8,15 +8,10 @@ from pathlib import Path
 import pytest
 
 from tests import tools
+from tests.support.docs import examples
 from tests.support.programs import STARTERS, command, exported, program, warnings
 
 PAGES = [tools.ROOT / "README.md", *sorted((tools.ROOT / "docs").glob("*.md"))]
-
-
-def examples(page, language):
-    blocks = re.findall(rf"```{language}\n(.*?)```", (tools.ROOT / page).read_text(), re.DOTALL)
-    assert blocks
-    return blocks
 
 
 def test_the_readmes_commands(capfd):
@@ -25,6 +20,20 @@ def test_the_readmes_commands(capfd):
         line for block in examples("README.md", "sh") for line in block.splitlines() if line.startswith("linkwright")
     ]
     assert len(lines) == 3 and not any(command(capfd, *shlex.split(line)[1:])[0] for line in lines)
+
+
+def test_the_import_pages_commands_and_program(capfd):
+    blocks = examples("docs/import.md", "text")
+    exported(STARTERS["arm"], "so101.urdf")[0].write_text(
+        Path("so101.urdf").read_text().replace('"shoulder"', '"shoulder_lift"')
+    )
+    rover = exported(STARTERS["two_wheel"], "rover.urdf")[0]
+    rover.write_text(rover.read_text().replace('"wheel_l"', '"left"').replace('"wheel_r"', '"right"'))
+    shutil.copy(rover, "robot.urdf")
+    lines = [block for block in blocks if block.startswith("linkwright")]
+    assert len(lines) == 2 and not any(command(capfd, *shlex.split(line)[1:])[0] for line in lines)
+    base = [line for line in STARTERS["omni_three"].read_text().split("\n\n")[0].splitlines() if "riser" not in line]
+    assert command(capfd, "drive", program(*base, blocks[1]))[0] == 0
 
 
 def test_the_program(capfd):

@@ -1,12 +1,14 @@
 """`linkwright drive`."""
 
 import math
+import re
 
 import pytest
 from PIL import Image
 
 from tests.support.driving import TOLERANCES
-from tests.support.programs import MOBILE_STARTERS, STARTERS, command, program
+from tests.support.programs import MOBILE_STARTERS, STARTERS, command, cube, findings, program
+from tests.support.variations import edited
 
 
 def with_task(starter, *steps):
@@ -86,3 +88,25 @@ def test_a_pose_that_is_not_reached_fails(capfd):
     )
     status, out, _ = command(capfd, "drive", path)
     assert status == 1 and "shoulder is too weak" in out
+
+
+def test_a_base_that_tips_when_it_brakes_is_told_how_to_stop(capfd):
+    def tall(limit=""):
+        load = cube("load", "parent = @chassis, pos = (0.004, 0, 0.3), scale = 0.3", mass=3)
+        return edited(
+            "two_wheel",
+            'ref = "round_base"',
+            f'ref = "round_base"{limit}',
+            f"{load}\nMove(distance = 0.5, speed = 0.3)",
+        )
+
+    status, report, _ = command(capfd, "drive", tall(), "--json")
+    assert status == 1 and not report["trial"]["upright"]
+    remedy = re.search(r"max_accel = [\d.]*\d", findings(report)["kinematics.balanced_in_a_stop"])[0]
+    status, report, _ = command(capfd, "drive", tall(f", {remedy}"), "--json")
+    assert status == 0 and not report["findings"]
+
+
+def test_a_twist_may_be_negative_with_an_exponent(capfd):
+    report = command(capfd, "drive", STARTERS["two_wheel"], "--twist", "-1e-1", 0, 0, "--json")[1]
+    assert report["trial"]["steps"][0]["achieved"][0] == pytest.approx(-0.1, rel=0.02)

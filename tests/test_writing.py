@@ -34,6 +34,12 @@ def test_one_binary_stl_a_component_and_the_report_beside_the_file():
     assert len(data) == 84 + 50 * 12 and {round(abs(v), 6) for v in struct.unpack("<9f", data[96:132])} == {0.1}
 
 
+def test_a_path_typed_for_windows_or_from_home(capfd, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert command(capfd, "export", two_parts(), "--out", "~\\robots\\r.urdf")[0] == 0
+    assert Path("home/robots/r.urdf").exists()
+
+
 def test_the_mesh_prefix_goes_before_each_name():
     link = Urdf(exported(two_parts(), mesh_prefix="package://bot/meshes/")[0]).links["a"]
     assert {s.geometry.mesh.filename for s in (*link.visuals, *link.collisions)} == {"package://bot/meshes/robot-a.stl"}

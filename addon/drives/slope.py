@@ -14,6 +14,7 @@ from .contact import FRICTION, support_points
 from .motion import base_kinematics
 
 GRAVITY = 9.81
+LEAST_ACCELERATION = 1.0  # m/s2, unless the chassis states less
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,7 @@ def steepest_slope(drive: Drive, inertia: Inertia, uphill: tuple[float, float] =
     points, owners = support_points(drive)
     up, centre = np.array(uphill), inertia.centre[:2]
     height = max(float(inertia.centre[2] - drive.centre[2]), 1e-9)
-    outward, clearance = edge_clearances(points[convex_outline(points)], centre)
-    behind = -outward @ up
-    room = min((clearance / np.maximum(behind, 1e-9))[behind > 1e-9], default=0.0)
-    tipping = math.atan2(room, height) if clearance.min() >= -1e-9 else 0.0
-
+    tipping = _tipping_angle(drive, inertia, uphill)
     weight = inertia.mass * GRAVITY
     balance = np.linalg.pinv(np.vstack([np.ones(len(points)), (points - centre).T]))
     by_motors = np.array([(w.rating.effort or math.inf) / w.radius if w.driven else 0.0 for w in drive.wheels])
@@ -51,6 +48,14 @@ def steepest_slope(drive: Drive, inertia: Inertia, uphill: tuple[float, float] =
     }
     together = _steepest(lambda angle: holds(np.minimum(by_motors, by_grip(angle)), weight * math.sin(angle)))
     return Slope(min(together, tipping), min(climbs, key=lambda cause: round(climbs[cause], 4)))
+
+
+def _tipping_angle(drive: Drive, inertia: Inertia, uphill: tuple[float, float]) -> float:
+    points = support_points(drive)[0]
+    outward, clearance = edge_clearances(points[convex_outline(points)], inertia.centre[:2])
+    behind = -outward @ uphill
+    room = min((clearance / np.maximum(behind, 1e-9))[behind > 1e-9], default=0.0)
+    return math.atan2(room, max(inertia.centre[2] - drive.centre[2], 1e-9)) if clearance.min() >= -1e-9 else 0.0
 
 
 def _holding_test(drive: Drive, centre: Array, up: Array) -> Callable[[Array, float], bool]:
@@ -83,12 +88,19 @@ def _steepest(climbs: Callable[[float], bool]) -> float:
     return low
 
 
+def _ways(drive: Drive) -> list[tuple[float, float]]:
+    return [(1, 0), (-1, 0), *([(0, 1), (0, -1)] if drive.type.holonomic else [])]
+
+
+def tipping_acceleration(drive: Drive, inertia: Inertia) -> float:
+    return GRAVITY * math.tan(min(_tipping_angle(drive, inertia, way) for way in _ways(drive)))
+
+
 def safe_acceleration(drive: Drive, inertia: Inertia) -> float:
     """An acceleration that leaves torque, grip and balance in hand: accelerating is like climbing."""
-    ways = [(1, 0), (-1, 0), *([(0, 1), (0, -1)] if drive.type.holonomic else [])]
-    angle = min(steepest_slope(drive, inertia, way).angle for way in ways)
+    angle = min(steepest_slope(drive, inertia, way).angle for way in _ways(drive))
     rotors = sum((wheel.rating.armature or 0) / wheel.radius**2 for wheel in drive.wheels)
-    return max(round(0.7 * GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + rotors), 2), 1.0)
+    return max(round(0.7 * GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + rotors), 2), LEAST_ACCELERATION)
 
 
 def controller_acceleration(drive: Drive, inertia: Inertia) -> float | None:

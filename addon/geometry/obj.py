@@ -59,11 +59,13 @@ def decode_obj(data: bytes, read_beside: Callable[[str], bytes]) -> tuple[Mesh, 
                 uvs.append([float(value) for value in [*rest.split(), "0"][:2]])
             elif word == "f":
                 fields = [[*corner.split("/"), ""] for corner in rest.split()]
+                if len(fields) < 3:
+                    raise ValueError
                 at = [_index(field[0], len(points)) for field in fields]
                 uv = [_index(field[1], len(uvs)) if field[1] else -1 for field in fields]
                 faces.append((at, uv, slots.setdefault(current, len(slots))))
         except ValueError:
-            raise ValueError(f"line {number} is not a valid '{word}' statement") from None
+            raise ValueError(f"line {number} is cut short, or is no valid '{word}' statement") from None
         if word == "usemtl":
             current = rest
         elif word == "mtllib":
@@ -82,7 +84,7 @@ def decode_obj(data: bytes, read_beside: Callable[[str], bytes]) -> tuple[Mesh, 
 
 def _statements(data: bytes) -> list[tuple[str, str]]:
     lines = (line.split(None, 1) for line in data.decode("utf-8-sig", "replace").splitlines())
-    return [(words[0], words[1].split(" #")[0].strip()) if len(words) == 2 else ("", "") for words in lines]
+    return [(words[0], words[1].split(" #")[0].strip()) if len(words) == 2 else ("".join(words), "") for words in lines]
 
 
 def _index(text: str, count: int) -> int:

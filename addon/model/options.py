@@ -51,7 +51,7 @@ class Options:
             if not re.match(r"[\w.-]+=", parameter) or not self.hardware_plugin:
                 raise InputError(f"'{parameter}': a hardware parameter is NAME=VALUE, and goes with a hardware plugin.")
         for pair in (*self.packages, *self.xacro_args):
-            if not re.match(r"[\w.-]+=", pair):
+            if not re.match(r"[\w.-]+:?=", pair):
                 raise InputError(f"'{pair}' is not NAME=VALUE. A package is NAME=DIR.")
         if (self.wheels or self.casters) and not self.chassis:
             raise InputError("Wheels and casters go with a chassis type. Add one, such as --chassis Diff_two_caster.")

@@ -9,6 +9,7 @@ from ..compiler.design import Design
 from ..compiler.glue import MEETS_WITHIN_M, MEETS_WITHIN_RAD
 from ..drives.contact import ON_GROUND_WITHIN_M, foot_points, support_points
 from ..drives.motion import base_kinematics
+from ..drives.slope import LEAST_ACCELERATION, tipping_acceleration
 from ..geometry import pose
 from ..geometry.planar import convex_outline, edge_clearances
 from ..model.chassis import FRONT_LEFT, REAR_RIGHT
@@ -25,7 +26,8 @@ def wheels_aligned(design: Design) -> Iterator[Finding]:
         return
     for wheel in drive.wheels:
         if fault := _misalignment(wheel, drive):
-            yield error(rule, placed[wheel.part], f"'{wheel.part}' {fault}")
+            imported = " In its URDF or MJCF, that is the axis of its joint." * placed[wheel.part].part.verbatim
+            yield error(rule, placed[wheel.part], f"'{wheel.part}' {fault}{imported}")
     if drive.type.wheel_kind == "Omni_wheel":
         return
     for axis, high, low, way in ((1, "left", "right", "left"), (0, "front", "rear", "ahead")):
@@ -117,6 +119,19 @@ def stable(design: Design) -> Iterator[Finding]:
             "the base stands on, so it tips. Move heavy parts inward, or add a support."
         )
         yield warning(rule, design.assembly.root, message)
+
+
+def balanced_in_a_stop(design: Design) -> Iterator[Finding]:
+    drive = design.robot.drive
+    if drive is None or any(stable(design)):
+        return
+    tips, ramp = tipping_acceleration(drive, design.robot.inertia), drive.settings.get("max_accel", LEAST_ACCELERATION)
+    if 0 < tips < 0.7 * ramp:
+        message = (
+            f"The base tips when it starts or stops at over {tips:.2g} m/s2, and it is driven at {ramp:g}. Move heavy "
+            f"parts lower or toward the middle of its supports, or give the chassis max_accel = {0.7 * tips:.2g}."
+        )
+        yield warning("kinematics.balanced_in_a_stop", design.assembly.root, message)
 
 
 def ground_clearance(design: Design) -> Iterator[Finding]:

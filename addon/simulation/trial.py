@@ -21,7 +21,7 @@ from ..runtime.linkwright_runtime.mujoco_driver import Driver
 
 SETTLE_S, LONGEST_S = 0.5, 3600
 FRAME_S = 1 / 30
-FOLLOWED_WITHIN = 0.25
+FOLLOWED_WITHIN, FALLEN_AT_RAD = 0.25, math.radians(30)
 REACHED_WITHIN = 0.05  # rad, and tenths of a metre
 POSE_SPEED = 1.0  # rad/s, and tenths of a metre a second: how fast a Pose moves, if the joint can
 SAMPLE_S = 0.02  # checks look at means over this time, as a controller would, not at contact noise
@@ -107,10 +107,9 @@ class Trial:
 
     def _is_near(self, achieved: Vector, commanded: Vector, travel: Vector | None = None) -> bool:
         """A turn counts as the distance that it moves the robot's rim."""
-        size = extent(self.design.robot.bounds)
-        weights = np.array([1, 1, size / 2])
+        weights = np.array([1, 1, extent(self.design.robot.bounds) / 2])
         whole = np.linalg.norm(weights * (commanded if travel is None else travel))
-        return bool(np.linalg.norm(weights * np.subtract(achieved, commanded)) <= FOLLOWED_WITHIN * whole + 0.05 * size)
+        return bool(np.linalg.norm(weights * np.subtract(achieved, commanded)) <= FOLLOWED_WITHIN * whole + 0.003)
 
     def _require_time(self, kind: str, seconds: float) -> None:
         if self.data.time + seconds > LONGEST_S:
@@ -130,7 +129,7 @@ class Trial:
         if centre is None:
             return
         rotation = self.data.xmat[1].reshape(3, 3)
-        self.fell |= bool(rotation[2, 2] < 0.5)
+        self.fell |= bool(rotation[2, 2] < math.cos(FALLEN_AT_RAD))
         x, y, _ = (self.data.xpos[1] + rotation @ centre).tolist()
         last = trace.poses[-1][2] if trace.poses else 0.0
         trace.poses.append((x, y, last + math.remainder(math.atan2(rotation[1, 0], rotation[0, 0]) - last, math.tau)))

@@ -186,6 +186,16 @@ class Direction(Several):
         return vector
 
 
+class Scale(Field):
+    """One factor, or one for each axis."""
+
+    def read(self, node: Node, key: str) -> tuple[float, ...]:
+        return VECTOR.read(node, key) if isinstance(node.value, list) else (NUMBER.read(node, key),) * 3
+
+    def schema(self) -> Schema:
+        return {"anyOf": [NUMBER.schema(), VECTOR.schema()]}
+
+
 @dataclass(frozen=True)
 class Named(Field):
     """A mapping from names of the user's choice."""
@@ -241,6 +251,7 @@ class Record(Field):
             if name in values.nodes:
                 raise item.fail(f"'{name}' is stated twice. Keep one.")
             values.nodes[name] = item
+        for name, item in values.nodes.items():
             if item.value is not None or name in self.required:
                 values[name] = known[name].read(item, name)
         for name in self.required:

@@ -1,5 +1,6 @@
 """Folders of part files."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,8 +32,8 @@ class Library:
 
     def put_first(self, folder: Path, where: str = "") -> None:
         require_readable(folder, where)
-        if not folder.is_dir():
-            raise InputError(at(where, f"The library {folder} is not a folder. Check its path."))
+        if not (os.path.isdir(folder) and os.access(folder, os.R_OK | os.X_OK)):
+            raise InputError(at(where, f"The library {folder} is not a folder that you may read. Check its path."))
         found: dict[str, list[Path]] = {}
         for path in sorted(folder.rglob("*")):
             if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."):

@@ -73,6 +73,8 @@ class MeshFiles:
                 f"{where}: {path.name} is not an STL, OBJ, Collada, PLY or glTF file. Export the mesh as one."
             )
         data = self._read(path, where)
+        if data.startswith(b"version https://git-lfs"):
+            raise MeshError(f"{where}: {path} is a Git LFS pointer, and no mesh yet. Run: git lfs pull")
         materials: tuple[Material, ...] = (Material(),)
         with np.errstate(all="ignore"):
             if suffix == ".stl":

@@ -131,6 +131,9 @@ def decode_with_trimesh(data: bytes, suffix: str, read_beside: ReadBeside, uprig
                 uvs = np.array(shape.visual.uv)[shape.faces] if material.texture else None
                 mesh = Mesh(np.array(shape.vertices, dtype=float), np.array(shape.faces), None, uvs)
                 pieces.append((mesh.transformed(turn @ transform), material))
+        announced = re.search(rb"^element face (\d+)", data[:4096], re.MULTILINE) if suffix == ".ply" else None
+        if announced and sum(len(mesh.triangles) for mesh, _ in pieces) < int(announced[1]):
+            raise ValueError("it has fewer faces than its header announces, so it is cut short")
         return pieces
 
     return _joined(decode)

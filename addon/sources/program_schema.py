@@ -31,6 +31,7 @@ from .fields import (
     Node,
     Record,
     Reference,
+    Scale,
     Several,
     Text,
 )
@@ -90,7 +91,7 @@ _SUBSTANCE: dict[str, Field] = {
 MESH_KEYS: dict[str, Field] = {
     "mesh": Text(),
     "unit": Choice(tuple(UNITS)),
-    "scale": VECTOR,
+    "scale": Scale(),
     "color": COLOR,
     "role": Choice(ROLES),
 }

@@ -28,7 +28,10 @@ def parse_yaml(text: str, path: Path) -> Node:
     except yaml.MarkedYAMLError as problem:
         mark = problem.problem_mark or problem.context_mark
         reason = ", ".join(filter(None, (problem.context, problem.problem)))
-        raise InputError(f"{path}:{mark.line + 1 if mark else 1}: This is not valid YAML: {reason}.") from None
+        remedy = "Here and on the line above, put a space after each key's colon, and quote text that holds a colon"
+        raise InputError(
+            f"{path}:{mark.line + 1 if mark else 1}: This is not valid YAML: {reason}. {remedy}."
+        ) from None
     except yaml.YAMLError as problem:
         raise InputError(f"{path}: This is not valid YAML: {str(problem).splitlines()[0]}.") from None
 

@@ -1,32 +1,88 @@
-"""Merge a user's own XML and YAML into ours."""
+"""Merge a user's own XML into ours."""
 
+import itertools
 import re
-from typing import Any
+from collections.abc import Iterator
 
-import yaml
 from lxml import etree
 
 from ..model.assembly import Extra
-from ..model.errors import InputError
-from ..sources.yaml_nodes import parse_yaml
+from ..model.errors import InputError, suggest
+from ..model.findings import Finding
+from ..sources.xml_text import parse_xml
 from .markup import Element
+from .output import Output
 
 _REPEATABLE = ("visual", "collision")
+DECIMAL_COMMA = re.compile(r"(?=.*,)-?\d+(,\d+)?(\s+-?\d+(,\d+)?)*")
 
 
-def merge_xml(root: Element, extra: Extra | None) -> Element:
+def merge_xml(root: Element, extra: Extra | None, output: Output) -> Element:
     """Append the file's elements. What it states for one of our links or joints goes into that one."""
-    if extra is None:
-        return root
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_blank_text=True, encoding="utf-8")
-    try:
-        theirs = etree.fromstring(extra.text.encode(), parser)
-    except etree.XMLSyntaxError as problem:
-        raise InputError(f"{extra.path}:{problem.lineno}: This is not valid XML: {problem.msg}.") from None
-    if any(True for _ in theirs.iter(etree.Entity)):
-        raise InputError(f"{extra.path}: Entities are not expanded. Write their text in place.")
+    if extra is not None:
+        elements = _elements(extra, root.tag)
+        for element in (each for top in elements for each in top.iter()):
+            _check_numbers(element, extra)
+        if root.tag == "robot":
+            output.findings += _check_urdf_names(root, elements, extra)
+        else:
+            _check_mjcf_names(root, elements, extra)
+        merge_elements(root, elements)
+    return root
+
+
+def _elements(extra: Extra, root_tag: str) -> list[Element]:
+    """The file may hold them in a root like ours, or bare."""
+    text = re.sub(r"<\?xml\s[^>]*>", "", extra.text)
+    wrapper = parse_xml(text if "<!DOCTYPE" in text else f"<{root_tag}>{text}</{root_tag}>", extra.path)
+    return [element for top in wrapper for element in (top if top.tag == root_tag else [top])]
+
+
+def _fault(extra: Extra, element: Element, message: str) -> InputError:
+    return InputError(f"{extra.path}:{element.sourceline}: {message}")
+
+
+def _check_numbers(element: Element, extra: Extra) -> None:
+    for key, text in (*element.items(), (element.tag, element.text or "")):
+        if DECIMAL_COMMA.fullmatch(text.strip()) and key not in ("name", "param", "data"):
+            raise _fault(extra, element, f"'{key}' is '{text.strip()}'. Write a decimal point, not a comma.")
+
+
+def _check_urdf_names(root: Element, elements: list[Element], extra: Extra) -> Iterator[Finding]:
+    """What is not ours must be a whole joint, or a link that such a joint holds."""
+    ours = {tag: {each.get("name") for each in root.iterchildren(tag)} for tag in ("link", "joint")}
+    ends = [end for each in elements if each.tag == "joint" for end in each.iterchildren("parent", "child")]
+    links = ours["link"] | {each.get("name") for each in elements if each.tag == "link"}
+    for end in ends:
+        if (name := end.get("link", "")) not in links:
+            raise _fault(extra, end, f"There is no link '{name}'.{suggest(name, sorted(links)) or ' Add it.'}")
+    for element in elements:
+        tag, name = element.tag, element.get("name", "")
+        joined = any(end.get("link") == name if tag == "link" else end.getparent() is element for end in ends)
+        if tag in ours and name not in ours[tag] and not joined:
+            message = (
+                f"The robot has no {tag} '{name}', and this one is joined to nothing, so ROS will refuse the URDF."
+            )
+            hint = suggest(name, sorted(ours[tag])) or " Correct its name, or join it."
+            yield Finding("target.extra_key", "warning", name, f"{extra.path}:{element.sourceline}: {message}{hint}")
+
+
+def _check_mjcf_names(root: Element, elements: list[Element], extra: Extra) -> None:
+    theirs = [each for top in elements for each in top.iter()]
+    if any(each.tag in ("include", "attach", "replicate", "composite", "flexcomp") for each in theirs):
+        return  # these bring names that only MuJoCo knows
+    for kind in ("joint", "body", "site"):
+        known = {each.get("name", "") for each in (*root.iter(), *theirs) if each.tag.removeprefix("free") == kind}
+        for element, key in itertools.product(theirs, (kind, f"{kind}1", f"{kind}2")):
+            if (name := element.get(key)) and name not in {*known, "world"}:
+                raise _fault(
+                    extra, element, f"There is no {kind} '{name}'.{suggest(name, sorted(known)) or ' Add it.'}"
+                )
+
+
+def merge_elements(root: Element, elements: list[Element]) -> None:
     ours = {(element.tag, element.get("name")): element for element in root.iterchildren("link", "joint")}
-    for element in list(theirs) if theirs.tag == root.tag else [theirs]:
+    for element in elements:
         mine = ours.get((element.tag, element.get("name")))
         if mine is None:
             root.append(element)
@@ -39,57 +95,3 @@ def merge_xml(root: Element, extra: Extra | None) -> Element:
             else:
                 twin.attrib.update(child.attrib)
                 twin[:] = list(child) or list(twin)
-    return root
-
-
-class _Loader(yaml.SafeLoader):
-    """Reads 1e-3 as a number, as ROS does."""
-
-
-_Loader.add_implicit_resolver(
-    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), list("-+0123456789")
-)
-
-
-def merge_yaml(ours: dict[str, Any], extra: Extra | None) -> dict[str, Any]:
-    if extra is None:
-        return ours
-    parse_yaml(extra.text, extra.path)  # refuses a repeated key, and aliases without end
-    try:
-        theirs = yaml.load(extra.text.expandtabs(2), _Loader) or {}
-    except (yaml.YAMLError, ValueError) as problem:
-        mark = getattr(problem, "problem_mark", None)
-        reason = getattr(problem, "problem", problem)
-        raise InputError(f"{extra.path}:{mark.line + 1 if mark else 1}: This is not valid YAML: {reason}.") from None
-    if not isinstance(theirs, dict):
-        raise InputError(f"{extra.path}: This must map nodes to their ros__parameters.")
-    merged: dict[str, Any] = {}
-    leaves = _leaves(ours, ())
-    by_name = {".".join(path): path for path in leaves}  # ROS reads a.b and a: {b} as one parameter
-    for path, value in _leaves(theirs, ()).items():
-        path = by_name.get(".".join(path), path)
-        leaves[path] = _like(leaves.get(path), value)
-    for (*branches, key), value in leaves.items():
-        node = merged
-        for branch in branches:
-            node = node.setdefault(branch, {})
-            if not isinstance(node, dict):
-                raise InputError(
-                    f"{extra.path}: '{branch}' is a value, and cannot hold '{key}'. Check the indentation."
-                )
-        node[key] = value
-    return merged
-
-
-def _leaves(data: dict[Any, Any], path: tuple[str, ...]) -> dict[tuple[str, ...], Any]:
-    found: dict[tuple[str, ...], Any] = {}
-    for key, value in data.items():
-        found |= _leaves(value, (*path, str(key))) if isinstance(value, dict) else {(*path, str(key)): value}
-    return found
-
-
-def _like(ours: Any, theirs: Any) -> Any:
-    """A whole number where we have a double becomes one, since ROS would refuse it."""
-    if isinstance(ours, list) and ours and isinstance(theirs, list):
-        return [_like(ours[0], item) for item in theirs]
-    return float(theirs) if isinstance(ours, float) and type(theirs) is int else theirs

@@ -2,15 +2,13 @@
 
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 from lxml import etree
 
 from ..geometry.inertia import made_physical
-from ..model.assembly import Extra
 from ..model.robot import TOKEN_INERTIA, Robot
-from ..sources.carried import carried_elements, carried_text, references
-from .extras import merge_xml
+from ..sources.carried import carried_elements, references
+from .extras import merge_elements
 from .markup import Element
 from .output import Output
 
@@ -25,8 +23,7 @@ def add_carried(urdf: Element, robot: Robot, output: Output) -> None:
             output.omit(gone[0], f"its imported <{element.tag}>", "The robot has no link or joint of this name.")
         else:
             kept.append(element)
-    if kept:
-        merge_xml(urdf, Extra(Path("The carried URDF elements"), carried_text(kept)))
+    merge_elements(urdf, kept)
 
 
 def omit_carried(robot: Robot, output: Output) -> None:

@@ -24,7 +24,7 @@ def render(robot: Robot, stem: str, options: Options) -> Output:
     omit_rollers(robot, output)
     add_carried(root, robot, output)
     add_srdf(robot, output, f"{stem}.srdf")
-    output.add(f"{stem}.urdf", encode_xml(merge_xml(root, robot.extras.get("urdf"))))
+    output.add(f"{stem}.urdf", encode_xml(merge_xml(root, robot.extras.get("urdf"), output)))
     return output
 
 

@@ -303,12 +303,12 @@ def test_a_mesh_parented_to_an_imported_link_weighs_on_top(scene, shapes):
 def test_one_packages_mesh_is_not_taken_for_anothers():
     Path("pkg/meshes").mkdir(parents=True)
     trimesh.creation.box().export("pkg/meshes/m.stl")
-    theirs = link("a", mesh_visual("package://other/meshes/m.stl"))
+    theirs = link("a", mesh_visual("package://foreign/meshes/m.stl"))
     report = exported(urdf_file(theirs, name="pkg/urdf/r.urdf"))[1]
-    assert not report["findings"] and ("other", "the package's folder") in omissions(report)
+    assert not report["findings"] and ("foreign", "the package's folder") in omissions(report)
     ours = link("b", mesh_visual("package://pkg/meshes/m.stl")) + joint("j", "fixed", "a", "b")
     report = exported(urdf_file(theirs, ours, name="pkg/urdf/r.urdf"))[1]
-    assert "package://other/meshes/m.stl" in findings(report)["import.body_read"]
+    assert "package://foreign/meshes/m.stl" in findings(report)["import.body_read"]
 
 
 def test_a_misspelt_option_and_xacro_in_a_urdf_are_named():
@@ -324,3 +324,21 @@ def test_the_robot_keeps_its_name_and_a_namespace_is_ignored():
     Path("file.urdf").write_text(f'<robot name="rover" xmlns="http://www.ros.org">{link("a")}<gazebo/></robot>')
     path, report = exported("file.urdf")
     assert (report["robot"], report["mass_kg"]) == ("rover", 1) and "xmlns" not in path.read_text()
+
+
+def test_a_revolute_joint_without_limits_is_named():
+    report = exported(urdf_file(link("a"), link("b"), joint("j", "revolute", "a", "b")))[1]
+    assert "'j' has no <limit>" in findings(report)["import.value_changed"]
+
+
+@pytest.mark.parametrize(
+    ("inside", "words"),
+    [
+        ('<xacro:include filename="r.xacro"/>', "r.xacro includes itself"),
+        ('<xacro:include filename="$(find absent)/a.xacro"/>', "this: The package 'absent' is not found"),
+        (link("a") + link("b") + joint("j", "revolut", "a", "b"), "in the joint 'j'"),
+    ],
+)
+def test_a_fault_in_xacro_is_named(capfd, inside, words):
+    status, _, err = command(capfd, "check", urdf_file(inside, name="r.xacro"), "--xacro-arg", "h:=1")
+    assert status == 2 and words in err and "<class" not in err

@@ -116,7 +116,7 @@ def test_a_broken_policy_and_unknown_joints_are_refused(monkeypatch):
     path = linear_policy(np.zeros((26, 12)))
     Path("parts/linear.onnx").write_bytes(b"version https://git-lfs")
     assert "no ONNX model" in errors(path)["kinematics.policy_fits_legs"]
-    monkeypatch.setitem(sys.modules, "linkwright.runtime.linkwright_runtime.onnx_policy", None)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
     assert "pip install onnxruntime" in warnings(path)["kinematics.policy_fits_legs"]
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+import trimesh
 
 from tests.support.programs import command, cube, program
 
@@ -57,6 +58,8 @@ BAD_PARTS = [
     ("kind: Motor", "stated twice"),
     ("mass_kg: 0,2", "decimal point"),
     ("com_m: [0,1, 0, 0]", "decimal point"),
+    ("bodies: [{sphere: {radius_m: 0,06}}]", "decimal point"),
+    ("description: Motor: 12 V", "quote text"),
     ("mass_kg: .nan", "finite number"),
     ("stall_torque_nm: 2", "has no key"),
     ("bodies: [{box: [1, 0, 1]}]", "above 0"),
@@ -86,3 +89,17 @@ def test_a_damaged_mesh(capfd, damage):
     Path("cube.stl").write_bytes(damage(Path("cube.stl").read_bytes()))
     status, _, err = command(capfd, "check", path)
     assert status == 2 and f"{path}:1:" in err and "cube.stl cannot be read" in err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("m.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 ", "cut short"),
+        ("m.ply", trimesh.creation.box().export(file_type="ply", encoding="ascii")[:-20], "cut short"),
+        ("m.stl", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+    ],
+)
+def test_a_mesh_that_is_not_all_there(capfd, name, content, words):
+    Path(name).write_bytes(content)
+    status, _, err = command(capfd, "check", program(f'Component a(mesh = "{name}")'))
+    assert status == 2 and words in err

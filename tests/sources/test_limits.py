@@ -1,14 +1,11 @@
-"""Input past the stated limits is refused, and a mesh in the wrong unit gets a warning."""
+"""Input past the stated limits is refused."""
 
 import os
 from pathlib import Path
 
 import pytest
-import trimesh
 
-from linkwright.export import check
-from tests.support.programs import STARTERS, command, cube, findings, program
-from tests.support.urdfs import BOX, inertial, link, mesh_visual, urdf_file
+from tests.support.programs import STARTERS, command, cube, program
 
 ALIASES = "\n".join(f"k{k}: &a{k} [{', '.join([f'*a{k - 1}' if k else '1'] * 10)}]" for k in range(12))
 
@@ -75,24 +72,3 @@ def test_a_part_that_repeats_without_measure(capfd):
 def test_a_task_of_days(capfd):
     source = program(STARTERS["two_wheel"].read_text(), "Move(distance = 1e5, speed = 0.3)")
     assert "over 3600 s" in refusal(capfd, "drive", source)
-
-
-def warns_of_units(source):
-    return "units" in findings(check(source)).get("assembly.plausible_size", "")
-
-
-@pytest.mark.parametrize("size", [0.006, 0.1, 1.9])
-@pytest.mark.parametrize("factor", [0.001, 1, 1000])
-def test_a_mesh_a_thousand_times_too_big_or_small(size, factor):
-    trimesh.creation.box((size * factor,) * 3).export("m.stl")
-    mass = 500 * size**3
-    for source in (
-        program('Component a(mesh = "m.stl", density = 500)', name="dense"),
-        program(f'Component a(mesh = "m.stl", mass = {mass})', name="weighed"),
-        urdf_file(link("a", inertial(mass) + mesh_visual("m.stl") + f"<collision>{BOX}</collision>")),
-    ):
-        assert warns_of_units(source) == (factor != 1)
-
-
-def test_a_mass_bears_out_a_long_beam():
-    assert not warns_of_units(program(cube("beam", "scale = (80, 1, 1)", mass=40)))

@@ -12,12 +12,18 @@ from ..fields import NUMBER, Field, Node, Several
 from ..xml_text import Element
 
 
+def _named_place(element: Element) -> str:
+    """For expanded xacro, which has no lines."""
+    top = next(iter([element, *element.iterancestors()][-2:-1]), None)
+    return "" if top is None else f", in the {top.tag} '{top.get('name', '')}'"
+
+
 class Tag:
     """An element. Names match in any letter case."""
 
     def __init__(self, element: Element, path: Path) -> None:
         self.element, self.path = element, path
-        self.where = f"{path}:{element.sourceline}" if element.sourceline else str(path)
+        self.where = f"{path}:{element.sourceline}" if element.sourceline else f"{path}{_named_place(element)}"
         self.name = element.tag.lower()
         self._attributes = {key.lower(): value for key, value in element.attrib.items()}
         self._asked: set[str] = set()

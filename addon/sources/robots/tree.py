@@ -71,6 +71,6 @@ class ImportedTree:
             for joint in self.joints.values()
         )
         return Assembly(
-            self.name, tuple(placements), tuple(joints), (), tuple(self.findings),
+            self.name, tuple(placements), tuple(joints), (), tuple(dict.fromkeys(self.findings)),
             tuple(dict.fromkeys(self.omissions)), inputs=frozenset({real_path(self.path), *inputs}), carried=carried,
         )  # fmt: skip

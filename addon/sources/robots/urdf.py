@@ -163,6 +163,10 @@ class _Urdf:
                 self._changed(name, limit, f"The limits of '{name}' run backward, so they are swapped.")
             lower, upper = sorted((lower, upper))
             settings |= {"limits": ((lower, upper),), "values": (min(max(0.0, lower), upper),)}
+        elif kind == "revolute":
+            self._changed(
+                name, tag, f"'{name}' has no <limit>, so it turns without end. Add one, or make it continuous."
+            )
         elif lower or upper:
             self.tree.omit(name, "lower and upper", f"They mean nothing on a {kind} joint.")
         return settings
@@ -194,7 +198,7 @@ class _Urdf:
                     joints[name] = replace(joints[name], follows=leader, ratio=line[0], offset=line[1])
                 else:
                     message = f"'{name}' mimics '{leader}', which is no other moving joint, so it moves freely."
-                    self._changed(name, mimic, message + suggest(leader, joints))
+                    self._changed(name, mimic, message + suggest(leader, sorted(joints.keys() - {name})))
 
     def _own_hints(self) -> bool:
         """Take out what an export writes anew. Returns whether that fixed the robot to the world."""

@@ -1,5 +1,6 @@
 """Expand a xacro file into URDF, with the `xacro` package and no ROS."""
 
+import re
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -32,6 +33,8 @@ def expand_xacro(path: Path, options: Options) -> tuple[Element, set[Path]]:
 
     def parse(_: None, name: str) -> Any:
         file = as_found(Path(name.replace("\\", "/")))
+        if [real_path(each) for each in xacro.filestack if each].count(real_path(file)) > 2:
+            raise InputError(f"{file.name} includes itself. Break this cycle.")
         read.add(real_path(file))
         return minidom.parseString(etree.tostring(parse_xml(read_text(file), file)))
 
@@ -41,15 +44,15 @@ def expand_xacro(path: Path, options: Options) -> tuple[Element, set[Path]]:
             mock.patch.dict(lookups._eval_dict, find=find),
             mock.patch.object(xacro, "parse", parse),
         ):
-            arguments = dict(argument.split("=", 1) for argument in options.xacro_args)
+            arguments = dict(re.split(":?=", argument, maxsplit=1) for argument in options.xacro_args)
             text = xacro.process_file(str(path.absolute()), mappings=arguments).documentElement.toxml()
     except Exception as problem:  # an expression can raise anything
-        reason = " ".join(str(problem).split()).rstrip(".")
-        remedy = (
-            ""
-            if isinstance(getattr(problem, "exc", problem), LinkwrightError)
-            else " Mend it, or pass --xacro-arg NAME=VALUE."
-        )
+        cause: Any = problem
+        while getattr(cause, "exc", None):
+            cause = cause.exc
+        is_ours = isinstance(cause, LinkwrightError)
+        reason = " ".join(str(cause if is_ours else problem).split()).rstrip(".")
+        remedy = "" if is_ours else " Mend it, or pass --xacro-arg NAME=VALUE."
         raise InputError(f"{[path, *xacro.filestack][-1]}: xacro cannot expand this: {reason}.{remedy}") from None
     robot = parse_xml(text, path)
     for element in robot.iter():

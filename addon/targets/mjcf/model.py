@@ -70,7 +70,7 @@ class ModelWriter:
         for sensor in robot.sensors:
             add_sensor(sections, self.bodies[sensor.frame], sensor)
         self._report()
-        return merge_xml(sections.finish(), robot.extras.get("mjcf"))
+        return merge_xml(sections.finish(), robot.extras.get("mjcf"), self.output)
 
     def _too_deep(self) -> bool:
         depths = {self.robot.links[0].name: 1}

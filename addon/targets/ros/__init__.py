@@ -11,7 +11,7 @@ from ...model.findings import Finding
 from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
 from .. import gazebo
-from ..extras import merge_xml, merge_yaml
+from ..extras import merge_xml
 from ..imported import omit_carried
 from ..markup import encode_json, encode_xml, encode_yaml
 from ..meshes import MeshFiles
@@ -21,6 +21,7 @@ from ..urdf import UrdfWriter, add_srdf
 from . import nav2, simulators
 from .controllers import plan_controllers
 from .description import add_footprint, add_ros2_control, as_macro
+from .extra_parameters import merge_yaml
 from .package import cmake_lists, package_xml, readme, rviz_config
 from .world import Room
 
@@ -61,7 +62,9 @@ def render(robot: Robot, folder: str, options: Options, simulator: str | None = 
         output.add_runtime("linkwright_runtime/ros_drive.py", plan.drive_script)
         output.add("config/drive.json", encode_json(base_kinematics(robot.drive).to_data()))
     if plan.spawners or "controllers" in robot.extras:
-        output.add("config/controllers.yaml", encode_yaml(merge_yaml(plan.parameters, robot.extras.get("controllers"))))
+        output.add(
+            "config/controllers.yaml", encode_yaml(merge_yaml(plan.parameters, robot.extras.get("controllers"), output))
+        )
 
     launches, needs, servers = {"display": "display", "control": "control"}, list[str](), {}
     if simulator is None:
@@ -96,7 +99,7 @@ def render(robot: Robot, folder: str, options: Options, simulator: str | None = 
     add_srdf(robot, output, f"config/{robot.name}.srdf")
     for name, source in launches.items():
         output.copy(f"launch/{name}.launch.py", _LAUNCH / f"{source}.launch.py")
-    output.add(description, encode_xml(merge_xml(urdf, robot.extras.get("urdf"))))
+    output.add(description, encode_xml(merge_xml(urdf, robot.extras.get("urdf"), output)))
     output.files = list({file.path: file for file in output.files}.values())
     output.omissions = list(dict.fromkeys(output.omissions))
     folders = sorted({file.path.split("/")[0] for file in output.files})

@@ -15,9 +15,9 @@ from ...geometry.pose import Array
 from ...model.drive import Drive
 from ...model.findings import Finding
 from ...model.robot import BASE_FOOTPRINT, Robot, Sensor
-from ..extras import merge_yaml
 from ..markup import Element, add, document, encode_xml, encode_yaml
 from ..output import Output
+from .extra_parameters import merge_yaml
 from .world import Room
 
 Parameters = dict[str, Any]
@@ -94,7 +94,7 @@ def add_nav2(robot: Robot, drive: Drive, room: Room, distro: str, output: Output
             "Glue on a Lidar, such as lidar_360."
         )
         output.findings.append(Finding("target.nav2_has_lidar", "warning", robot.links[0].name, message))
-    output.add("config/nav2.yaml", encode_yaml(merge_yaml(parameters, robot.extras.get("nav2"))))
+    output.add("config/nav2.yaml", encode_yaml(merge_yaml(parameters, robot.extras.get("nav2"), output)))
     output.add("maps/room.pgm", room.map_image())
     output.add("maps/room.yaml", encode_yaml(room.map_description("room.pgm")))
     for name in ("navigate_to_pose", "navigate_through_poses") if steers else ():
