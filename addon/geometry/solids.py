@@ -143,7 +143,7 @@ def _analyse(mesh: Mesh) -> Solids:
 
 
 def _label_shells(mesh: Mesh) -> tuple[Array, Array, Array]:
-    """Close what the mesh's own topology closes, then weld what is left, exactly and then nearly."""
+    """Close what the mesh's own topology closes, then weld the open rims, exactly and then nearly."""
     count = len(mesh.triangles)
     labels, sign = np.full(count, -1), np.ones(count, dtype=np.int8)
     collapsed = np.zeros(count, dtype=bool)
@@ -151,25 +151,24 @@ def _label_shells(mesh: Mesh) -> tuple[Array, Array, Array]:
     # Several grids, since points that nearly coincide can lie across a line of one.
     grids = [lambda points, shift=shift: np.floor(points / step + shift) for shift in (0.37, 0.62, 0.87, 0.12)]
     keys: list[Callable[[Array], Array] | None] = [None, lambda points: points, *grids]
-    welded = np.arange(len(mesh.vertices))
+    welded, rim = np.arange(len(mesh.vertices)), np.zeros(0, dtype=int)
     for attempt, key in enumerate(keys):
         left = np.flatnonzero((labels < 0) & ~collapsed)
         if not len(left):
             break
         if key is not None:
-            used = np.unique(welded[mesh.triangles[left]])
-            first, groups = group_rows(key(mesh.vertices[used]))
-            if len(first) == len(used):
+            first, groups = group_rows(key(mesh.vertices[rim]))
+            if len(first) == len(rim):
                 continue
             target = np.arange(len(welded))
-            target[used] = used[first][groups]
+            target[rim] = rim[first][groups]
             welded = target[welded]
         triangles = welded[mesh.triangles[left]]
         a, b, c = triangles.T
         whole = (a != b) & (b != c) & (c != a)
         collapsed[left[~whole]] = True
         if whole.any():
-            found, sign[left[whole]] = close_shells(mesh.vertices, triangles[whole])
+            found, sign[left[whole]], rim = close_shells(mesh.vertices, triangles[whole])
             labels[left[whole]] = np.where(found < 0, -1, found + attempt * count)
     return labels, sign, collapsed
 

@@ -105,12 +105,18 @@ class _Edges:
         self.sharers = np.bincount(self.edge)[self.edge]
 
 
-def close_shells(vertices: Array, triangles: Array) -> tuple[Array, Array]:
-    """Each triangle's shell (-1 if it is in no closed one) and the sign that winds the shell consistently.
+def close_shells(vertices: Array, triangles: Array) -> tuple[Array, Array, Array]:
+    """Each triangle's shell (-1 if no closed one), the sign that winds it consistently, and the open rims' vertices.
 
     The sign is 0 for a wall inside a solid, as the Mirror and Array modifiers leave when they merge.
     """
     edges = _Edges(triangles)
+    shell, sign = _shells(vertices, triangles, edges)
+    rim = np.flatnonzero(edges.sharers != 2)
+    return shell, sign, np.unique(np.divmod(edges.keys[rim[shell[edges.triangle[rim]] < 0]], edges.span))
+
+
+def _shells(vertices: Array, triangles: Array, edges: _Edges) -> tuple[Array, Array]:
     patch, sign = _patches(vertices, triangles, edges)
     # A patch ends where an edge has one triangle, or more than two.
     rim = np.flatnonzero(edges.sharers != 2)
@@ -156,7 +162,7 @@ def _patches(vertices: Array, triangles: Array, edges: _Edges) -> tuple[Array, A
     a, b = edges.triangle[pairs], edges.triangle[pairs + 1]
     clash = edges.direction[pairs] == edges.direction[pairs + 1]
     if not clash.any():
-        return connected(count, a, b), np.ones(count, dtype=np.int8)
+        return _joined_faces(count, a, b).astype(np.int64), np.ones(count, dtype=np.int8)
     # Node 2t is triangle t as it is wound and 2t + 1 is it reversed.
     facing = connected(
         2 * count, np.concatenate([2 * a, 2 * a + 1]), np.concatenate([2 * b + clash, 2 * b + 1 - clash])
