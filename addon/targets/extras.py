@@ -52,7 +52,7 @@ def _check_urdf_names(root: Element, elements: list[Element], extra: Extra) -> I
     """What is not ours must be a whole joint, or a link that such a joint holds."""
     ours = {tag: {each.get("name") for each in root.iterchildren(tag)} for tag in ("link", "joint")}
     ends = [end for each in elements if each.tag == "joint" for end in each.iterchildren("parent", "child")]
-    links = ours["link"] | {each.get("name") for each in elements if each.tag == "link"}
+    links = ours["link"] | {each.get("name", "") for each in elements if each.tag == "link"}
     for end in ends:
         if (name := end.get("link", "")) not in links:
             raise _fault(extra, end, f"There is no link '{name}'.{suggest(name, sorted(links)) or ' Add it.'}")

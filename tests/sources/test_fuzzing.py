@@ -49,6 +49,12 @@ MECHANISM = "\n".join(
     ]
 )
 
+EXTRAS = {
+    "urdf": '<link name="z"/>\n<joint name="y" type="fixed">\n<parent link="a"/>\n<child link="z"/>\n</joint>\n',
+    "mjcf": '<mujoco>\n<sensor>\n<jointpos joint="j" cutoff="1.5"/>\n</sensor>\n</mujoco>\n',
+    "controllers": "controller_manager:\n  ros__parameters: &a\n    update_rate: 50\n    b: [1, 2]\nc: *a\n",
+}
+
 
 @st.composite
 def damaged(draw, text):
@@ -130,6 +136,14 @@ def test_a_damaged_robot_file(suffix, data, target):
         exported(program(MECHANISM), clean)
     Path(f"damaged.{suffix}").write_text(data.draw(damaged(clean.read_text())), encoding="utf-8")
     survives(f"damaged.{suffix}", target)
+
+
+@pytest.mark.parametrize(("kind", "target"), [("urdf", "urdf"), ("mjcf", "mjcf"), ("controllers", "ros")])
+@settings(fuzzed, max_examples=fuzzed.max_examples // 3)
+@given(st.data())
+def test_a_damaged_extra_file(kind, target, data):
+    Path("extra.txt").write_text(data.draw(damaged(EXTRAS[kind])), encoding="utf-8")
+    survives(program(MECHANISM, f'Extra({kind} = "extra.txt")'), target)
 
 
 @pytest.mark.parametrize("form", ["stl", "stl_ascii", "obj", "ply", "glb", "dae"])
