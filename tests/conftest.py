@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -8,6 +9,11 @@ from tests import tools
 from tests.tools.blender import Blender
 
 pytest.register_assert_rewrite("tests.support")
+
+
+def pytest_unconfigure():
+    # Hypothesis's callback would keep every module alive, and bpy hangs on exit unless it is freed.
+    gc.callbacks.clear()
 
 
 def _available(present, what):
