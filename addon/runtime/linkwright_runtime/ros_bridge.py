@@ -95,9 +95,9 @@ def _seconds(moment: Any) -> float:
 
 
 def run() -> None:
-    start_ros()
+    goes_on = start_ros()
     bridge = Bridge()
-    with contextlib.ExitStack() as closing, contextlib.suppress(KeyboardInterrupt):
+    with contextlib.ExitStack() as closing:
         closing.callback(rclpy.try_shutdown)
         closing.callback(bridge.destroy_node)
         viewer = None
@@ -106,7 +106,7 @@ def run() -> None:
 
             viewer = closing.enter_context(launch_passive(bridge.model, bridge.data))
         due = time.monotonic()
-        while viewer is None or viewer.is_running():
+        while goes_on() and (viewer is None or viewer.is_running()):
             with viewer.lock() if viewer else contextlib.nullcontext():
                 bridge.tick()
             if viewer:

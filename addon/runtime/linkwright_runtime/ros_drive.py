@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT-0
 """ROS 2 nodes that turn /cmd_vel into wheel or belt speeds, and those speeds into /odom."""
 
-import contextlib
 import json
 import math
 import signal
@@ -144,21 +143,23 @@ class TrackDrive(DriveNode):
         self._motion.publish(motion)
 
 
-def start_ros() -> None:
-    """Start rclpy so that SIGINT and SIGTERM raise KeyboardInterrupt."""
-    # With rclpy's own handlers, the context would be gone before the wheels are told to stop.
+def start_ros() -> Callable[[], bool]:
+    """Start rclpy, and return a function that tells whether to go on: until SIGINT or SIGTERM comes."""
+    # With rclpy's own handlers, the context would be gone before the wheels are told to stop. And a
+    # KeyboardInterrupt inside rclpy's native code comes out as another error.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    received: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda which, _: received.append(which))
+    return lambda: not received
 
 
 def run(node_class: type[DriveNode], name: str) -> None:
-    start_ros()
+    goes_on = start_ros()
     node = node_class(name)
     try:
-        with contextlib.suppress(KeyboardInterrupt):
-            while True:
-                rclpy.spin_once(node, timeout_sec=0.1)
+        while goes_on():
+            rclpy.spin_once(node, timeout_sec=0.1)
     finally:
         for _ in range(LAST_STOPS):
             node.send(node.base.command(STILL))
