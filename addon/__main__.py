@@ -8,7 +8,7 @@ def main() -> None:
     # These keep a command quick to start: no threads for our small matrices, and no collecting while importing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()
-    from .cli import run
+    from .commands.cli import run
 
     gc.freeze()
     gc.enable()

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from .compiler.design import Design, compile_design
 from .export import render_target
+from .files.access import is_confined
+from .files.output import File
+from .files.writer import write_files
 from .model.errors import InputError, RefusedError, require_module
 from .model.findings import Finding
 from .model.options import DEFAULT_OPTIONS, Options
-from .reading import Source, read_design
-from .report import Report, has_errors
+from .pipeline.loading import Source, read_design
+from .pipeline.report import Report, has_errors
 from .rules.task import unsupported_ways
 from .runtime.linkwright_runtime.kinematics import Twist
-from .sources.access import is_confined
-from .targets.output import File
-from .writer import write_files
 
 if TYPE_CHECKING:
     from .simulation.trial import Trial
@@ -46,7 +46,11 @@ def drive(
         require_module("matplotlib", "A plot")
     design = compile_design(read_design(source, options), options)
     if not twist and not design.assembly.task:
-        remedy = "Add a step such as Move, or pass --twist VX VY WZ." if design.gear else f"Add a Pose. {_GIVE_CHASSIS}"
+        remedy = (
+            "Add a step such as Move, or pass --twist VX VY WZ."
+            if design.drivetrain
+            else f"Add a Pose. {_GIVE_CHASSIS}"
+        )
         raise InputError(f"'{design.robot.name}' has no task. {remedy}")
     report, trial = start_trial(design, options, twist)
     report["trial"] = trial.run_twist(twist, seconds or DEFAULT_SECONDS) if twist else trial.run_task()
@@ -77,7 +81,7 @@ def start_trial(design: Design, options: Options, twist: Twist | None = None) ->
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), output.files)
         if is_confined() and (extra := design.robot.extras.get("mjcf")):
-            from .sources.robots.mjcf_loading import named_files
+            from .importers.mjcf.loading import named_files
 
             named_files(Path(folder) / "robot.xml", extra.text)
         try:
@@ -90,6 +94,6 @@ def start_trial(design: Design, options: Options, twist: Twist | None = None) ->
 
 
 def _twist_findings(design: Design, twist: Twist) -> list[dict[str, str]]:
-    if design.gear is None:
+    if design.drivetrain is None:
         raise InputError(f"'{design.robot.name}' has no chassis, so it takes no twist. {_GIVE_CHASSIS}")
     return [{"rule": rule, "severity": "error", "message": text} for rule, text in unsupported_ways(design, twist)]

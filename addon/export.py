@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from .compiler.design import Design, compile_design
+from .files.access import real_path
+from .files.output import File, Output
+from .files.update import REPORT_FILE, plan_update
+from .files.writer import remove_files, require_allowed, write_files
 from .model.errors import InputError, RefusedError, require_module, suggest
 from .model.options import DEFAULT_OPTIONS, Options
-from .reading import Source, is_scene, read_design
-from .report import Report, encode_report, has_errors, make_report
+from .pipeline.loading import Source, is_scene, read_design
+from .pipeline.report import Report, encode_report, has_errors, make_report
 from .rules import check_design
-from .sources.access import real_path
-from .targets.output import File, Output
-from .update import REPORT_FILE, plan_update
-from .writer import remove_files, require_allowed, write_files
 
 SUFFIXES = {
     "urdf": ".urdf",
@@ -97,10 +97,10 @@ def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIO
 def render_target(design: Design, source: Source, target: str, name: str, options: Options) -> tuple[Report, Output]:
     findings, output = check_design(design, target), Output()
     if target == "assembly":
-        output = _target_module("program").render(design, name)
+        output = importlib.import_module(".native.program_writer", __package__).render(design, name)
     elif target == "blend":
         require_module("bpy", "Writing a .blend file")
-        from .blender.scene.files import blend_writer
+        from .blender.edit.blend_writer import blend_writer
 
         from_scene = is_scene(source) and not (options.chassis or options.base)
         output.files.append(File(f"{name}.blend", blend_writer(None if from_scene else design)))

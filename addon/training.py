@@ -22,6 +22,9 @@ except ImportError as missing:
     sys.exit(f"error: Training needs {missing.name}. Run: pip install mujoco onnx")
 
 from .export import export
+from .files.markup import encode_yaml
+from .files.output import File
+from .files.writer import write_files
 from .geometry.pose import Array
 from .model.errors import InputError, LinkwrightError
 from .model.options import Options
@@ -29,9 +32,6 @@ from .runtime.linkwright_runtime.kinematics import Twist
 from .runtime.linkwright_runtime.legs import Policy, Walker
 from .runtime.linkwright_runtime.mujoco_driver import Driver
 from .runtime.linkwright_runtime.mujoco_legs import GAIT_PERIOD_S, GaitControl, PolicyControl
-from .targets.markup import encode_yaml
-from .targets.output import File
-from .writer import write_files
 
 OBSERVED = ("gyro", "gravity", "joint_positions", "command", "lag", "clock")
 ACTION_SCALE, RATE_HZ = 0.5, round(1 / GAIT_PERIOD_S)

@@ -1,1 +1,1 @@
-"""Everything that needs Blender: `scene` reads and builds scenes, and `ui` is the interface."""
+"""Everything that needs Blender."""

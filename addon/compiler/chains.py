@@ -1,6 +1,5 @@
 """A design's joints as chains of one-value joints."""
 
-from ..drives.gear import motor_rating
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..model.assembly import Joint, Motion
@@ -8,15 +7,16 @@ from ..model.drive import Rating
 from ..model.layout import Layout
 from ..model.options import DEFAULT_EFFORT, DEFAULT_VELOCITY, Options
 from ..model.robot import LinkJoint, Mimic
-from .loops import Posture
+from .joint_state import JointState
+from .mobile.drivetrain import motor_rating
 from .names import Names
 
 
 class Chains:
-    def __init__(self, layout: Layout, posture: Posture, names: Names, options: Options) -> None:
-        self.layout, self.posture, self.names, self.options = layout, posture, names, options
+    def __init__(self, layout: Layout, joint_state: JointState, names: Names, options: Options) -> None:
+        self.layout, self.joint_state, self.names, self.options = layout, joint_state, names, options
         self.defaulted: list[str] = []  # the joints that got a default effort or velocity
-        self._leaders = {lead.leader[0] for lead in posture.leads.values()}
+        self._leaders = {lead.leader[0] for lead in joint_state.leads.values()}
         # Names go with values, so they do not depend on the way the tree runs through the joint.
         self._steps: dict[str, list[str]] = {}
         self._between: dict[str, list[str]] = {}
@@ -48,7 +48,7 @@ class Chains:
         steps = []
         for position, k in enumerate(range(len(joint.motions))[::way]):
             dof, motion = (joint.name, k), joint.motions[k]
-            lead = self.posture.leads.get(dof)
+            lead = self.joint_state.leads.get(dof)
             steps.append(
                 LinkJoint(
                     self._steps[joint.name][k],
@@ -56,8 +56,8 @@ class Chains:
                     links[position + 1],
                     pose.IDENTITY if position else origin,
                     Motion(motion.slides, motion.axis * way),
-                    driven=not (joint.passive or lead or dof in self.posture.carried),
-                    value=self.posture.values[dof],
+                    driven=not (joint.passive or lead or dof in self.joint_state.dependent_dofs),
+                    value=self.joint_state.values[dof],
                     limits=joint.limits[k],
                     effort=effort,
                     velocity=velocity,

@@ -12,7 +12,7 @@ from ..model.findings import at
 from ..model.part import Body, Part
 from ..model.robot import LinkJoint
 from ..model.stance import legs_of, segment_name
-from .mass import DEFAULT_DENSITY, weigh
+from .mass import DEFAULT_DENSITY, mass_properties
 
 SATURATES_AT_RAD = 0.1  # a servo that states no stiffness gives all its torque this far from its target
 
@@ -68,7 +68,7 @@ def _with_masses(placement: Placement) -> list[Body]:
 
     def by_density(body: Body) -> float:
         alone = Part(part.ref, bodies=(replace(body, added=False),), density=part.density or DEFAULT_DENSITY)
-        return weigh(replace(placement, part=alone)).inertia.mass
+        return mass_properties(replace(placement, part=alone)).inertia.mass
 
     masses = {body: by_density(body) for body in part.bodies if body.role != "collision" and body.solids}
     own = [body for body in masses if not body.added]

@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..drives.contact import contact_shapes
-from ..drives.gear import motor_rating
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..geometry.primitives import Sphere
@@ -13,14 +11,17 @@ from ..model.assembly import Motion, Placement
 from ..model.drive import Drive, Rating, Wheel
 from ..model.findings import Finding
 from ..model.layout import Edge, Layout
+from ..model.names import legal_name
 from ..model.options import Options
 from ..model.part import BASE_KIND, SENSOR_KINDS, Part
 from ..model.robot import TOKEN_INERTIA, WORLD, Link, LinkJoint, Loop, Robot, Sensor, Shape
 from ..model.stance import Leg, Stance, legs_of
 from .chains import Chains
 from .legs import Segment, split_legs
-from .mass import Weight, weigh
-from .names import Names, legal_name
+from .mass import Weight, mass_properties
+from .mobile.contact import contact_shapes
+from .mobile.drivetrain import motor_rating
+from .names import Names
 from .shapes import make_shapes
 
 _TOPICS = {"Lidar": "/scan", "Imu": "/imu", "Camera": "/camera/image_raw"}
@@ -69,17 +70,17 @@ class LinkTree:
             sensors,
             assembly.extras,
             stance=self._stance(),
-            carried=self._carried(),
+            passthrough_xml=self._carried(),
         )
 
     def _carried(self) -> str:
         assembly = self.layout.assembly
-        if not assembly.carried:
+        if not assembly.passthrough_xml:
             return ""
-        from ..sources.carried import renamed
+        from ..files.passthrough_xml import renamed
 
         links = {p.link_name or p.name: self.names.links[p.name] for p in assembly.placements}
-        return renamed(assembly.carried, links, self.names.joints)
+        return renamed(assembly.passthrough_xml, links, self.names.joints)
 
     def _stance(self) -> Stance | None:
         chassis = self.layout.assembly.root
@@ -165,7 +166,7 @@ class LinkTree:
         name = placement.name
         self._part_in_link[name] = part_in_link
         if placement.part not in self._weights:
-            self._weights[placement.part] = weigh(placement)
+            self._weights[placement.part] = mass_properties(placement)
             self.findings += self._weights[placement.part].findings
         fixed, legs = self._split.get(name, (placement, {}))
         self._links.append(self._link(self.names.links[name], fixed, part_in_link))
@@ -174,7 +175,7 @@ class LinkTree:
 
     def _link(self, link: str, placement: Placement, part_in_link: Array) -> Link:
         name = placement.name
-        inertia, shapes = (self._weights.get(placement.part) or weigh(placement)).inertia, self._shapes[name]
+        inertia, shapes = (self._weights.get(placement.part) or mass_properties(placement)).inertia, self._shapes[name]
         if name in self._contact:
             shapes = replace(shapes, collisions=(self._contact[name].moved(pose.invert(self.layout.zero[name])),))
         return Link(

@@ -31,11 +31,11 @@ def weighs_by_hull(part: Part) -> bool:
     return stated and bool(part.bodies) and not any(body.solids for body in part.bodies)
 
 
-def weigh(placement: Placement) -> Weight:
+def mass_properties(placement: Placement) -> Weight:
     part, weight = placement.part, Weight()
     if added := tuple(replace(body, added=False) for body in part.bodies if body.added):
         own = replace(part, bodies=tuple(body for body in part.bodies if not body.added))
-        both = [weigh(replace(placement, part=each)) for each in (own, Part(part.ref, bodies=added))]
+        both = [mass_properties(replace(placement, part=each)) for each in (own, Part(part.ref, bodies=added))]
         inertias = [each.inertia for each in both if each.inertia is not TOKEN_INERTIA] or [TOKEN_INERTIA]
         return Weight(combine(inertias), [finding for each in both for finding in each.findings])
     if part.verbatim and part.mass and part.com and part.inertia:

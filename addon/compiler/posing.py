@@ -17,7 +17,7 @@ Values = Mapping[Dof, float]
 
 
 @dataclass(frozen=True)
-class Lead:
+class MimicSource:
     leader: Dof
     ratio: float
     offset: float
@@ -33,11 +33,11 @@ def stated_values(layout: Layout) -> dict[Dof, float]:
     return {(joint.name, k): value for joint in layout.joints for k, value in enumerate(joint.values)}
 
 
-def find_leads(layout: Layout) -> dict[Dof, Lead]:
+def find_leads(layout: Layout) -> dict[Dof, MimicSource]:
     """Each following value's first leader. ROS follows one level only, so chains are multiplied out."""
     joints = {joint.name: joint for joint in layout.joints}
     follows = {name: joint.follows if joint.follows in joints else None for name, joint in joints.items()}
-    leads: dict[Dof, Lead] = {}
+    leads: dict[Dof, MimicSource] = {}
     for name in dependency_order(follows, joints, "follows"):
         joint, leader_name = joints[name], follows[name]
         if leader_name is None or not joint.motions:
@@ -48,12 +48,14 @@ def find_leads(layout: Layout) -> dict[Dof, Lead]:
             raise InputError(at(joint.where, f"{message} Choose a leader of the same kind."))
         for k in range(count):
             leader = (leader_name, available - count + k)
-            first = leads.get(leader, Lead(leader, 1.0, 0.0))
-            leads[name, k] = Lead(first.leader, joint.ratio * first.ratio, joint.ratio * first.offset + joint.offset)
+            first = leads.get(leader, MimicSource(leader, 1.0, 0.0))
+            leads[name, k] = MimicSource(
+                first.leader, joint.ratio * first.ratio, joint.ratio * first.offset + joint.offset
+            )
     return leads
 
 
-def with_followers(values: Values, leads: Mapping[Dof, Lead]) -> dict[Dof, float]:
+def with_followers(values: Values, leads: Mapping[Dof, MimicSource]) -> dict[Dof, float]:
     return {**values, **{dof: values[lead.leader] * lead.ratio + lead.offset for dof, lead in leads.items()}}
 
 

@@ -17,11 +17,11 @@ from ..geometry.pose import Array
 from ..geometry.solids import analyse_together, find_solids
 from ..model.assembly import Placement
 from ..model.errors import InputError, require_module
+from ..model.names import NamePool
 from ..model.options import Options
 from ..model.part import Body, Part
 from ..model.robot import Shape, Surface
 from .mass import weighs_by_hull
-from .names import NamePool
 
 MAX_STL_TRIANGLES = 200_000  # MuJoCo refuses a larger STL
 

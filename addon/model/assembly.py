@@ -182,7 +182,7 @@ class Assembly:
     omissions: tuple[Omission, ...] = ()
     extras: Mapping[str, Extra] = field(default_factory=dict)  # by the names in EXTRA_KINDS
     inputs: frozenset[Path] = frozenset()  # the files it was read from
-    carried: str = ""  # the elements of imported URDFs that only a URDF export writes
+    passthrough_xml: str = ""  # the elements of imported URDFs that only a URDF export writes
 
     @property
     def root(self) -> Placement:

@@ -131,7 +131,7 @@ class Robot:
     extras: Mapping[str, Extra] = field(default_factory=dict)
     no_contact: Mapping[tuple[str, str], str] = field(default_factory=dict)  # link pairs, with SRDF's reason
     stance: Stance | None = None  # in place of a drive
-    carried: str = ""
+    passthrough_xml: str = ""
 
     @property
     def centre(self) -> Array | None:

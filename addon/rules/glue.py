@@ -46,7 +46,7 @@ def connectors_met(design: Design) -> Iterator[Finding]:
 def _is_mount(design: Design, socket: Socket) -> bool:
     """Whether `assembly.wheel_mounts_filled` already judges what is on the connector."""
     on_chassis = socket.part == design.assembly.root.name and not design.layout.connector(socket).accepts
-    return on_chassis and design.gear is not None and not design.layout.connector(socket).driveline
+    return on_chassis and design.drivetrain is not None and not design.layout.connector(socket).driveline
 
 
 def placed_as_shown(design: Design) -> Iterator[Finding]:
@@ -59,7 +59,7 @@ def placed_as_shown(design: Design) -> Iterator[Finding]:
     ]
     if not derived:
         return
-    home = part_poses(layout, design.posture.values)
+    home = part_poses(layout, design.joint_state.values)
     for placement in derived:
         stands, belongs = placement.shown, home[placement.name]
         if stands is None:

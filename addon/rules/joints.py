@@ -20,7 +20,7 @@ def default_limits(design: Design) -> Iterator[Finding]:
 def values_in_limits(design: Design) -> Iterator[Finding]:
     for joint in design.layout.joints:
         for k, limits in enumerate(joint.limits):
-            value = design.posture.values[joint.name, k]
+            value = design.joint_state.values[joint.name, k]
             if limits and not limits[0] - 1e-6 <= value <= limits[1] + 1e-6:
                 message = (
                     f"'{joint.name}' is at {value:g}, outside its limits ({limits[0]:g}, {limits[1]:g}), so a "

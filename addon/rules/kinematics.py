@@ -7,9 +7,9 @@ import numpy as np
 
 from ..compiler.design import Design
 from ..compiler.glue import MEETS_WITHIN_M, MEETS_WITHIN_RAD
-from ..drives.contact import ON_GROUND_WITHIN_M, foot_points, support_points
-from ..drives.motion import base_kinematics
-from ..drives.slope import LEAST_ACCELERATION, tipping_acceleration
+from ..compiler.mobile.contact import ON_GROUND_WITHIN_M, foot_points, support_points
+from ..compiler.mobile.motion import base_kinematics
+from ..compiler.mobile.slope import LEAST_ACCELERATION, tipping_acceleration
 from ..geometry import pose
 from ..geometry.planar import convex_outline, edge_clearances
 from ..model.chassis import FRONT_LEFT, REAR_RIGHT

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..compiler.design import Design
-from ..drives.contact import foot_points
-from ..drives.walking import joint_motions, lift_demands, servo_load, supporting_sets, walker_of
+from ..compiler.mobile.contact import foot_points
+from ..compiler.mobile.walking import joint_motions, lift_demands, servo_load, supporting_sets, walker_of
 from ..geometry import pose
 from ..geometry.planar import convex_outline, edge_clearances
 from ..model.assembly import Socket
@@ -24,7 +24,7 @@ MOST_OVERHANG = 0.2
 
 def legs_mounted(design: Design) -> Iterator[Finding]:
     chassis, layout = design.assembly.root, design.layout
-    walks = design.gear is not None and design.gear.type.walks
+    walks = design.drivetrain is not None and design.drivetrain.type.walks
     mounts = [Socket(chassis.name, name) for name in chassis.part.connectors if walks and name.startswith(LEG_MOUNT)]
     for leg in design.assembly.placements:
         if leg.kind == "Leg" and layout.seats.get(leg.name) not in mounts:
@@ -143,6 +143,6 @@ def policy_fits_legs(design: Design) -> Iterator[Finding]:
 
 
 def supports_chassis(design: Design, target: str) -> Iterator[Finding]:
-    if target.startswith("ros") and design.gear and design.gear.type.walks:
+    if target.startswith("ros") and design.drivetrain and design.drivetrain.type.walks:
         message = f"The {target} target has no controller for a Legged base. Export to mjcf, in which it walks."
         yield error("target.supports_chassis", design.assembly.root, message)

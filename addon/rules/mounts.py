@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ..compiler.design import Design
-from ..drives.gear import Gear, Station
-from ..drives.treads import measure_tread
+from ..compiler.mobile.drivetrain import Drivetrain, WheelMount
+from ..compiler.mobile.treads import measure_tread
 from ..model.assembly import Placement, Socket
 from ..model.chassis import CASTER_MOUNT, SHAFT
 from ..model.findings import Finding, error, listed
@@ -15,7 +15,7 @@ OFF_AXIS_SHARE = 0.01  # of the radius
 
 
 def mounts_filled(design: Design) -> Iterator[Finding]:
-    gear, chassis = design.gear, design.assembly.root
+    gear, chassis = design.drivetrain, design.assembly.root
     if gear is None:
         return
     for station in gear.stations:
@@ -27,8 +27,8 @@ def mounts_filled(design: Design) -> Iterator[Finding]:
         yield error(FILLED, chassis, message)
 
 
-def _station_faults(station: Station, gear: Gear, chassis: Placement) -> Iterator[Finding]:
-    mount, motor, carried, wanted = station.mount, station.motor, station.carried, gear.type.wheel_kind
+def _station_faults(station: WheelMount, gear: Drivetrain, chassis: Placement) -> Iterator[Finding]:
+    mount, motor, carried, wanted = station.mount, station.motor, station.wheel, gear.type.wheel_kind
     if station.connector is None:
         message = f"A {gear.type.name} chassis needs a connector '{mount}'. Add it to '{chassis.part.ref}'."
         yield error(FILLED, chassis, message)
@@ -59,7 +59,7 @@ def _station_faults(station: Station, gear: Gear, chassis: Placement) -> Iterato
 
 
 def casters_mounted(design: Design) -> Iterator[Finding]:
-    gear, chassis = design.gear, design.assembly.root
+    gear, chassis = design.drivetrain, design.assembly.root
     if gear is None:
         return
     mounts = [name for name in chassis.part.connectors if name.startswith(CASTER_MOUNT)]
@@ -77,9 +77,9 @@ def casters_mounted(design: Design) -> Iterator[Finding]:
 
 def gear_has_a_place(design: Design) -> Iterator[Finding]:
     """Every wheel, track, motor and caster does a job."""
-    assembly, layout, gear = design.assembly, design.layout, design.gear
+    assembly, layout, gear = design.assembly, design.layout, design.drivetrain
     stations, seats = (gear.stations, gear.seats) if gear else ((), ())
-    busy = {part.name for station in stations for part in (station.motor, station.carried) if part}
+    busy = {part.name for station in stations for part in (station.motor, station.wheel) if part}
     busy |= {seat.motor.name for seat in seats if seat.motor}
     servos = {joint.motor for joint in assembly.joints} | {p.steering_motor for p in assembly.placements}
     for placement in assembly.placements:
@@ -123,7 +123,7 @@ def wheel_on_axis(design: Design) -> Iterator[Finding]:
 
 
 def driveline_allowed(design: Design) -> Iterator[Finding]:
-    gear = design.gear
+    gear = design.drivetrain
     if gear is None:
         return
     allowed = [*map(set, gear.type.drivelines), *({mount} for mount in gear.type.mounts)]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ..compiler.design import Design
-from ..drives.motion import base_kinematics
-from ..drives.task import MOTION_KINDS, step_twist
-from ..drives.walking import walker_of
+from ..compiler.mobile.motion import base_kinematics
+from ..compiler.mobile.task import MOTION_KINDS, step_twist
+from ..compiler.mobile.walking import walker_of
 from ..model.assembly import CHECK_KINDS, Joint
 from ..model.findings import Finding, error, warning
 from ..model.part import WHEEL_KINDS
@@ -18,7 +18,7 @@ MUJOCO_TARGETS = ("mjcf", "ros-mujoco-nav2")
 
 def unsupported_ways(design: Design, twist: Twist) -> Iterator[tuple[str, str]]:
     """The rule and the message for each part of a twist that the base cannot do."""
-    (vx, vy, wz), kind = twist, design.gear.type if design.gear else None
+    (vx, vy, wz), kind = twist, design.drivetrain.type if design.drivetrain else None
     this = f"A {kind.name} base" if kind else "A robot without a chassis"
     if kind and kind.walks:
         figures = design.assembly.root.part.figures
@@ -45,7 +45,7 @@ def motions_supported(design: Design) -> Iterator[Finding]:
             yield error("task.speed_within_limits", step, f"This {step.kind} has a speed of 0 and never ends. Set one.")
         elif faults := list(unsupported_ways(design, twist := step_twist(step)[0])):
             yield from (error(rule, step, message) for rule, message in faults)
-        elif design.gear is None:
+        elif design.drivetrain is None:
             message = f"A robot without a chassis cannot {step.kind}. Add one, or remove the step."
             yield error("task.needs_a_chassis", step, message)
         elif base and step.kind == "Arc" and step.numbers["radius"] < base.min_turning_radius - 1e-6:
@@ -65,7 +65,7 @@ def motions_supported(design: Design) -> Iterator[Finding]:
 
 def _is_driven(joint: Joint, design: Design) -> bool:
     last = (joint.name, len(joint.motions) - 1)
-    return not (joint.passive or last in design.posture.leads or last in design.posture.carried)
+    return not (joint.passive or last in design.joint_state.leads or last in design.joint_state.dependent_dofs)
 
 
 def poses_possible(design: Design) -> Iterator[Finding]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..compiler.design import Design
+from ..files.meshes.loading import MESH_SUFFIXES
 from ..geometry import pose
 from ..geometry.mesh import Mesh, bounds, extent
 from ..geometry.pose import Array
 from ..model.findings import Finding, warning
 from ..model.part import Part
-from ..sources.mesh_files import MESH_SUFFIXES
 
 # Any part from 5 mm to 2 m leaves this range when it is a thousand times too big or too small.
 PLAUSIBLE_SIZES_M = (0.002, 5.0)

@@ -11,7 +11,7 @@ import mujoco
 import numpy as np
 
 from ..compiler.design import Design
-from ..drives.task import MOTION_KINDS, step_twist
+from ..compiler.mobile.task import MOTION_KINDS, step_twist
 from ..geometry.mesh import extent
 from ..geometry.pose import Array, Vector
 from ..model.assembly import CHECK_KINDS, Step

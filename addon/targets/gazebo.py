@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from ..drives.contact import FRICTION, support_points
-from ..drives.motion import track_width
-from ..drives.slope import GRAVITY
+from ..compiler.mobile.contact import FRICTION, support_points
+from ..compiler.mobile.motion import track_width
+from ..compiler.mobile.slope import GRAVITY
+from ..files.markup import Element, add, add_each, tidy
 from ..geometry import pose
 from ..model.drive import Drive
 from ..model.robot import Robot, Sensor
-from .markup import Element, add, add_each, tidy
 
 NAMESPACES = {"gz": "http://gazebosim.org/schema"}
 SIDEWAYS_FRICTION = 0.9 * FRICTION  # of a base that skids

@@ -2,16 +2,16 @@
 
 import math
 
-from ..drives.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
-from ..drives.slope import controller_acceleration
+from ..compiler.mobile.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
+from ..compiler.mobile.slope import controller_acceleration
+from ..files.markup import Element, add, add_each, encode_json, rpy
+from ..files.output import Output
 from ..geometry import pose
 from ..model.drive import Drive
 from ..model.robot import LinkJoint, Robot
 from ..runtime.linkwright_runtime.kinematics import ACTUATOR_TOPIC
 from .balls import BallJoint
 from .gazebo import add_system
-from .markup import Element, add, add_each, encode_json, rpy
-from .output import Output
 
 STEERING_GAIN = 10  # per second; the default lags enough to widen a turn by 8%
 

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from lxml import etree
 
+from ..files.markup import Element
+from ..files.output import Output
+from ..files.passthrough_xml import passthrough_elements, references
 from ..geometry.inertia import made_physical
 from ..model.robot import TOKEN_INERTIA, Robot
-from ..sources.carried import carried_elements, references
 from .extras import merge_elements
-from .markup import Element
-from .output import Output
 
 
 def add_carried(urdf: Element, robot: Robot, output: Output) -> None:
     """All but those that name a link or a joint which the robot does not have."""
     known = {"link": set(robot.link), "joint": {joint.name for joint in robot.joints}}
     known["either"], kept = known["link"] | known["joint"], []
-    for element in carried_elements(robot.carried):
+    for element in passthrough_elements(robot.passthrough_xml):
         gone = [owner.get(key) for owner, key, kind in references(element) if owner.get(key) not in known[kind]]
         if gone:
             output.omit(gone[0], f"its imported <{element.tag}>", "The robot has no link or joint of this name.")
@@ -28,7 +28,7 @@ def add_carried(urdf: Element, robot: Robot, output: Output) -> None:
 
 def omit_carried(robot: Robot, output: Output) -> None:
     counts = Counter[str]()
-    for element in carried_elements(robot.carried):
+    for element in passthrough_elements(robot.passthrough_xml):
         inside = element.tag in ("link", "joint")
         counts.update(f"<{etree.QName(each).localname}>" for each in (element if inside else [element]))
         counts.update(f"'{etree.QName(key).localname}'" for key in element.attrib if inside and key != "name")

@@ -1,7 +1,7 @@
 """What several targets cannot state about a base."""
 
+from ..files.output import Output
 from ..model.robot import Robot
-from .output import Output
 
 
 def omit_unstated_wheel_limits(robot: Robot, output: Output) -> None:

@@ -1,19 +1,19 @@
 """The `sdf` target."""
 
-from ..compiler.names import NamePool
+from ..files.markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
+from ..files.meshes.writing import MeshWriter
+from ..files.output import Output
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..geometry.primitives import Box, Sphere, kind_of
+from ..model.names import NamePool
 from ..model.options import Options
 from ..model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
 from . import gazebo
 from .balls import BallJoint, with_ball_joints
 from .gazebo_systems import add_drive_systems, add_joint_servos
 from .imported import omit_carried, with_possible_inertias
-from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
-from .meshes import MeshFiles
 from .omissions import omit_belts, omit_unstated_wheel_limits, omit_walking
-from .output import Output
 
 UNLIMITED = 1e16  # SDFormat's word for no limit
 
@@ -21,7 +21,7 @@ UNLIMITED = 1e16  # SDFormat's word for no limit
 def render(robot: Robot, stem: str, options: Options) -> Output:
     output = Output()
     robot = with_possible_inertias(with_ball_joints(robot), output)
-    root = _SdfWriter(robot, output, MeshFiles(output, stem), options).describe()
+    root = _SdfWriter(robot, output, MeshWriter(output, stem), options).describe()
     _rename_clashing_links(root, robot, output)
     omit_carried(robot, output)
     output.add(f"{stem}.sdf", encode_xml(root))
@@ -44,7 +44,7 @@ def _rename_clashing_links(root: Element, robot: Robot, output: Output) -> None:
 
 
 class _SdfWriter:
-    def __init__(self, robot: Robot, output: Output, meshes: MeshFiles, options: Options) -> None:
+    def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, options: Options) -> None:
         self.robot, self.output, self.meshes, self.options = robot, output, meshes, options
 
     def describe(self) -> Element:

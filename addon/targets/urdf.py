@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..files.markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
+from ..files.meshes.writing import MaterialNames, MeshWriter
+from ..files.output import Output
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..geometry.primitives import Box, Capsule, Cylinder, Sphere
@@ -10,17 +13,14 @@ from ..model.options import Options
 from ..model.robot import TOKEN_INERTIA, WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
 from .extras import merge_xml
 from .imported import add_carried
-from .markup import Element, add, add_each, document, encode_xml, rpy, tidy, xyz
-from .meshes import MaterialNames, MeshFiles
 from .omissions import omit_belts, omit_rollers, omit_unstated_wheel_limits, omit_walking
-from .output import Output
 
 UNLIMITED_SLIDE_M = 1000.0
 
 
 def render(robot: Robot, stem: str, options: Options) -> Output:
     output = Output()
-    root = UrdfWriter(robot, output, MeshFiles(output, stem), options.mesh_prefix or "", options).describe()
+    root = UrdfWriter(robot, output, MeshWriter(output, stem), options.mesh_prefix or "", options).describe()
     omit_rollers(robot, output)
     add_carried(root, robot, output)
     add_srdf(robot, output, f"{stem}.srdf")
@@ -38,7 +38,7 @@ def add_srdf(robot: Robot, output: Output, path: str) -> None:
 
 
 class UrdfWriter:
-    def __init__(self, robot: Robot, output: Output, meshes: MeshFiles, prefix: str, options: Options) -> None:
+    def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, prefix: str, options: Options) -> None:
         self.robot, self.output, self.meshes, self.prefix = robot, output, meshes, prefix
         self.mesh_format = options.mesh_format
         self.materials = MaterialNames()

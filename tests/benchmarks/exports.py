@@ -20,7 +20,7 @@ import riggen
 
 import linkwright
 from linkwright.export import export
-from linkwright.sources.library import starters
+from linkwright.native.library import starters
 from tests.support import big
 
 MILLION = 1_000_000

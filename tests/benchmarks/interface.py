@@ -8,9 +8,9 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from linkwright.blender.scene.gluing import Workbench
+from linkwright.blender.edit.gluing import Workbench
 from linkwright.blender.ui.aiming import Aimer
-from linkwright.sources.library import Library, starters
+from linkwright.native.library import Library, starters
 
 PARTS, FRAME_MS = 500, 16
 

@@ -12,7 +12,7 @@ import trimesh
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from linkwright.blender.scene import reader
+from linkwright.blender.read import reader
 from linkwright.model.errors import InputError
 from tests.support.programs import exported, findings, omissions
 from tests.support.readers import Mjcf, Urdf

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 
 import linkwright
 from linkwright.blender.ui import browser, catalogue, live
-from linkwright.sources.library import Library
+from linkwright.native.library import Library
 from tests.support.programs import STARTERS, exported, findings
 from tests.support.scenes import add_component, add_joint, add_mesh, box, export_scene, reopen, shown
 

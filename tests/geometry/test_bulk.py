@@ -7,11 +7,11 @@ import pytest
 import trimesh
 from numpy.testing import assert_allclose
 
+from linkwright.files.meshes.stl import decode_stl
 from linkwright.geometry.bulk import sorted_with_order
 from linkwright.geometry.inertia import combine
 from linkwright.geometry.mesh import Mesh
 from linkwright.geometry.solids import analyse_together, find_solids
-from linkwright.geometry.stl import decode_stl
 from tests.support.big import halved, torus
 from tests.support.scenes import box
 

@@ -8,9 +8,9 @@ from scipy.optimize import linprog
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
+from linkwright.files.meshes.obj import decode_obj
 from linkwright.geometry import pose
 from linkwright.geometry.hull import convex_hull, hulls_touch
-from linkwright.geometry.obj import decode_obj
 
 RANDOM = np.random.RandomState(1)
 CLOUDS = {

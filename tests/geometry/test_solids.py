@@ -6,11 +6,11 @@ import trimesh
 from numpy.testing import assert_allclose
 from scipy.spatial import ConvexHull
 
+from linkwright.files.meshes.stl import decode_stl, encode_stl
 from linkwright.geometry.inertia import combine
 from linkwright.geometry.mesh import Mesh
 from linkwright.geometry.primitives import Capsule, Cylinder, Sphere, exact_inertia
 from linkwright.geometry.solids import find_solids
-from linkwright.geometry.stl import decode_stl, encode_stl
 
 
 def box(size=1.0, at=(0, 0, 0), inverted=False):

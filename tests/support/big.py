@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import trimesh
 
-from linkwright.blender.scene.builder import Builder
+from linkwright.blender.edit.builder import Builder
 from tests.support.oracle import frame
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import trimesh
 
-from linkwright import cli
+from linkwright.commands import cli
 from linkwright.export import check, export
 from linkwright.model.options import Options
-from linkwright.sources.library import starters
+from linkwright.native.library import starters
 
 STARTERS = starters()
 LEGGED_STARTERS = ("quadruped", "hexapod", "quadruped_policy")

@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 import yaml
 
-from linkwright.sources.library import Library
+from linkwright.native.library import Library
 from tests.support.programs import STARTERS, program
 
 

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from linkwright.compiler.design import compile_design
-from linkwright.drives.motion import base_kinematics
+from linkwright.compiler.mobile.motion import base_kinematics
 from linkwright.export import read_design
 from linkwright.model.options import DEFAULT_OPTIONS
 from tests import tools

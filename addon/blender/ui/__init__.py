@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ..scene import properties
+from ..storage import properties
 from . import (
     adding,
     browser,
@@ -52,7 +52,7 @@ _commands: list[Any] = []
 
 
 def _run_command(argv: list[str]) -> int:
-    from ... import cli
+    from ...commands import cli
 
     # Blender goes on with its default scene when the file it was given is missing.
     if not bpy.data.filepath and argv[:1] in (["export"], ["check"], ["drive"]) and not {"-h", "--help"} & set(argv):

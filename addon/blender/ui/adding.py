@@ -8,9 +8,9 @@ from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError, suggest
 from ...model.options import DEFAULT_OPTIONS
-from ...sources.library import Library, starters
-from ..scene.gluing import Workbench
-from ..scene.numbers import angle, typed_all
+from ...native.library import Library, starters
+from ..edit.gluing import Workbench
+from ..storage.numbers import angle, typed_all
 from .base import ObjectAction, frame_selected, select_only
 from .importing import add_design
 from .preferences import library_folders

@@ -10,7 +10,7 @@ from ...compiler.glue import glued_pose
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.part import SEATED_KINDS, Part
-from ..scene.gluing import Opening, Workbench
+from ..edit.gluing import Opening, Workbench
 
 SNAP_PIXELS = 18
 SEAT_PIXELS = 120  # a part that must sit on a connector is drawn to one from further away

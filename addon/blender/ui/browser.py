@@ -5,12 +5,12 @@ from typing import Any
 
 import bpy
 
+from ...files.text import read_text
 from ...model.assembly import Socket
 from ...model.chassis import LEG_MOUNT, ROOT_KINDS
 from ...model.part import Part
-from ...sources.library import starters
-from ...sources.program_syntax import parse_statements
-from ...sources.text import read_text
+from ...native.library import starters
+from ...native.program_syntax import parse_statements
 from . import catalogue, live
 from .base import wrapped_label
 from .settings import RobotPanel
@@ -24,14 +24,14 @@ def _needed_kinds(scene: Any) -> tuple[str, ...]:
     state = live.state_of(scene)
     if state is None or state.design is None:
         return ROOT_KINDS
-    if state.design.gear is None:
+    if state.design.drivetrain is None:
         return () if state.design.assembly.joints else ROOT_KINDS
-    gear, placed = state.design.gear, {placement.kind for placement in state.design.assembly.placements}
+    gear, placed = state.design.drivetrain, {placement.kind for placement in state.design.assembly.placements}
     if gear.type.walks:
         root, taken = state.design.assembly.root, state.design.layout.occupants
         mounts = (Socket(root.name, name) for name in root.part.connectors if name.startswith(LEG_MOUNT))
         return ("Leg",) * any(mount not in taken for mount in mounts)
-    empty = [station for station in gear.stations if station.carried is None]
+    empty = [station for station in gear.stations if station.wheel is None]
     if any(station.mount in gear.type.driven and not station.powered for station in empty):
         return ("Motor", gear.type.wheel_kind)
     if empty:

@@ -6,14 +6,14 @@ from typing import Any
 import bpy.utils.previews
 import numpy as np
 
-from ...drives.treads import measure_tread
+from ...compiler.mobile.treads import measure_tread
 from ...geometry.mesh import join
-from ...geometry.sketch import picture
 from ...model.chassis import ALL_KINDS, ROOT_KINDS
 from ...model.errors import LinkwrightError
 from ...model.part import ROLLING_KINDS, SENSOR_KINDS, WHEEL_KINDS, Part
-from ...sources.library import Library
+from ...native.library import Library
 from .preferences import library_folders
+from .thumbnails import picture
 
 THUMBNAIL_PIXELS = 96
 _SORTED = {

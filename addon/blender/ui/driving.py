@@ -9,14 +9,14 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design, compile_design
+from ...compiler.mobile.motion import base_kinematics
 from ...drive import NOT_FOLLOWED, start_trial
-from ...drives.motion import base_kinematics
 from ...model.assembly import EXTRA_KINDS, Step
 from ...model.errors import InputError
-from ...reading import read_design
+from ...pipeline.loading import read_design
 from ...rules.task import unsupported_ways
-from ..scene.files import design_scene
-from ..scene.replay import build_replay, remove_replay
+from ..edit.replay import build_replay, remove_replay
+from ..read.blend_files import design_scene
 from .base import ObjectAction, wrapped_label
 from .settings import RobotPanel
 

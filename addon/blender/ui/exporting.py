@@ -8,8 +8,8 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...export import SAVED_DESIGNS, SUFFIXES, export
-from ..scene.files import design_scene
-from ..scene.properties import ExportSettings
+from ..read.blend_files import design_scene
+from ..storage.properties import ExportSettings
 from . import live
 from .base import Action
 from .checks import draw_findings

@@ -11,9 +11,9 @@ from bpy.props import StringProperty
 from ...geometry import pose
 from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError, LinkwrightError
-from ...sources.library import Library
-from ..scene.gluing import Workbench
-from ..scene.regluing import like_mounts, repeat_on, with_hand_for
+from ...native.library import Library
+from ..edit.gluing import Workbench
+from ..edit.regluing import like_mounts, repeat_on, with_hand_for
 from . import catalogue, drawing
 from .aiming import Aim, Aimer
 from .base import ObjectAction, main_region, select_only

@@ -7,17 +7,17 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
-from ...compiler.adoption import ADOPTABLE
 from ...compiler.design import Design, compile_design
 from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError
 from ...model.findings import Finding, Omission
 from ...model.options import Options
-from ...reading import ROBOT_SUFFIXES, read_design
-from ..scene.adoption import adopt_chassis
-from ..scene.builder import DesignBuilder
-from ..scene.gluing import Workbench
-from ..scene.properties import entries, items
+from ...pipeline.loading import ROBOT_SUFFIXES, read_design
+from ...transforms.assign_chassis import ADOPTABLE
+from ..edit.adoption import adopt_chassis
+from ..edit.builder import DesignBuilder
+from ..edit.gluing import Workbench
+from ..storage.properties import entries, items
 from .base import ObjectAction, frame_selected, select_only
 from .preferences import library_folders
 

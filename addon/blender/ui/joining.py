@@ -10,16 +10,16 @@ from ...geometry import pose
 from ...model.assembly import JOINT_KINDS
 from ...model.errors import InputError
 from ...model.part import SEATED_KINDS
-from ..scene.armatures import convert_armature
-from ..scene.builder import Builder
-from ..scene.geometry import object_mode
-from ..scene.meshes import column
-from ..scene.numbers import angle, typed_all
-from ..scene.posing import pose_scene
-from ..scene.properties import items
-from ..scene.regluing import unglue
-from ..scene.survey import Survey
-from ..scene.ties import locate_tie, tie_to_selection
+from ..edit.armatures import convert_armature
+from ..edit.builder import Builder
+from ..edit.posing import pose_scene
+from ..edit.regluing import unglue
+from ..read.geometry import object_mode
+from ..read.mesh_anchors import locate_tie, tie_to_selection
+from ..read.scene_index import Survey
+from ..storage.meshes import column
+from ..storage.numbers import angle, typed_all
+from ..storage.properties import items
 from .base import Action, ObjectAction, named_object, select_only
 
 

@@ -12,10 +12,10 @@ from ...compiler.design import Design, compile_design
 from ...export import SAVED_DESIGNS, render_target
 from ...model.assembly import FORMAT
 from ...model.errors import LinkwrightError
-from ...report import Report
-from ..scene.gluing import Workbench
-from ..scene.posing import Generation, settle_hand_moves
-from ..scene.sliders import Rig
+from ...pipeline.report import Report
+from ..edit.gluing import Workbench
+from ..edit.posing import Generation, settle_hand_moves
+from ..edit.sliders import Rig
 from .base import is_mid_gesture, redraw_viewports
 
 QUIET_S = 0.2

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...sources.library import starters
+from ...native.library import starters
 from . import catalogue
 from .exporting import TARGET_LABELS
 

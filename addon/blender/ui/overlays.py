@@ -8,18 +8,18 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design
-from ...drives.contact import foot_points, support_points
-from ...drives.motion import base_kinematics
+from ...compiler.mobile.contact import foot_points, support_points
+from ...compiler.mobile.motion import base_kinematics
 from ...geometry import pose
 from ...geometry.planar import convex_outline
 from ...geometry.pose import Array
-from ...geometry.sketch import outline
 from ...model.assembly import Joint
 from ...model.drive import Drive
-from ..scene.numbers import rigid_frame, unit_scale
+from ..storage.numbers import rigid_frame, unit_scale
 from . import drawing, live
 from .base import is_mid_gesture
 from .settings import OVERLAYS, DesignPanel
+from .thumbnails import outline
 
 _handles: list[Any] = []
 
@@ -72,7 +72,7 @@ def _draw_joints(scene: Any, state: live.State, design: Design, scale: float) ->
         obj = scene.objects.get(state.objects[joint.name])
         # Among many joints, only the selected ones are worth the clutter and the time.
         if obj and obj.visible_get() and (len(design.layout.joints) <= 30 or obj.select_get()):
-            values = [design.posture.values[joint.name, k] for k in range(len(joint.motions))]
+            values = [design.joint_state.values[joint.name, k] for k in range(len(joint.motions))]
             lines = _joint_lines(joint, values, 1.5 * obj.empty_display_size * scale)
             pieces.append(pose.apply(np.array(obj.matrix_world), lines / scale))
     drawing.lines(np.concatenate(pieces), drawing.YELLOW)

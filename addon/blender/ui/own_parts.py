@@ -8,20 +8,20 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ...compiler.names import legal_file_name
+from ...files.meshes.loading import UNITS
+from ...files.output import Output
+from ...files.writer import write_files
 from ...geometry import pose
 from ...model.chassis import ALL_KINDS
 from ...model.errors import InputError
+from ...model.names import legal_file_name
 from ...model.part import BASE_KIND, SENSOR_KINDS
-from ...sources.mesh_files import UNITS
-from ...targets.output import Output
-from ...targets.part_writer import add_part_file
-from ...writer import write_files
-from ..scene.gluing import Workbench, wire_up
-from ..scene.numbers import typed, unit_scale
-from ..scene.own_parts import make_part, orient
-from ..scene.parts import read_figures
-from ..scene.properties import items
+from ...native.part_writer import add_part_file
+from ..edit.gluing import Workbench, wire_up
+from ..edit.own_parts import make_part, orient
+from ..read.parts import read_figures
+from ..storage.numbers import typed, unit_scale
+from ..storage.properties import items
 from . import catalogue
 from .base import ObjectAction, frame_selected, select_only
 from .preferences import add_library, library_folders

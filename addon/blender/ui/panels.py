@@ -5,7 +5,7 @@ from typing import Any
 from ...model.assembly import AXIS_KINDS, CHASSIS_SETTINGS, JOINT_KINDS
 from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
 from ...model.part import BASE_KIND, WHEEL_KINDS
-from ..scene.properties import view_name
+from ..storage.properties import view_name
 from . import live
 from .own_parts import FIGURE_KEYS
 from .settings import DesignPanel, RobotPanel
@@ -158,7 +158,7 @@ def _drivable_joints(scene: Any) -> list[Any]:
     state = live.state_of(scene)
     if state is None or state.design is None:
         return []
-    carried = {name for name, _ in state.design.posture.carried}
+    carried = {name for name, _ in state.design.joint_state.dependent_dofs}
     free = (j.name for j in state.design.layout.joints if j.motions and not j.follows and j.name not in carried)
     return [obj for name in free if (obj := scene.objects.get(state.objects[name]))]
 

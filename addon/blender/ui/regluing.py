@@ -6,9 +6,9 @@ from bpy.props import StringProperty
 
 from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError
-from ...sources.library import Library
-from ..scene import regluing
-from ..scene.gluing import Workbench
+from ...native.library import Library
+from ..edit import regluing
+from ..edit.gluing import Workbench
 from . import catalogue
 from .base import ObjectAction, select_only
 from .preferences import library_folders

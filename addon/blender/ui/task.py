@@ -6,8 +6,8 @@ import bpy
 from bpy.props import EnumProperty
 
 from ...model.assembly import STEP_KINDS
-from ...sources.program_schema import step_target_key
-from ..scene.properties import items
+from ...native.program_schema import step_target_key
+from ..storage.properties import items
 from .base import Action
 from .settings import DesignPanel
 

@@ -1,12 +1,12 @@
 """The `mjcf` target."""
 
-from ...compiler.names import legal_file_name
+from ...files.markup import encode_xml
+from ...files.meshes.writing import MeshWriter
+from ...files.output import Output
+from ...model.names import legal_file_name
 from ...model.options import Options
 from ...model.robot import Robot
 from ..balls import with_ball_joints
-from ..markup import encode_xml
-from ..meshes import MeshFiles
-from ..output import Output
 from .model import ModelWriter
 from .scene import scene_around
 
@@ -18,7 +18,7 @@ DRIVER_FILES = tuple(
 def render(robot: Robot, stem: str, options: Options) -> Output:
     output = Output()
     policy_file = f"{legal_file_name(stem)}-policy.onnx"
-    model = ModelWriter(with_ball_joints(robot), output, MeshFiles(output, stem), options).describe(policy_file)
+    model = ModelWriter(with_ball_joints(robot), output, MeshWriter(output, stem), options).describe(policy_file)
     if robot.centre is not None:
         output.add_runtime(*DRIVER_FILES, "mujoco_drive.py")
     if robot.stance and robot.stance.chassis.policy:

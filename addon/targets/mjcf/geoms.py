@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...files.markup import Element, add
+from ...files.meshes.writing import MaterialNames, MeshWriter
+from ...files.output import Output
 from ...geometry.mesh import Material, four_cornered
 from ...geometry.primitives import Box, Primitive, Sphere, kind_of
 from ...model.options import Options
 from ...model.robot import Shape, Surface
-from ..markup import Element, add
-from ..meshes import MaterialNames, MeshFiles
-from ..output import Output
 from .sections import Sections, placed
 
 
@@ -21,7 +21,7 @@ def _primitive(form: Primitive) -> dict[str, object]:
 
 
 class Geoms:
-    def __init__(self, sections: Sections, output: Output, meshes: MeshFiles, options: Options) -> None:
+    def __init__(self, sections: Sections, output: Output, meshes: MeshWriter, options: Options) -> None:
         self.sections, self.output, self.meshes, self.options = sections, output, meshes, options
         self._materials = MaterialNames()
         self._assets: set[str] = set()

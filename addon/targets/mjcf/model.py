@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping
 
-from ...drives.walking import walker_of
+from ...compiler.mobile.walking import walker_of
+from ...files.markup import Element, add, tidy, xyz
+from ...files.meshes.writing import MeshWriter
+from ...files.output import Output
 from ...geometry import pose
 from ...model.findings import Finding
 from ...model.options import Options
@@ -10,10 +13,7 @@ from ...model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Surface
 from ..balls import BallJoint
 from ..extras import merge_xml
 from ..imported import omit_carried, with_possible_inertias
-from ..markup import Element, add, tidy, xyz
-from ..meshes import MeshFiles
 from ..omissions import omit_unstated_wheel_limits
-from ..output import Output
 from .geoms import Geoms
 from .sections import STIFF, Sections, add_inertial, placed
 from .sensors import add_sensor
@@ -24,7 +24,7 @@ MAX_DEPTH = 490  # MuJoCo's XML parser stops at 500 levels, and a few go to the 
 
 
 class ModelWriter:
-    def __init__(self, robot: Robot, output: Output, meshes: MeshFiles, options: Options) -> None:
+    def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, options: Options) -> None:
         robot = with_possible_inertias(robot, output)
         self.robot, self.output, self.options = robot, output, options
         self.sections = Sections(robot.name)

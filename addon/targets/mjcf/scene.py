@@ -1,8 +1,8 @@
 """The robot on a floor, with a light."""
 
+from ...files.markup import Element, add, document
 from ...geometry.mesh import extent
 from ...model.robot import Robot
-from ..markup import Element, add, document
 
 
 def scene_around(robot: Robot, model_file: str) -> Element:

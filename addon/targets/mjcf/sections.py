@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ...drives.contact import FRICTION
+from ...compiler.mobile.contact import FRICTION
+from ...files.markup import Element, add, document, tidy, xyz
 from ...geometry import pose
 from ...geometry.inertia import Inertia
 from ...geometry.pose import Array
 from ...runtime.linkwright_runtime.kinematics import CENTRE_SITE, DRIVE_DATA
-from ..markup import Element, add, document, tidy, xyz
 
 TIMESTEP = 0.002
 # As stiff as the timestep allows: MuJoCo's default lets a loaded linkage stretch by millimetres.

@@ -2,8 +2,8 @@
 
 import math
 
+from ...files.markup import Element, add
 from ...model.robot import Sensor
-from ..markup import Element, add
 from .sections import Sections
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ...drives.slope import GRAVITY
+from ...compiler.mobile.slope import GRAVITY
 from ...geometry import pose
 from ...geometry.inertia import Inertia, combine
 from ...geometry.pose import Array

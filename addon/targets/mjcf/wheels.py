@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...drives.contact import support_points
-from ...drives.motion import base_kinematics, track_width
-from ...drives.slope import safe_acceleration
+from ...compiler.mobile.contact import support_points
+from ...compiler.mobile.motion import base_kinematics, track_width
+from ...compiler.mobile.slope import safe_acceleration
+from ...files.markup import Element, add, tidy
+from ...files.output import Output
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.drive import Drive, Wheel
 from ...model.robot import TOKEN_INERTIA, Robot
-from ..markup import Element, add, tidy
-from ..output import Output
 from .sections import STIFF, TIMESTEP, Sections, add_inertial, placed
 
 ROLLERS = 12

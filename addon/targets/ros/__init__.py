@@ -4,19 +4,19 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from ...compiler.names import legal_name
-from ...drives.motion import base_kinematics
+from ...compiler.mobile.motion import base_kinematics
+from ...files.markup import encode_json, encode_xml, encode_yaml
+from ...files.meshes.writing import MeshWriter
+from ...files.output import Output
 from ...model.errors import InputError
 from ...model.findings import Finding
+from ...model.names import legal_name
 from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
 from .. import gazebo
 from ..extras import merge_xml
 from ..imported import omit_carried
-from ..markup import encode_json, encode_xml, encode_yaml
-from ..meshes import MeshFiles
 from ..omissions import omit_rollers
-from ..output import Output
 from ..urdf import UrdfWriter, add_srdf
 from . import nav2, simulators
 from .controllers import plan_controllers
@@ -48,7 +48,7 @@ def render(robot: Robot, folder: str, options: Options, simulator: str | None = 
         output.omit(robot.name, "track_multiplier", "It describes the real floor; Gazebo's needs none.")
         robot = replace(robot, drive=replace(robot.drive, settings={**robot.drive.settings, "track_multiplier": 1.0}))
 
-    meshes, prefix = MeshFiles(output, robot.name, "meshes/"), options.mesh_prefix or f"package://{package}/meshes/"
+    meshes, prefix = MeshWriter(output, robot.name, "meshes/"), options.mesh_prefix or f"package://{package}/meshes/"
     urdf = UrdfWriter(robot, output, meshes, prefix, options).describe(gazebo.NAMESPACES if in_gazebo else None)
     output.add(f"urdf/{robot.name}.macro.xacro", encode_xml(as_macro(urdf, robot)))
     if robot.drive:

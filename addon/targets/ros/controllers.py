@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...drives.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
-from ...drives.slope import controller_acceleration
+from ...compiler.mobile.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
+from ...compiler.mobile.slope import controller_acceleration
+from ...files.output import Output
 from ...model.drive import Drive
 from ...model.findings import Finding
 from ...model.robot import BASE_FOOTPRINT, Robot
 from ...runtime.linkwright_runtime.kinematics import COMMAND_TIMEOUT_S, STEERING_CONTROLLER, WHEEL_CONTROLLER
-from ..output import Output
 
 Parameters = dict[str, Any]
 UPDATE_RATE_HZ = 100

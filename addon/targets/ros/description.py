@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from lxml import etree
 
-from ...compiler.names import NamePool
+from ...files.markup import Element, add, document, tidy
 from ...model.drive import Drive
+from ...model.names import NamePool
 from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, Robot
-from ..markup import Element, add, document, tidy
 
 XACRO = "http://www.ros.org/wiki/xacro"
 

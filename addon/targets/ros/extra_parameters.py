@@ -7,12 +7,12 @@ from typing import Any
 
 import yaml
 
+from ...files.output import Output
+from ...files.yaml_reading import parse_yaml
 from ...model.assembly import Extra
 from ...model.errors import InputError
 from ...model.findings import Finding
-from ...sources.yaml_nodes import parse_yaml
 from ..extras import DECIMAL_COMMA
-from ..output import Output
 
 
 class _Loader(yaml.SafeLoader):

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ...drives.contact import support_points
-from ...drives.motion import base_kinematics, top_speeds
-from ...drives.slope import safe_acceleration
+from ...compiler.mobile.contact import support_points
+from ...compiler.mobile.motion import base_kinematics, top_speeds
+from ...compiler.mobile.slope import safe_acceleration
+from ...files.markup import Element, add, document, encode_xml, encode_yaml
+from ...files.output import Output
 from ...geometry import pose
 from ...geometry.planar import convex_outline
 from ...geometry.pose import Array
 from ...model.drive import Drive
 from ...model.findings import Finding
 from ...model.robot import BASE_FOOTPRINT, Robot, Sensor
-from ..markup import Element, add, document, encode_xml, encode_yaml
-from ..output import Output
 from .extra_parameters import merge_yaml
 from .world import Room
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ...files.markup import NOTICE, Element, add, add_each, document
 from ...model.robot import Robot
-from ..markup import NOTICE, Element, add, add_each, document
 from .controllers import Plan
 
 _LAUNCHED = ("joint_state_publisher_gui", "launch", "launch_ros", "python3-yaml", "robot_state_publisher", "rviz2")

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
+from ...files.markup import Element, add, add_each, document, encode_json, encode_xml, encode_yaml
+from ...files.meshes.writing import MeshWriter
+from ...files.output import Output
 from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
 from .. import gazebo
 from ..gazebo_systems import STEERING_GAIN, add_tracks
-from ..markup import Element, add, add_each, document, encode_json, encode_xml, encode_yaml
-from ..meshes import MeshFiles
 from ..mjcf import DRIVER_FILES
 from ..mjcf.model import ModelWriter
 from ..mjcf.scene import scene_around
-from ..output import Output
 from .controllers import UPDATE_RATE_HZ
 from .package import NODE_PACKAGES
 from .world import Room
@@ -87,7 +87,7 @@ def _gazebo_world(robot: Robot, room: Room) -> Element:
     return root
 
 
-def add_mujoco(robot: Robot, room: Room, meshes: MeshFiles, options: Options, output: Output) -> list[str]:
+def add_mujoco(robot: Robot, room: Room, meshes: MeshWriter, options: Options, output: Output) -> list[str]:
     # Balls stay chains here, so that each joint of the URDF has its state.
     model = ModelWriter(robot, output, meshes, replace(options, mesh_prefix="../meshes/")).describe()
     world = scene_around(robot, f"{robot.name}.xml")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...drives.motion import base_kinematics
+from ...compiler.mobile.motion import base_kinematics
 from ...geometry.pose import Array
 from ...model.robot import Robot
 

@@ -1,0 +1,1 @@
+"""A mobile base from its placed wheels or legs: its geometry, and what it can do."""

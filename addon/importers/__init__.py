@@ -1,0 +1,1 @@
+"""Readers of other programs' robot files, one folder per format."""

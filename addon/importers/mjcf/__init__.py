@@ -1,0 +1,1 @@
+"""MJCF, as MuJoCo compiles it."""

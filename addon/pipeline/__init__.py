@@ -1,0 +1,1 @@
+"""The steps from a source to a report and files, and the tables of importers and targets."""

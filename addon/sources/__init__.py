@@ -1,1 +1,0 @@
-"""Readers of part files, programs, meshes and other robot formats."""

@@ -1,1 +1,0 @@
-"""Readers of other programs' robot files: URDF, xacro and MJCF."""

@@ -1,0 +1,1 @@
+"""Edits that take an Assembly and return another."""

@@ -1,0 +1,76 @@
+"""What a released Linkwright stored opens whole. Never change or remake the files in fixtures/."""
+
+import math
+import shutil
+from pathlib import Path
+
+import bpy
+import pytest
+from numpy.testing import assert_allclose
+
+from linkwright.drive import drive
+from linkwright.model.assembly import FORMAT
+from tests.support.oracle import frame
+from tests.support.programs import command, exported, program
+from tests.support.readers import Urdf
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+BLOCK_M3 = 0.02 * 0.03 * 0.04
+
+
+def test_the_current_format_has_fixtures():
+    assert {path.suffix for path in (FIXTURES / f"format_{FORMAT}").rglob("*")} >= {".blend", ".assembly", ".yaml"}
+
+
+@pytest.mark.parametrize("suffix", ["assembly", "blend"])
+def test_format_1(scene, suffix):
+    source = FIXTURES / "format_1" / f"rover.{suffix}"
+    path, report = exported(shutil.copy(source, ".") if suffix == "blend" else source)
+    urdf, figures = Urdf(path), report["drive"]
+    assert not report["findings"] and report["joint_values"] == {"pan": 0.5, "lift": 0.02}
+    assert (figures["wheel_radius_m"], figures["track_m"], figures["top_speed_m_s"]) == (0.04, 0.24, 0.5)
+    masses = {"base_link": 500 * 0.3 * 0.2 * 0.02 + 2 * 0.05, "mast": 2000 * BLOCK_M3, "jaw": 0.01, "caster": 0.02}
+    assert {link: urdf.mass(link) for link in masses} == pytest.approx(masses)
+    assert_allclose(urdf.links["jaw"].inertial.inertia.diagonal(), (1e-6, 2e-6, 2.5e-6))
+    assert_allclose(sorted(urdf.links["mast"].collisions[0].geometry.box.size), (0.02, 0.03, 0.04), rtol=1e-6)
+    pan, axle = urdf.joints["pan"], urdf.joints["left_axle"]
+    assert (pan.limit.lower, pan.limit.upper, pan.limit.effort, pan.limit.velocity) == (-1, 2, 3, 4)
+    assert (float(pan.dynamics.damping), float(pan.dynamics.friction), axle.limit.effort) == (0.1, 0.2, 2)
+    urdf.at(pan=1)
+    assert_allclose(urdf.pose("tip"), frame((0.08 * math.cos(1), 0.08 * math.sin(1), 0.2), (0, 0, 1)), atol=1e-6)
+    assert_allclose(urdf.pose("battery"), frame((-0.05, 0, 0.02), (0, 0, 0.5)), atol=1e-6)
+    trial = drive(source)["trial"]
+    assert trial["passed"] and [step["commanded"][0] for step in trial["steps"]] == [0.4, 1]
+    assert trial["checks"][0]["max"] == 1.5
+
+
+def test_what_only_a_scene_of_format_1_holds(scene):
+    """An instance of a modelled cube of aluminium, and a connector that is tied to a face of another."""
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format_1/rover.blend"))
+    bpy.data.objects["stand"].data.vertices.foreach_set(
+        "co", [2 * value for vertex in bpy.data.objects["stand"].data.vertices for value in vertex.co]
+    )
+    urdf = Urdf(exported(None)[0])
+    assert urdf.mass("weight") == pytest.approx(2700 * 0.02**3)
+    assert_allclose(urdf.pose("imu")[:3, 3], (-0.12, 0, 0.03 + 0.02), atol=1e-6)
+    assert bpy.context.scene.linkwright.last_export.ros_distro == "kilted"
+
+
+def test_a_newer_format_is_refused_before_its_new_words_are(scene, capfd):
+    Path("new.yaml").write_text(f"kind: Hovercraft\nskirt: 1\nformat: {FORMAT + 1}")
+    scene.linkwright.format = FORMAT + 1
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("new.blend").absolute()))
+    for source in (
+        program(f"Format(version = {FORMAT + 1}, skirts = true)", "Hovercraft h[new syntax]", name="new"),
+        program('Component a(ref = "new")'),
+        "new.blend",
+    ):
+        status, _, err = command(capfd, "check", source, "--library", ".")
+        assert status == 2 and f"format {FORMAT + 1}" in err and "Update it" in err
+
+
+def test_a_scene_of_a_newer_format_is_not_edited(scene):
+    scene.linkwright.format = FORMAT + 1
+    with pytest.raises(RuntimeError, match="Update it"):
+        bpy.ops.linkwright.add_starter(name="arm")
+    assert scene.linkwright.format == FORMAT + 1 and not scene.objects
