@@ -81,7 +81,7 @@ print("done", flush=True)
 STOPPED = """
 import os, signal, sys
 from pathlib import Path
-from linkwright import cli
+from linkwright.commands import cli
 write, stop = Path.write_bytes, getattr(signal, sys.argv.pop())
 def stopped_half_way(path, data):
     if data.startswith(b"<?xml"):
