@@ -1,1 +1,1 @@
-"""Poses, meshes, mass properties and mesh files, on numpy alone."""
+"""Poses, meshes, solids and mass properties, on numpy alone."""

@@ -1,5 +1,7 @@
 """The tightest box, cylinder, sphere or capsule around a convex hull."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from . import pose
@@ -9,81 +11,117 @@ from .planar import convex_outline
 from .pose import Array
 from .primitives import Box, Capsule, Cylinder, Primitive, Sphere, exact_inertia
 
-Fit = tuple[Primitive, Array]
+_NEAR_TIE = 1.0001  # the first candidate within this factor of the smallest wins, which prefers the link's own axes
+_FACES_TRIED = 6
+_MIN_CAPSULE_LENGTH = 1e-3  # as a share of its radius
+_MAX_BALL_ITERATIONS = 40
+
+
+class Fit(NamedTuple):
+    shape: Primitive
+    pose: Array  # of the shape, in the frame of the points that it holds
 
 
 def fit_primitive(hull: Mesh, kind: str) -> Fit:
-    """The least shape found of a kind (or of any, for "fit") that holds the hull, and its pose."""
-    points = hull.vertices
-    fits: list[Fit] = []
-    for name, fit in (("box", _box), ("cylinder", _cylinder), ("capsule", _capsule)):
-        if kind in (name, "fit"):
-            for axis in _likely_axes(hull):
-                frame = pose.frame_along(axis)
-                shape, local = fit(points @ frame[:3, :3])
-                fits.append((shape, frame @ local))
+    """The smallest shape found that holds the hull. `kind` names a primitive, or is "fit" for any."""
+    candidates: list[Fit] = []
     if kind in ("sphere", "fit"):
-        centre, radius = _enclosing_ball(points)
-        fits.insert(0, (Sphere(radius), pose.translation(centre)))
-    volumes = [exact_inertia(shape).mass for shape, _ in fits]
-    # The first near-tie wins, which prefers the link's own axes.
-    return next(fit for fit, volume in zip(fits, volumes, strict=True) if volume <= min(volumes) * 1.0001)
+        centre, radius = _enclosing_ball(hull.vertices)
+        candidates.append(Fit(Sphere(radius), pose.translation(centre)))
+    for name, fit_along_z in (("box", _fit_box), ("cylinder", _fit_cylinder), ("capsule", _fit_capsule)):
+        if kind not in (name, "fit"):
+            continue
+        for axis in _likely_axes(hull):
+            frame = pose.frame_along(axis)
+            fit = fit_along_z(hull.vertices @ frame[:3, :3])
+            candidates.append(Fit(fit.shape, frame @ fit.pose))
+
+    volumes = np.array([exact_inertia(fit.shape).mass for fit in candidates])
+    return candidates[_first_near_minimum(volumes)]
+
+
+def _first_near_minimum(values: Array) -> int:
+    return int(np.argmax(values <= min(values.tolist()) * _NEAR_TIE))
 
 
 def _likely_axes(hull: Mesh) -> Array:
     """The frame's axes, the principal axes, and the normals of the largest faces."""
-    directions = normals(hull.corners)
-    first, groups = group_rows(directions.round(4) + 0.0)
-    areas = np.bincount(groups, hull.areas)
-    principal = np.linalg.eigh(enclosed_by(hull).spread)[1].T
-    return np.concatenate([[pose.Z, pose.X, pose.Y], principal, directions[first[np.argsort(-areas)[:6]]]])
+    principal_axes = np.linalg.eigh(enclosed_by(hull).spread)[1].T
+
+    # Triangles with the same normal make one face.
+    triangle_normals = normals(hull.corners)
+    first_triangles, faces = group_rows(triangle_normals.round(4) + 0.0)
+    face_areas = np.bincount(faces, hull.areas)
+    largest_faces = np.argsort(-face_areas)[:_FACES_TRIED]
+    face_normals = triangle_normals[first_triangles[largest_faces]]
+
+    return np.concatenate([[pose.Z, pose.X, pose.Y], principal_axes, face_normals])
 
 
-def _box(points: Array) -> Fit:
-    # The least rectangle around an outline has a side on one of its edges.
+def _fit_box(points: Array) -> Fit:
+    """The smallest box with an edge along z."""
+    # The smallest rectangle around an outline has a side on one of the outline's edges.
     outline = points[convex_outline(points[:, :2]), :2]
     edges = np.roll(outline, -1, axis=0) - outline
     angles = np.concatenate([[0], np.arctan2(edges[:, 1], edges[:, 0])])
-    along, across = np.array([np.cos(angles), np.sin(angles)]), np.array([-np.sin(angles), np.cos(angles)])
+    along = np.array([np.cos(angles), np.sin(angles)])
+    across = np.array([-np.sin(angles), np.cos(angles)])
     areas = np.ptp(outline @ along, axis=0) * np.ptp(outline @ across, axis=0)
-    turn = pose.rotation(pose.Z, angles[np.argmax(areas <= areas.min() * 1.0001)])
-    local = points @ turn[:3, :3]
-    low, high = local.min(axis=0), local.max(axis=0)
-    return Box(*(high - low).tolist()), turn @ pose.translation((low + high) / 2)
+    rotation = pose.rotation(pose.Z, angles[_first_near_minimum(areas)])
+
+    aligned = points @ rotation[:3, :3]
+    low = aligned.min(axis=0)
+    high = aligned.max(axis=0)
+    return Fit(Box(*(high - low).tolist()), rotation @ pose.translation((low + high) / 2))
 
 
-def _cylinder(points: Array) -> Fit:
+def _fit_cylinder(points: Array) -> Fit:
+    """The smallest cylinder along z."""
     centre, radius = _enclosing_ball(points[:, :2])
-    low, high = points[:, 2].min(), points[:, 2].max()
-    return Cylinder(radius, float(high - low)), pose.translation((*centre, (low + high) / 2))
+    low = points[:, 2].min()
+    high = points[:, 2].max()
+    return Fit(Cylinder(radius, float(high - low)), pose.translation((*centre, (low + high) / 2)))
 
 
-def _capsule(points: Array) -> Fit:
+def _fit_capsule(points: Array) -> Fit:
+    """The thinnest capsule along z."""
     centre, radius = _enclosing_ball(points[:, :2])
-    dome = np.sqrt(np.maximum(radius**2 - ((points[:, :2] - centre) ** 2).sum(axis=1), 0))
-    low, high = (points[:, 2] + dome).min(), (points[:, 2] - dome).max()
-    length = max(float(high - low), 1e-3 * radius)
-    return Capsule(radius, length), pose.translation((*centre, (low + high) / 2))
+    squared_distances = ((points[:, :2] - centre) ** 2).sum(axis=1)
+    cap_heights = np.sqrt(np.maximum(radius**2 - squared_distances, 0))  # at each point's distance from the axis
+    low = (points[:, 2] + cap_heights).min()
+    high = (points[:, 2] - cap_heights).max()
+    length = max(float(high - low), _MIN_CAPSULE_LENGTH * radius)
+    return Fit(Capsule(radius, length), pose.translation((*centre, (low + high) / 2)))
 
 
 def _enclosing_ball(points: Array) -> tuple[Array, float]:
-    """The least ball or circle around points: Welzl's method on those found outside so far."""
+    """The centre and radius of the smallest ball, or circle, around points.
 
-    def least(inner: list[Array], rim: list[Array]) -> tuple[Array, float]:
-        spans = np.array(rim) - rim[0]
-        centre = rim[0] + np.linalg.lstsq(spans, (spans**2).sum(axis=1) / 2, rcond=1e-9)[0]
-        radius = float(np.linalg.norm(centre - rim[0]))
-        if len(rim) <= points.shape[1]:
-            for index, point in enumerate(inner):
-                if np.linalg.norm(point - centre) > radius * (1 + 1e-9):
-                    centre, radius = least(inner[:index], [*rim, point])
-        return centre, radius
-
-    found, centre, radius = [points[0]], points[0], 0.0
-    for _ in range(40):
+    Welzl's method runs only on the few points that have been found outside the ball so far.
+    """
+    outliers = [points[0]]
+    centre = points[0]
+    radius = 0.0
+    for _ in range(_MAX_BALL_ITERATIONS):
         distances = np.linalg.norm(points - centre, axis=1)
         if distances.max() <= radius * (1 + 1e-6):
             break
-        centre, radius = least(found, [points[distances.argmax()]])
-        found.insert(0, points[distances.argmax()])
+        furthest = points[distances.argmax()]
+        centre, radius = _welzl(outliers, [furthest])
+        outliers.insert(0, furthest)
     return centre, float(np.linalg.norm(points - centre, axis=1).max())
+
+
+def _welzl(points: list[Array], boundary: list[Array]) -> tuple[Array, float]:
+    """The smallest ball that holds `points` and has the `boundary` points on its surface."""
+    origin = boundary[0]
+    chords = np.array(boundary) - origin
+    centre = origin + np.linalg.lstsq(chords, (chords**2).sum(axis=1) / 2, rcond=1e-9)[0]
+    radius = float(np.linalg.norm(centre - origin))
+    dimensions = len(origin)
+    if len(boundary) > dimensions:  # the boundary alone determines the ball
+        return centre, radius
+    for index, point in enumerate(points):
+        if np.linalg.norm(point - centre) > radius * (1 + 1e-9):
+            centre, radius = _welzl(points[:index], [*boundary, point])
+    return centre, radius

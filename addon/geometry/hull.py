@@ -2,113 +2,179 @@
 
 import heapq
 import itertools
+from dataclasses import dataclass
 
 import numpy as np
 
-from .mesh import Mesh, extent, is_flat
+from .mesh import FLATNESS, Mesh, extent, is_flat
 from .pose import Array, cross, unit
 
 MAX_HULL_VERTICES = 1500
+_MAX_HULL_FACES = 2 * MAX_HULL_VERTICES - 4  # by Euler's formula
+_JITTER = 1e-9  # as a share of the points' size
+_ON_FACE = 1e-7  # a point counts as outside a face only if it is this share of the size above it
+_MAX_GJK_ITERATIONS = 64
+
+_Triangle = tuple[int, int, int]
 
 
 def convex_hull(points: Array) -> Mesh:
     """The hull by Quickhull. Flat points are first thickened by a thousandth of their size.
 
-    Past `MAX_HULL_VERTICES` it stops, and grows what it has to hold every point.
+    At `MAX_HULL_VERTICES` it stops adding vertices, and scales the hull up to hold every point.
     """
     if is_flat(points):
-        centred = points - points.mean(axis=0)
-        spreads, axes = np.linalg.eigh(centred.T @ centred)
-        for axis in axes.T[spreads <= 1e-12 * spreads[2]] * (5e-4 * extent(points) or 1e-6):
-            points = np.concatenate([points - axis, points + axis])
+        points = _thicken(points)
     size = extent(points)
-    # A tiny fixed shake leaves no four points in a plane, the case on which Quickhull goes wrong.
-    shaken = (points - points.mean(axis=0)) / size + np.random.RandomState(0).uniform(-1e-9, 1e-9, points.shape)
-    faces: dict[int, tuple[tuple[int, int, int], Array, float]] = {}
-    beyond: dict[int, Array] = {}
-    face_of_edge: dict[tuple[int, int], int] = {}
-    queue: list[tuple[float, int, int]] = []
-    serial = itertools.count()
+    mean = points.mean(axis=0)
+    # A tiny, repeatable jitter leaves no four points in a plane, the case on which Quickhull goes wrong.
+    jitter = np.random.RandomState(0).uniform(-_JITTER, _JITTER, points.shape)
+    normalised = (points - mean) / size + jitter
 
-    def add_faces(triangles: list[tuple[int, int, int]], candidates: Array) -> None:
+    faces = _Quickhull(normalised).run()
+    triangles = np.array([face.triangle for face in faces])
+    hull = Mesh(points, triangles).without_unused_vertices()
+    left_outside = np.concatenate([face.outside for face in faces])
+    if len(left_outside) == 0:
+        return hull
+
+    centre = hull.vertices.mean(axis=0)
+    scale = _scale_to_hold(faces, normalised[left_outside], about=(centre - mean) / size)
+    return Mesh(centre + (hull.vertices - centre) * scale, hull.triangles)
+
+
+def _thicken(points: Array) -> Array:
+    """Replace each point by two, on either side of it, along each axis in which the points have no spread."""
+    centred = points - points.mean(axis=0)
+    spreads, axes = np.linalg.eigh(centred.T @ centred)
+    flat_axes = axes.T[spreads <= FLATNESS * spreads[2]]
+    half_thickness = 5e-4 * extent(points)
+    if half_thickness == 0:  # the points all coincide
+        half_thickness = 1e-6
+    for offset in flat_axes * half_thickness:
+        points = np.concatenate([points - offset, points + offset])
+    return points
+
+
+@dataclass(slots=True)
+class _Face:
+    triangle: _Triangle
+    normal: Array  # outward
+    offset: float  # of its plane from the origin, along the normal
+    outside: Array  # the indices of the points above it that no earlier face has claimed
+
+
+def _scale_to_hold(faces: list[_Face], points: Array, about: Array) -> float:
+    """The factor by which a hull must be scaled about a point inside it to hold the given points."""
+    arms = points - about
+    scales = []
+    for face in faces:
+        face_distance = face.offset - face.normal @ about
+        scales.append((arms @ face.normal).max() / face_distance)
+    return max(scales)
+
+
+class _Quickhull:
+    """Grows a tetrahedron into the hull, always adding the point that is furthest above a face."""
+
+    def __init__(self, points: Array) -> None:
+        self._points = points
+        self._faces: dict[int, _Face] = {}
+        self._face_ids = itertools.count()
+        self._face_of_edge: dict[tuple[int, int], int] = {}  # by directed edge
+        self._queue: list[tuple[float, int, int]] = []  # a heap of (-height, face id, its highest point)
+
+    def run(self) -> list[_Face]:
+        a, b, c, d = _wide_tetrahedron(self._points)
+        self._add_faces([(a, c, b), (a, b, d), (b, c, d), (c, a, d)], np.arange(len(self._points)))
+        while self._queue and len(self._faces) < _MAX_HULL_FACES:
+            _, face_id, apex = heapq.heappop(self._queue)
+            if face_id in self._faces:
+                self._add_vertex(apex, face_id)
+        return list(self._faces.values())
+
+    def _add_faces(self, triangles: list[_Triangle], candidates: Array) -> None:
+        """Add faces, and give each candidate point to the first of them that it is above."""
+        points = self._points
         for a, b, c in triangles:
-            normal = unit(cross(shaken[b] - shaken[a], shaken[c] - shaken[a]))
-            face = next(serial)
-            faces[face] = ((a, b, c), normal, float(normal @ shaken[a]))
-            face_of_edge.update({(a, b): face, (b, c): face, (c, a): face})
-            heights = shaken[candidates] @ normal - faces[face][2]
-            above = heights > 1e-7
-            beyond[face] = candidates[above]
+            normal = unit(cross(points[b] - points[a], points[c] - points[a]))
+            offset = float(normal @ points[a])
+            heights = points[candidates] @ normal - offset
+            above = heights > _ON_FACE
+
+            face_id = next(self._face_ids)
+            self._faces[face_id] = _Face((a, b, c), normal, offset, candidates[above])
+            for edge in ((a, b), (b, c), (c, a)):
+                self._face_of_edge[edge] = face_id
             if above.any():
-                heapq.heappush(queue, (-float(heights.max()), face, int(candidates[heights.argmax()])))
+                highest = int(candidates[heights.argmax()])
+                heapq.heappush(self._queue, (-float(heights.max()), face_id, highest))
                 candidates = candidates[~above]
 
-    a, b, c, d = _wide_tetrahedron(shaken)
-    add_faces([(a, c, b), (a, b, d), (b, c, d), (c, a, d)], np.arange(len(points)))
-    while queue and len(faces) < 2 * MAX_HULL_VERTICES - 4:
-        _, first, apex = heapq.heappop(queue)
-        if first not in faces:
-            continue
-        seen, visible, horizon = {first}, [first], []
-        for face in visible:
-            a, b, c = faces[face][0]
+    def _add_vertex(self, apex: int, first_visible: int) -> None:
+        """Replace the faces that are visible from the point `apex` by a cone from their horizon to it."""
+        apex_point = self._points[apex]
+        visible = [first_visible]
+        visited = {first_visible}
+        cone: list[_Triangle] = []
+        for face_id in visible:  # a breadth-first search: the list grows during the loop
+            a, b, c = self._faces[face_id].triangle
             for start, end in ((a, b), (b, c), (c, a)):
-                neighbour = face_of_edge[end, start]
-                if neighbour in seen:
+                neighbour_id = self._face_of_edge[end, start]
+                if neighbour_id in visited:
                     continue
-                if faces[neighbour][1] @ shaken[apex] > faces[neighbour][2]:
-                    seen.add(neighbour)
-                    visible.append(neighbour)
+                neighbour = self._faces[neighbour_id]
+                if neighbour.normal @ apex_point > neighbour.offset:
+                    visited.add(neighbour_id)
+                    visible.append(neighbour_id)
                 else:
-                    horizon.append((start, end, apex))
-        for face in visible:
-            del faces[face]
-        add_faces(horizon, np.concatenate([beyond.pop(face) for face in visible]))
+                    cone.append((start, end, apex))
 
-    hull = Mesh(points, np.array([triangle for triangle, _, _ in faces.values()])).subset(slice(None))
-    centre = hull.vertices.mean(axis=0)
-    middle = (centre - points.mean(axis=0)) / size
-    left_out = shaken[np.concatenate(list(beyond.values()))] - middle
-    if not len(left_out):
-        return hull
-    growth = max((left_out @ normal).max() / (level - normal @ middle) for _, normal, level in faces.values())
-    return Mesh(centre + (hull.vertices - centre) * growth, hull.triangles)
+        orphans = []
+        for face_id in visible:
+            orphans.append(self._faces.pop(face_id).outside)
+        self._add_faces(cone, np.concatenate(orphans))
 
 
 def _wide_tetrahedron(points: Array) -> tuple[int, int, int, int]:
-    """Four far-apart points, the last on the side that the first three's normal points to."""
+    """The indices of four far-apart points, the last on the side that the normal of the first three points to."""
     a = int(np.linalg.norm(points, axis=1).argmax())
     arms = points - points[a]
     b = int(np.linalg.norm(arms, axis=1).argmax())
     c = int(np.linalg.norm(np.cross(arms, arms[b]), axis=1).argmax())
     heights = arms @ cross(arms[b], arms[c])
     d = int(np.abs(heights).argmax())
-    return (a, b, c, d) if heights[d] > 0 else (a, c, b, d)
+    if heights[d] > 0:
+        return a, b, c, d
+    return a, c, b, d
 
 
 def hulls_touch(a: Array, b: Array, margin: float) -> bool:
     """Whether the convex hulls of two point sets come within `margin` of each other (GJK)."""
     simplex = (a[0] - b[0])[None]
     nearest = simplex[0]
-    for _ in range(64):
+    for _ in range(_MAX_GJK_ITERATIONS):
         distance = float(np.linalg.norm(nearest))
         if distance <= margin:
-            break
+            return True
         support = a[(a @ nearest).argmin()] - b[(b @ nearest).argmax()]
-        if support @ nearest > margin * distance:
+        if support @ nearest > margin * distance:  # a plane separates them by more than the margin
             return False
         nearest, simplex = _nearest_to_origin(simplex, support)
     return True
 
 
 def _nearest_to_origin(simplex: Array, newest: Array) -> tuple[Array, Array]:
-    """The point nearest the origin on the simplex with `newest` added, and the face that holds it."""
-    best, face = newest, newest[None]
+    """The point nearest the origin on the simplex with `newest` added, and the face that holds that point."""
+    nearest = newest
+    face = newest[None]
     for count in range(1, min(len(simplex), 3) + 1):
-        for chosen in itertools.combinations(simplex, count):
-            spans = np.array(chosen) - newest
-            weights = np.linalg.lstsq(spans.T, -newest, rcond=None)[0]
-            point = newest + weights @ spans
-            if weights.min() >= 0 and weights.sum() <= 1 and point @ point < best @ best:
-                best, face = point, np.array([*chosen, newest])
-    return best, face
+        for others in itertools.combinations(simplex, count):
+            edges = np.array(others) - newest
+            weights = np.linalg.lstsq(edges.T, -newest, rcond=None)[0]
+            point = newest + weights @ edges
+            within_face = weights.min() >= 0 and weights.sum() <= 1
+            if within_face and point @ point < nearest @ nearest:
+                nearest = point
+                face = np.array([*others, newest])
+    return nearest, face

@@ -1,4 +1,4 @@
-"""Triangle meshes as arrays."""
+"""Triangle meshes as arrays, and their materials."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,62 +13,69 @@ from .bulk import RUN, in_runs
 from .pose import Array
 
 FURTHEST = 1e12  # a coordinate past this counts as infinite
+FLATNESS = 1e-12  # points are flat if their smallest principal spread is at most this share of their largest
 
 
 @dataclass(frozen=True, eq=False)
 class Texture:
-    """An image file's content; `suffix` is ".png" or ".jpg"."""
-
-    data: bytes
-    suffix: str
+    data: bytes  # the content of an image file
+    suffix: str  # ".png" or ".jpg"
 
 
 def read_texture(file: str, read: Callable[[str], bytes]) -> Texture | None:
-    """None for an image of another format, or one that is not there."""
+    """The PNG or JPEG image that `read` fetches. None if it is missing, or of another format."""
     suffix = PurePosixPath(file).suffix.lower().replace("jpeg", "jpg")
-    image = read(file) if suffix in (".png", ".jpg") else b""
-    return Texture(image, suffix) if image else None
+    if suffix not in (".png", ".jpg"):
+        return None
+    image = read(file)
+    if not image:
+        return None
+    return Texture(image, suffix)
 
 
 def color_name(color: Sequence[float]) -> str:
+    """A name such as color_ff8000."""
     return "color_" + "".join(f"{round(channel * 255):02x}" for channel in color[:3])
 
 
 @dataclass(frozen=True)
 class Material:
     name: str = "grey"
-    color: tuple[float, ...] = (0.7, 0.7, 0.7, 1.0)
-    density: float | None = None
+    color: tuple[float, ...] = (0.7, 0.7, 0.7, 1.0)  # red, green, blue and alpha
+    density: float | None = None  # kg/m^3
     texture: Texture | None = None
 
     @property
     def tint(self) -> tuple[float, ...]:
-        """The colour for a format that multiplies it with the texture."""
-        return (1.0, 1.0, 1.0, self.color[3]) if self.texture else self.color
+        """The colour for a format that multiplies it with the texture: white, if there is a texture."""
+        if self.texture:
+            return (1.0, 1.0, 1.0, self.color[3])
+        return self.color
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
     """Meshes compare by identity, so that work on a shared one can be cached."""
 
-    vertices: Array
-    triangles: Array
-    slots: Array | None = None  # each triangle's index into its body's materials
-    uvs: Array | None = None  # (triangles, 3, 2)
+    vertices: Array  # (vertices, 3)
+    triangles: Array  # (triangles, 3) indices of vertices
+    slots: Array | None = None  # each triangle's index into its body's materials; None if all are 0
+    uvs: Array | None = None  # (triangles, 3, 2) texture coordinates
 
     @property
     def corners(self) -> Array:
+        """The three points of each triangle, as (triangles, 3, 3)."""
         return self.vertices.take(self.triangles, axis=0)
 
     @property
     def areas(self) -> Array:
-        """Twice each triangle's."""
+        """Twice the area of each triangle."""
 
-        def of(run: slice) -> Array:
-            vectors = area_vectors(self.vertices.take(self.triangles[run], axis=0))
-            return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+        def areas_in(run: slice) -> Array:
+            corners = self.vertices.take(self.triangles[run], axis=0)
+            return _lengths(area_vectors(corners))
 
-        return np.concatenate(in_runs(of, len(self.triangles)))
+        return np.concatenate(in_runs(areas_in, len(self.triangles)))
 
     @cached_property
     def bounds(self) -> Array:
@@ -76,29 +83,39 @@ class Mesh:
 
     @property
     def size(self) -> float:
-        """The diagonal of its bounds."""
+        """The diagonal of its bounding box."""
         return math.dist(*self.bounds.tolist())
 
     @cached_property
     def is_flat(self) -> bool:
-        # Four points that span a fair share of its size spare looking at the rest.
+        # A shortcut: if four sample vertices span a fair volume, the others need not be looked at.
         count = len(self.vertices)
-        a, b, c, d = (self.vertices[count * share // 100].tolist() for share in (0, 23, 58, 87))
-        arms = [[there - here for there, here in zip(point, a, strict=True)] for point in (b, c, d)]
-        return abs(pose.triple(*arms)) <= 1e-4 * self.size**3 and is_flat(self.vertices)
+        x0, y0, z0 = self.vertices[0].tolist()
+        arms = []
+        for percentile in (23, 58, 87):
+            x, y, z = self.vertices[count * percentile // 100].tolist()
+            arms.append((x - x0, y - y0, z - z0))
+        samples_are_flat = abs(pose.triple(*arms)) <= 1e-4 * self.size**3
+        return samples_are_flat and is_flat(self.vertices)
 
     def bounds_under(self, transform: Array) -> Array:
+        """The bounds that the mesh has after a transform."""
         if pose.is_unturned(transform):
             return self.bounds + transform[:3, 3]
-        if np.count_nonzero(transform[:3, :3]) > 3:
-            return bounds(pose.apply(transform, self.vertices))
-        return np.sort(pose.apply(transform, self.bounds), axis=0)  # it only scales or swaps axes
+        only_scales_or_swaps_axes = np.count_nonzero(transform[:3, :3]) <= 3
+        if only_scales_or_swaps_axes:
+            return np.sort(pose.apply(transform, self.bounds), axis=0)
+        return bounds(pose.apply(transform, self.vertices))
 
     @property
     def triangle_slots(self) -> Array:
-        return np.zeros(len(self.triangles), dtype=np.int32) if self.slots is None else self.slots
+        """`slots`, as an array even where that is None."""
+        if self.slots is None:
+            return np.zeros(len(self.triangles), dtype=np.int32)
+        return self.slots
 
     def transformed(self, transform: Array) -> "Mesh":
+        """The mesh after an affine transform. A mirror reverses its winding, so that it still faces outward."""
         if pose.is_identity(transform):
             return self
         moved = replace(self, vertices=pose.apply(transform, self.vertices))
@@ -110,76 +127,117 @@ class Mesh:
         """The mesh with the winding of the masked triangles reversed."""
         if not which.any():
             return self
-        uvs = None if self.uvs is None else np.where(which[:, None, None], self.uvs[:, ::-1], self.uvs)
         triangles = np.where(which[:, None], self.triangles[:, ::-1], self.triangles)
+        uvs = None
+        if self.uvs is not None:
+            uvs = np.where(which[:, None, None], self.uvs[:, ::-1], self.uvs)
         return replace(self, triangles=triangles, uvs=uvs)
 
     def subset(self, which: Array | slice) -> "Mesh":
-        """The chosen triangles, with only the vertices they use, in their old order."""
-        triangles = self.triangles[which]
-        used = np.zeros(len(self.vertices), dtype=bool)
-        for start in range(0, len(triangles), RUN):
-            used[triangles[start : start + RUN].astype(np.intp)] = True
-        vertices = self.vertices
-        if not used.all():
-            kept, numbers = np.flatnonzero(used), np.empty(len(used), dtype=np.int32)
-            numbers[kept] = np.arange(len(kept))
-            vertices, triangles = vertices.take(kept, axis=0), numbers.take(triangles)
-        return Mesh(
-            vertices,
-            triangles,
-            None if self.slots is None else self.slots[which],
-            None if self.uvs is None else self.uvs[which],
-        )
+        """The chosen triangles, with only the vertices that they use, in their old order."""
+        vertices, triangles = _drop_unused_vertices(self.vertices, self.triangles[which])
+        slots = None if self.slots is None else self.slots[which]
+        uvs = None if self.uvs is None else self.uvs[which]
+        return Mesh(vertices=vertices, triangles=triangles, slots=slots, uvs=uvs)
+
+    def without_unused_vertices(self) -> "Mesh":
+        return self.subset(slice(None))
+
+
+def _drop_unused_vertices(vertices: Array, triangles: Array) -> tuple[Array, Array]:
+    """The vertices that the triangles use, and the triangles renumbered to match."""
+    is_used = np.zeros(len(vertices), dtype=bool)
+    for start in range(0, len(triangles), RUN):
+        is_used[triangles[start : start + RUN].astype(np.intp)] = True
+    if is_used.all():
+        return vertices, triangles
+    used = np.flatnonzero(is_used)
+    new_indices = np.empty(len(vertices), dtype=np.int32)
+    new_indices[used] = np.arange(len(used))
+    return vertices.take(used, axis=0), new_indices.take(triangles)
 
 
 def join(pieces: Sequence[tuple[Mesh, Sequence[Material]]]) -> tuple[Mesh, tuple[Material, ...]]:
     """One mesh from several, and the materials that its slots index."""
     if len(pieces) == 1:
-        return pieces[0][0], tuple(pieces[0][1])
-    materials: dict[Material, int] = {}
-    triangles, slots, start = [], [], 0
-    for mesh, own in pieces:
-        renumbered = np.array([materials.setdefault(material, len(materials)) for material in own])
-        slots.append(renumbered[mesh.triangle_slots])
-        triangles.append(mesh.triangles + start)
-        start += len(mesh.vertices)
-    meshes = [mesh for mesh, _ in pieces]
-    uvs = None
-    if any(mesh.uvs is not None for mesh in meshes):
-        uvs = np.concatenate([np.zeros((len(m.triangles), 3, 2)) if m.uvs is None else m.uvs for m in meshes])
-    vertices = np.concatenate([mesh.vertices for mesh in meshes])
-    return Mesh(vertices, np.concatenate(triangles), np.concatenate(slots), uvs), tuple(materials)
+        mesh, materials = pieces[0]
+        return mesh, tuple(materials)
+
+    slot_of_material: dict[Material, int] = {}
+    meshes = []
+    slots = []
+    for mesh, materials in pieces:
+        new_slots = []
+        for material in materials:
+            new_slots.append(slot_of_material.setdefault(material, len(slot_of_material)))
+        meshes.append(mesh)
+        slots.append(np.array(new_slots)[mesh.triangle_slots])
+    joined = replace(concatenate(meshes), slots=np.concatenate(slots), uvs=_join_uvs(meshes))
+    return joined, tuple(slot_of_material)
+
+
+def concatenate(meshes: Sequence[Mesh]) -> Mesh:
+    """The vertices and triangles of several meshes as one, without slots or texture coordinates."""
+    vertices = []
+    triangles = []
+    first_vertex = 0
+    for mesh in meshes:
+        vertices.append(mesh.vertices)
+        triangles.append(mesh.triangles + first_vertex)
+        first_vertex += len(mesh.vertices)
+    return Mesh(np.concatenate(vertices), np.concatenate(triangles))
+
+
+def _join_uvs(meshes: list[Mesh]) -> Array | None:
+    if all(mesh.uvs is None for mesh in meshes):
+        return None
+    uvs = []
+    for mesh in meshes:
+        if mesh.uvs is None:
+            uvs.append(np.zeros((len(mesh.triangles), 3, 2)))
+        else:
+            uvs.append(mesh.uvs)
+    return np.concatenate(uvs)
 
 
 def four_cornered(mesh: Mesh) -> Mesh:
     """A lone triangle split in two, since MuJoCo refuses a mesh of three vertices; any other mesh as it is."""
     if len(mesh.vertices) > 3:
         return mesh
+    split = from_corners(_split_triangle(mesh.corners[0]))
+    if mesh.uvs is None:
+        return split
+    return replace(split, uvs=_split_triangle(mesh.uvs[0]))
 
-    def halves(corners: Array) -> Array:
-        a, b, c = corners
-        return np.array([[a, b, (b + c) / 2], [a, (b + c) / 2, c]])
 
-    return replace(from_corners(halves(mesh.corners[0])), uvs=None if mesh.uvs is None else halves(mesh.uvs[0]))
+def _split_triangle(corners: Array) -> Array:
+    a, b, c = corners
+    midpoint = (b + c) / 2
+    return np.array([[a, b, midpoint], [a, midpoint, c]])
 
 
 def group_rows(rows: Array) -> tuple[Array, Array]:
-    """The index of one row of each distinct value, and each row's group."""
+    """Group equal rows. Returns the index of the first row of each group, and the group of each row."""
     order = np.lexsort(rows.T)
-    ordered = rows[order]
-    starts = np.ones(len(rows), dtype=bool)
-    starts[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    sorted_rows = rows[order]
+    starts_group = np.ones(len(rows), dtype=bool)
+    starts_group[1:] = (sorted_rows[1:] != sorted_rows[:-1]).any(axis=1)
     groups = np.empty(len(rows), dtype=np.int64)
-    groups[order] = np.cumsum(starts) - 1
-    return order[starts], groups
+    groups[order] = np.cumsum(starts_group) - 1
+    return order[starts_group], groups
 
 
 def from_corners(corners: Array) -> Mesh:
     """A mesh from loose triangles, sharing the vertices that are equal."""
     points = corners.reshape(-1, 3)
-    first, groups = group_rows(points)
-    return Mesh(points[first].astype(float), groups.reshape(-1, 3))
+    distinct, groups = group_rows(points)
+    return Mesh(points[distinct].astype(float), groups.reshape(-1, 3))
+
+
+def has_three_vertices(triangles: Array) -> Array:
+    """A mask of the triangles that have not collapsed to a line or a point by using one vertex twice."""
+    a, b, c = triangles.T
+    return (a != b) & (b != c) & (c != a)
 
 
 def area_vectors(corners: Array) -> Array:
@@ -189,9 +247,14 @@ def area_vectors(corners: Array) -> Array:
 
 
 def normals(corners: Array) -> Array:
+    """Each triangle's unit normal; zero for one without area."""
     vectors = area_vectors(corners)
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    lengths = _lengths(vectors)
     return vectors / np.where(lengths > 0, lengths, 1)[:, None]
+
+
+def _lengths(vectors: Array) -> Array:
+    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
 
 
 def bounds(points: Array) -> Array:
@@ -209,4 +272,4 @@ def is_flat(points: Array) -> bool:
     """Whether the points lie in one plane, and so enclose nothing."""
     centred = points - points.mean(axis=0)
     spreads = np.linalg.eigvalsh(centred.T @ centred)
-    return bool(spreads[0] <= 1e-12 * spreads[2])
+    return bool(spreads[0] <= FLATNESS * spreads[2])

@@ -4,39 +4,32 @@ import math
 
 import numpy as np
 
-from .mesh import Mesh, from_corners
+from .mesh import Mesh, from_corners, has_three_vertices
 from .planar import convex_outline
 from .pose import Array
 
 SEGMENTS = 48  # a multiple of four, so that a round shape reaches its full radius along both axes
-
-
-def _skin(rings: Array) -> Array:
-    """Triangle corners that join each ring of points to the next, and the last to the first."""
-    following = np.roll(rings, -1, axis=0)
-    a, b, c, d = rings, np.roll(rings, -1, axis=1), np.roll(following, -1, axis=1), following
-    return np.concatenate([np.stack([a, b, c], axis=2), np.stack([a, c, d], axis=2)]).reshape(-1, 3, 3)
-
-
-def _solid(rings: Array) -> Mesh:
-    mesh = from_corners(_skin(rings) + 0.0)
-    a, b, c = mesh.triangles.T
-    return mesh.subset((a != b) & (b != c) & (c != a))
+_MAX_LATHE_VERTICES = 500_000
+_MAX_SLAB_POINTS = 1000
 
 
 def lathe(profile: Array, segments: int = SEGMENTS) -> Mesh:
     """The solid swept about z by a closed outline of (radius, z) points."""
     radii, heights = np.asarray(profile, dtype=float).reshape(-1, 2).T
-    if len(radii) * segments > 500_000:
-        raise ValueError("its points times its segments are over 500000")
-    area = np.dot(radii, np.roll(heights, -1)) - np.dot(heights, np.roll(radii, -1))
-    if area == 0 or radii.min() < 0:
+    if len(radii) * segments > _MAX_LATHE_VERTICES:
+        raise ValueError(f"its number of points times its number of segments is over {_MAX_LATHE_VERTICES}")
+    signed_area = np.dot(radii, np.roll(heights, -1)) - np.dot(heights, np.roll(radii, -1))
+    if signed_area == 0 or radii.min() < 0:
         raise ValueError("the profile must enclose an area, with no negative radius")
-    if area < 0:
-        radii, heights = radii[::-1], heights[::-1]
-    angles = np.arange(segments) * (2 * math.pi / segments)
-    x, y = np.outer(radii, np.cos(angles).round(15)), np.outer(radii, np.sin(angles).round(15))
-    return _solid(np.stack([x, y, np.broadcast_to(heights[:, None], x.shape)], axis=2))
+    if signed_area < 0:  # a clockwise profile would give a solid that is inside out
+        radii = radii[::-1]
+        heights = heights[::-1]
+
+    circle = unit_vectors(np.arange(segments) * (2 * math.pi / segments))
+    x = np.outer(radii, circle[:, 0])
+    y = np.outer(radii, circle[:, 1])
+    z = np.broadcast_to(heights[:, None], x.shape)
+    return _loft(np.stack([x, y, z], axis=2))
 
 
 def slab(points: Array, height: float, rounding: float = 0.0, wall: float | None = None) -> Mesh:
@@ -45,19 +38,48 @@ def slab(points: Array, height: float, rounding: float = 0.0, wall: float | None
     With `wall` it is a hollow band of that thickness, such as a belt.
     """
     points = np.asarray(points, dtype=float).reshape(-1, 2)
-    if len(points) > 1000:
-        raise ValueError("it has over 1000 points")
-    angles = np.arange(SEGMENTS if rounding else 1) * (2 * math.pi / SEGMENTS)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
-    candidates = (points[:, None] + rounding * circle).reshape(-1, 2)
-    if not len(points) or len(chosen := convex_outline(candidates)) < 3:
+    if len(points) > _MAX_SLAB_POINTS:
+        raise ValueError(f"it has over {_MAX_SLAB_POINTS} points")
+    if len(points) == 0:
         raise ValueError("the points enclose no area")
-    outer = candidates[chosen]
+
+    # The rounded outline is the hull of a circle around each point.
+    circle_points = SEGMENTS if rounding else 1
+    circle = unit_vectors(np.arange(circle_points) * (2 * math.pi / SEGMENTS))
+    candidates = (points[:, None] + rounding * circle).reshape(-1, 2)
+    outline = convex_outline(candidates)
+    if len(outline) < 3:
+        raise ValueError("the points enclose no area")
+
+    outer = candidates[outline]
     if wall is None:
         inner = np.broadcast_to(outer.mean(axis=0), outer.shape)
     elif wall < rounding:
-        inner = outer - wall * circle[chosen % len(circle)]
+        outward = circle[outline % len(circle)]
+        inner = outer - wall * outward
     else:
         raise ValueError("the wall must be thinner than the rounding")
-    levels = [(inner, -height / 2), (outer, -height / 2), (outer, height / 2), (inner, height / 2)]
-    return _solid(np.array([np.column_stack([ring, np.full(len(ring), z)]) for ring, z in levels]))
+
+    rings = []
+    for ring, z in ((inner, -height / 2), (outer, -height / 2), (outer, height / 2), (inner, height / 2)):
+        rings.append(np.column_stack([ring, np.full(len(ring), z)]))
+    return _loft(np.array(rings))
+
+
+def unit_vectors(angles: Array) -> Array:
+    """Rows of (cos, sin), rounded so that a right angle gives an exact zero."""
+    return np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
+
+
+def _loft(rings: Array) -> Mesh:
+    """The closed surface that joins each ring of points to the next, and the last ring to the first."""
+    next_rings = np.roll(rings, -1, axis=0)
+    # The four corners of every quad, in order.
+    a = rings
+    b = np.roll(rings, -1, axis=1)
+    c = np.roll(next_rings, -1, axis=1)
+    d = next_rings
+    corners = np.concatenate([np.stack([a, b, c], axis=2), np.stack([a, c, d], axis=2)])
+    mesh = from_corners(corners + 0.0)  # adding zero turns -0.0 into 0.0
+    # Where a ring is a single point, half of the triangles have collapsed.
+    return mesh.subset(has_three_vertices(mesh.triangles))
