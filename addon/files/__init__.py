@@ -1,1 +1,1 @@
-"""Files as such: who may read them, their text, XML, YAML and meshes, and the one writer."""
+"""Reading and writing files: access, text, XML, YAML and meshes, and the writer that every export goes through."""

@@ -11,50 +11,70 @@ from ..geometry import pose
 from ..geometry.pose import Array
 
 Element: TypeAlias = etree._Element
+
 NOTICE = "Written by Linkwright. Change the design and export again, rather than editing this file."
+_NUMBER_FORMAT = ".12g"  # twelve digits keep the rounding noise of float64 out
+_DECIMALS = 12  # of a length in metres or an angle in radians
+_YAML_LINE_WIDTH = 110
 
 
 def text(value: Any) -> str:
-    """A word, a number or a list of numbers; twelve digits keep the rounding noise of float64 out."""
+    """A string, a boolean or a number as text. The items of a sequence are separated by spaces."""
     if isinstance(value, str):
         return value
     if isinstance(value, float):
-        return format(value + 0.0, ".12g")
+        return format(value + 0.0, _NUMBER_FORMAT)  # adding zero turns -0.0 into 0.0
     if isinstance(value, bool):
         return str(value).lower()
-    return " ".join(map(text, value)) if hasattr(value, "__iter__") else text(float(value))
+    if hasattr(value, "__iter__"):
+        return " ".join(map(text, value))
+    return text(float(value))
 
 
 def tidy(vector: Array) -> list[float]:
     """Lengths or angles, without the noise that would make a zero read 1e-17."""
-    return [round(value, 12) + 0.0 if value else 0.0 for value in vector.tolist()]
+    values = []
+    for value in vector.tolist():
+        if value == 0:  # most are, and rounding is slow
+            values.append(0.0)
+        else:
+            values.append(round(value, _DECIMALS) + 0.0)
+    return values
 
 
 def xyz(frame: Array) -> list[float]:
+    """The position of a frame, tidied."""
     return tidy(frame[:3, 3])
 
 
 def rpy(frame: Array) -> list[float]:
-    return [0.0, 0.0, 0.0] if pose.is_unturned(frame) else tidy(pose.to_rpy(frame))
+    """The roll, pitch and yaw of a frame, tidied."""
+    if pose.is_unturned(frame):
+        return [0.0, 0.0, 0.0]
+    return tidy(pose.to_rpy(frame))
 
 
 def document(tag: str, namespaces: dict[str, str] | None = None, /, **attributes: str) -> Element:
+    """The root element of a new XML file, with the notice above it."""
     root = etree.Element(tag, attributes, namespaces)
     root.addprevious(etree.Comment(f" {NOTICE} "))
     return root
 
 
 def add(parent: Element, tag: str, content: object = None, /, **attributes: object) -> Element:
-    """Add a child. Attributes that are None are left out, and `class_` is written as `class`."""
-    stated = {key.rstrip("_"): text(value) for key, value in attributes.items() if value is not None}
-    child = etree.SubElement(parent, tag, stated)
+    """Add a child and return it. Attributes that are None are left out, and `class_` is written as `class`."""
+    attribute_texts = {}
+    for name, value in attributes.items():
+        if value is not None:
+            attribute_texts[name.rstrip("_")] = text(value)
+    child = etree.SubElement(parent, tag, attribute_texts)
     if content is not None:
         child.text = text(content)
     return child
 
 
 def add_each(parent: Element, /, **contents: object) -> Element:
-    """Add a child with text for each keyword that is not None."""
+    """Add a child with text for each keyword that is not None, and return the parent."""
     for tag, content in contents.items():
         if content is not None:
             add(parent, tag, content)
@@ -76,16 +96,23 @@ class _Dumper(yaml.SafeDumper):
         return True  # ROS cannot parse an alias
 
 
-def _flow_if_plain(dumper: _Dumper, items: Any) -> yaml.Node:
-    plain = not any(isinstance(item, dict) for item in items)
-    return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=plain)
+def _represent_sequence(dumper: _Dumper, items: Any) -> yaml.Node:
+    """A list is written as [a, b, c], unless it holds mappings."""
+    holds_mappings = any(isinstance(item, dict) for item in items)
+    return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=not holds_mappings)
 
 
-_Dumper.add_representer(list, _flow_if_plain)
-_Dumper.add_representer(tuple, _flow_if_plain)
-_Dumper.add_representer(np.float64, lambda dumper, number: dumper.represent_float(float(number)))
+def _represent_numpy_float(dumper: _Dumper, number: np.float64) -> yaml.Node:
+    return dumper.represent_float(float(number))
+
+
+_Dumper.add_representer(list, _represent_sequence)
+_Dumper.add_representer(tuple, _represent_sequence)
+_Dumper.add_representer(np.float64, _represent_numpy_float)
 
 
 def encode_yaml(data: object, notice: bool = True) -> bytes:
-    body = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
-    return (f"# {NOTICE}\n{body}" if notice else body).encode()
+    content = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_YAML_LINE_WIDTH)
+    if notice:
+        content = f"# {NOTICE}\n{content}"
+    return content.encode()

@@ -1,4 +1,4 @@
-"""Users' files as bytes and text, however they were saved."""
+"""Find users' files and read them as bytes or text, on whichever system they were saved."""
 
 import codecs
 import glob
@@ -12,25 +12,32 @@ from ..model.errors import InputError, suggest
 from ..model.findings import at
 from .access import require_readable
 
-MAX_TEXT_MB, MAX_FILE_MB = 64, 2048
+MAX_TEXT_MB = 64
+MAX_FILE_MB = 2048
+_BYTES_PER_MB = 2**20
 
 
-def read_bytes(path: Path, where: str = "", most_mb: float = MAX_FILE_MB) -> bytes:
+def read_bytes(path: Path, where: str = "", max_mb: float = MAX_FILE_MB) -> bytes:
+    """The content of a file. `where` is the place that names the file, for messages."""
     try:
         require_readable(path, where)
-        found = path.stat()
-        if not stat.S_ISREG(found.st_mode):  # a pipe or a device may never end
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # a pipe or a device may never end
             raise InputError(at(where, f"{path} is a folder or a device. Name a file."))
-        if found.st_size > most_mb * 2**20:
-            raise InputError(at(where, f"{path} is larger than {most_mb} MB. Is it the right file?"))
+        if status.st_size > max_mb * _BYTES_PER_MB:
+            raise InputError(at(where, f"{path} is larger than {max_mb} MB. Is it the right file?"))
         return path.read_bytes()
     except FileNotFoundError:
-        beside = [other.name for other in path.parent.glob(f"*{glob.escape(path.suffix)}")]
-        hint = suggest(path.name, beside) or " Check its name and folder."
-        raise InputError(at(where, f"There is no file {path}.{hint}")) from None
+        raise InputError(at(where, f"There is no file {path}.{_hint_for_missing(path)}")) from None
     except (OSError, ValueError) as problem:
         reason = getattr(problem, "strerror", None) or problem
         raise InputError(at(where, f"{path} cannot be read: {reason}.")) from None
+
+
+def _hint_for_missing(path: Path) -> str:
+    same_suffix = path.parent.glob(f"*{glob.escape(path.suffix)}")
+    names = [other.name for other in same_suffix]
+    return suggest(path.name, names) or " Check its name and folder."
 
 
 def read_text(path: Path, where: str = "") -> str:
@@ -53,24 +60,38 @@ def _as_latin(stray: re.Match[str]) -> str:
 
 
 def beside(file: Path, name: str) -> Path:
-    """A path that a file names, which may have been typed on Windows."""
+    """The path that `file` means by `name`, which may have been typed on Windows."""
     return as_found(file.parent / name.replace("\\", "/"))
 
 
 def as_found(path: Path) -> Path:
-    """The path as this disk spells it, where Windows or macOS would find it and just one file fits."""
-    missing: list[str] = []
-    found = path
-    while not os.path.lexists(found) and found.parent != found:
-        found, missing = found.parent, [found.name, *missing]
-    for name in missing:
-        try:
-            (found,) = (found / each for each in os.listdir(found) if _folded(each) == _folded(name))
-        except (OSError, ValueError):
+    """The path as this disk spells it, ignoring letter case as Windows and macOS do.
+
+    It is returned unchanged unless exactly one file fits.
+    """
+    existing = path
+    missing_names: list[str] = []
+    while not os.path.lexists(existing) and existing.parent != existing:
+        missing_names.insert(0, existing.name)
+        existing = existing.parent
+
+    for name in missing_names:
+        matches = _entries_like(existing, name)
+        if len(matches) != 1:
             return path
-    return found
+        existing = existing / matches[0]
+    return existing
 
 
-def _folded(name: str) -> str:
-    """macOS stores an accent apart from its letter."""
+def _entries_like(folder: Path, name: str) -> list[str]:
+    try:
+        entries = os.listdir(folder)
+    except (OSError, ValueError):
+        return []
+    wanted = _comparable(name)
+    return [entry for entry in entries if _comparable(entry) == wanted]
+
+
+def _comparable(name: str) -> str:
+    """The name without letter case, and with each accent apart from its letter, as macOS stores it."""
     return unicodedata.normalize("NFD", name).casefold()

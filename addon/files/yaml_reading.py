@@ -1,9 +1,9 @@
-"""YAML as nodes that keep their line, with every scalar left as text for the fields to judge."""
+"""Parse users' YAML into nodes that know their line. Scalars stay text, for each field to interpret."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -11,87 +11,138 @@ from ..model.errors import InputError
 from ..model.fields import MAX_NESTING, Node
 
 MAX_VALUES = 200_000  # counted with aliases expanded
-_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # the quicker one needs libyaml
+_TAB_WIDTH = 2
 _NULLS = ("", "~", "null", "Null", "NULL")
-_CURLY = re.compile("[\u201c\u201e\u2018]([^\u201c\u201d]*)[\u201c\u201d\u2019]")  # a word processor's quotes
-# In double quotes, YAML would read the \t of "meshes\tyre.stl" as a tab.
-_QUOTED_PATH = re.compile(r'\b(?:mesh|file): +"[^"\n]*"', re.IGNORECASE)
-_SEPARATOR = re.compile(r"\\\\|\\(?!x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
+_MERGE_KEY = "<<"
+_IN_CURLY_QUOTES = re.compile("[\u201c\u201e\u2018]([^\u201c\u201d]*)[\u201c\u201d\u2019]")  # from a word processor
+_DOUBLE_QUOTED_PATH = re.compile(r'\b(?:mesh|file): +"[^"\n]*"', re.IGNORECASE)
+# A doubled backslash, or a single one that does not start a character's code.
+_WINDOWS_SEPARATOR = re.compile(r"\\\\|\\(?!x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 
 
 def parse_yaml(text: str, path: Path) -> Node:
-    text = text.expandtabs(2).replace("\u00a0", " ")  # as pasted from a web page
-    text = _QUOTED_PATH.sub(lambda path: _SEPARATOR.sub("/", path[0]), text)
+    """The one document in the text. `path` is only for messages."""
+    # Text that was pasted from a web page has tabs and no-break spaces.
+    text = text.expandtabs(_TAB_WIDTH).replace("\N{NO-BREAK SPACE}", " ")
+    text = _DOUBLE_QUOTED_PATH.sub(_with_forward_slashes, text)
     try:
-        # From events, since PyYAML's own composer recurses without limit, and reads everything before we can refuse.
-        return _Composer(yaml.parse(text, _PARSER), path).document()
+        return _Composer(yaml.parse(text, _LOADER), path).document()
     except yaml.MarkedYAMLError as problem:
-        mark = problem.problem_mark or problem.context_mark
-        reason = ", ".join(filter(None, (problem.context, problem.problem)))
-        remedy = "Here and on the line above, put a space after each key's colon, and quote text that holds a colon"
-        raise InputError(
-            f"{path}:{mark.line + 1 if mark else 1}: This is not valid YAML: {reason}. {remedy}."
-        ) from None
+        raise _syntax_error(problem, path) from None
     except yaml.YAMLError as problem:
-        raise InputError(f"{path}: This is not valid YAML: {str(problem).splitlines()[0]}.") from None
+        reason = str(problem).splitlines()[0]
+        raise InputError(f"{path}: This is not valid YAML: {reason}.") from None
+
+
+def _with_forward_slashes(quoted_path: re.Match[str]) -> str:
+    # In double quotes, YAML would read the \t of "meshes\tyre.stl" as a tab.
+    return _WINDOWS_SEPARATOR.sub("/", quoted_path[0])
+
+
+def _syntax_error(problem: yaml.MarkedYAMLError, path: Path) -> InputError:
+    mark = problem.problem_mark or problem.context_mark
+    line = mark.line + 1 if mark else 1
+    reason = ", ".join(part for part in (problem.context, problem.problem) if part)
+    remedy = "Here and on the line above, put a space after each key's colon, and quote text that holds a colon"
+    return InputError(f"{path}:{line}: This is not valid YAML: {reason}. {remedy}.")
 
 
 def _scalar(event: Any) -> str | None:
-    if event.style:
+    is_plain = not event.style  # neither quoted nor a block
+    if not is_plain:
         return str(event.value)
-    curly = _CURLY.fullmatch(event.value)
-    return curly[1] if curly else None if event.value in _NULLS else str(event.value)
+    if event.value in _NULLS:
+        return None
+    in_curly_quotes = _IN_CURLY_QUOTES.fullmatch(event.value)
+    if in_curly_quotes:
+        return in_curly_quotes[1]
+    return str(event.value)
+
+
+class _Anchor(NamedTuple):
+    value: Any
+    value_count: int  # how many values it holds, with itself
 
 
 class _Composer:
+    """Builds nodes from the parser's events, within the limits on nesting and size.
+
+    PyYAML's own composer recurses without limit, and reads the whole file before it could be refused.
+    """
+
     def __init__(self, events: Iterator[Any], path: Path) -> None:
-        self.events, self.path, self.count = events, path, 0
-        self.anchors: dict[str, tuple[Any, int]] = {}  # each one's value, and how many values that holds
+        self._events = events
+        self._path = path
+        self._value_count = 0
+        self._anchors: dict[str, _Anchor] = {}
 
     def document(self) -> Node:
-        found = None
-        for event in self.events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                node = self.node(next(self.events), 0)
-                if found and node.value is not None:
-                    raise node.fail("A second YAML document starts here. Keep one in a file.")
-                found = found or node
-        return found or Node(None, f"{self.path}:1")
+        """The first document. Only empty ones may follow it."""
+        first = None
+        for event in self._events:
+            if not isinstance(event, yaml.DocumentStartEvent):
+                continue
+            root = self._node(next(self._events), depth=0)
+            if first is None:
+                first = root
+            elif root.value is not None:
+                raise root.fail("A second YAML document starts here. Keep one in a file.")
+        if first is None:
+            return Node(None, f"{self._path}:1")
+        return first
 
-    def node(self, event: Any, depth: int, where: str = "") -> Node:
-        where, before = where or f"{self.path}:{event.start_mark.line + 1}", self.count
-        value: Any = None
+    def _node(self, event: Any, depth: int, where: str = "") -> Node:
+        """The node that starts with `event`. By default it is located at that event's line."""
+        if not where:
+            where = f"{self._path}:{event.start_mark.line + 1}"
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise InputError(f"{where}: *{event.anchor} names nothing that ends above it. Check its spelling.")
-            value, size = self.anchors[event.anchor]
-            self.count += size
-        self.count += 1
-        if depth > MAX_NESTING or self.count > MAX_VALUES:
+            return self._alias(str(event.anchor), depth, where)
+
+        count_before = self._value_count
+        self._count_values(1, depth, where)
+        value: Any
+        if isinstance(event, yaml.SequenceStartEvent):
+            value = [self._node(item, depth + 1) for item in self._until_collection_ends()]
+        elif isinstance(event, yaml.MappingStartEvent):
+            value = self._mapping(depth)
+        else:
+            value = _scalar(event)
+        if event.anchor:
+            self._anchors[event.anchor] = _Anchor(value, self._value_count - count_before)
+        return Node(value, where)
+
+    def _alias(self, name: str, depth: int, where: str) -> Node:
+        if name not in self._anchors:
+            raise InputError(f"{where}: *{name} names nothing that ends above it. Check its spelling.")
+        anchor = self._anchors[name]
+        self._count_values(anchor.value_count + 1, depth, where)
+        return Node(anchor.value, where)
+
+    def _count_values(self, count: int, depth: int, where: str) -> None:
+        self._value_count += count
+        if depth > MAX_NESTING or self._value_count > MAX_VALUES:
             raise InputError(
                 f"{where}: This nests over {MAX_NESTING} deep, or holds over {MAX_VALUES} values with its aliases "
                 "expanded. Simplify it."
             )
-        if isinstance(event, yaml.AliasEvent):
-            return Node(value, where)
-        if isinstance(event, yaml.SequenceStartEvent):
-            value = [self.node(item, depth + 1) for item in self.inside()]
-        else:
-            value = self.mapping(depth) if isinstance(event, yaml.MappingStartEvent) else _scalar(event)
-        if event.anchor:
-            self.anchors[event.anchor] = value, self.count - before
-        return Node(value, where)
 
-    def inside(self) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+    def _until_collection_ends(self) -> Iterator[Any]:
+        """The first event of each item of a sequence, or of each key of a mapping. The caller reads the rest."""
+        for event in self._events:
+            if isinstance(event, yaml.CollectionEndEvent):
+                return
             yield event
 
-    def mapping(self, depth: int) -> dict[str, Node]:
-        merged, own = dict[str, Node](), dict[str, Node]()
-        for event in self.inside():
-            key = self.node(event, depth + 1)
-            item = self.node(next(self.events), depth + 1, key.where)
-            if key.value == "<<" and isinstance(item.value, dict):
+    def _mapping(self, depth: int) -> dict[str, Node]:
+        """Each value is located at its key's line. The mapping's own keys win over those merged in with `<<`."""
+        merged: dict[str, Node] = {}
+        own: dict[str, Node] = {}
+        for event in self._until_collection_ends():
+            key = self._node(event, depth + 1)
+            item = self._node(next(self._events), depth + 1, key.where)
+            if key.value == _MERGE_KEY and isinstance(item.value, dict):
                 merged.update(item.value)
             elif not isinstance(key.value, str):
                 raise key.fail("A key must be a word.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .mesh import FLATNESS, Mesh, extent, is_flat
+from .mesh import FLATNESS, Mesh, Triangle, extent, is_flat
 from .pose import Array, cross, unit
 
 MAX_HULL_VERTICES = 1500
@@ -14,8 +14,6 @@ _MAX_HULL_FACES = 2 * MAX_HULL_VERTICES - 4  # by Euler's formula
 _JITTER = 1e-9  # as a share of the points' size
 _ON_FACE = 1e-7  # a point counts as outside a face only if it is this share of the size above it
 _MAX_GJK_ITERATIONS = 64
-
-_Triangle = tuple[int, int, int]
 
 
 def convex_hull(points: Array) -> Mesh:
@@ -58,7 +56,7 @@ def _thicken(points: Array) -> Array:
 
 @dataclass(slots=True)
 class _Face:
-    triangle: _Triangle
+    triangle: Triangle
     normal: Array  # outward
     offset: float  # of its plane from the origin, along the normal
     outside: Array  # the indices of the points above it that no earlier face has claimed
@@ -93,7 +91,7 @@ class _Quickhull:
                 self._add_vertex(apex, face_id)
         return list(self._faces.values())
 
-    def _add_faces(self, triangles: list[_Triangle], candidates: Array) -> None:
+    def _add_faces(self, triangles: list[Triangle], candidates: Array) -> None:
         """Add faces, and give each candidate point to the first of them that it is above."""
         points = self._points
         for a, b, c in triangles:
@@ -116,7 +114,7 @@ class _Quickhull:
         apex_point = self._points[apex]
         visible = [first_visible]
         visited = {first_visible}
-        cone: list[_Triangle] = []
+        cone: list[Triangle] = []
         for face_id in visible:  # a breadth-first search: the list grows during the loop
             a, b, c = self._faces[face_id].triangle
             for start, end in ((a, b), (b, c), (c, a)):

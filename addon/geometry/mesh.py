@@ -12,6 +12,8 @@ from . import pose
 from .bulk import RUN, in_runs
 from .pose import Array
 
+Triangle = tuple[int, int, int]  # the indices of its corners
+
 FURTHEST = 1e12  # a coordinate past this counts as infinite
 FLATNESS = 1e-12  # points are flat if their smallest principal spread is at most this share of their largest
 

@@ -1,7 +1,8 @@
-"""Mesh files that parts and programs name."""
+"""Load the mesh files that parts, programs and imported robots name."""
 
-import re
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,88 +11,114 @@ from ...model.errors import ForbiddenError, InputError, MeshError
 from ...model.findings import Finding
 from ..access import real_path
 from ..text import beside, read_bytes
+from .decoding import Decoded, ReadBeside
 from .obj import decode_obj
 from .stl import decode_stl
 
-UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}  # in metres
 MESH_SUFFIXES = (".stl", ".obj", ".dae", ".ply", ".glb", ".gltf")
 
-
-_REMEMBERED_BYTES = 2**26
-_recent: dict[Path, tuple[bytes, Mesh]] = {}
-
-
-def _recent_stl(path: Path, data: bytes) -> Mesh:
-    """A design is often read again, for another target. An unchanged file keeps its mesh, and so its analysis."""
-    known = _recent.pop(path, None)
-    _recent[path] = entry = known if known and known[0] == data else (data, decode_stl(data))
-    while len(_recent) > 256 or sum(len(content) for content, _ in _recent.values()) > _REMEMBERED_BYTES:
-        del _recent[next(iter(_recent))]
-    return entry[1]
+_MAX_CACHED_STL_FILES = 256
+_MAX_CACHED_STL_BYTES = 64 * 2**20
 
 
 class MeshLoader:
     """Reads each file once, so that the parts that name it share one mesh.
 
-    With a list of `findings`, a missing material library or texture is a warning there, and no error.
+    Given a list of `findings`, it adds a warning there for a missing material library or texture, instead of raising.
+    With `upright`, a file that has another axis up is turned to have Z up.
     """
 
     def __init__(self, findings: list[Finding] | None = None, upright: bool = True) -> None:
         self.read_paths: set[Path] = set()
-        self.stood_up: list[str] = []  # the Collada files that were turned to have Z up
-        self._findings, self._upright = findings, upright
-        self._meshes: dict[Path, tuple[Mesh, tuple[Material, ...]]] = {}
+        self.stood_up: list[str] = []  # the names of the Collada files that were turned to have Z up
+        self._findings = findings
+        self._upright = upright
+        self._loaded: dict[Path, Decoded] = {}
 
-    def load(self, path: Path, where: str) -> tuple[Mesh, tuple[Material, ...]]:
-        if path not in self._meshes:
+    def load(self, path: Path, where: str) -> Decoded:
+        """The mesh in a file, and its materials. `where` is the place that names the file, for messages."""
+        if path not in self._loaded:
             try:
-                self._meshes[path] = self._decode(path, where)
+                self._loaded[path] = self._read_mesh(path, where)
             except ValueError as problem:
                 reason = str(problem).rstrip(".")
                 raise MeshError(f"{where}: {path} cannot be read: {reason}. Export it again.") from None
-        return self._meshes[path]
+        return self._loaded[path]
 
-    def _read(self, file: Path, where: str) -> bytes:
-        data = read_bytes(file, where)
-        self.read_paths.add(real_path(file))
-        return data
-
-    def _decode(self, path: Path, where: str) -> tuple[Mesh, tuple[Material, ...]]:
-        def read_beside(name: str) -> bytes:
-            try:
-                return self._read(beside(path, name), where)
-            except InputError as problem:
-                if self._findings is None or isinstance(problem, ForbiddenError):
-                    raise
-                message = f"{where}: {path.name} names {name}, which is missing. Put it beside the mesh."
-                self._findings.append(Finding("import.body_read", "warning", path.name, message))
-                return b""
-
-        suffix = path.suffix.lower()
-        if suffix not in MESH_SUFFIXES:
+    def _read_mesh(self, path: Path, where: str) -> Decoded:
+        if path.suffix.lower() not in MESH_SUFFIXES:
             raise MeshError(
                 f"{where}: {path.name} is not an STL, OBJ, Collada, PLY or glTF file. Export the mesh as one."
             )
-        data = self._read(path, where)
+        data = self._read_file(path, where)
         if data.startswith(b"version https://git-lfs"):
             raise MeshError(f"{where}: {path} is a Git LFS pointer, and no mesh yet. Run: git lfs pull")
-        materials: tuple[Material, ...] = (Material(),)
-        with np.errstate(all="ignore"):
-            if suffix == ".stl":
-                mesh = _recent_stl(path, data)
-            elif suffix == ".obj":
-                mesh, materials = decode_obj(data, read_beside)
-            else:
-                from .scene_formats import decode_collada, decode_with_trimesh
 
-                if suffix == ".dae":
-                    mesh, materials = decode_collada(data, read_beside, self._upright)
-                    if self._upright and re.search(rb"<up_axis>\s*[XY]_UP", data):
-                        self.stood_up.append(path.name)
-                else:
-                    mesh, materials = decode_with_trimesh(data, suffix, read_beside, self._upright)
-        if not len(mesh.triangles):
+        with np.errstate(all="ignore"):  # numbers that are not finite are reported below
+            decoded = self._decode(path, data, partial(self._read_beside, path, where))
+        if len(decoded.mesh.triangles) == 0:
             raise ValueError("it holds no triangles")
-        if not np.abs(mesh.bounds).max() < FURTHEST:
+        is_finite = np.abs(decoded.mesh.bounds).max() < FURTHEST
+        if not is_finite:
             raise ValueError("a vertex is not a finite number")
-        return mesh, materials
+        return decoded
+
+    def _decode(self, path: Path, data: bytes, read_beside: ReadBeside) -> Decoded:
+        suffix = path.suffix.lower()
+        if suffix == ".stl":
+            return Decoded(_decode_stl_cached(path, data), (Material(),))
+        if suffix == ".obj":
+            return decode_obj(data, read_beside)
+
+        from . import collada, gltf_and_ply
+
+        if suffix == ".dae":
+            decoded = collada.decode_collada(data, read_beside, self._upright)
+            if self._upright and collada.has_x_or_y_up(data):
+                self.stood_up.append(path.name)
+            return decoded
+        if suffix == ".ply":
+            return gltf_and_ply.decode_ply(data, read_beside)
+        return gltf_and_ply.decode_gltf(data, suffix, read_beside, self._upright)
+
+    def _read_file(self, path: Path, where: str) -> bytes:
+        data = read_bytes(path, where)
+        self.read_paths.add(real_path(path))
+        return data
+
+    def _read_beside(self, mesh_path: Path, where: str, name: str) -> bytes:
+        """A file that a mesh file names. It is empty if it is missing and that is only a warning."""
+        try:
+            return self._read_file(beside(mesh_path, name), where)
+        except InputError as problem:
+            if self._findings is None or isinstance(problem, ForbiddenError):
+                raise
+            message = f"{where}: {mesh_path.name} names {name}, which is missing. Put it beside the mesh."
+            self._findings.append(Finding("import.body_read", "warning", mesh_path.name, message))
+            return b""
+
+
+class _CachedStl(NamedTuple):
+    data: bytes
+    mesh: Mesh
+
+
+_stl_cache: dict[Path, _CachedStl] = {}  # the least recently used first
+
+
+def _decode_stl_cached(path: Path, data: bytes) -> Mesh:
+    """A design is often read again, for another target. An unchanged file keeps its mesh, and so its analysis."""
+    cached = _stl_cache.pop(path, None)
+    if cached is None or cached.data != data:
+        cached = _CachedStl(data, decode_stl(data))
+    _stl_cache[path] = cached
+    while _stl_cache_is_overfull():
+        oldest = next(iter(_stl_cache))
+        del _stl_cache[oldest]
+    return cached.mesh
+
+
+def _stl_cache_is_overfull() -> bool:
+    total_bytes = sum(len(cached.data) for cached in _stl_cache.values())
+    return len(_stl_cache) > _MAX_CACHED_STL_FILES or total_bytes > _MAX_CACHED_STL_BYTES

@@ -1,136 +1,203 @@
-"""Wavefront OBJ files and their material libraries. Coordinates are taken as they stand, Z up."""
+"""Read and write Wavefront OBJ files and their material libraries. Coordinates are taken as they are, with Z up."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.mesh import Material, Mesh, Texture, area_vectors, group_rows, normals, read_texture
-from ...geometry.pose import Array, frame_along
+from ...geometry.mesh import Material, Mesh, Texture, group_rows, normals, read_texture
+from ...geometry.pose import Array
+from ...geometry.triangulation import triangulate
+from .decoding import Decoded, ReadBeside
 
-
-def _rows(pattern: str, array: Array) -> str:
-    return (pattern * len(array)) % tuple(array.ravel().tolist())
+_NO_UV = -1  # the index for a corner without texture coordinates: it picks the (0, 0) that is added last
 
 
 def encode_obj(mesh: Mesh, library: str | None = None, names: Sequence[str] = ()) -> bytes:
-    """An OBJ whose slots use the materials `names` of the file `library`, if one is given."""
-    count = len(mesh.triangles)
-    text = [f"mtllib {library}\n" if library else "", _rows("v %.9g %.9g %.9g\n", mesh.vertices + 0.0)]
-    directions = normals(mesh.corners).round(6) + 0.0
-    first, groups = group_rows(directions)
-    text.append(_rows("vn %g %g %g\n", directions[first]))
-    columns, corner = [mesh.triangles, np.repeat(groups, 3).reshape(-1, 3)], " %d//%d"
-    if mesh.uvs is not None:
-        text.append(_rows("vt %.7g %.7g\n", mesh.uvs.reshape(-1, 2)))
-        columns.insert(1, np.arange(3 * count).reshape(-1, 3))
-        corner = " %d/%d/%d"
-    faces = np.stack(columns, axis=2) + 1
+    """A flat-shaded OBJ. If the file `library` is given, `names` are the materials in it that the slots use."""
+    sections = []
+    if library:
+        sections.append(f"mtllib {library}\n")
+    # Adding zero turns -0.0 into 0.0.
+    sections.append(_format_rows("v %.9g %.9g %.9g\n", mesh.vertices + 0.0))
+    face_normals = normals(mesh.corners).round(6) + 0.0
+    distinct_normals, normal_of_face = group_rows(face_normals)
+    sections.append(_format_rows("vn %g %g %g\n", face_normals[distinct_normals]))
+
+    normal_indices = np.repeat(normal_of_face, 3).reshape(-1, 3)
+    if mesh.uvs is None:
+        face_format = "f %d//%d %d//%d %d//%d\n"
+        indices = [mesh.triangles, normal_indices]
+    else:
+        sections.append(_format_rows("vt %.7g %.7g\n", mesh.uvs.reshape(-1, 2)))
+        uv_indices = np.arange(3 * len(mesh.triangles)).reshape(-1, 3)
+        face_format = "f %d/%d/%d %d/%d/%d %d/%d/%d\n"
+        indices = [mesh.triangles, uv_indices, normal_indices]
+    faces = np.stack(indices, axis=2) + 1  # OBJ counts from 1
+
     for slot in np.unique(mesh.triangle_slots):
-        text.append(f"usemtl {names[slot]}\n" if library else "")
-        text.append(_rows(f"f{corner * 3}\n", faces[mesh.triangle_slots == slot]))
-    return "".join(text).encode()
+        if library:
+            sections.append(f"usemtl {names[slot]}\n")
+        sections.append(_format_rows(face_format, faces[mesh.triangle_slots == slot]))
+    return "".join(sections).encode()
+
+
+def _format_rows(row_format: str, rows: Array) -> str:
+    """Formatting all rows in one operation is far quicker than a loop."""
+    return (row_format * len(rows)) % tuple(rows.ravel().tolist())
 
 
 def encode_mtl(materials: Sequence[Material], texture_file: Callable[[Texture], str]) -> bytes:
+    """A material library. `texture_file` gives the name of a texture's image file."""
     lines = []
     for material in materials:
         red, green, blue, alpha = material.tint
-        lines += [f"newmtl {material.name}", f"Kd {red:.7g} {green:.7g} {blue:.7g}", f"d {alpha:.7g}"]
+        lines.append(f"newmtl {material.name}\n")
+        lines.append(f"Kd {red:.7g} {green:.7g} {blue:.7g}\n")
+        lines.append(f"d {alpha:.7g}\n")
         if material.texture:
-            lines.append(f"map_Kd {texture_file(material.texture)}")
-    return "\n".join([*lines, ""]).encode()
+            lines.append(f"map_Kd {texture_file(material.texture)}\n")
+    return "".join(lines).encode()
 
 
-def decode_obj(data: bytes, read_beside: Callable[[str], bytes]) -> tuple[Mesh, tuple[Material, ...]]:
-    """Read an OBJ; `read_beside` fetches the files it names. Raises ValueError with the reason."""
-    points: list[list[float]] = []
-    uvs: list[list[float]] = []
-    faces: list[tuple[list[int], list[int], int]] = []
+def decode_obj(data: bytes, read_beside: ReadBeside) -> Decoded:
+    geometry = _Geometry()
     library: dict[str, Material] = {}
-    slots: dict[str, int] = {}
-    current = ""
-    for number, (word, rest) in enumerate(_statements(data), 1):
+    material_name = ""
+    for line_number, (keyword, arguments) in enumerate(_statements(data), 1):
+        if keyword == "usemtl":
+            material_name = arguments
+            continue
+        if keyword == "mtllib":
+            library |= _decode_mtl(read_beside(arguments), read_beside)
+            continue
         try:
-            if word == "v":
-                x, y, z = rest.split()[:3]
-                points.append([float(x), float(y), float(z)])
-            elif word == "vt":
-                uvs.append([float(value) for value in [*rest.split(), "0"][:2]])
-            elif word == "f":
-                fields = [[*corner.split("/"), ""] for corner in rest.split()]
-                if len(fields) < 3:
-                    raise ValueError
-                at = [_index(field[0], len(points)) for field in fields]
-                uv = [_index(field[1], len(uvs)) if field[1] else -1 for field in fields]
-                faces.append((at, uv, slots.setdefault(current, len(slots))))
+            if keyword == "v":
+                geometry.add_vertex(arguments.split())
+            elif keyword == "vt":
+                geometry.add_uv(arguments.split())
+            elif keyword == "f":
+                geometry.add_face(arguments.split(), material_name)
         except ValueError:
-            raise ValueError(f"line {number} is cut short, or is no valid '{word}' statement") from None
-        if word == "usemtl":
-            current = rest
-        elif word == "mtllib":
-            library |= _decode_mtl(read_beside(rest), read_beside)
-    vertices = np.array(points).reshape(-1, 3)
-    rows = [
-        [at[a], at[b], at[c], uv[a], uv[b], uv[c], slot]
-        for at, uv, slot in faces
-        for a, b, c in ([(0, 1, 2)] if len(at) == 3 else _triangulate(vertices[at]))
-    ]
-    table = np.array(rows, dtype=np.int64).reshape(-1, 7)
-    corner_uvs = np.array([*uvs, [0, 0]])[table[:, 3:6]] if uvs else None
-    mesh = Mesh(vertices, table[:, :3], table[:, 6] if len(slots) > 1 else None, corner_uvs)
-    return mesh.subset(slice(None)), tuple(library.get(name, Material(name or "grey")) for name in slots)
+            raise ValueError(f"line {line_number} is cut short, or is no valid '{keyword}' statement") from None
+
+    materials = []
+    for name in geometry.slot_of_material:
+        materials.append(library.get(name, Material(name or "grey")))
+    return Decoded(geometry.mesh(), tuple(materials))
 
 
-def _statements(data: bytes) -> list[tuple[str, str]]:
-    lines = (line.split(None, 1) for line in data.decode("utf-8-sig", "replace").splitlines())
-    return [(words[0], words[1].split(" #")[0].strip()) if len(words) == 2 else ("".join(words), "") for words in lines]
+def _statements(data: bytes) -> Iterator[tuple[str, str]]:
+    """The keyword of each line, and the rest of the line up to any comment. Both are empty for a blank line."""
+    # A stray byte in a comment or a name must not cost the mesh.
+    for line in data.decode("utf-8-sig", "replace").splitlines():
+        words = line.split(maxsplit=1)
+        if len(words) < 2:
+            yield line.strip(), ""
+        else:
+            yield words[0], words[1].partition(" #")[0].strip()
 
 
-def _index(text: str, count: int) -> int:
+@dataclass(slots=True)
+class _Face:
+    vertices: list[int]
+    uvs: list[int]
+    slot: int
+
+
+class _Geometry:
+    """Collects the vertices and faces of an OBJ. The `add` methods raise ValueError on a malformed statement."""
+
+    def __init__(self) -> None:
+        self.slot_of_material: dict[str, int] = {}
+        self._vertices: list[list[float]] = []
+        self._uvs: list[list[float]] = []
+        self._faces: list[_Face] = []
+
+    def add_vertex(self, numbers: list[str]) -> None:
+        x, y, z = numbers[:3]  # a weight or a colour may follow
+        self._vertices.append([float(x), float(y), float(z)])
+
+    def add_uv(self, numbers: list[str]) -> None:
+        padded = [*numbers, "0"]  # v is optional
+        self._uvs.append([float(number) for number in padded[:2]])
+
+    def add_face(self, corners: list[str], material_name: str) -> None:
+        """Each corner is "vertex", "vertex/uv", "vertex//normal" or "vertex/uv/normal"."""
+        if len(corners) < 3:
+            raise ValueError
+        vertices = []
+        uvs = []
+        for corner in corners:
+            indices = corner.split("/")
+            vertices.append(_list_index(indices[0], len(self._vertices)))
+            if len(indices) > 1 and indices[1]:
+                uvs.append(_list_index(indices[1], len(self._uvs)))
+            else:
+                uvs.append(_NO_UV)
+        slot = self.slot_of_material.setdefault(material_name, len(self.slot_of_material))
+        self._faces.append(_Face(vertices, uvs, slot))
+
+    def mesh(self) -> Mesh:
+        vertices = np.array(self._vertices).reshape(-1, 3)
+        vertex_indices: list[int] = []
+        uv_indices: list[int] = []
+        triangle_slots = []
+        for face in self._faces:
+            triangles = [(0, 1, 2)]
+            if len(face.vertices) > 3:
+                triangles = triangulate(vertices[face.vertices])
+            for a, b, c in triangles:
+                vertex_indices += (face.vertices[a], face.vertices[b], face.vertices[c])
+                uv_indices += (face.uvs[a], face.uvs[b], face.uvs[c])
+                triangle_slots.append(face.slot)
+
+        slots = None
+        if len(self.slot_of_material) > 1:
+            slots = np.array(triangle_slots, dtype=np.int64)
+        uvs = None
+        if self._uvs:
+            uvs = np.array([*self._uvs, [0, 0]])[_in_threes(uv_indices)]
+        return Mesh(vertices, _in_threes(vertex_indices), slots, uvs).without_unused_vertices()
+
+
+def _in_threes(indices: list[int]) -> Array:
+    return np.array(indices, dtype=np.int64).reshape(-1, 3)
+
+
+def _list_index(text: str, count: int) -> int:
+    """An OBJ index counts from 1, or back from the last of the `count` items so far if it is negative."""
     index = int(text)
     if not 0 < abs(index) <= count:
         raise ValueError
-    return index - 1 if index > 0 else count + index
+    if index < 0:
+        return count + index
+    return index - 1
 
 
-def _triangulate(polygon: Array) -> list[tuple[int, int, int]]:
-    """Clip ears, since a fan would cover the notches of a concave face."""
-    left = list(range(len(polygon)))
-    fan = [(0, k, k + 1) for k in left[1:-1]]
-    vectors = area_vectors(polygon[np.array(fan, dtype=int).reshape(-1, 3)])
-    normal = vectors.sum(axis=0)
-    if not np.isfinite(normal).all() or (vectors @ normal >= 0).all():
-        return fan
-    flat = (polygon @ frame_along(normal)[:3, :2]) @ (1, 1j)
-
-    def turn(a: int, b: int, c: int) -> float:
-        return float(((flat[b] - flat[a]).conjugate() * (flat[c] - flat[a])).imag)
-
-    ears = []
-    while len(left) > 2:
-        for a, b, c in zip(left[-1:] + left, left, left[1:] + left[:1], strict=False):
-            others = (k for k in left if flat[k] not in flat[[a, b, c]])
-            if turn(a, b, c) > 0 and all(min(turn(a, b, k), turn(b, c, k), turn(c, a, k)) < 0 for k in others):
-                break
-        ears.append((a, b, c))
-        left.remove(b)
-    return ears
-
-
-def _decode_mtl(data: bytes, read_beside: Callable[[str], bytes]) -> dict[str, Material]:
+def _decode_mtl(data: bytes, read_beside: ReadBeside) -> dict[str, Material]:
     materials: dict[str, Material] = {}
     name = ""
-    for word, rest in _statements(data):
-        if word == "newmtl":
-            name = rest
+    for keyword, arguments in _statements(data):
+        if keyword == "newmtl":
+            name = arguments
             materials[name] = Material(name)
-        elif name and word == "Kd":
-            red, green, blue = (float(value) for value in (rest.split() * 3)[:3])
-            materials[name] = replace(materials[name], color=(red, green, blue, materials[name].color[3]))
-        elif name and word == "d":
-            materials[name] = replace(materials[name], color=(*materials[name].color[:3], float(rest)))
-        elif name and word == "map_Kd":
-            file = rest.split()[-1] if rest.startswith("-") else rest
-            materials[name] = replace(materials[name], texture=read_texture(file, read_beside))
+        elif name:
+            materials[name] = _with_statement(materials[name], keyword, arguments, read_beside)
     return materials
+
+
+def _with_statement(material: Material, keyword: str, arguments: str, read_beside: ReadBeside) -> Material:
+    """The material after one line of its definition. Only its diffuse colour, opacity and texture are read."""
+    if keyword == "Kd":
+        channels = arguments.split() * 3  # a single number is a grey
+        red, green, blue = map(float, channels[:3])
+        return replace(material, color=(red, green, blue, material.color[3]))
+    if keyword == "d":
+        return replace(material, color=(*material.color[:3], float(arguments)))
+    if keyword == "map_Kd":
+        image_file = arguments
+        if arguments.startswith("-"):  # options come before the name
+            image_file = arguments.split()[-1]
+        return replace(material, texture=read_texture(image_file, read_beside))
+    return material

@@ -1,4 +1,4 @@
-"""STL files."""
+"""Read and write STL files."""
 
 import re
 
@@ -8,69 +8,105 @@ from ...geometry.bulk import in_runs
 from ...geometry.mesh import Mesh, from_corners, normals
 from ...geometry.pose import Array
 
-_FACET = np.dtype([("normal", "<f4", 3), ("corners", "V36"), ("attributes", "<u2")])
-_HEADER = b"Linkwright binary STL, in metres".ljust(80)
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], dtype=np.uint64)
+# A binary file is a title, the number of triangles, and one facet per triangle.
+_TITLE_BYTES = 80
+_HEADER_BYTES = 84
+_FACET_BYTES = 50
+_CORNERS = np.dtype("V36")  # nine float32 as one block, which numpy copies more quickly
+_FACET = np.dtype([("normal", "<f4", 3), ("corners", _CORNERS), ("attributes", "<u2")])
+_TITLE = b"Linkwright binary STL, in metres".ljust(_TITLE_BYTES)
+
+_ASCII_START = re.compile(rb"(\xef\xbb\xbf)?\s*solid", re.IGNORECASE)  # perhaps after a byte-order mark
+_ASCII_VERTEX = re.compile(rb"^\s*vertex\s+(\S+)\s+(\S+)\s+(\S+)", re.IGNORECASE | re.MULTILINE)
+_ASCII_END_BYTES = 1024  # how near the end of the file "endsolid" must be
+
+# Large odd multipliers for a hash. They are arrays, since numpy warns when a scalar overflows.
+_HASH_X = np.array([0x9E3779B97F4A7C15], dtype=np.uint64)
+_HASH_Y = np.array([0xC2B2AE3D27D4EB4F], dtype=np.uint64)
+_HASH_Z = np.array([0x165667B19E3779F9], dtype=np.uint64)
 
 
 def encode_stl(mesh: Mesh) -> bytearray:
-    count, points = len(mesh.triangles), mesh.vertices.astype("<f4")
-    data = bytearray(84 + 50 * count)
-    data[:84] = _HEADER + count.to_bytes(4, "little")
-    facets = np.frombuffer(data, _FACET, offset=84)
+    """A binary STL."""
+    count = len(mesh.triangles)
+    vertices = mesh.vertices.astype("<f4")
+    data = bytearray(_HEADER_BYTES + _FACET_BYTES * count)
+    data[:_HEADER_BYTES] = _TITLE + count.to_bytes(4, "little")
+    facets = np.frombuffer(data, _FACET, offset=_HEADER_BYTES)
 
-    def fill(run: slice) -> None:
-        corners = points.take(mesh.triangles[run], axis=0)
-        facets["corners"][run] = corners.reshape(-1).view("V36")
-        for axis, column in enumerate(normals(corners).T):
-            facets["normal"][run, axis] = column
+    def fill_facets(run: slice) -> None:
+        corners = vertices.take(mesh.triangles[run], axis=0)
+        facets["corners"][run] = corners.reshape(-1).view(_CORNERS)
+        for axis, components in enumerate(normals(corners).T):
+            facets["normal"][run, axis] = components
 
-    in_runs(fill, count)
+    in_runs(fill_facets, count)
     return data
 
 
 def decode_stl(data: bytes) -> Mesh:
     """Read a binary or ASCII STL. Raises ValueError with the reason if it is neither."""
-    count = int.from_bytes(data[80:84], "little")
+    announced_count = int.from_bytes(data[_TITLE_BYTES:_HEADER_BYTES], "little")
+    announced_length = _HEADER_BYTES + _FACET_BYTES * announced_count
     # Binary files may start with "solid" too, so the length decides first.
-    if len(data) != 84 + 50 * count and re.match(rb"(\xef\xbb\xbf)?\s*solid", data, re.I) and b"\0" not in data:
+    if len(data) != announced_length and _ASCII_START.match(data) and b"\0" not in data:
         return _decode_ascii(data)
-    if len(data) < 84:
+
+    if len(data) < _HEADER_BYTES:
         raise ValueError("it is too short to be an STL file")
-    if not 0 <= len(data) - 84 - 50 * count < 50:
+    count = (len(data) - _HEADER_BYTES) // _FACET_BYTES
+    if count != announced_count:
         raise ValueError(
-            f"its header announces {count} triangles but it holds {(len(data) - 84) // 50}, "
+            f"its header announces {announced_count} triangles but it holds {count}, "
             "so it is cut short or not an STL file"
         )
-    return _welded(np.frombuffer(data, dtype=_FACET, count=count, offset=84)["corners"].copy().view("<f4"))
-
-
-def _welded(numbers: Array) -> Mesh:
-    """Share the corners that are equal, through a hash table. Those that lose their place try again in the next."""
-    numbers += 0  # -0.0 becomes 0.0
-    words = numbers.view("<u4").reshape(-1, 3).T.copy()
-    count = words.shape[1]
-    twins, left = np.arange(count), np.arange(count)
-    hashes = words[0] * _MIXERS[:1] + words[1] * _MIXERS[1:2] + words[2] * _MIXERS[2:]
-    while len(left):
-        bits = len(left).bit_length()
-        hashes = (hashes ^ (hashes >> np.uint64(32))) * _MIXERS[:1]
-        places, table = (hashes >> np.uint64(64 - bits)).view(np.int64), np.empty(1 << bits, dtype=np.int32)
-        table[places] = np.arange(len(left), dtype=np.int32)
-        holders = table.take(places).astype(np.intp)
-        twins[left] = left.take(holders)
-        lost = np.flatnonzero((words.take(holders, axis=1) != words).any(axis=0))
-        left, words, hashes = left[lost], words.take(lost, axis=1), hashes[lost]
-    kept, renumbered = np.flatnonzero(twins == np.arange(count)), np.empty(count, dtype=np.int32)
-    renumbered[kept] = np.arange(len(kept))
-    return Mesh(numbers.reshape(-1, 3).take(kept, axis=0).astype(float), renumbered.take(twins).reshape(-1, 3))
+    facets = np.frombuffer(data, dtype=_FACET, count=count, offset=_HEADER_BYTES)
+    points = facets["corners"].copy().view("<f4").reshape(-1, 3)
+    points += 0  # turns -0.0 into 0.0, so that equal points have equal bits
+    return _weld(points)
 
 
 def _decode_ascii(data: bytes) -> Mesh:
-    rows = re.findall(rb"^\s*vertex\s+(\S+)\s+(\S+)\s+(\S+)", data.replace(b"\r", b"\n"), re.I | re.M)
-    if len(rows) % 3 or b"endsolid" not in data[-1024:].lower():
+    points = _ASCII_VERTEX.findall(data.replace(b"\r", b"\n"))
+    if len(points) % 3 or b"endsolid" not in data[-_ASCII_END_BYTES:].lower():
         raise ValueError("it is cut short")
     try:
-        return from_corners(np.array(rows, dtype=float))
+        return from_corners(np.array(points, dtype=float))
     except ValueError:
         raise ValueError("a vertex is not three numbers with decimal points") from None
+
+
+def _weld(points: Array) -> Mesh:
+    """A mesh from the float32 corners of loose triangles. It is `from_corners` by hashing, which is quicker."""
+    representatives = _representatives(points)
+    distinct = np.flatnonzero(representatives == np.arange(len(points)))
+    vertex_of_point = np.empty(len(points), dtype=np.int32)
+    vertex_of_point[distinct] = np.arange(len(distinct))
+    vertices = points.take(distinct, axis=0).astype(float)
+    return Mesh(vertices, vertex_of_point.take(representatives).reshape(-1, 3))
+
+
+def _representatives(points: Array) -> Array:
+    """For each point, the index of the one point that stands for all that are equal to it.
+
+    Every point writes its index into a hash table, and the last to write holds the bucket. A point whose bucket is
+    held by a different point tries again in the next round, with another hash.
+    """
+    coordinates = points.view("<u4").T.copy()  # the bits of x, y and z, as three rows
+    hashes = coordinates[0] * _HASH_X + coordinates[1] * _HASH_Y + coordinates[2] * _HASH_Z
+    representatives = np.arange(len(points))
+    pending = np.arange(len(points))
+    while len(pending):
+        hashes = (hashes ^ (hashes >> np.uint64(32))) * _HASH_X
+        table_bits = len(pending).bit_length()
+        buckets = (hashes >> np.uint64(64 - table_bits)).view(np.int64)
+        table = np.empty(1 << table_bits, dtype=np.int32)
+        table[buckets] = np.arange(len(pending), dtype=np.int32)
+        holders = table.take(buckets).astype(np.intp)
+        representatives[pending] = pending.take(holders)
+
+        collided = np.flatnonzero((coordinates.take(holders, axis=1) != coordinates).any(axis=0))
+        pending = pending[collided]
+        coordinates = coordinates.take(collided, axis=1)
+        hashes = hashes[collided]
+    return representatives

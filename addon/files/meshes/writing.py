@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...geometry.mesh import Material, Mesh, Texture
+from ...geometry.mesh import Material, Texture
 from ...model.names import NamePool, legal_file_name
 from ...model.robot import Surface
 from ..output import Output
@@ -12,52 +12,62 @@ from .stl import encode_stl
 
 
 class MeshWriter:
-    """Adds each surface to the output once, as `<folder><stem>-<surface>.<format>`, and returns its name."""
+    """Adds each surface and texture to the output once. `folder` is empty, or ends with a slash."""
 
     def __init__(self, output: Output, stem: str, folder: str = "") -> None:
-        self._output, self._stem, self._folder = output, legal_file_name(stem), folder
-        self._added: set[str] = set()
-        self._textures: dict[bytes, str] = {}
+        self._output = output
+        self._stem = legal_file_name(stem)
+        self._folder = folder
+        self._mesh_files: set[str] = set()
+        self._texture_files: dict[bytes, str] = {}  # by the image's content
 
     def file(self, surface: Surface, mesh_format: str = "stl") -> str:
+        """Add the surface as `<folder><stem>-<surface>.<format>`, and return that name without the folder."""
         name = f"{self._stem}-{surface.name}.{mesh_format}"
-        if name not in self._added:
-            self._added.add(name)
-            if mesh_format == "stl":
-                self._output.add(self._folder + name, lambda: encode_stl(surface.mesh))
-            elif mesh_format == "glb":
-                self._output.add(self._folder + name, lambda: encode_glb(surface.mesh, surface.materials))
-            else:
-                self._add_obj(name, surface.mesh, distinctly_named(surface.materials))
+        if name in self._mesh_files:
+            return name
+        self._mesh_files.add(name)
+        if mesh_format == "stl":
+            self._output.add(self._folder + name, lambda: encode_stl(surface.mesh))
+        elif mesh_format == "glb":
+            self._output.add(self._folder + name, lambda: encode_glb(surface.mesh, surface.materials))
+        else:
+            self._add_obj(name, surface)
         return name
 
     def texture(self, texture: Texture) -> str:
-        if texture.data not in self._textures:
-            name = f"{self._stem}-texture-{len(self._textures) + 1}{texture.suffix}"
-            self._textures[texture.data] = name
+        """Add the texture's image, and return its file's name without the folder."""
+        if texture.data not in self._texture_files:
+            number = len(self._texture_files) + 1
+            name = f"{self._stem}-texture-{number}{texture.suffix}"
+            self._texture_files[texture.data] = name
             self._output.add(self._folder + name, texture.data)
-        return self._textures[texture.data]
+        return self._texture_files[texture.data]
 
-    def _add_obj(self, name: str, mesh: Mesh, materials: list[Material]) -> None:
+    def _add_obj(self, name: str, surface: Surface) -> None:
+        materials = distinctly_named(surface.materials)
+        material_names = [material.name for material in materials]
         library = name.removesuffix("obj") + "mtl"
         self._output.add(self._folder + library, encode_mtl(materials, self.texture))
-        self._output.add(self._folder + name, lambda: encode_obj(mesh, library, [m.name for m in materials]))
+        self._output.add(self._folder + name, lambda: encode_obj(surface.mesh, library, material_names))
 
 
 def distinctly_named(materials: tuple[Material, ...]) -> list[Material]:
+    """The materials, each with a legal name that none of the others has."""
     names = NamePool()
     return [replace(material, name=names.take(material.name)) for material in materials]
 
 
 class MaterialNames:
-    """One legal name for each look."""
+    """Call it with a material for a legal, unique name. Materials that differ only in density share a name."""
 
     def __init__(self) -> None:
         self._pool = NamePool()
-        self.named: dict[Material, str] = {}
+        self.named: dict[Material, str] = {}  # the names given so far, by the material without its density
 
     def __call__(self, material: Material) -> str:
-        look = material if material.density is None else Material(material.name, material.color, None, material.texture)
-        if look not in self.named:
-            self.named[look] = self._pool.take(material.name)
-        return self.named[look]
+        if material.density is not None:
+            material = Material(material.name, material.color, texture=material.texture)
+        if material not in self.named:
+            self.named[material] = self._pool.take(material.name)
+        return self.named[material]

@@ -1,0 +1,97 @@
+"""Read glTF and PLY files through trimesh: with Z up, and with their materials."""
+
+import io
+import json
+import re
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from ...geometry import pose
+from ...geometry.mesh import Material, Mesh, Texture
+from ...geometry.pose import Array
+from ...model.errors import require_module
+from . import glb
+from .decoding import Y_UP_TO_Z_UP, Decoded, ReadBeside, join_pieces, library_errors_as_value_errors, rgba
+
+_PLY_FACE_COUNT = re.compile(rb"^element face (\d+)", re.MULTILINE)
+_PLY_HEADER_BYTES = 4096  # how far the face count is searched for
+
+
+def decode_gltf(data: bytes, suffix: str, read_beside: ReadBeside, upright: bool = True) -> Decoded:
+    """A .gltf or .glb file's scene as one mesh. Without `upright`, it is not turned from glTF's Y up."""
+    trimesh = require_module("trimesh", f"Reading a {suffix} file")
+    with library_errors_as_value_errors():
+        is_z_up = _generator(data, suffix) == glb.GENERATOR  # Linkwright's own files are
+        transform = pose.IDENTITY
+        if upright and not is_z_up:
+            transform = Y_UP_TO_Z_UP
+        return join_pieces(_pieces(trimesh, data, suffix, read_beside, transform))
+
+
+def decode_ply(data: bytes, read_beside: ReadBeside) -> Decoded:
+    trimesh = require_module("trimesh", "Reading a .ply file")
+    with library_errors_as_value_errors():
+        pieces = _pieces(trimesh, data, ".ply", read_beside, pose.IDENTITY)
+        triangle_count = sum(len(piece.mesh.triangles) for piece in pieces)
+        announced = _PLY_FACE_COUNT.search(data[:_PLY_HEADER_BYTES])
+        if announced and triangle_count < int(announced[1]):
+            raise ValueError("it has fewer faces than its header announces, so it is cut short")
+        return join_pieces(pieces)
+
+
+def _generator(data: bytes, suffix: str) -> str | None:
+    """The name of the program that wrote a glTF file."""
+    if suffix == ".glb":
+        data = glb.json_chunk(data)
+    return json.loads(data).get("asset", {}).get("generator")
+
+
+class _Resolver(dict[str, bytes]):
+    """trimesh looks up in this the files that a mesh names, so it opens none itself."""
+
+    def __init__(self, read_beside: ReadBeside) -> None:
+        super().__init__()
+        self._read_beside = read_beside
+
+    def __missing__(self, name: str) -> bytes:
+        return self._read_beside(unquote(name))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name]
+
+
+def _pieces(trimesh: Any, data: bytes, suffix: str, read_beside: ReadBeside, transform: Array) -> list[Decoded]:
+    """One mesh for each node of the scene that has triangles."""
+    file_type = suffix.removeprefix(".")
+    scene = trimesh.load_scene(io.BytesIO(data), file_type=file_type, resolver=_Resolver(read_beside), process=False)
+    pieces = []
+    for node in scene.graph.nodes_geometry:
+        node_transform, geometry_name = scene.graph[node]
+        geometry = scene.geometry[geometry_name]
+        if not isinstance(geometry, trimesh.Trimesh):  # points or lines
+            continue
+        material = _material(geometry.visual)
+        uvs = None
+        if material.texture:
+            uvs = np.array(geometry.visual.uv)[geometry.faces]
+        mesh = Mesh(np.array(geometry.vertices, dtype=float), np.array(geometry.faces), uvs=uvs)
+        pieces.append(Decoded(mesh.transformed(transform @ node_transform), (material,)))
+    return pieces
+
+
+def _material(visual: Any) -> Material:
+    material = getattr(visual, "material", None)
+    if material is None:
+        if visual.defined:  # its vertices or faces have colours
+            return Material("painted", rgba(visual.main_color / 255))
+        return Material()
+
+    texture = None
+    image = getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
+    if image is not None and visual.uv is not None:
+        png = io.BytesIO()
+        image.save(png, "PNG")
+        texture = Texture(png.getvalue(), ".png")
+    return Material(material.name or "material", rgba(material.main_color / 255), texture=texture)
