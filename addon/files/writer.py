@@ -1,4 +1,4 @@
-"""The one place that writes: it checks every path first, and replaces each file whole."""
+"""The one place that writes files. It checks every path first, and replaces each file whole."""
 
 import contextlib
 import os
@@ -7,6 +7,7 @@ import stat
 import time
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..model.errors import InputError, WriteError
 from ..model.names import WINDOWS_DEVICES
@@ -14,9 +15,17 @@ from .access import real_path
 from .output import File
 
 ON_WINDOWS = os.name == "nt"
-MAX_WINDOWS_PATH = 259
-_TEMPORARY = re.compile(r"\.linkwright-(\d{1,9})-\d+\.tmp@?")  # Blender adds the @ while it saves
-_CLOSE_IT = "If a viewer has it open, close that"
+MAX_WINDOWS_PATH = 259  # characters
+_ILLEGAL_ON_WINDOWS = re.compile(r'[<>:"|?*]|[. ]$')
+_TEMPORARY_NAME = re.compile(r"\.linkwright-(?P<pid>\d{1,9})-\d+\.tmp@?")  # Blender adds the @ while it saves
+_MAX_TEMPORARY_AGE = 3600  # seconds; an older temporary file counts as left over
+_CLOSE_THE_VIEWER = "If a viewer has it open, close that"
+
+
+class _PlannedFile(NamedTuple):
+    file: File
+    destination: Path  # the real path, through any symbolic link
+    temporary: Path  # in the same folder
 
 
 def write_files(
@@ -26,151 +35,212 @@ def write_files(
     inputs: Collection[Path] = (),
     progress: Callable[[float], object] | None = None,
 ) -> None:
-    """Write the files under a folder, in order. `inputs` are never overwritten."""
-    guard = _Guard(allowed, inputs)
-    planned = [(file, place) for file in files if (place := guard.destination(folder / file.path, file))]
-    # Everything is written under temporary names first, so a full disk leaves the old export whole.
-    staged = [parent / f".linkwright-{os.getpid()}-{k}.tmp" for k, (_, (parent, _)) in enumerate(planned)]
-    created: list[Path] = []
+    """Write the files under a folder, in order.
+
+    If there are `allowed` folders, every file must be inside one. `inputs` are never overwritten. `progress` is
+    called after each file, with the share that is done.
+    """
+    planned = _plan(folder, files, _PathChecker(allowed, inputs))
+    created_folders: list[Path] = []
     written: list[str] = []
-    path = folder
+    current_path = folder  # the one that an error is about
     try:
-        for path in dict.fromkeys(parent for _, (parent, _) in planned):
-            for missing in reversed([each for each in (path, *path.parents) if not each.exists()]):
+        for parent in dict.fromkeys(entry.temporary.parent for entry in planned):
+            current_path = parent
+            for missing in _missing_folders(parent):
                 missing.mkdir(exist_ok=True)
-                created.append(missing)
-            _remove_leftovers(path)
-        for count, ((file, (_, path)), temporary) in enumerate(zip(planned, staged, strict=True), 1):  # noqa: B007
-            file.write(temporary)
+                created_folders.append(missing)
+            _remove_leftovers(parent)
+
+        # Everything is written under temporary names first, so a full disk leaves the old export whole.
+        for count, entry in enumerate(planned, 1):
+            current_path = entry.destination
+            entry.file.write(entry.temporary)
             if progress:
                 progress(count / len(planned))
-        for (file, (_, path)), temporary in zip(planned, staged, strict=True):
-            os.replace(temporary, path)
-            written.append(file.path)
+
+        for entry in planned:
+            current_path = entry.destination
+            os.replace(entry.temporary, entry.destination)
+            written.append(entry.file.path)
     except OSError as problem:
-        done = f"Already written: {', '.join(written)}." if written else "Nothing was written."
-        remedy = _CLOSE_IT if isinstance(problem, PermissionError) else "Choose another folder, or free this one"
-        raise WriteError(
-            f"{path} cannot be written: {problem.strerror or problem}. {done} {remedy}, and export again."
-        ) from None
+        raise _failure(current_path, problem, written) from None
     finally:
-        for temporary in staged[len(written) :]:
-            with contextlib.suppress(OSError):
-                temporary.unlink()
-        for parent in reversed(created if len(written) < len(planned) else []):
-            with contextlib.suppress(OSError):
-                parent.rmdir()
+        unfinished = planned[len(written) :]
+        if unfinished:
+            _clean_up(unfinished, created_folders)
 
 
 def remove_files(folder: Path, paths: Sequence[str], allowed: Sequence[Path], inputs: Collection[Path]) -> None:
     """Remove files under a folder, and the folders that this empties. `inputs` stay."""
-    guard = _Guard(allowed, inputs)
+    checker = _PathChecker(allowed, inputs)
     for path in paths:
         real = require_allowed(folder / path, allowed)
         try:
-            if not guard.is_input(real):
+            if not checker.is_input(real):
                 real.unlink(missing_ok=True)
         except OSError as problem:
-            raise WriteError(
-                f"The export is written, but the old {real} stays: {problem.strerror}. Delete it."
-            ) from None
-        for parent in Path(path).parents[:-1]:
-            with contextlib.suppress(OSError):
-                (folder / parent).rmdir()
+            message = f"The export is written, but the old {real} stays: {problem.strerror}. Delete it."
+            raise WriteError(message) from None
+        for parent in Path(path).parents[:-1]:  # the last is the folder itself
+            _remove_if_empty(folder / parent)
 
 
 def require_allowed(path: Path, allowed: Sequence[Path]) -> Path:
-    """The real path, through any symbolic link."""
+    """The real path, through any symbolic link. If there are `allowed` folders, it must be inside one."""
     real = real_path(path)
-    if allowed and not any(real.is_relative_to(os.path.realpath(folder)) for folder in allowed):
-        raise InputError(
-            f"{path} is outside the allowed folders ({', '.join(map(str, allowed))}), so nothing was written. "
-            "Write inside one, or add --allow-path."
-        )
-    return real
+    if not allowed or any(real.is_relative_to(real_path(folder)) for folder in allowed):
+        return real
+    folders = ", ".join(map(str, allowed))
+    raise InputError(
+        f"{path} is outside the allowed folders ({folders}), so nothing was written. "
+        "Write inside one, or add --allow-path."
+    )
 
 
-def _remove_leftovers(folder: Path) -> None:
-    """Temporary files of an export that was killed."""
-    for name in os.listdir(folder):
-        if match := _TEMPORARY.fullmatch(name):
-            with contextlib.suppress(OSError):
-                if _has_ended(int(match[1])) or time.time() - os.lstat(folder / name).st_mtime > 3600:
-                    os.unlink(folder / name)
-
-
-def _has_ended(process: int) -> bool:
-    try:
-        if os.name == "posix":  # on Windows this call would end it
-            os.kill(process, 0)
-    except ProcessLookupError:
-        return True
-    return False
-
-
-def _identity(path: Path) -> object:
-    """The same for every name of one file, on a disk that ignores letter case too."""
-    try:
-        found = os.stat(path)
-    except OSError:
-        return None
-    return (found.st_dev, found.st_ino) if found.st_ino else os.path.normcase(path)
-
-
-def _refused(path: Path, reason: str, remedy: str = "Choose another name or folder") -> WriteError:
-    return WriteError(f"{path} cannot be written: {reason}. Nothing was written. {remedy}.")
-
-
-class _Guard:
-    """Checks paths, and each folder only once."""
+class _PathChecker:
+    """Checks that paths can be written, before anything is. Each folder is checked only once."""
 
     def __init__(self, allowed: Sequence[Path], inputs: Collection[Path]) -> None:
-        self._allowed, self._inputs = allowed, {_identity(path) for path in inputs} - {None}
-        self._folders: dict[str, Path] = {}
+        self._allowed = allowed
+        self._input_identities = {_file_identity(path) for path in inputs} - {None}
+        self._real_folders: dict[str, Path] = {}
 
     def is_input(self, path: Path) -> bool:
-        return _identity(path) in self._inputs
+        return _file_identity(path) in self._input_identities
 
-    def destination(self, path: Path, file: File) -> tuple[Path, Path] | None:
-        """The real folder and the real path; None for an input that already holds what is to be written."""
-        folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
-        if folder not in self._folders:
-            self._folders[folder] = self._checked_folder(path)
-        real = self._folders[folder] / name
+    def locate(self, path: Path) -> tuple[Path, str]:
+        """The real folder and the name of the file that writing to `path` would change."""
+        target = path
+        if os.path.islink(path):
+            target = real_path(path)
+        folder, name = os.path.split(target)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = self._writable_folder_of(path)
+        return self._real_folders[folder], name
+
+    def needs_writing(self, file: File, path: Path, real: Path) -> bool:
+        """False for an input that already holds the file's content. Raises if `real` must not be replaced."""
         if ON_WINDOWS:
             _check_for_windows(real)
         try:
             if stat.S_ISDIR(os.stat(real).st_mode):
-                raise _refused(path, "it is a folder")
-            if self.is_input(real):
-                if file.content and file.content() == real.read_bytes():
-                    return None
-                raise _refused(path, "the design is read from it")
+                raise _refusal(path, "it is a folder")
+            if not self.is_input(real):
+                return True
+            if file.content and file.content() == real.read_bytes():
+                return False
+            raise _refusal(path, "the design is read from it")
         except FileNotFoundError:
-            pass
+            return True
         except OSError as problem:
-            raise _refused(path, str(problem.strerror)) from None
-        return self._folders[folder], real
+            raise _refusal(path, str(problem.strerror)) from None
 
-    def _checked_folder(self, path: Path) -> Path:
+    def _writable_folder_of(self, path: Path) -> Path:
         real = require_allowed(path, self._allowed)
-        existing = next(parent for parent in real.parents if os.path.lexists(parent))
-        if not os.path.isdir(existing):
-            raise _refused(path, f"{existing} is not a folder")
-        if not os.access(existing, os.W_OK | os.X_OK):
-            raise _refused(path, f"you may not write in {existing}")
+        nearest_existing = next(parent for parent in real.parents if os.path.lexists(parent))
+        if not os.path.isdir(nearest_existing):
+            raise _refusal(path, f"{nearest_existing} is not a folder")
+        if not os.access(nearest_existing, os.W_OK | os.X_OK):
+            raise _refusal(path, f"you may not write in {nearest_existing}")
         return real.parent
+
+
+def _plan(folder: Path, files: Sequence[File], checker: _PathChecker) -> list[_PlannedFile]:
+    planned: list[_PlannedFile] = []
+    for file in files:
+        path = folder / file.path
+        real_folder, name = checker.locate(path)
+        destination = real_folder / name
+        if checker.needs_writing(file, path, destination):
+            temporary = real_folder / f".linkwright-{os.getpid()}-{len(planned)}.tmp"
+            planned.append(_PlannedFile(file, destination, temporary))
+    return planned
+
+
+def _file_identity(path: Path) -> object:
+    """A key that is the same for every name of one file, also on a disk that ignores letter case. None if missing."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    if not status.st_ino:  # some file systems do not number their files
+        return os.path.normcase(path)
+    return status.st_dev, status.st_ino
 
 
 def _check_for_windows(path: Path) -> None:
     for name in path.parts[1:]:
-        if WINDOWS_DEVICES.fullmatch(name.partition(".")[0].rstrip()) or re.search(r'[<>:"|?*]|[. ]$', name):
-            raise _refused(path, f"Windows does not allow the name '{name}'")
+        stem = name.partition(".")[0].rstrip()
+        if WINDOWS_DEVICES.fullmatch(stem) or _ILLEGAL_ON_WINDOWS.search(name):
+            raise _refusal(path, f"Windows does not allow the name '{name}'")
     if len(str(path)) > MAX_WINDOWS_PATH:
-        raise _refused(path, f"Windows programs read no path of over {MAX_WINDOWS_PATH} characters", "Shorten it")
+        raise _refusal(path, f"Windows programs read no path of over {MAX_WINDOWS_PATH} characters", "Shorten it")
     try:
-        os.rename(path, path)  # fails, as the replacing would, while another program holds the file
+        os.rename(path, path)  # like replacing the file, this fails while another program has it open
     except PermissionError:
-        raise _refused(path, "it is locked", f"{_CLOSE_IT}, and export again") from None
+        raise _refusal(path, "it is locked", f"{_CLOSE_THE_VIEWER}, and export again") from None
     except OSError:
         pass
+
+
+def _refusal(path: Path, reason: str, remedy: str = "Choose another name or folder") -> WriteError:
+    """The error for a path that fails its check."""
+    return WriteError(f"{path} cannot be written: {reason}. Nothing was written. {remedy}.")
+
+
+def _failure(path: Path, problem: OSError, written: list[str]) -> WriteError:
+    """The error for a path that passed its check, but could not be written after all."""
+    state = "Nothing was written."
+    if written:
+        state = f"Already written: {', '.join(written)}."
+    remedy = "Choose another folder, or free this one"
+    if isinstance(problem, PermissionError):
+        remedy = _CLOSE_THE_VIEWER
+    return WriteError(f"{path} cannot be written: {problem.strerror or problem}. {state} {remedy}, and export again.")
+
+
+def _missing_folders(folder: Path) -> list[Path]:
+    """Those of the folder and its parents that do not exist, the outermost first."""
+    missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    return missing[::-1]
+
+
+def _clean_up(unfinished: list[_PlannedFile], created_folders: list[Path]) -> None:
+    for entry in unfinished:
+        with contextlib.suppress(OSError):
+            entry.temporary.unlink()
+    for folder in reversed(created_folders):
+        _remove_if_empty(folder)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
+def _remove_leftovers(folder: Path) -> None:
+    """Remove the temporary files of an export that was killed."""
+    for name in os.listdir(folder):
+        temporary = _TEMPORARY_NAME.fullmatch(name)
+        if not temporary:
+            continue
+        with contextlib.suppress(OSError):
+            if _process_has_ended(int(temporary["pid"])) or _age(folder / name) > _MAX_TEMPORARY_AGE:
+                os.unlink(folder / name)
+
+
+def _age(path: Path) -> float:
+    """The seconds since the file last changed."""
+    return time.time() - os.lstat(path).st_mtime
+
+
+def _process_has_ended(pid: int) -> bool:
+    """False where that cannot be known."""
+    if os.name != "posix":  # on Windows, `os.kill` would end the process
+        return False
+    try:
+        os.kill(pid, 0)  # signal 0 only asks whether it exists
+    except ProcessLookupError:
+        return True
+    return False
