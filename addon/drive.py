@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .compiler.design import Design, compile_design
-from .export import render_target
 from .files.access import is_confined
 from .files.output import File
 from .files.writer import write_files
@@ -15,6 +14,7 @@ from .model.errors import InputError, RefusedError, require_module
 from .model.findings import Finding
 from .model.options import DEFAULT_OPTIONS, Options
 from .pipeline.loading import Source, read_design
+from .pipeline.rendering import render_target
 from .pipeline.report import Report, has_errors
 from .rules.task import unsupported_ways
 from .runtime.linkwright_runtime.kinematics import Twist

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from linkwright.model.rule_table import RULES
 from tests import tools
 from tests.support.docs import examples
 from tests.support.programs import STARTERS, command, exported, program, warnings
@@ -59,15 +60,20 @@ def test_the_python_examples(scene, monkeypatch, page, made):
     assert made in names or Path(made).exists()
 
 
-def test_every_rule_is_listed():
-    source = "".join(path.read_text() for path in (tools.ROOT / "addon").rglob("*.py"))
-    listed = set(re.findall(r"^\| `(\w+\.\w+)`", (tools.ROOT / "docs/rules.md").read_text(), re.MULTILINE))
-    rules = set(
-        re.findall(r'"((?:assembly|mass|joint|power|kinematics|task|target|library|import)\.[a-z]+_?\w*)"', source)
-    )
-    assert listed == rules - {
-        "kinematics.wheels_radius", "kinematics.sum_of_robot_center_projection_on_X_Y_axis",
-    }  # fmt: skip
+def test_the_list_of_rules_is_the_table_of_rules():
+    listed = {}
+    page = (tools.ROOT / "docs/rules.md").read_text()
+    for name, severity, meaning in re.findall(r"^\|(?: `(\S+)`)? \| (error|warning) \| (.*) \|$", page, re.MULTILINE):
+        if name:
+            meanings = listed[name] = {}
+        meanings[severity] = meaning
+    assert listed == RULES
+
+
+def test_every_declared_rule_is_raised_somewhere():
+    files = [path for path in (tools.ROOT / "addon").rglob("*.py") if path.name != "rule_table.py"]
+    source = "".join(path.read_text() for path in files)
+    assert [name for name in RULES if f'"{name}"' not in source] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from ..files.text import read_text
-from ..model.assembly import FORMAT
-from ..model.chassis import ALL_KINDS, CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT
-from ..model.drive import ChassisType
+from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, ChassisType
 from ..model.errors import InputError
 from ..model.fields import Choice, Node
+from ..model.format import FORMAT
 from ..model.part import Part
+from ..model.part_kinds import ALL_KINDS
 from ..native.library import Library, starters
 
 
 def _summary(part: Part) -> dict[str, Any]:
     about = {"ref": part.ref, "kind": part.kind, "description": part.description, "mass_kg": part.mass}
-    return {**about, **part.figures, "connectors": list(part.connectors)}
+    return {**about, **part.spec.to_data(), "connectors": list(part.connectors)}
 
 
 def list_parts(folders: Iterable[Path], kind: str | None = None) -> dict[str, Any]:

@@ -41,7 +41,9 @@ class Chains:
         if not joint.motions:
             return [LinkJoint(name, parent, child, origin)]
         servo = motor_rating(self.layout.assembly.placed[joint.motor]) if joint.motor else Rating()
-        effort, velocity = self.ratings(name, Rating(joint.effort, joint.velocity), servo, unrated=joint.unrated)
+        effort, velocity = self.ratings(
+            name, Rating(joint.properties.effort, joint.properties.velocity), servo, unrated=joint.properties.unrated
+        )
         whole_ball = joint.kind == "Ball" and not (any(joint.limits) or joint.follows or joint.name in self._leaders)
         way = -1 if backwards else 1
         links = [parent, *self._between[joint.name][::way], child]
@@ -56,16 +58,16 @@ class Chains:
                     links[position + 1],
                     pose.IDENTITY if position else origin,
                     Motion(motion.slides, motion.axis * way),
-                    driven=not (joint.passive or lead or dof in self.joint_state.dependent_dofs),
+                    driven=not (joint.properties.passive or lead or dof in self.joint_state.dependent_dofs),
                     value=self.joint_state.values[dof],
                     limits=joint.limits[k],
                     effort=effort,
                     velocity=velocity,
                     has_motor=joint.motor is not None,
                     mimic=Mimic(self._steps[lead.leader[0]][lead.leader[1]], lead.ratio, lead.offset) if lead else None,
-                    damping=joint.damping,
-                    friction=joint.friction,
-                    armature=servo.armature if joint.armature is None else joint.armature,
+                    damping=joint.properties.damping,
+                    friction=joint.properties.friction,
+                    armature=servo.armature if joint.properties.armature is None else joint.properties.armature,
                     ball=name if whole_ball else None,
                 )
             )

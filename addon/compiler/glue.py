@@ -11,7 +11,8 @@ from ..geometry.pose import Array, Vector
 from ..model.assembly import Assembly, Glue, Placement, Socket
 from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, SHAFT
 from ..model.layout import Edge
-from ..model.part import ROLLING_KINDS, Part
+from ..model.part import Part
+from ..model.part_kinds import ROLLING_KINDS
 
 MEETS_WITHIN_M = 0.001
 MEETS_WITHIN_RAD = math.radians(1)

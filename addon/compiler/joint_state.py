@@ -129,8 +129,8 @@ class _Loops:
 
         def resistance(k: int) -> tuple[bool, bool, bool, bool, int]:
             joint = self.layout.assembly.joint_named[self.dofs[k][0]]
-            powered = joint.motor is not None or joint.effort is not None
-            return is_input(self.dofs[k]), not joint.passive, powered, joint not in self.layout.closing, -k
+            powered = joint.motor is not None or joint.properties.effort is not None
+            return is_input(self.dofs[k]), not joint.properties.passive, powered, joint not in self.layout.closing, -k
 
         slopes = self._slopes(vector, list(range(len(vector))))
         chosen: list[int] = []

@@ -11,11 +11,14 @@ from ..model.assembly import Motion, Placement
 from ..model.drive import Drive, Rating, Wheel
 from ..model.findings import Finding
 from ..model.layout import Edge, Layout
+from ..model.leg_specs import legs_of
 from ..model.names import legal_name
 from ..model.options import Options
-from ..model.part import BASE_KIND, SENSOR_KINDS, Part
+from ..model.part import Part
+from ..model.part_kinds import BASE_KIND
 from ..model.robot import TOKEN_INERTIA, WORLD, Link, LinkJoint, Loop, Robot, Sensor, Shape
-from ..model.stance import Leg, Stance, legs_of
+from ..model.sensor_specs import SensorSpec
+from ..model.stance import Leg, Stance
 from .chains import Chains
 from .legs import Segment, split_legs
 from .mass import Weight, mass_properties
@@ -87,7 +90,7 @@ class LinkTree:
         if chassis.kind != "Legged" or not self._legs:
             return None
         # The chassis's part decides the order, which is that of a policy's joints, and the statements do not.
-        order = [*legs_of(chassis.part), *chassis.part.connectors]
+        order = [*legs_of(chassis.part.spec), *chassis.part.connectors]
         legs = sorted(self._legs, key=lambda leg: order.index(leg.name) if leg.name in order else len(order))
         x, y, _ = np.mean([leg.foot for leg in legs], axis=0)
         return Stance(tuple(legs), np.array([x, y, min(leg.ground for leg in legs)]), chassis.part, chassis.settings)
@@ -128,10 +131,10 @@ class LinkTree:
         """Give each sensor its frames. The first of a kind gets the usual topic, and others one under their name."""
         sensors: list[Sensor] = []
         for placement in self.layout.assembly.placements:
-            if placement.kind not in SENSOR_KINDS:
+            if not isinstance(placement.part.spec, SensorSpec):
                 continue
-            kind, link, figures = placement.kind, self.names.links[placement.name], placement.part.figures
-            origin = self._part_in_link[placement.name] @ pose.translation(figures.get("origin_m", pose.ORIGIN))
+            kind, link, figures = placement.kind, self.names.links[placement.name], placement.part.spec
+            origin = self._part_in_link[placement.name] @ pose.translation(figures.origin_m or pose.ORIGIN)
             frame = self._add_frame(f"{link}_frame", link, origin)
             named = self._add_frame(f"{link}_optical_frame", frame, _OPTICAL) if kind == "Camera" else frame
             topic = _TOPICS[kind] if all(other.kind != kind for other in sensors) else f"/{link}{_TOPICS[kind]}"
@@ -193,12 +196,12 @@ class LinkTree:
             joints.append(self.names.derived(f"{stem}_{segment.joint}", "joint"))
             link = self.names.derived(f"{joints[-1]}_link", "link")
             self._joints.append(segment.link_joint(joints[-1], parent, link, part_in_link))
-            parent, part_in_link = link, pose.invert(pose.translation(segment.figures["pos"]))
+            parent, part_in_link = link, pose.invert(pose.translation(segment.figures.pos))
             self._links.append(self._link(link, segment.placement, part_in_link))
-        foot = legs_of(placement.part)[leg]["foot"]
-        ball = Shape(Sphere(foot["radius_m"]), part_in_link @ pose.translation(foot["pos"]), contact="foot")
+        foot = legs_of(placement.part.spec)[leg].foot
+        ball = Shape(Sphere(foot.radius_m), part_in_link @ pose.translation(foot.pos), contact="foot")
         self._links[-1] = replace(self._links[-1], collisions=(*self._links[-1].collisions, ball))
         self._add_frame(f"{stem}_foot", parent, ball.origin)
-        seat, centre = self.layout.seats.get(placement.name), pose.apply(self.layout.zero[placement.name], foot["pos"])
+        seat, centre = self.layout.seats.get(placement.name), pose.apply(self.layout.zero[placement.name], foot.pos)
         name = leg or (seat.connector if seat else placement.name)
-        self._legs.append(Leg(name, placement.name, tuple(joints), centre, foot["radius_m"]))
+        self._legs.append(Leg(name, placement.name, tuple(joints), centre, foot.radius_m))

@@ -2,7 +2,7 @@
 
 from ..model.assembly import Assembly
 from ..model.names import NamePool, legal_name
-from ..model.part import BASE_KIND, ROLLING_KINDS
+from ..model.part_kinds import BASE_KIND, ROLLING_KINDS
 from ..model.robot import BASE_FOOTPRINT, BASE_LINK, FOOTPRINT_JOINT, WORLD, WORLD_JOINT
 
 
@@ -43,7 +43,7 @@ class Names(NamePool):
                 table[key] = wanted
             if kind == "link" and key in table:
                 taken_by_links.add(wanted)
-        self._next.setdefault(root_name, 2)
+        self.reserve(root_name)
         for table, key, wanted, kind in sorted(requests, key=lambda request: (request[3], request[2])):
             if key not in table:
                 table[key] = self.take(wanted)

@@ -50,7 +50,9 @@ def find_leads(layout: Layout) -> dict[Dof, MimicSource]:
             leader = (leader_name, available - count + k)
             first = leads.get(leader, MimicSource(leader, 1.0, 0.0))
             leads[name, k] = MimicSource(
-                first.leader, joint.ratio * first.ratio, joint.ratio * first.offset + joint.offset
+                first.leader,
+                joint.properties.ratio * first.ratio,
+                joint.properties.ratio * first.offset + joint.properties.offset,
             )
     return leads
 

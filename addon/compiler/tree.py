@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..model.assembly import Assembly, Joint, Placement, Socket
 from ..model.findings import Finding, error, warning
 from ..model.layout import Edge
-from ..model.part import BASE_KIND
+from ..model.part_kinds import BASE_KIND
 from .ordering import dependency_order
 
 

@@ -11,8 +11,10 @@ from ..geometry.inertia import Inertia
 from ..geometry.pose import Array
 from ..model.assembly import JOINT_KINDS, Assembly, Joint, Placement, Side
 from ..model.findings import Finding, Omission
-from ..model.part import BASE_KIND, Body, Part
+from ..model.part import Body, Part
+from ..model.part_kinds import BASE_KIND
 from ..model.robot import TOKEN_INERTIA
+from ..model.stated import JOINT_PROPERTIES, JointProperties
 
 
 class ImportedTree:
@@ -53,7 +55,8 @@ class ImportedTree:
         )
         if settings.get("axis") == (0, 0, 1):
             del settings["axis"]
-        self.joints[name] = replace(joint, **settings)
+        properties = {key: settings.pop(key) for key in JOINT_PROPERTIES if key in settings}
+        self.joints[name] = replace(joint, properties=JointProperties(**properties), **settings)
 
     def assembly(self, root: str, floating: bool, inputs: set[Path], carried: str = "") -> Assembly:
         # Blender and programs have one set of names for links and joints, where these formats have two.

@@ -1,1 +1,1 @@
-"""The data that flows from a design to its files: Part, Assembly, Robot and Finding."""
+"""The data that flows from a design to its files, and the tables that declare what a design can state."""

@@ -1,4 +1,4 @@
-"""An assembly: what was placed and how it is joined, as a scene or a program states it.
+"""An assembly: what was placed and how it is joined, as a scene, a program or an imported file states it.
 
 `where` is the file and line of a statement; it is empty in a scene, whose objects have names.
 """
@@ -12,35 +12,52 @@ from ..geometry import pose
 from ..geometry.pose import Array
 from .findings import Finding, Omission
 from .part import Part
+from .stated import ChassisSettings, JointProperties
 
-FORMAT = 1  # of scenes, programs and part files
-
-Limits = tuple[float, float]
+Limits = tuple[float, float]  # lower, upper
 
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """One value of a joint: a slide along an axis of the joint's frame, or a turn about it."""
+    """One degree of freedom of a joint: a slide along an axis of the joint's frame, or a turn about it."""
 
     slides: bool
     axis: Array
 
     def pose(self, value: float) -> Array:
-        return pose.translation(self.axis * value) if self.slides else pose.rotation(self.axis, value)
+        if self.slides:
+            return pose.translation(self.axis * value)
+        return pose.rotation(self.axis, value)
+
+    def mirrored(self) -> "Motion":
+        """Its mirror image across the xz plane."""
+        if self.slides:
+            return Motion(True, self.axis * (1, -1, 1))
+        return Motion(False, self.axis * (-1, 1, -1))
+
+
+def _turn(axis: Array) -> Motion:
+    return Motion(slides=False, axis=axis)
+
+
+def _slide(axis: Array) -> Motion:
+    return Motion(slides=True, axis=axis)
 
 
 JOINT_KINDS: dict[str, tuple[Motion, ...]] = {
     "Rigid": (),
-    "Revolute": (Motion(False, pose.Z),),
-    "Slider": (Motion(True, pose.Z),),
-    "Cylindrical": (Motion(False, pose.Z), Motion(True, pose.Z)),
-    "Pin_slot": (Motion(True, pose.X), Motion(False, pose.Z)),
-    "Planar": (Motion(True, pose.X), Motion(True, pose.Y), Motion(False, pose.Z)),
-    "Ball": (Motion(False, pose.Z), Motion(False, pose.Y), Motion(False, pose.Z)),
+    "Revolute": (_turn(pose.Z),),
+    "Slider": (_slide(pose.Z),),
+    "Cylindrical": (_turn(pose.Z), _slide(pose.Z)),
+    "Pin_slot": (_slide(pose.X), _turn(pose.Z)),
+    "Planar": (_slide(pose.X), _slide(pose.Y), _turn(pose.Z)),
+    "Ball": (_turn(pose.Z), _turn(pose.Y), _turn(pose.Z)),
 }
-
 AXIS_KINDS = ("Revolute", "Slider", "Planar")  # those that may state an axis
+
+MOTION_KINDS = ("Move", "Arc", "Spin", "Strafe")  # the steps that drive the base
 CHECK_KINDS = ("Check_vel", "Check_acc", "Check_jerk", "Check_effort")
+# The numbers that each kind of step states.
 STEP_KINDS: dict[str, tuple[str, ...]] = {
     "Move": ("distance", "speed"),
     "Arc": ("radius", "angle", "speed"),
@@ -49,16 +66,16 @@ STEP_KINDS: dict[str, tuple[str, ...]] = {
     "Pose": ("value",),
     **dict.fromkeys(CHECK_KINDS, ("max",)),
 }
+
 EXTRA_KINDS = ("urdf", "mjcf", "controllers", "nav2")
-CHASSIS_SETTINGS = ("max_speed", "max_accel", "max_turn_rate", "track_multiplier")
 
 
 @dataclass(frozen=True, eq=False)
 class Anchor:
-    """A pose with every joint at zero, in the robot's frame or that of a placed part."""
+    """A pose with every joint at zero."""
 
     pose: Array
-    relative_to: str | None = None
+    relative_to: str | None = None  # the placement whose frame it is in; by default the robot's frame
 
 
 @dataclass(frozen=True)
@@ -74,31 +91,35 @@ class Socket:
 
 @dataclass(frozen=True)
 class Glue:
+    """Where a part's mating connector goes, and the way it points, in the robot's frame."""
+
     position: tuple[float, ...]
     direction: tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
+    """One use of a part. It becomes one link."""
+
     name: str
     part: Part
     where: str = ""
     group: str = ""  # nested groups are joined by "/"
     glue: Glue | Socket | None = None
-    roll: float = 0.0
-    anchor: Anchor | None = None
-    parent: str | None = None
-    grounded: bool = False
+    roll: float = 0.0  # about the glue's direction
+    anchor: Anchor | None = None  # where it is, if neither glue nor a joint places it
+    parent: str | None = None  # what it is fixed to, if no joint holds it
+    grounded: bool = False  # it is fixed to the root
     shown: Array | None = None  # where a scene displays it, in the robot's frame
-    is_frame: bool = False
-    collision: str | None = None
-    command: str | None = None
-    supply: str | None = None
-    joint_name: str | None = None
-    steering_motor: str | None = None
-    settings: Mapping[str, float] = field(default_factory=dict)  # a chassis's CHASSIS_SETTINGS
+    is_frame: bool = False  # it is only a named pose, such as a tool point
+    collision: str | None = None  # its collision mode, in place of the export's
+    command: str | None = None  # of a motor: its driver
+    supply: str | None = None  # of a driver: its battery
+    joint_name: str | None = None  # of a wheel or a track: the name of its joint
+    steering_motor: str | None = None  # of a steered wheel
+    settings: ChassisSettings = ChassisSettings()
     link_name: str | None = None  # where the link is not named after the placement, or the root not base_link
-    floating: bool = False  # a Base that is not fixed to the world
+    floating: bool = False  # of a Base: it is not fixed to the world
 
     @property
     def kind(self) -> str:
@@ -107,6 +128,8 @@ class Placement:
 
 @dataclass(frozen=True, eq=False)
 class Side:
+    """One of the two placements that a joint joins."""
+
     part: str
     frame: Array | None = None  # the joint's frame in this part's own; None takes the joint's anchor
     connector: str | None = None  # the connector that gave the frame
@@ -115,45 +138,39 @@ class Side:
 @dataclass(frozen=True, eq=False)
 class Joint:
     name: str
-    kind: str
+    kind: str  # a name in JOINT_KINDS
     a: Side
-    b: Side
-    values: tuple[float, ...] = ()
-    limits: tuple[Limits | None, ...] = ()
+    b: Side  # the side that the values move
+    values: tuple[float, ...] = ()  # one per motion
+    limits: tuple[Limits | None, ...] = ()  # one per motion
     where: str = ""
     group: str = ""
-    anchor: Anchor | None = None
-    flip: bool = False
-    roll: float = 0.0
-    axis: tuple[float, ...] | None = None
-    mirrored: bool = False  # it moves as the mirror image, across its frame's xz plane, of the same joint
-    effort: float | None = None
-    velocity: float | None = None
-    motor: str | None = None
-    passive: bool = False
-    follows: str | None = None
-    ratio: float = 1.0
-    offset: float = 0.0
-    damping: float | None = None
-    friction: float | None = None
-    armature: float | None = None
-    unrated: bool = False  # an effort or velocity that is not stated gets no default, as in the URDF it came from
+    anchor: Anchor | None = None  # its frame, if neither side states one
+    flip: bool = False  # side B is turned over
+    roll: float = 0.0  # side B is turned about z
+    axis: tuple[float, ...] | None = None  # in its frame, in place of z
+    motor: str | None = None  # the placement of the servo that gives its effort and velocity
+    follows: str | None = None  # the joint that it mimics
+    properties: JointProperties = JointProperties()
 
     @cached_property
     def motions(self) -> tuple[Motion, ...]:
         motions = JOINT_KINDS[self.kind]
-        if self.axis is not None and self.kind == "Planar":  # it is the plane's normal
-            turn = pose.frame_along(self.axis)[:3, :3]
-            motions = tuple(Motion(motion.slides, turn @ motion.axis) for motion in motions)
+        if self.axis is not None and self.kind == "Planar":
+            # The axis is the plane's normal.
+            rotation = pose.frame_along(self.axis)[:3, :3]
+            motions = tuple(Motion(motion.slides, rotation @ motion.axis) for motion in motions)
         elif self.axis is not None:
             motions = (Motion(motions[0].slides, pose.unit(self.axis)),)
-        if self.mirrored:
-            return tuple(Motion(m.slides, m.axis * ((1, -1, 1) if m.slides else (-1, 1, -1))) for m in motions)
+        if self.properties.mirrored:
+            motions = tuple(motion.mirrored() for motion in motions)
         return motions
 
 
 @dataclass(frozen=True)
 class Step:
+    """One step of the task that a test drive runs."""
+
     kind: str
     numbers: Mapping[str, float]  # by the names in STEP_KINDS
     target: str | None = None  # the joint of a Pose; the wheel, track or joint of a check
@@ -179,10 +196,12 @@ class Assembly:
     joints: tuple[Joint, ...] = ()
     task: tuple[Step, ...] = ()
     findings: tuple[Finding, ...] = ()  # the reader's own
-    omissions: tuple[Omission, ...] = ()
+    omissions: tuple[Omission, ...] = ()  # the reader's own
     extras: Mapping[str, Extra] = field(default_factory=dict)  # by the names in EXTRA_KINDS
     inputs: frozenset[Path] = frozenset()  # the files it was read from
-    passthrough_xml: str = ""  # the elements of imported URDFs that only a URDF export writes
+    passthrough_xml: str = ""  # the elements of imported URDFs that Linkwright does not model
+    is_assumed_floating: bool = False  # its file does not say whether it is fixed to the world, nor has the user
+    is_open_scene: bool = False  # it is the scene that is open in Blender, and no option has changed it
 
     @property
     def root(self) -> Placement:
@@ -190,6 +209,7 @@ class Assembly:
 
     @cached_property
     def placed(self) -> dict[str, Placement]:
+        """The placements by name."""
         return {placement.name: placement for placement in self.placements}
 
     @cached_property

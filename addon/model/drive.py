@@ -1,32 +1,10 @@
 """A mobile base as measured from its placed wheels. Positions are in `base_link`'s frame."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..geometry.pose import Array
-
-
-@dataclass(frozen=True)
-class ChassisType:
-    name: str
-    wheel_kind: str
-    mounts: tuple[str, ...]
-    driven: tuple[str, ...]
-    controller: str
-    optional: tuple[str, ...] = ()  # driven all together, or not at all
-    steered: tuple[str, ...] = ()
-    drivelines: tuple[tuple[str, ...], ...] = ()  # the sets of mounts that one motor may turn
-    holonomic: bool = False
-    skids: bool = False
-    needs_caster: bool = False
-
-    @property
-    def spins(self) -> bool:
-        return not self.steered
-
-    @property
-    def walks(self) -> bool:
-        return self.wheel_kind == "Leg"
+from .chassis import ChassisType
+from .stated import ChassisSettings
 
 
 @dataclass(frozen=True)
@@ -87,7 +65,7 @@ class Drive:
     wheels: tuple[Wheel, ...]  # in the order of the type's mounts
     casters: tuple[Caster, ...]
     centre: Array  # the drive centre, on the ground
-    settings: Mapping[str, float]
+    settings: ChassisSettings
 
     @property
     def driven(self) -> tuple[Wheel, ...]:

@@ -6,6 +6,8 @@ from typing import Any
 
 from .findings import Finding
 
+MOST_CHOICES_LISTED = 20
+
 
 class LinkwrightError(Exception):
     exit_status = 2
@@ -32,8 +34,11 @@ class RefusedError(LinkwrightError):
     exit_status = 1
 
     def __init__(self, report: dict[str, Any]) -> None:
-        errors = [finding["message"] for finding in report["findings"] if finding["severity"] == "error"]
-        super().__init__("\n".join(errors))
+        messages = []
+        for finding in report["findings"]:
+            if finding["severity"] == "error":
+                messages.append(finding["message"])
+        super().__init__("\n".join(messages))
         self.report = report
 
 
@@ -44,14 +49,16 @@ class WriteError(LinkwrightError):
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or lists them when they are few."""
+    """A sentence that offers the nearest known word, or lists them when they are few. It starts with a space."""
     import difflib
 
     choices = {choice.lower(): choice for choice in known}
-    near = difflib.get_close_matches(word.lower(), choices, n=1)
-    if near:
-        return f" Did you mean '{choices[near[0]]}'?"
-    return f" Use one of: {', '.join(choices.values())}." if 0 < len(choices) <= 20 else ""
+    nearest = difflib.get_close_matches(word.lower(), choices, n=1)
+    if nearest:
+        return f" Did you mean '{choices[nearest[0]]}'?"
+    if 0 < len(choices) <= MOST_CHOICES_LISTED:
+        return f" Use one of: {', '.join(choices.values())}."
+    return ""
 
 
 def require_module(name: str, action: str, package: str = "") -> Any:

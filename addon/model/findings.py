@@ -1,30 +1,42 @@
 """What an export has to say: findings about the design, and what a target leaves out."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
+
+from .rule_table import RULES, Severity
 
 
 @dataclass(frozen=True)
 class Finding:
-    rule: str
-    severity: Literal["error", "warning"]
-    subject: str
+    rule: str  # a name in the table of rules
+    severity: Severity
+    subject: str  # the part, joint or file that it is about
     message: str
+
+    def __post_init__(self) -> None:
+        if self.severity not in RULES.get(self.rule, ()):
+            raise LookupError(f"model/rule_table.py declares no {self.severity} for '{self.rule}'.")
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity == "error"
 
 
 @dataclass(frozen=True)
 class Omission:
+    """Something that an import or a target leaves out, or has to assume."""
+
     subject: str
     what: str
     reason: str
 
 
-WORLD_FIXING = "a fixing to the world"  # what an imported robot that floats is said to lack, until that is decided
-
-
 class Subject(Protocol):
+    """A placement, a joint or a step: it has a name, and the file and line that state it."""
+
     @property
     def name(self) -> str: ...
+
     @property
     def where(self) -> str: ...
 
@@ -39,10 +51,14 @@ def warning(rule: str, subject: Subject, message: str) -> Finding:
 
 def at(where: str, message: str) -> str:
     """A message after its file and line; in a scene there are none."""
-    return f"{where}: {message}" if where else message
+    if not where:
+        return message
+    return f"{where}: {message}"
 
 
 def listed(names: list[str], most: int = 8) -> str:
     """Names for a message, cut short when they are many."""
     shown = ", ".join(f"'{name}'" for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+    if len(names) > most:
+        return f"{shown} and {len(names) - most} more"
+    return shown

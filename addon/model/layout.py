@@ -13,6 +13,8 @@ from .part import Connector
 
 @dataclass(frozen=True, eq=False)
 class Edge:
+    """How a placement hangs in the tree."""
+
     parent: str
     joint: Joint | None = None  # None for a part that is glued, grounded or fixed where it is
 
@@ -30,22 +32,30 @@ class Layout:
     frames: Mapping[str, tuple[Array, Array]]  # each joint's frame in its A side's own and its B side's
     closing: tuple[Joint, ...]  # the joints that close loops
     seats: Mapping[str, Socket]  # the connector that each glued part meets, even if another has taken it
-    occupants: Mapping[Socket, str]
+    occupants: Mapping[Socket, str]  # the placement that has taken each connector
     findings: tuple[Finding, ...]
 
     @cached_property
     def joints(self) -> tuple[Joint, ...]:
+        """The assembly's joints, less those that a finding refuses."""
         return tuple(joint for joint in self.assembly.joints if joint.name in self.frames)
 
     def connector(self, socket: Socket) -> Connector:
         return self.assembly.placed[socket.part].part.connectors[socket.connector]
 
     def socket_frame(self, socket: Socket) -> Array:
+        """A connector's pose in the robot's frame, at zero."""
         return self.zero[socket.part] @ self.connector(socket).frame
 
+    def joint_frame(self, joint: Joint) -> Array:
+        """A joint's pose in the robot's frame, at zero, as its A side holds it."""
+        return self.zero[joint.a.part] @ self.frames[joint.name][0]
+
     def occupant(self, socket: Socket) -> Placement | None:
-        name = self.occupants.get(socket)
-        return None if name is None else self.assembly.placed[name]
+        if socket not in self.occupants:
+            return None
+        return self.assembly.placed[self.occupants[socket]]
 
     def fixed_offset(self, child: str) -> Array:
+        """A part's pose in its parent's frame, at zero."""
         return pose.invert(self.zero[self.edges[child].parent]) @ self.zero[child]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, tessellate
 from .assembly import Extra, Limits, Motion
 from .drive import Drive
+from .sensor_specs import SensorSpec
 from .stance import Stance
 
 BASE_LINK = "base_link"
@@ -116,7 +117,7 @@ class Sensor:
     frame: str  # the link it measures from: x forward, z up
     message_frame: str  # the link its messages name; for a camera, the optical one
     topic: str
-    figures: Mapping[str, Any]
+    spec: SensorSpec
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,24 +1,11 @@
 """A legged base as measured from its placed legs. Positions are in `base_link`'s frame, standing."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from ..geometry.pose import Array
+from .leg_specs import Gait, LeggedSpec, Policy
 from .part import Part
-
-SIDES = ("left", "right")
-LegFigures = Mapping[str, Any]  # "joints" and "foot", as a part file states them
-
-
-def legs_of(part: Part) -> dict[str, LegFigures]:
-    """A Legged part's own legs by name; a Leg part's one leg has the empty name."""
-    return {"": part.figures} if part.kind == "Leg" else dict(part.figures.get("legs", {}))
-
-
-def segment_name(leg: str, joint: str) -> str:
-    """How a body says which joint it moves with."""
-    return f"{leg}.{joint}" if leg else joint
+from .stated import ChassisSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +26,15 @@ class Stance:
     legs: tuple[Leg, ...]
     centre: Array  # the middle of the feet, on the ground
     chassis: Part
-    settings: Mapping[str, float]
+    settings: ChassisSettings
 
     @property
-    def gait(self) -> Mapping[str, Any] | None:
-        return self.chassis.figures.get("gait")
+    def gait(self) -> Gait | None:
+        return self.chassis.spec_as(LeggedSpec).gait
 
     @property
-    def policy(self) -> Mapping[str, Any] | None:
-        return self.chassis.figures.get("policy")
+    def policy(self) -> Policy | None:
+        return self.chassis.spec_as(LeggedSpec).policy
 
     @property
     def joints(self) -> tuple[str, ...]:

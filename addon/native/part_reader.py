@@ -1,11 +1,9 @@
 """Read a part file."""
 
-import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -17,10 +15,11 @@ from ..geometry import modelling, pose
 from ..geometry.mesh import Material, Mesh, color_name
 from ..geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
 from ..model.errors import suggest
-from ..model.fields import Format, Values, plain_node
+from ..model.fields import Format, Values
+from ..model.leg_specs import LeggedSpec, segment_names
 from ..model.part import Body, Connector, Driveline, Part, Steering
-from .leg_figures import check_leg_figures, check_moves_with
-from .part_schema import FIGURES, KIND, SHAPES, part_record
+from ..model.part_kinds import KINDS
+from .part_schema import KIND, SHAPES, part_record
 
 MAX_BODIES, MAX_TRIANGLES = 10_000, 20_000_000
 
@@ -44,16 +43,15 @@ def read_part(path: Path, meshes: MeshLoader) -> Part:
         if name not in connectors:
             raise owner.fail(key, f"This part has no connector '{name}'.{suggest(name, connectors)}")
 
-    segments, policy = check_leg_figures(values), None
+    spec = KINDS[kind].spec_type.from_values(values)
+    segments, policy = segment_names(spec), None
     for entry in values.get("bodies", ()):
-        check_moves_with(entry, segments)
-    if "policy" in values:
-        file = beside(path, values["policy"]["file"])
-        policy = read_bytes(file, values["policy"].where("file"))
+        _check_moves_with(entry, segments)
+    if isinstance(spec, LeggedSpec) and spec.policy:
+        file = beside(path, spec.policy.file)
+        policy = read_bytes(file, values.where("policy"))
         meshes.read_paths.add(real_path(file))
     bodies = _bodies(values.get("bodies", ()), path, meshes)
-    figures = FIGURES.get(kind)
-    figure_keys = [*figures.required, *figures.optional] if figures else []
     return Part(
         path.stem,
         kind,
@@ -64,7 +62,7 @@ def read_part(path: Path, meshes: MeshLoader) -> Part:
         values.get("density_kg_m3"),
         values.get("com_m"),
         values.get("inertia_kg_m2"),
-        _plain({key: values[key] for key in figure_keys if key in values}),
+        spec,
         values.get("description", ""),
         values.get("verbatim", False),
         policy,
@@ -85,17 +83,9 @@ def _bodies(entries: Sequence[Values], path: Path, meshes: MeshLoader) -> list[B
     return bodies
 
 
-def check_figures(kind: str, figures: Any, where: str) -> dict[str, Any]:
-    """Figures that come from elsewhere than a part file, checked as if they did."""
-    if kind not in FIGURES:
-        return {}
-    values = FIGURES[kind].read(plain_node(figures, where), f"A {kind}")
-    check_leg_figures(values)
-    return _plain(values)
-
-
-def _plain(figures: Mapping[str, Any]) -> dict[str, Any]:
-    return dict(json.loads(json.dumps(figures)))
+def _check_moves_with(body: Values, segments: list[str]) -> None:
+    if "moves_with" in body and (name := body["moves_with"]) not in segments:
+        raise body.fail("moves_with", f"This part has no leg joint '{name}'.{suggest(name, segments)}")
 
 
 def _connector(entry: Values) -> Connector:

@@ -3,10 +3,8 @@
 import math
 
 from ..files.meshes.loading import UNITS
-from ..model.chassis import ALL_KINDS
 from ..model.fields import (
     COLOR,
-    NOT_NEGATIVE,
     NUMBER,
     POSITIVE,
     VECTOR,
@@ -23,9 +21,8 @@ from ..model.fields import (
     Several,
     Text,
 )
-from ..model.part import PART_KINDS, ROLES
-from ..model.stance import SIDES
-from ..runtime.linkwright_runtime.legs import OBSERVATIONS
+from ..model.part import ROLES
+from ..model.part_kinds import ALL_KINDS, ATTACHED_KINDS, KINDS
 
 _ROUND = Record(required={"radius_m": POSITIVE, "length_m": POSITIVE})
 _COUNT = Number(least=2, below=10_001, whole=True)
@@ -64,8 +61,8 @@ _BODY = Record(
 _CONNECTOR = Record(
     {
         "x": Direction(),
-        "accepts": Several(Choice(PART_KINDS)),
-        "steering": Record({"axis": Direction()}, {"max_angle_rad": Number(above=0, below=math.pi)}),
+        "accepts": Several(Choice(ATTACHED_KINDS)),
+        "steering": Record({"axis": Direction()}, {"max_angle_rad": Number(above=0, below=math.pi, unit="rad")}),
         "driveline": Record({"reduction": POSITIVE}, {"turns": Several(Text())}),
     },
     {"pos": VECTOR, "dir": Direction()},
@@ -85,71 +82,9 @@ _COMMON: dict[str, Field] = {
     "verbatim": Flag(),
 }
 
-_ROLLED = Number(least=1e-6)  # wheel speeds are divided by it
-_RUN = Record(required={"from": VECTOR, "to": VECTOR})
-_SERVO = Record(
-    {"armature_kg_m2": NOT_NEGATIVE, "stiffness_nm_rad": POSITIVE, "damping_nm_s_rad": NOT_NEGATIVE},
-    {"stall_torque_nm": POSITIVE, "no_load_speed_rad_s": POSITIVE},
-)
-_ANGLE = Number(above=-6.3, below=6.3)
-_LEG_JOINT = Record(
-    {"stand_rad": _ANGLE}, {"pos": VECTOR, "axis": Direction(), "range_rad": Several(_ANGLE, (2,)), "servo": _SERVO}
-)
-_LEG = Record(required={"joints": Named(_LEG_JOINT), "foot": Record({}, {"pos": VECTOR, "radius_m": POSITIVE})})
-_WAYS: dict[str, Field] = dict.fromkeys(("turns", "steps_aside"), Several(Choice(SIDES)))
-_PHASE = Number(least=0, below=1)
-_GAIT = Record(
-    required={
-        "phases": Named(_PHASE),
-        "duty": Number(least=0.3, below=0.96),
-        "frequency_hz": Number(least=0.05, below=20),
-        "lift_m": POSITIVE,
-        **_WAYS,
-    }
-)
-_POLICY = Record(
-    {
-        "joints": Several(Text()),
-        "observation_scales": Record(dict.fromkeys(OBSERVATIONS, NUMBER)),
-        "clock": Record(required={"frequency_hz": POSITIVE, "phases": Several(_PHASE)}),
-    },
-    {
-        "file": Text(),
-        "observations": Several(Choice(OBSERVATIONS)),
-        "action_scale": POSITIVE,
-        "rate_hz": Number(least=1, below=501),
-        "top_twist": Several(NOT_NEGATIVE, (3,)),
-        **_WAYS,
-    },
-)
-FIGURES = {
-    "Leg": _LEG,
-    "Legged": Record({"legs": Named(_LEG), "gait": _GAIT, "policy": _POLICY}),
-    "Standard": Record({"radius_m": _ROLLED}),
-    "Omni_wheel": Record({"radius_m": _ROLLED}),
-    "Mecanum": Record({"radius_m": _ROLLED}, {"grip_angle_rad": Number(above=-1.4, below=1.4)}),
-    "Track": Record(required={"belt": Record({}, {"travel_per_turn_m": _ROLLED, "width_m": POSITIVE, "run": _RUN})}),
-    "Motor": Record(
-        {
-            "stall_torque_nm": POSITIVE,
-            "no_load_speed_rad_s": POSITIVE,
-            "rated_voltage_v": POSITIVE,
-            "armature_kg_m2": NOT_NEGATIVE,
-        }
-    ),
-    "Lidar": Record({"origin_m": VECTOR}, {"rate_hz": POSITIVE, "range_m": Several(POSITIVE, (2,)), "samples": _COUNT}),
-    "Imu": Record({"origin_m": VECTOR}, {"rate_hz": POSITIVE}),
-    "Camera": Record(
-        {"origin_m": VECTOR},
-        {"rate_hz": POSITIVE, "pixels": Several(_COUNT, (2,)), "fov_rad": Number(above=0, below=math.pi)},
-    ),
-    "Battery": Record({"voltage_v": Several(POSITIVE, (2,))}),
-    "MotorDriver": Record({"channels": Number(least=1, whole=True)}),
-}
-
 
 def part_record(kind: str) -> Record:
-    figures = FIGURES.get(kind, Record())
+    figures = KINDS[kind].spec_type.record()
     return Record({**_COMMON, **figures.optional}, {"kind": KIND, **figures.required})
 
 
@@ -160,7 +95,8 @@ def json_schema() -> Schema:
             "if": {"properties": {"kind": {"const": kind}}},
             "then": {key: value for key, value in figures.schema().items() if key in ("properties", "required")},
         }
-        for kind, figures in FIGURES.items()
+        for kind, row in KINDS.items()
+        if (figures := row.spec_type.record()).fields
     ]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

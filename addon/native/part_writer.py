@@ -12,7 +12,7 @@ from ..geometry import pose
 from ..geometry.mesh import Material, Mesh
 from ..geometry.pose import Array
 from ..geometry.primitives import Box, kind_of
-from ..model.assembly import FORMAT
+from ..model.format import FORMAT
 from ..model.names import NamePool
 from ..model.part import Body, Connector, Part
 from ..model.robot import Surface
@@ -52,7 +52,7 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
         entry |= {"added": body.added or None, "moves_with": body.moves_with}
         return _stated({**entry, "role": None if body.role == "both" else body.role})
 
-    figures = dict(part.figures)
+    figures = part.spec.to_data()
     if part.policy:
         figures["policy"] = {**figures["policy"], "file": f"{ref}.onnx"}
         output.add(f"{folder}{ref}.onnx", part.policy)

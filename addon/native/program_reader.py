@@ -8,28 +8,17 @@ from typing import Any
 from ..files.access import real_path
 from ..files.text import beside, read_text
 from ..geometry import pose
-from ..model.assembly import (
-    CHASSIS_SETTINGS,
-    JOINT_KINDS,
-    STEP_KINDS,
-    Anchor,
-    Assembly,
-    Extra,
-    Joint,
-    Placement,
-    Side,
-    Socket,
-    Step,
-)
-from ..model.chassis import ALL_KINDS, ROOT_KINDS
+from ..model.assembly import JOINT_KINDS, STEP_KINDS, Anchor, Assembly, Extra, Joint, Placement, Side, Socket, Step
 from ..model.errors import InputError, suggest
-from ..model.fields import Format, Reference, Values
-from ..model.part import BASE_KIND, Body, Part
+from ..model.fields import Format, Values
+from ..model.part import Body, Part
+from ..model.part_kinds import ALL_KINDS, BASE_KIND, ROOT_KINDS
 from ..model.robot import BASE_LINK
+from ..model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES, ChassisSettings, JointProperties
 from .library import Library
 from .part_reader import read_body
 from .program_schema import MESH_KEYS, PLAIN_JOINT_KEYS, STATEMENTS, UNNAMED, step_target_key
-from .program_syntax import Statement, parse_statements
+from .program_syntax import Reference, Statement, parse_statements
 
 _PLACED_KINDS = (*ALL_KINDS, "Frame", "Include")
 _KINDS = {kind.lower(): kind for kind in STATEMENTS}
@@ -229,7 +218,7 @@ class _Program:
             values.get("roll", 0.0),
             self._anchor(values),
             is_frame=statement.kind == "Frame",
-            settings={key: values[key] for key in CHASSIS_SETTINGS if key in values},
+            settings=ChassisSettings(**values.among(CHASSIS_SETTINGS)),
             link_name=values.get("link_name", brought.link_name),
             collision=values.get("collision", brought.collision),
             **{key: values[key] for key in ("grounded", "joint_name", "floating") if key in values},
@@ -243,8 +232,8 @@ class _Program:
         for key in values.keys() & {"flip", "roll"}:
             if a.frame is None or b.frame is None:
                 raise values.fail(key, f"'{key}' needs a connector on each side. Use 'rpy' to turn this joint.")
-        for key in values.keys() & {"ratio", "offset"}:
-            if "follows" not in values:
+        for key in values.among(JOINT_PROPERTIES):
+            if JOINT_PROPERTIES[key].needs_leader and "follows" not in values:
                 raise values.fail(key, f"'{key}' goes with 'follows'. Name the joint that leads.")
         count = len(JOINT_KINDS[statement.kind])
         return Joint(
@@ -259,7 +248,8 @@ class _Program:
             anchor,
             motor=self._name(values, "motor"),
             follows=self._name(values, "follows", JOINT_KINDS),
-            **{key: values[key] for key in PLAIN_JOINT_KEYS if key in values},
+            properties=JointProperties(**values.among(JOINT_PROPERTIES)),
+            **values.among(PLAIN_JOINT_KEYS),
         )
 
     def _step(self, statement: Statement, values: Values) -> Step:

@@ -1,25 +1,14 @@
 """The keys of each kind of statement."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ..files.meshes.loading import UNITS
-from ..model.assembly import (
-    AXIS_KINDS,
-    CHASSIS_SETTINGS,
-    CHECK_KINDS,
-    EXTRA_KINDS,
-    JOINT_KINDS,
-    STEP_KINDS,
-    Glue,
-    Limits,
-)
+from ..model.assembly import AXIS_KINDS, CHECK_KINDS, EXTRA_KINDS, JOINT_KINDS, STEP_KINDS, Glue, Limits
 from ..model.chassis import CHASSIS_TYPES
 from ..model.fields import (
     COLOR,
     LIMIT,
-    NOT_NEGATIVE,
     NUMBER,
     POSITIVE,
     VECTOR,
@@ -30,12 +19,14 @@ from ..model.fields import (
     Format,
     Node,
     Record,
-    Reference,
     Scale,
     Several,
     Text,
 )
-from ..model.part import BASE_KIND, COLLISION_MODES, PART_KINDS, ROLES, WHEEL_KINDS
+from ..model.part import COLLISION_MODES, ROLES
+from ..model.part_kinds import ATTACHED_KINDS, BASE_KIND, KINDS
+from ..model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES
+from .program_syntax import Reference
 
 
 class _Reference(Field):
@@ -95,12 +86,18 @@ MESH_KEYS: dict[str, Field] = {
     "color": COLOR,
     "role": Choice(ROLES),
 }
-_BY_KIND: dict[str, Mapping[str, Field]] = {
-    "Motor": {"command": _REFERENCE},
-    "MotorDriver": {"supply": _REFERENCE},
-    "Track": {"joint_name": Text()},
-    **dict.fromkeys(WHEEL_KINDS, {"joint_name": Text(), "steering_motor": _REFERENCE}),
+# The keys that the table of part kinds gives to some kinds only.
+_PLACEMENT_KEYS: dict[str, Field] = {
+    "command": _REFERENCE,
+    "supply": _REFERENCE,
+    "joint_name": Text(),
+    "steering_motor": _REFERENCE,
+    "floating": Flag(),
 }
+
+
+def _own_keys(kind: str) -> dict[str, Field]:
+    return {key: _PLACEMENT_KEYS[key] for key in KINDS[kind].placement_keys}
 
 
 def _joint(kind: str) -> Record:
@@ -109,10 +106,8 @@ def _joint(kind: str) -> Record:
     keys |= dict.fromkeys(("a_pos", "a_rpy", "b_pos", "b_rpy"), VECTOR)
     if count:
         keys |= {"value": _PerValue(NUMBER, count), "limits": _PerValue(_Limits(), count)}
-        keys |= dict.fromkeys(("effort", "velocity"), replace(LIMIT, above=0))
-        keys |= {"motor": _REFERENCE, "passive": Flag(), "mirrored": Flag()}
-        keys |= {"follows": _REFERENCE, "ratio": NUMBER, "offset": NUMBER, "unrated": Flag()}
-        keys |= dict.fromkeys(("damping", "friction", "armature"), NOT_NEGATIVE)
+        keys |= {"motor": _REFERENCE, "follows": _REFERENCE}
+        keys |= {key: declared.type for key, declared in JOINT_PROPERTIES.items()}
     if kind in AXIS_KINDS:
         keys["axis"] = Direction()
     return Record(keys, {"a": _REFERENCE, "b": _REFERENCE})
@@ -132,10 +127,12 @@ def step_target_key(kind: str) -> str | None:
 _REF = {"ref": Text()}
 _ROOT = _SUBSTANCE | {"link_name": Text()}
 STATEMENTS: dict[str, Record] = {
-    **{kind: Record(_HUNG | _SUBSTANCE | {**_BY_KIND.get(kind, {})}, _REF) for kind in PART_KINDS},
-    **dict.fromkeys(CHASSIS_TYPES, Record(_ROOT | dict.fromkeys(CHASSIS_SETTINGS, POSITIVE), _REF)),
+    **{kind: Record(_HUNG | _SUBSTANCE | _own_keys(kind), _REF) for kind in ATTACHED_KINDS},
+    **dict.fromkeys(
+        CHASSIS_TYPES, Record(_ROOT | {key: setting.type for key, setting in CHASSIS_SETTINGS.items()}, _REF)
+    ),
     "Component": Record({**_REF, **MESH_KEYS, **_HUNG, **_SUBSTANCE}),
-    BASE_KIND: Record({**_REF, **MESH_KEYS, **_ROOT, "floating": Flag()}),
+    BASE_KIND: Record({**_REF, **MESH_KEYS, **_ROOT, **_own_keys(BASE_KIND)}),
     "Frame": Record(_HUNG),
     "Include": Record({**_HUNG, "prefix": Text(may_be_empty=True)}, {"file": Text()}),
     **{kind: _joint(kind) for kind in JOINT_KINDS},
@@ -146,7 +143,4 @@ STATEMENTS: dict[str, Record] = {
 }
 UNNAMED = (*STEP_KINDS, "Library", "Extra", "Format")
 # The keys of a joint that are the fields of a Joint as they stand.
-PLAIN_JOINT_KEYS = (
-    "flip", "roll", "axis", "effort", "velocity", "passive", "mirrored",
-    "ratio", "offset", "damping", "friction", "armature", "unrated",
-)  # fmt: skip
+PLAIN_JOINT_KEYS = ("flip", "roll", "axis")

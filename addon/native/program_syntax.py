@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.errors import InputError
-from ..model.fields import MAX_NESTING, MINUS_SIGNS, Node, Reference
+from ..model.fields import MAX_NESTING, MINUS_SIGNS, Node
 
 _NAME = r"\w[\w-]*"
 _TOKEN = re.compile(
@@ -18,6 +18,18 @@ _TOKEN = re.compile(
       | (?P<mark>[(){{}}=,])""",
     re.VERBOSE,
 )
+
+
+@dataclass(frozen=True)
+class Reference:
+    """`@group/part.connector`."""
+
+    groups: tuple[str, ...]
+    name: str
+    connector: str | None
+
+    def __str__(self) -> str:
+        return "@" + "/".join([*self.groups, self.name]) + (f".{self.connector}" if self.connector else "")
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,15 @@ from ..files.markup import rpy, text, xyz
 from ..files.output import Output
 from ..geometry import pose
 from ..geometry.pose import Array
-from ..model.assembly import FORMAT, Glue, Joint, Placement, Side
+from ..model.assembly import Glue, Joint, Placement, Side
+from ..model.declaring import stated_values
+from ..model.format import FORMAT
 from ..model.names import NamePool, legal_file_name, legal_name
-from ..model.part import BASE_KIND, Part
+from ..model.part import Part
+from ..model.part_kinds import BASE_KIND
 from ..model.robot import BASE_LINK
 from .library import Library
+from .likeness import is_like
 from .part_writer import add_part_file
 from .program_schema import PLAIN_JOINT_KEYS, step_target_key
 
@@ -97,13 +101,13 @@ class _ProgramWriter:
             part.bodies or part.connectors or (part.verbatim and part.mass)
         ):
             return weight
-        if part.ref in self.shipped.files and part.is_like(stock := self.shipped.part(part.ref)):
+        if part.ref in self.shipped.files and is_like(part, stock := self.shipped.part(part.ref)):
             changed = {key: value for key, value in weight.items() if value != getattr(stock, key)}
             # A statement can restate a mass or a centre; anything else needs a file.
             if not stock.inertia and "density" not in changed and None not in changed.values():
                 return {"ref": part.ref, **changed}
         for other, ref in self.written:
-            if other is part or (other.ref == part.ref and _weighs_like(other, part) and other.is_like(part)):
+            if other is part or (other.ref == part.ref and _weighs_like(other, part) and is_like(other, part)):
                 return {"ref": ref}
         ref = self.refs.take(part.ref)
         self.written.append((part, ref))
@@ -128,7 +132,10 @@ class _ProgramWriter:
             keys["parent"] = self._to(placement.parent)
         keys |= {"grounded": placement.grounded or None, "collision": None if is_frame else placement.collision}
         keys |= {key: self._to(getattr(placement, key)) for key in ("command", "supply", "steering_motor")}
-        keys |= {"joint_name": placement.joint_name and self.design.names.wheel_joints[name], **placement.settings}
+        keys |= {
+            "joint_name": placement.joint_name and self.design.names.wheel_joints[name],
+            **stated_values(placement.settings),
+        }
         link = self.design.names.links[name]
         usual = BASE_LINK if edge is None else self.names[name]
         keys |= {"link_name": link if link != usual or (edge is None and placement.link_name) else None}
@@ -161,7 +168,9 @@ class _ProgramWriter:
             "motor": self._to(joint.motor),
             "follows": joint.follows and _Bare(f"@{self.design.names.joints[joint.follows]}"),
         }
-        return _statement(joint.kind, self.design.names.joints[joint.name], keys | plain)
+        return _statement(
+            joint.kind, self.design.names.joints[joint.name], keys | plain | stated_values(joint.properties)
+        )
 
     def _side(self, key: str, side: Side) -> dict[str, Any]:
         if side.connector or side.frame is None:

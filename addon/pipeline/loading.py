@@ -1,7 +1,6 @@
-"""Read a design from a file of any kind, or from the open scene."""
+"""Read a design from a file of any kind, or from the open scene, and apply the options that change it."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,14 +8,20 @@ from ..files.access import real_path
 from ..files.text import as_found, read_text
 from ..model.assembly import Assembly
 from ..model.errors import InputError, require_module, suggest
-from ..model.findings import WORLD_FIXING, Finding, at
+from ..model.findings import Finding, Omission, at
 from ..model.options import Options
-from ..model.part import BASE_KIND
+from ..model.part_kinds import BASE_KIND
 from ..model.robot import WORLD
 from ..native.program_reader import read_program
+from .importers import IMPORTERS, importer_for, robot_suffixes
 
-ROBOT_SUFFIXES = (".urdf", ".xacro", ".xml", ".mjcf")
-MAX_INCLUDE_DEPTH, MAX_INCLUDES = 16, 1000
+ROBOT_SUFFIXES = robot_suffixes()
+MAX_INCLUDE_DEPTH = 16
+MAX_INCLUDES = 1000
+
+# How URDF and xacro files name a package, and an argument.
+_PACKAGE_NAME = r"(?:(?:package|model):/+|find[ ('\"]+)([\w.-]+)"
+_ARGUMENT_NAME = r"(?:arg\b[^>$]*?name\s*=\s*.|arg[ ('\"]+)([\w.-]+)"
 
 
 @dataclass(frozen=True)
@@ -30,112 +35,107 @@ class ProgramText:
 Source = Path | str | ProgramText | None  # None is the scene that is open in Blender
 
 
-def is_scene(source: Source) -> bool:
-    return source is None or (not isinstance(source, ProgramText) and Path(source).suffix.lower() == ".blend")
-
-
 def read_design(source: Source, options: Options, fallback_name: str = "robot") -> Assembly:
     """`fallback_name` names the robot of a scene that was never saved."""
-    if isinstance(source, ProgramText):
-        assembly = _Reader(options).program(source.path, source.text)
-    elif is_scene(source):
-        require_module("bpy", f"Reading {source or 'a scene'}")
-        from ..blender.read.blend_files import read_blend
-
-        assembly = read_blend(None if source is None else Path(source), fallback_name)
-    else:
-        assert source is not None
-        assembly = _Reader(options).file(Path(source))
+    assembly = _read_source(source, options, fallback_name)
     if options.packages or options.xacro_args:
         assembly = replace(assembly, findings=(*assembly.findings, *_unused_options(assembly, options)))
     if options.chassis:
         from ..transforms.assign_chassis import assign_chassis
 
         assembly = assign_chassis(assembly, options.chassis, options.wheels, options.casters)
-    return _with_base(assembly, options.base) if options.base else assembly
+    if options.base:
+        assembly = _with_base(assembly, floating=options.base == "floating")
+    if options.chassis or options.base:
+        assembly = replace(assembly, is_open_scene=False)
+    if assembly.is_assumed_floating:
+        root = assembly.root.link_name or assembly.root.name
+        reason = f"The root is not named {WORLD}, so it floats. --base fixed holds it."
+        assembly = replace(assembly, omissions=(*assembly.omissions, Omission(root, "a fixing to the world", reason)))
+    return assembly
 
 
-def _unused_options(assembly: Assembly, options: Options) -> Iterator[Finding]:
-    text = "".join(read_text(path) for path in sorted(assembly.inputs) if path.suffix.lower() in ROBOT_SUFFIXES)
-    for what, pairs, pattern in (
-        ("package", options.packages, r"(?:(?:package|model):/+|find[ ('\"]+)([\w.-]+)"),
-        ("xacro argument", options.xacro_args, r"(?:arg\b[^>$]*?name\s*=\s*.|arg[ ('\"]+)([\w.-]+)"),
-    ):
-        used = set(re.findall(pattern, text))
-        for name in (pair.partition("=")[0].rstrip(":") for pair in pairs):
-            if name not in used:
-                message = f"No file that was read names the {what} '{name}'.{suggest(name, sorted(used))}"
-                yield Finding("import.unknown_key", "warning", name, message)
+def _read_source(source: Source, options: Options, fallback_name: str) -> Assembly:
+    if isinstance(source, ProgramText):
+        return _FileReader(options).read_program(source.path, source.text)
+    if source is not None and Path(source).suffix.lower() != ".blend":
+        return _FileReader(options).read_file(Path(source))
+
+    require_module("bpy", f"Reading {source or 'a scene'}")
+    from ..blender.read.blend_files import read_blend
+
+    assembly = read_blend(None if source is None else Path(source), fallback_name)
+    return replace(assembly, is_open_scene=True)
 
 
-def _with_base(assembly: Assembly, base: str) -> Assembly:
+def _unused_options(assembly: Assembly, options: Options) -> list[Finding]:
+    """A package or a xacro argument that no file names is most likely misspelt."""
+    text = ""
+    for path in sorted(assembly.inputs):
+        if path.suffix.lower() in ROBOT_SUFFIXES:
+            text += read_text(path)
+    packages = set(re.findall(_PACKAGE_NAME, text))
+    arguments = set(re.findall(_ARGUMENT_NAME, text))
+    return _unused("package", options.packages, packages) + _unused("xacro argument", options.xacro_args, arguments)
+
+
+def _unused(what: str, pairs: tuple[str, ...], used_names: set[str]) -> list[Finding]:
+    findings = []
+    for pair in pairs:
+        name = pair.partition("=")[0].rstrip(":")
+        if name not in used_names:
+            message = f"No file that was read names the {what} '{name}'.{suggest(name, sorted(used_names))}"
+            findings.append(Finding("import.unknown_key", "warning", name, message))
+    return findings
+
+
+def _with_base(assembly: Assembly, floating: bool) -> Assembly:
     root = assembly.root
-    if root.kind != BASE_KIND or root.link_name == WORLD:
-        if (root.kind != BASE_KIND) == (base == "floating"):
-            return assembly
-        what = "the world" if root.kind == BASE_KIND else "a chassis"
-        raise InputError(f"'{root.name}' is {what}, so it cannot be {base}. Leave out --base.")
-    return replace(
-        assembly,
-        placements=(replace(root, floating=base == "floating"), *assembly.placements[1:]),
-        omissions=tuple(each for each in assembly.omissions if each.what != WORLD_FIXING),
-    )
+    if root.kind != BASE_KIND:
+        if not floating:
+            raise InputError(f"'{root.name}' is a chassis, so it cannot be fixed. Leave out --base.")
+        return assembly
+    if root.link_name == WORLD:
+        if floating:
+            raise InputError(f"'{root.name}' is the world, so it cannot be floating. Leave out --base.")
+        return assembly
+    placements = (replace(root, floating=floating), *assembly.placements[1:])
+    return replace(assembly, placements=placements, is_assumed_floating=False)
 
 
-class _Reader:
+class _FileReader:
+    """Reads a file, and the files that it includes."""
+
     def __init__(self, options: Options) -> None:
-        self.options, self.open, self.count = options, list[Path](), 0
+        self._options = options
+        self._open_programs: list[Path] = []  # each one includes the next
+        self._include_count = 0
 
-    def file(self, path: Path, where: str = "") -> Assembly:
-        suffix = path.suffix.lower()
-        if suffix == ".assembly":
-            return self.program(path, read_text(path, where))
-        if suffix == ".blend":
-            require_module("bpy", f"Reading {path}")
-            from ..blender.read.blend_files import read_other_blend
-
-            return read_other_blend(path, where)
-        if suffix not in ROBOT_SUFFIXES:
-            message = f"{path} is no .blend file, .assembly program, .urdf, .xacro or MJCF .xml. Name one of those."
+    def read_file(self, path: Path, where: str = "") -> Assembly:
+        if path.suffix.lower() == ".assembly":
+            return self.read_program(path, read_text(path, where))
+        importer = importer_for(path)
+        if importer is None:
+            *others, last = (known.name for known in IMPORTERS)
+            message = f"{path} is no .assembly program, {', '.join(others)} or {last}. Name one of those."
             raise InputError(at(where, message))
-        return self._robot(path, where)
+        return importer.read(path, self._options, where)
 
-    def program(self, path: Path, text: str) -> Assembly:
-        self.open.append(real_path(path))
+    def read_program(self, path: Path, text: str) -> Assembly:
+        self._open_programs.append(real_path(path))
         try:
-            return read_program(path, text, self.options.libraries, self._include)
+            return read_program(path, text, self._options.libraries, self._include)
         finally:
-            self.open.pop()
+            self._open_programs.pop()
 
     def _include(self, path: Path, name: str, prefix: str, where: str) -> Assembly:
         from ..transforms.subassembly import as_subassembly
 
-        self.count += 1
-        if real_path(path) in self.open:
+        self._include_count += 1
+        if real_path(path) in self._open_programs:
             raise InputError(f"{where}: {path.name} includes itself. Break this cycle.")
-        if len(self.open) > MAX_INCLUDE_DEPTH or self.count > MAX_INCLUDES:
+        if len(self._open_programs) > MAX_INCLUDE_DEPTH or self._include_count > MAX_INCLUDES:
             raise InputError(
                 f"{where}: Includes nest over {MAX_INCLUDE_DEPTH} deep, or number over {MAX_INCLUDES}. Use fewer."
             )
-        return as_subassembly(self.file(as_found(path), where), name, prefix, where)
-
-    def _robot(self, path: Path, where: str) -> Assembly:
-        from ..files.xml_reading import parse_xml
-        from ..importers.mjcf.reader import read_mjcf
-        from ..importers.urdf.reader import read_urdf
-
-        inputs: set[Path] = set()
-        if path.suffix.lower() == ".xacro":
-            from ..importers.urdf.xacro_file import expand_xacro
-
-            root, inputs = expand_xacro(path, self.options)
-        else:
-            root = parse_xml(read_text(path, where), path)
-        if root.tag == "mujoco" and not inputs:
-            return read_mjcf(path)
-        if root.tag.lower() != "robot":
-            raise InputError(
-                f"{path}: This starts with <{root.tag}>, so it is neither URDF nor MJCF. Name one of those."
-            )
-        assembly = read_urdf(root, path, self.options)
-        return replace(assembly, inputs=assembly.inputs | inputs)
+        return as_subassembly(self.read_file(as_found(path), where), name, prefix, where)

@@ -10,6 +10,7 @@ from ..compiler.design import Design
 from ..compiler.mobile.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
 from ..compiler.mobile.slope import steepest_slope
 from ..compiler.mobile.walking import servo_load, walker_of
+from ..files.output import File
 from ..model.drive import Drive
 from ..model.findings import Finding, Omission
 from ..model.robot import Robot
@@ -38,6 +39,12 @@ def make_report(design: Design, target: str, findings: Iterable[Finding], omissi
     elif robot.stance:
         report["drive"] = _stance(robot, robot.stance)
     return report
+
+
+def with_files(report: Report, files: list[File]) -> Report:
+    """The report of an export, which lists its files after its heading."""
+    heading = {key: report[key] for key in ("format", "robot", "target")}
+    return {**heading, "files": [file.path for file in files], **report}
 
 
 def encode_report(report: Report) -> str:

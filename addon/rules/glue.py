@@ -10,7 +10,7 @@ from ..compiler.posing import is_displaced, part_poses
 from ..geometry import pose
 from ..model.assembly import Glue, Socket
 from ..model.findings import Finding, error, warning
-from ..model.part import ROLLING_KINDS
+from ..model.part_kinds import ROLLING_KINDS
 
 NEAR_MISS_M = 0.01
 

@@ -34,7 +34,11 @@ def servos_fit(design: Design) -> Iterator[Finding]:
     for joint in design.layout.joints:
         if joint.motor and placed[joint.motor].kind != "Motor":
             yield error("joint.motor", joint, f"The motor of '{joint.name}', '{joint.motor}', is no Motor. Name one.")
-        elif joint.motor and any(m.slides for m in joint.motions) and not (joint.effort and joint.velocity):
+        elif (
+            joint.motor
+            and any(m.slides for m in joint.motions)
+            and not (joint.properties.effort and joint.properties.velocity)
+        ):
             message = (
                 f"'{joint.name}' slides, so a motor's torque and speed are not its limits. State effort and velocity."
             )

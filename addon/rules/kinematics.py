@@ -125,7 +125,7 @@ def balanced_in_a_stop(design: Design) -> Iterator[Finding]:
     drive = design.robot.drive
     if drive is None or any(stable(design)):
         return
-    tips, ramp = tipping_acceleration(drive, design.robot.inertia), drive.settings.get("max_accel", LEAST_ACCELERATION)
+    tips, ramp = tipping_acceleration(drive, design.robot.inertia), (drive.settings.max_accel or (LEAST_ACCELERATION))
     if 0 < tips < 0.7 * ramp:
         message = (
             f"The base tips when it starts or stops at over {tips:.2g} m/s2, and it is driven at {ramp:g}. Move heavy "

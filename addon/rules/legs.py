@@ -12,8 +12,9 @@ from ..geometry.planar import convex_outline, edge_clearances
 from ..model.assembly import Socket
 from ..model.chassis import LEG_MOUNT
 from ..model.findings import Finding, error, listed, warning
+from ..model.leg_specs import legs_of
 from ..model.robot import Robot
-from ..model.stance import Stance, legs_of
+from ..model.stance import Stance
 from ..runtime.linkwright_runtime.onnx_policy import Network
 from .mounts import FILLED
 
@@ -37,7 +38,7 @@ def legs_mounted(design: Design) -> Iterator[Finding]:
         elif occupant.kind != "Leg":
             message = f"'{occupant.name}' is a {occupant.kind}, but '{mount.connector}' takes a Leg. Swap it for one."
             yield error(FILLED, occupant, message)
-    if walks and len(mounts) + len(legs_of(chassis.part)) < 2:
+    if walks and len(mounts) + len(legs_of(chassis.part.spec)) < 2:
         message = (
             f"A Legged base needs two legs or more. State 'legs', or '{LEG_MOUNT}' connectors, in '{chassis.part.ref}'."
         )
@@ -79,13 +80,13 @@ def gait_fits_legs(design: Design) -> Iterator[Finding]:
     names, walker = [leg.name for leg in stance.legs], walker_of(design.robot, stance)
     if walker is None or walker.gait is None:
         message = (
-            f"The gait has phases for {listed(list(stance.gait['phases'])) or 'nothing'}, but the legs are "
+            f"The gait has phases for {listed(list(stance.gait.phases)) or 'nothing'}, but the legs are "
             f"{listed(names)}. Give each leg one."
         )
         yield error(GAIT_FITS, chassis, message)
         return
     chains = walker.chains
-    needs = {"up": pose.Z, "forward": pose.X, **({"sideways": pose.Y} if stance.gait["steps_aside"] else {})}
+    needs = {"up": pose.Z, "forward": pose.X, **({"sideways": pose.Y} if stance.gait.steps_aside else {})}
     for way, direction in needs.items():
         missed = joint_motions(chains, np.broadcast_to(direction, chains.feet.shape))[1]
         if missed.max() > 0.9:
@@ -124,10 +125,10 @@ def policy_fits_legs(design: Design) -> Iterator[Finding]:
     stance, chassis = design.robot.stance, design.assembly.root
     if stance is None or stance.policy is None or not _is_whole(design):
         return
-    walker, file = walker_of(design.robot, stance), stance.policy["file"]
+    walker, file = walker_of(design.robot, stance), stance.policy.file
     if walker is None or walker.policy is None:
         message = (
-            f"The policy's joints are {listed(stance.policy['joints'], 24)}, but those of the legs are "
+            f"The policy's joints are {listed(list(stance.policy.joints or ()), 24)}, but those of the legs are "
             f"{listed(list(stance.joints), 24)}. List each once."
         )
         yield error(POLICY_FITS, chassis, message)

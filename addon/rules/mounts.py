@@ -8,7 +8,7 @@ from ..compiler.mobile.treads import measure_tread
 from ..model.assembly import Placement, Socket
 from ..model.chassis import CASTER_MOUNT, SHAFT
 from ..model.findings import Finding, error, listed
-from ..model.part import ROLLING_KINDS, WHEEL_KINDS
+from ..model.part_kinds import ROLLING_KINDS, WHEEL_KINDS
 
 FILLED = "assembly.wheel_mounts_filled"
 OFF_AXIS_SHARE = 0.01  # of the radius

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..compiler.design import Design
 from ..model.assembly import Assembly, Placement
 from ..model.findings import Finding, error, warning
+from ..model.part_specs import BatterySpec, MotorDriverSpec, MotorSpec
 
 HAS_DRIVER = "power.motor_has_driver"
 
@@ -31,7 +32,7 @@ def motor_has_driver(design: Design) -> Iterator[Finding]:
             message = f"No battery feeds '{motor.name}'. Set the supply of '{driver.name}' to a Battery."
             yield warning(HAS_DRIVER, motor, message)
         channels_used[driver.name] += 1
-        channels = driver.part.figures.get("channels")
+        channels = driver.part.spec_as(MotorDriverSpec).channels
         if channels and channels_used[driver.name] > channels:
             message = f"All {channels} channels of '{driver.name}' are taken. Add a driver for '{motor.name}'."
             yield warning(HAS_DRIVER, motor, message)
@@ -42,8 +43,8 @@ def rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
     for motor in assembly.placements:
         driver = _of_kind(assembly, motor.command, "MotorDriver")
         battery = _of_kind(assembly, driver.supply, "Battery") if driver else None
-        rated = motor.part.figures.get("rated_voltage_v")
-        if battery and rated and (full := max(battery.part.figures.get("voltage_v", [rated]))) < rated:
+        rated = motor.part.spec_as(MotorSpec).rated_voltage_v if motor.kind == "Motor" else None
+        if battery and rated and (full := max(battery.part.spec_as(BatterySpec).voltage_v or [rated])) < rated:
             message = (
                 f"'{motor.name}' is rated at {rated:g} V, but '{battery.name}' gives {full:g} V when full, so the "
                 "real motor is slower and weaker than the simulated one. Use a higher voltage, or another motor."

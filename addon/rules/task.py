@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ..compiler.design import Design
 from ..compiler.mobile.motion import base_kinematics
-from ..compiler.mobile.task import MOTION_KINDS, step_twist
+from ..compiler.mobile.task import step_twist
 from ..compiler.mobile.walking import walker_of
-from ..model.assembly import CHECK_KINDS, Joint
+from ..model.assembly import CHECK_KINDS, MOTION_KINDS, Joint
 from ..model.findings import Finding, error, warning
-from ..model.part import WHEEL_KINDS
+from ..model.part_kinds import WHEEL_KINDS
 from ..runtime.linkwright_runtime.kinematics import Twist
 from .kinematics import wheels_aligned
 
@@ -21,7 +21,7 @@ def unsupported_ways(design: Design, twist: Twist) -> Iterator[tuple[str, str]]:
     (vx, vy, wz), kind = twist, design.drivetrain.type if design.drivetrain else None
     this = f"A {kind.name} base" if kind else "A robot without a chassis"
     if kind and kind.walks:
-        figures = design.assembly.root.part.figures
+        figures = design.assembly.root.part.spec.to_data()
         for how in figures.keys() & {"gait", "policy"}:
             for rule, part, key, does in ((SPIN, wz, "turns", "turn"), (STRAFE, vy, "steps_aside", "step")):
                 if part and (side := "left" if part > 0 else "right") not in figures[how][key]:
@@ -65,7 +65,9 @@ def motions_supported(design: Design) -> Iterator[Finding]:
 
 def _is_driven(joint: Joint, design: Design) -> bool:
     last = (joint.name, len(joint.motions) - 1)
-    return not (joint.passive or last in design.joint_state.leads or last in design.joint_state.dependent_dofs)
+    return not (
+        joint.properties.passive or last in design.joint_state.leads or last in design.joint_state.dependent_dofs
+    )
 
 
 def poses_possible(design: Design) -> Iterator[Finding]:

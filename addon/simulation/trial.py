@@ -11,10 +11,10 @@ import mujoco
 import numpy as np
 
 from ..compiler.design import Design
-from ..compiler.mobile.task import MOTION_KINDS, step_twist
+from ..compiler.mobile.task import step_twist
 from ..geometry.mesh import extent
 from ..geometry.pose import Array, Vector
-from ..model.assembly import CHECK_KINDS, Step
+from ..model.assembly import CHECK_KINDS, MOTION_KINDS, Step
 from ..model.errors import InputError
 from ..runtime.linkwright_runtime.kinematics import STILL, Twist, advance
 from ..runtime.linkwright_runtime.mujoco_driver import Driver

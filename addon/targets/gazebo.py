@@ -69,7 +69,7 @@ def add_slip(model: Element, robot: Robot, drive: Drive) -> None:
 
 
 def add_sensor(link: Element, sensor: Sensor) -> None:
-    figures = sensor.figures
+    figures = sensor.spec.to_data()
     kind = {"Lidar": "gpu_lidar", "Imu": "imu", "Camera": "camera"}[sensor.kind]
     element = add(link, "sensor", name=sensor.name, type=kind)
     add_each(

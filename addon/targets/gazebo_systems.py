@@ -9,6 +9,7 @@ from ..files.output import Output
 from ..geometry import pose
 from ..model.drive import Drive
 from ..model.robot import LinkJoint, Robot
+from ..model.stated import ChassisSettings
 from ..runtime.linkwright_runtime.kinematics import ACTUATOR_TOPIC
 from .balls import BallJoint
 from .gazebo import add_system
@@ -54,7 +55,7 @@ def add_drive_systems(model: Element, robot: Robot, drive: Drive, output: Output
     add_each(system, wheel_separation=track_width(drive), wheel_radius=radius, topic="/cmd_vel", odom_topic="/odom")
     if len({wheel.radius for wheel in drive.driven}) > 1:
         output.omit(robot.name, "wheels of different sizes", "Gazebo's drive system takes one radius: their mean.")
-    if controller != "diff_drive_controller" and drive.settings:
+    if controller != "diff_drive_controller" and drive.settings != ChassisSettings():
         output.omit(
             robot.name, "the chassis's limits", "This Gazebo system has one limit for speed and turn rate alike."
         )

@@ -13,11 +13,12 @@ from ..geometry import pose
 from ..geometry.pose import Array
 from ..geometry.primitives import Cylinder, Sphere
 from ..model.assembly import Assembly, Joint, Placement, Socket
-from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, FRONT_LEFT, REAR_RIGHT, SHAFT
-from ..model.drive import ChassisType
+from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, MOUNT_PLACES, SHAFT, ChassisType
 from ..model.errors import InputError, suggest
-from ..model.findings import WORLD_FIXING, Omission
-from ..model.part import BASE_KIND, MATE, WHEEL_KINDS, Body, Connector, Part, Steering
+from ..model.findings import Omission
+from ..model.part import MATE, Body, Connector, Part, Steering
+from ..model.part_kinds import BASE_KIND, WHEEL_KINDS
+from ..model.part_specs import MECANUM_GRIP_ANGLE, MecanumSpec, MotorSpec, WheelSpec
 from ..model.robot import BASE_FOOTPRINT, TOKEN_INERTIA, WORLD
 
 ADOPTABLE = tuple(name for name, kind in CHASSIS_TYPES.items() if kind.wheel_kind in WHEEL_KINDS)
@@ -68,7 +69,7 @@ class _Adoption:
         self.assembly, self.kind, self.layout = assembly, kind, lay_out(assembly)
         self.placed, self.joints = dict(assembly.placed), dict(assembly.joint_named)
         self.mounts: dict[str, Connector] = {}
-        self.omissions = [each for each in assembly.omissions if each.what != WORLD_FIXING]
+        self.omissions = list(assembly.omissions)
 
     def adopt(self, wheels: Sequence[str], casters: Sequence[str]) -> Assembly:
         names, root = list(dict.fromkeys(map(self._wheel_named, wheels))), self.assembly.root.name
@@ -97,7 +98,11 @@ class _Adoption:
             for joint in self.joints.values()
         )
         return replace(
-            self.assembly, placements=tuple(self.placed.values()), joints=tuple(joints), omissions=tuple(self.omissions)
+            self.assembly,
+            placements=tuple(self.placed.values()),
+            joints=tuple(joints),
+            omissions=tuple(self.omissions),
+            is_assumed_floating=False,
         )
 
     def _link_named(self, name: str) -> str:
@@ -172,14 +177,17 @@ class _Adoption:
         del self.joints[joint.name]
         name = self._tyre(name)
         self._glue(name, self.kind.wheel_kind, frame, socket)
-        part, figures = self.placed[name].part, {}
+        part = self.placed[name].part
+        spec = WheelSpec()
         tyres = [b.shape.radius for b in part.bodies if b.role != "visual" and isinstance(b.shape, Cylinder | Sphere)]
         if len(tyres) == 1:  # that is what the robot has rolled on so far
-            figures["radius_m"] = tyres[0]
+            spec = WheelSpec(radius_m=tyres[0])
         if self.kind.wheel_kind == "Mecanum":
-            figures["grip_angle_rad"] = -0.7854 if mount in (FRONT_LEFT, REAR_RIGHT) else 0.7854
+            spec = MecanumSpec(
+                radius_m=spec.radius_m, grip_angle_rad=MOUNT_PLACES[mount].mecanum_hand * MECANUM_GRIP_ANGLE
+            )
         self.placed[name] = replace(
-            self.placed[name], part=replace(part, figures=figures), joint_name=joint.name, steering_motor=servo
+            self.placed[name], part=replace(part, spec=spec), joint_name=joint.name, steering_motor=servo
         )
         reason = "A wheel's frame is parallel to the chassis, a positive speed rolls it forward, and it turns freely."
         self.omissions.append(Omission(joint.name, "its frame, sign, damping, friction and range", reason))
@@ -206,16 +214,18 @@ class _Adoption:
     def _motor(self, joint: Joint, name: str) -> str | None:
         """A weightless motor that keeps a joint's limits."""
         stated = {
-            "stall_torque_nm": joint.effort,
-            "no_load_speed_rad_s": joint.velocity,
-            "armature_kg_m2": joint.armature,
+            "stall_torque_nm": joint.properties.effort,
+            "no_load_speed_rad_s": joint.properties.velocity,
+            "armature_kg_m2": joint.properties.armature,
         }
-        if not (joint.effort or joint.velocity):
+        if not (joint.properties.effort or joint.properties.velocity):
             return None
         shaft = {SHAFT: Connector(pose.frame_along(pose.Y))}
         name = self._spare(name)
         self.placed[name] = Placement(
-            name, Part(name, "Motor", connectors=shaft, figures={k: v for k, v in stated.items() if v}), joint.where
+            name,
+            Part(name, "Motor", connectors=shaft, spec=MotorSpec(**{k: v for k, v in stated.items() if v})),
+            joint.where,
         )
         return name
 

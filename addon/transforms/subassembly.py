@@ -7,8 +7,8 @@ from ..files.passthrough_xml import renamed
 from ..geometry import pose
 from ..model.assembly import Assembly, Joint, Placement, Side
 from ..model.errors import InputError
-from ..model.findings import WORLD_FIXING, Omission
-from ..model.part import BASE_KIND
+from ..model.findings import Omission
+from ..model.part_kinds import BASE_KIND
 
 
 def as_subassembly(assembly: Assembly, name: str, prefix: str, where: str) -> Assembly:
@@ -56,7 +56,7 @@ def as_subassembly(assembly: Assembly, name: str, prefix: str, where: str) -> As
     if joints and joints[0].a.part != name:
         raise InputError(f"{where}: The base of '{assembly.name}' is side B of all its joints. Make it side A of one.")
     left_out = [*(["its task"] if assembly.task else []), *(f"its extra {kind} file" for kind in assembly.extras)]
-    omissions = [each for each in assembly.omissions if each.what != WORLD_FIXING]
+    omissions = list(assembly.omissions)
     omissions += [Omission(name, what, "Only the parts and joints of an included design count.") for what in left_out]
     old_links = {(p.link_name or p.name): links[p.name] for p in assembly.placements}
     return Assembly(

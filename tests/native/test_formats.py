@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linkwright.drive import drive
-from linkwright.model.assembly import FORMAT
+from linkwright.model.format import FORMAT
 from tests.support.oracle import frame
 from tests.support.programs import command, exported, program
 from tests.support.readers import Urdf

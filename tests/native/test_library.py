@@ -42,12 +42,12 @@ def test_released_parts_keep_their_connectors_and_figures():
 
 def test_stated_radii_and_hands_are_those_that_are_drawn():
     for part in map(LIBRARY.part, LIBRARY.files):
-        if "radius_m" in part.figures:
+        if "radius_m" in part.spec.to_data():
             points = np.concatenate([body.points for body in part.bodies])
-            assert np.hypot(points[:, 0], points[:, 2]).max() == pytest.approx(part.figures["radius_m"], rel=0.02)
+            assert np.hypot(points[:, 0], points[:, 2]).max() == pytest.approx(part.spec.radius_m, rel=0.02)
         if part.kind == "Mecanum":
             x, y, _ = min(part.bodies, key=lambda body: body.transform[2, 3]).transform[:3, 2]
-            assert np.arctan(y / x) == pytest.approx(part.figures["grip_angle_rad"], abs=1e-4)
+            assert np.arctan(y / x) == pytest.approx(part.spec.grip_angle_rad, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", STARTERS)

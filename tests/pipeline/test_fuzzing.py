@@ -14,12 +14,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from linkwright.compiler.design import compile_design
-from linkwright.export import render_target
 from linkwright.model.errors import LinkwrightError
 from linkwright.model.options import Options
 from linkwright.native.library import Library
 from linkwright.native.program_schema import STATEMENTS
 from linkwright.pipeline.loading import read_design
+from linkwright.pipeline.rendering import render_target
 from linkwright.pipeline.report import encode_report
 from tests.support.programs import STARTERS, cube, errors, exported, program
 

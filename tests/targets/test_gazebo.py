@@ -10,8 +10,8 @@ from lxml import etree
 
 from linkwright.compiler.design import compile_design
 from linkwright.compiler.mobile.motion import base_kinematics
-from linkwright.export import read_design
 from linkwright.model.options import DEFAULT_OPTIONS
+from linkwright.pipeline.loading import read_design
 from tests import tools
 from tests.support.controllers import load_controllers
 from tests.support.driving import mean_twist, trial_twists, twist_error

@@ -1,6 +1,5 @@
 """Give the imported robot of a scene a chassis type, on the objects that it has."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from ...geometry import pose
 from ...model.assembly import Assembly, Placement, Socket
 from ...model.errors import InputError
 from ...transforms.assign_chassis import assign_chassis
+from ..storage.specs import write_spec
 from .builder import Builder, store_socket
 from .gluing import Workbench
 from .posing import posing_paused
@@ -63,7 +63,7 @@ def _restate(builder: Builder, obj: Any, new: Placement, old: Placement, frame: 
     stored, part = obj.linkwright, new.part
     stored.role, stored.kind, stored.floating, stored.grounded = "COMPONENT", part.kind, False, False
     stored.link_name, stored.joint_name = new.link_name or "", new.joint_name or ""
-    stored.figures = json.dumps(part.stretched(pose.scaling(1 / builder.scale)).figures) if part.figures else ""
+    write_spec(obj, part.stretched(pose.scaling(1 / builder.scale)).spec)
     for label in (label for label in part.connectors if label not in old.part.connectors):
         connector = part.connectors[label]
         builder.add_connector(obj, label, frame @ connector.frame, connector, label == part.mates_by)

@@ -1,7 +1,6 @@
 """Make Blender objects for parts, joints and whole designs."""
 
 import base64
-import json
 from typing import Any
 
 import bpy
@@ -13,12 +12,17 @@ from ...files.passthrough_xml import passthrough_elements, passthrough_text
 from ...geometry import pose
 from ...geometry.mesh import extent
 from ...geometry.pose import Array
-from ...model.assembly import FORMAT, Glue, Joint, Placement, Side
+from ...model.assembly import Glue, Joint, Placement, Side
 from ...model.errors import InputError
-from ...model.part import BASE_KIND, Connector, Driveline, Part, Steering
+from ...model.format import FORMAT
+from ...model.part import Connector, Driveline, Part, Steering
+from ...model.part_kinds import BASE_KIND
 from ..storage.meshes import make_mesh
 from ..storage.numbers import Transforms, unit_scale
+from ..storage.optional import write_optional
 from ..storage.properties import require_known_format
+from ..storage.records import write_record
+from ..storage.specs import write_spec
 from .posing import posing_paused, store_glue
 
 
@@ -83,10 +87,11 @@ class Builder:
         self.add_shell(obj, part, frame)
         stored = obj.linkwright
         stored.kind, stored.ref, stored.about = part.kind, part.ref, part.description
-        stored.figures = json.dumps(scaled.figures) if part.figures else ""
+        write_spec(obj, scaled.spec)
         stored.policy = base64.b64encode(part.policy or b"").decode()
         stored.verbatim = part.verbatim
-        stored.mass, stored.density = part.mass or 0, part.density or 0
+        write_optional(stored, "mass", part.mass)
+        write_optional(stored, "density", part.density)
         stored.use_com, stored.com = scaled.com is not None, scaled.com or (0, 0, 0)
         stored.use_inertia, stored.inertia = part.inertia is not None, part.inertia or (0,) * 6
         for label, connector in part.connectors.items():
@@ -140,7 +145,8 @@ def _store_connector(stored: Any, connector: Connector, mates: bool) -> None:
     stored.mates, stored.accepts = mates, ", ".join(connector.accepts)
     steering, driveline = connector.steering or Steering(pose.Z, 0), connector.driveline or Driveline(())
     stored.steering_angle, stored.steering_axis = steering.max_angle, steering.axis
-    stored.turns, stored.reduction = ", ".join(driveline.turns), driveline.reduction or 0
+    stored.turns = ", ".join(driveline.turns)
+    write_optional(stored, "reduction", driveline.reduction)
 
 
 def store_socket(obj: Any, marker: Any, roll: float) -> None:
@@ -215,8 +221,7 @@ class DesignBuilder(Builder):
         stored.joint_name, stored.floating = placement.joint_name or "", placement.floating
         # Blender changes a name that is taken or too long; an imported link keeps its own.
         stored.link_name = placement.link_name or (name if placement.part.verbatim and obj.name != name else "")
-        for key, value in placement.settings.items():
-            setattr(stored, key, value)
+        write_record(stored, placement.settings)
         if isinstance(glue, Glue):
             store_glue(obj, glue.position, glue.direction, placement.roll, self.scale)
         elif glue:
@@ -241,19 +246,18 @@ class DesignBuilder(Builder):
         stored = obj.linkwright.joint
         if on_connector:  # a snap point of our own already holds the flip and the roll
             stored.flip, stored.roll = joint.flip, joint.roll
+        per_unit = 1.0
         for k, motion in enumerate(joint.motions):
             per_unit = self.scale if motion.slides else 1.0
-            stored.values[k], stored.offset = joint.values[k] / per_unit, joint.offset / per_unit
+            stored.values[k] = joint.values[k] / per_unit
             if limits := joint.limits[k]:
                 stored.use_limits[k], stored.lower[k], stored.upper[k] = (
                     True,
                     limits[0] / per_unit,
                     limits[1] / per_unit,
                 )
-        stored.axis, stored.passive, stored.ratio = joint.axis or (0, 0, 1), joint.passive, joint.ratio
-        stored.mirrored, stored.unrated = joint.mirrored, joint.unrated
+        stored.axis = joint.axis or (0, 0, 1)
+        write_record(stored, joint.properties, per_unit)
         if obj.name != joint.name and joint.name.startswith(obj.name):  # Blender 4 cuts a long name
             obj.linkwright.joint_name = joint.name
         stored.motor = self.objects.get(joint.motor or "")
-        for key in ("effort", "velocity", "damping", "friction", "armature"):
-            setattr(stored, key, getattr(joint, key) or 0)

@@ -10,17 +10,16 @@ from ...compiler.layout import lay_out
 from ...geometry import pose
 from ...geometry.pose import Array, Vector
 from ...model.assembly import Socket
-from ...model.chassis import CHASSIS_TYPES, LEG_MOUNT, ROOT_KINDS
+from ...model.chassis import CHASSIS_TYPES, LEG_MOUNT
 from ...model.errors import InputError
-from ...model.part import SEATED_KINDS, Part
-from ..read.parts import read_figures
+from ...model.part import Part
+from ...model.part_kinds import KINDS, ROOT_KINDS
+from ...model.part_specs import MotorDriverSpec
 from ..read.reader import read_scene
 from ..storage.numbers import rigid_frame
+from ..storage.specs import read_spec
 from .builder import Builder, store_socket
 from .posing import pose_scene, store_glue
-
-_USUAL_NAMES = {"Standard": "wheel", "Omni_wheel": "wheel", "Mecanum": "wheel", "MotorDriver": "driver"}
-_TRAYS = {"Battery": "battery", "MotorDriver": "driver"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,7 @@ class Opening:
     frame: Array  # in the robot's frame, as shown
 
     def takes(self, kind: str) -> bool:
-        return kind in self.kinds if self.kinds else kind not in SEATED_KINDS
+        return kind in self.kinds if self.kinds else not KINDS[kind].needs_connector
 
 
 class Workbench:
@@ -69,9 +68,9 @@ class Workbench:
             raise InputError(f"No free connector takes a {part.kind}. {remedy}.")
 
         def drawbacks(opening: Opening) -> tuple[bool, ...]:
-            own_tray = opening.socket.connector.startswith(_TRAYS.get(part.kind, "top"))
+            own_tray = opening.socket.connector.startswith(KINDS[part.kind].usual_connector)
             on_shaft = opening.host.linkwright.kind == "Motor"
-            return on_shaft != (part.kind in SEATED_KINDS), not own_tray, opening.host != active
+            return on_shaft != KINDS[part.kind].needs_connector, not own_tray, opening.host != active
 
         return min(fitting, key=drawbacks)
 
@@ -128,7 +127,7 @@ class Workbench:
 
     def _name_for(self, part: Part, opening: Opening | None) -> str:
         """A name such as wheel_front_left, which is also the link's."""
-        stem = part.ref if part.kind == "Component" else _USUAL_NAMES.get(part.kind, part.kind.lower())
+        stem = part.ref if part.kind == "Component" else KINDS[part.kind].object_name or part.kind.lower()
         socket = opening and self.layout.seats.get(opening.socket.part, opening.socket)
         chassis = CHASSIS_TYPES.get(self.assembly.root.kind)
         if socket and chassis and (socket.connector in chassis.mounts or socket.connector.startswith(LEG_MOUNT)):
@@ -150,6 +149,8 @@ def wire_up(scene: Any) -> None:
         if batteries and driver.linkwright.supply not in batteries:
             driver.linkwright.supply = batteries[0]
         used = sum(motor.linkwright.command == driver for motor in motors)
-        free = max(read_figures(driver).get("channels", len(motors)) - used, 0)
+        spec = read_spec(driver)
+        assert isinstance(spec, MotorDriverSpec)
+        free = max((spec.channels or len(motors)) - used, 0)
         for motor in [motor for motor in motors if motor.linkwright.command not in drivers][:free]:
             motor.linkwright.command = driver

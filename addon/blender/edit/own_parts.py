@@ -1,6 +1,5 @@
 """Make parts of a user's own meshes."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,16 +11,16 @@ from mathutils import Matrix
 from ...compiler.mobile.treads import measure_tread
 from ...geometry import pose
 from ...geometry.pose import Array
-from ...model.chassis import CASTER_MOUNT, CHASSIS_TYPES, SHAFT
-from ...model.drive import ChassisType
+from ...model.chassis import CASTER_MOUNT, CHASSIS_TYPES, SHAFT, ChassisType
 from ...model.errors import InputError
-from ...model.part import MATE, WHEEL_KINDS, Connector, Part, Steering
+from ...model.part import MATE, Connector, Part, Steering
+from ...model.part_kinds import KINDS, WHEEL_KINDS
+from ...model.spec import Spec
 from ..storage.numbers import Transforms
+from ..storage.specs import write_spec
 from .builder import Builder
 from .gluing import Workbench
 from .posing import parents_first
-
-_FIRST_FIGURES: dict[str, dict[str, Any]] = {"Mecanum": {"grip_angle_rad": -0.7854}}
 
 
 def make_part(scene: Any, main: Any, others: Sequence[Any], kind: str) -> None:
@@ -39,7 +38,7 @@ def make_part(scene: Any, main: Any, others: Sequence[Any], kind: str) -> None:
         builder.transforms.adopt(obj, main, worlds[obj])
     stored = main.linkwright
     stored.role, stored.kind = "COMPONENT", kind
-    stored.figures = json.dumps(_FIRST_FIGURES[kind]) if kind in _FIRST_FIGURES else ""
+    write_spec(main, _typical_spec(kind))
 
     bench = Workbench(scene, None, with_bodies=True)
     part = bench.part_of(main)
@@ -51,6 +50,11 @@ def make_part(scene: Any, main: Any, others: Sequence[Any], kind: str) -> None:
     for label, connector in _usual_connectors(part, points.min(axis=0), points.max(axis=0)).items():
         if label not in part.connectors and not (label == MATE and part.mates_by):
             builder.add_connector(main, label, frame @ connector.frame, connector, label == MATE)
+
+
+def _typical_spec(kind: str) -> Spec:
+    spec_type = KINDS[kind].spec_type
+    return spec_type(**{name: field.typical for name, field in spec_type.fields().items()})
 
 
 def _usual_connectors(part: Part, low: Array, high: Array) -> dict[str, Connector]:

@@ -8,9 +8,11 @@ import numpy as np
 from ...compiler.glue import MEETS_WITHIN_M, accepted_kinds
 from ...geometry import pose
 from ...model.assembly import Socket
-from ...model.chassis import FRONT_LEFT, REAR_RIGHT, ROOT_KINDS
+from ...model.chassis import FRONT_LEFT, REAR_RIGHT
 from ...model.errors import InputError
 from ...model.part import Part
+from ...model.part_kinds import ROOT_KINDS
+from ...model.part_specs import MecanumSpec
 from ...native.library import Library
 from .builder import Builder
 from .gluing import Opening, Workbench
@@ -77,12 +79,12 @@ def repeat_on(bench: Workbench, obj: Any, openings: list[Opening], library: Libr
 
 def with_hand_for(part: Part, mount: str, library: Library) -> Part:
     """A mecanum wheel of the hand that a corner needs; any other part as it is."""
-    grip = part.figures.get("grip_angle_rad")
+    grip = part.spec.grip_angle_rad if isinstance(part.spec, MecanumSpec) else None
     if not grip or (grip < 0) == (mount in (FRONT_LEFT, REAR_RIGHT)):
         return part
     twin = part.ref.replace("left", "right") if "left" in part.ref else part.ref.replace("right", "left")
     mirrored = replace(part.stretched(pose.scaling((-1, 1, 1))), ref=f"{part.ref}_mirrored")
-    return library.part(twin) if twin in library.files and library.part(twin).figures == mirrored.figures else mirrored
+    return library.part(twin) if twin in library.files and library.part(twin).spec == mirrored.spec else mirrored
 
 
 def swap(bench: Workbench, obj: Any, part: Part) -> None:

@@ -9,7 +9,9 @@ from ...geometry import pose
 from ...model.assembly import AXIS_KINDS, JOINT_KINDS, Joint, Side
 from ...model.errors import InputError
 from ...model.findings import Finding
-from ..storage.numbers import angle, stated, typed, typed_all
+from ...model.stated import JOINT_PROPERTIES, JointProperties
+from ..storage.numbers import angle, typed, typed_all
+from ..storage.records import read_record
 from .instances import Spot, Visit
 
 if TYPE_CHECKING:
@@ -52,10 +54,7 @@ class JointReader:
                 else:
                     message = f"The joint that '{name}' followed is gone, so it moves freely. Choose another leader."
                     self.scene.findings.append(Finding("joint.snap_resolves", "warning", name, message))
-        return tuple(
-            j if j.follows or (j.ratio, j.offset) == (1, 0) else replace(j, ratio=1.0, offset=0.0)
-            for j in joints.values()
-        )
+        return tuple(map(_without_unused_coupling, joints.values()))
 
     def _as_copy(self, joint: Joint, leader: str, visit: Visit) -> Joint:
         """A later placement's joint follows the first's; a slide goes as much further as its instance is larger."""
@@ -65,7 +64,7 @@ class JointReader:
             raise InputError(
                 f"'{leader}' both slides and turns, so its copies must be of one size. Make the instance real."
             )
-        return replace(joint, follows=leader, ratio=ratio, offset=0.0)
+        return replace(joint, follows=leader, properties=replace(joint.properties, ratio=ratio, offset=0.0))
 
     def _side(self, component: Any, snap: Any, visit: Visit, is_base: bool) -> Side | None:
         holder = self.scene.holder(snap, visit) if snap else None
@@ -96,19 +95,26 @@ class JointReader:
         joint = partial(Joint, name, stored.kind, a, b, group=group, flip=stored.flip, roll=-roll if mirror else roll)
         if not motions:
             return joint()
+        properties = read_record(stored, JointProperties, lambda value: si(value, -1))
+        if mirror:
+            properties = replace(properties, mirrored=not properties.mirrored)
         return joint(
             values=tuple(si(stored.values[k], k) for k in range(len(motions))),
             limits=tuple(limits(k) for k in range(len(motions))),
             axis=axis,
             motor=self.scene.name_of(stored.motor, visit),
-            passive=stored.passive,
-            unrated=stored.unrated,
-            mirrored=stored.mirrored != mirror,
-            ratio=typed(stored.ratio),
-            offset=si(stored.offset, -1),
-            effort=stated(stored.effort),
-            velocity=stated(stored.velocity),
-            damping=stated(stored.damping),
-            friction=stated(stored.friction),
-            armature=stated(stored.armature),
+            properties=properties,
         )
+
+
+def _without_unused_coupling(joint: Joint) -> Joint:
+    """A ratio or an offset stays stored after the leader is cleared, and then means nothing."""
+    if joint.follows:
+        return joint
+    resets = {}
+    for name, field in JOINT_PROPERTIES.items():
+        if field.needs_leader and getattr(joint.properties, name) != field.default:
+            resets[name] = field.default
+    if not resets:
+        return joint
+    return replace(joint, properties=replace(joint.properties, **resets))

@@ -1,7 +1,6 @@
 """A component's objects as a Part."""
 
 import base64
-import json
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +9,12 @@ import numpy as np
 from ...geometry import pose
 from ...geometry.mesh import FURTHEST
 from ...geometry.pose import Array
-from ...model.chassis import ALL_KINDS
 from ...model.errors import InputError, suggest
 from ...model.part import Body, Connector, Driveline, Part, Steering
-from ...native.part_reader import check_figures
-from ..storage.numbers import Transforms, angle, stated, typed_all
+from ...model.part_kinds import ALL_KINDS
+from ..storage.numbers import Transforms, angle, typed_all
+from ..storage.optional import read_optional
+from ..storage.specs import read_spec
 from .geometry import Geometry
 from .mesh_anchors import tied_matrix
 from .scene_index import Scope, Survey, instanced_collection
@@ -96,11 +96,11 @@ class Parts:
             part.bodies,
             part.connectors,
             part.mates_by,
-            mass=stated(stored.mass),
-            density=stated(stored.density),
+            mass=read_optional(stored, "mass"),
+            density=read_optional(stored, "density"),
             com=com,
             inertia=typed_all(stored.inertia) if stored.use_inertia else None,
-            figures=read_figures(obj),
+            spec=read_spec(obj),
             description=stored.about,
             verbatim=stored.verbatim,
             policy=base64.b64decode(stored.policy) or None,
@@ -138,12 +138,12 @@ class Parts:
             bodies = [replace(body, role=stored.body_role) for body in bodies]
         if is_component:
             return bodies
-        if density := stated(stored.density):
+        if density := read_optional(stored, "density"):
             bodies = [
                 replace(b, materials=tuple(replace(m, density=m.density or density) for m in b.materials))
                 for b in bodies
             ]
-        if bodies and (mass := stated(stored.mass)):
+        if bodies and (mass := read_optional(stored, "mass")):
             volumes = [body.volume for body in bodies]
             shares = np.array(volumes) / sum(volumes) if any(volumes) else np.full(len(bodies), 1 / len(bodies))
             bodies = [
@@ -156,14 +156,6 @@ def collection_offset(collection: Any) -> Array:
     return pose.translation(-np.array(typed_all(collection.instance_offset)))
 
 
-def read_figures(obj: Any) -> dict[str, Any]:
-    try:
-        figures = json.loads(text) if (text := obj.linkwright.figures) else {}
-    except ValueError:
-        raise InputError(f"The figures of '{obj.name}' are not JSON. Swap the part for a fresh one.") from None
-    return check_figures(obj.linkwright.kind, figures, f"'{obj.name}'")
-
-
 def _connector(obj: Any, matrix: Array) -> Connector:
     stored = obj.linkwright.connector
     steering = None
@@ -171,5 +163,5 @@ def _connector(obj: Any, matrix: Array) -> Connector:
         if not any(stored.steering_axis):
             raise InputError(f"The kingpin axis of '{obj.name}' is zero. Set it to 0, 0, 1.")
         steering = Steering(pose.unit(typed_all(stored.steering_axis)), angle(stored.steering_angle))
-    driveline = Driveline(_words(stored.turns), stated(stored.reduction)) if stored.turns else None
+    driveline = Driveline(_words(stored.turns), read_optional(stored, "reduction")) if stored.turns else None
     return Connector(pose.pointing_frame(matrix), _words(stored.accepts), steering, driveline)

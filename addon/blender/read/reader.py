@@ -11,7 +11,6 @@ from ...files.text import read_text
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.assembly import (
-    CHASSIS_SETTINGS,
     CHECK_KINDS,
     EXTRA_KINDS,
     STEP_KINDS,
@@ -22,21 +21,23 @@ from ...model.assembly import (
     Socket,
     Step,
 )
-from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
+from ...model.chassis import CHASSIS_TYPES
 from ...model.errors import InputError
 from ...model.findings import Finding
+from ...model.part_kinds import ROOT_KINDS
+from ...model.stated import ChassisSettings
 from ..storage.numbers import (
     NotFiniteError,
     Transforms,
     angle,
     find_not_finite,
     rigid_frame,
-    stated,
     typed,
     typed_all,
     unit_scale,
 )
 from ..storage.properties import require_known_format
+from ..storage.records import read_record
 from .geometry import Geometry, evaluated
 from .instances import Spot, Visit
 from .joint_reader import JointReader
@@ -213,14 +214,13 @@ class SceneReader:
         collision = None if stored.collision == "default" else stored.collision
         group = "" if visit.level else self.survey.groups.get(obj, "")
         if obj == self.root_object:
-            settings = {key: value for key in CHASSIS_SETTINGS if (value := stated(getattr(stored, key)))}
             return Placement(
                 name,
                 part,
                 group=group,
                 shown=pose.IDENTITY,
                 collision=collision,
-                settings=settings,
+                settings=read_record(stored, ChassisSettings),
                 link_name=stored.link_name or None,
                 floating=stored.floating,
             )

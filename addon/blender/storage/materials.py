@@ -9,7 +9,8 @@ import numpy as np
 
 from ...geometry.mesh import Material, Texture
 from ...model.errors import InputError
-from .numbers import stated, typed_all
+from .numbers import typed_all
+from .optional import read_optional, write_optional
 
 _UNTOUCHED = (0.8, 0.8, 0.8)
 _SIGNATURES = {b"\x89PN": ".png", b"\xff\xd8\xff": ".jpg"}
@@ -39,7 +40,7 @@ def read_material(material: Any) -> Material:
         if source and source.type == "TEX_IMAGE" and source.image:
             texture = _read_image(source.image)
     color = tuple(min(max(channel, 0.0), 1.0) for channel in color)
-    return Material(material.name, color, stated(material.linkwright.density), texture)
+    return Material(material.name, color, read_optional(material.linkwright, "density"), texture)
 
 
 def _read_image(image: Any) -> Texture | None:
@@ -73,7 +74,7 @@ def make_material(wanted: Material) -> Any:
             return existing
     material = bpy.data.materials.new(wanted.name)
     material.diffuse_color = wanted.color
-    material.linkwright.density = wanted.density or 0
+    write_optional(material.linkwright, "density", wanted.density)
     if bpy.app.version < (5, 0, 0):
         material.use_nodes = True
     shader = _shader(material)

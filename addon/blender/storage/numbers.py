@@ -49,10 +49,6 @@ def typed_all(values: Iterable[float]) -> tuple[float, ...]:
     return tuple(map(typed, values))
 
 
-def stated(value: float) -> float | None:
-    return typed(value) or None
-
-
 @lru_cache(maxsize=4096)
 def angle(value: float) -> float:
     """Angles are typed in degrees, so one within a float32 step of a whole degree is that degree."""

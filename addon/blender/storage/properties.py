@@ -1,13 +1,12 @@
 """What a scene stores, in property groups named `linkwright`.
 
-Lengths are in Blender units, so they follow the scene's unit scale. A figure of 0 is not stated.
-The numbers of enum items are what a .blend file holds: never change or reuse one.
+Lengths are in Blender units, so they follow the scene's unit scale.
 """
 
 import atexit
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -23,11 +22,17 @@ from bpy.props import (
     StringProperty,
 )
 
-from ...model.assembly import FORMAT, JOINT_KINDS, STEP_KINDS
+from ...model.assembly import JOINT_KINDS, STEP_KINDS
 from ...model.errors import InputError
-from ...model.options import MESH_FORMATS, ROS_DISTROS, Options
+from ...model.format import FORMAT
 from ...model.part import COLLISION_MODES
-from .numbers import typed
+from ...model.stated import ChassisSettings, JointProperties
+from . import enums
+from .enums import fixed_items, numbered_items
+from .hooks import HOOKS, pose_again
+from .optional import optional_number
+from .options import ExportSettings
+from .records import record_properties, with_properties
 
 DENSITY_PRESETS = {
     "PLA": 1240, "ABS": 1040, "PETG": 1270, "Nylon": 1140, "Acrylic": 1180, "Rubber": 1100, "Plywood": 600,
@@ -35,33 +40,13 @@ DENSITY_PRESETS = {
 }  # fmt: skip
 
 
-def items(names: Iterable[str]) -> list[tuple[str, str, str, int]]:
-    """Enum items numbered in order, so new names go at the end of their table."""
-    return [(name, name[0].upper() + name[1:].replace("_", " "), "", number) for number, name in enumerate(names)]
-
-
-def entries(text: str) -> tuple[str, ...]:
-    """A list that is typed into one field."""
-    return tuple(filter(None, map(str.strip, text.split(";"))))
-
-
 def require_known_format(scene: Any) -> None:
     if (version := scene.linkwright.format) > FORMAT:
         raise InputError(f"This scene has format {version}; this Linkwright reads up to {FORMAT}. Update it.")
 
 
-def _moved(self: Any, context: Any) -> None:
-    from ..edit.posing import pose_after_edit
-
-    pose_after_edit(context.scene)
-
-
 def _claimed(self: Any, context: Any) -> None:
     context.scene.linkwright.format = context.scene.linkwright.format or FORMAT
-
-
-def _figure(name: str, description: str, **keywords: Any) -> Any:
-    return FloatProperty(name=name, description=f"{description}. 0 states none", min=0, precision=4, **keywords)
 
 
 def _extra(name: str) -> Any:
@@ -75,17 +60,13 @@ def _object(name: str, description: str, **keywords: Any) -> Any:
 class LinkwrightGlue(bpy.types.PropertyGroup):
     mode: EnumProperty(
         name="Glue",
-        items=[
-            ("NONE", "None", "The part is where it stands", 0),
-            ("CONNECTOR", "Connector", "The part sits on a connector, and follows it", 1),
-            ("POSE", "Position", "The part sits at a position and direction in the chassis's frame", 2),
-        ],
-        update=_moved,
+        items=enums.GLUE_MODES,
+        update=pose_again,
     )
-    on: _object("On", "The connector", poll=lambda self, obj: obj.linkwright.role == "CONNECTOR", update=_moved)
-    position: FloatVectorProperty(name="Position", subtype="TRANSLATION", precision=4, update=_moved)
-    direction: FloatVectorProperty(name="Direction", subtype="XYZ", default=(0, 0, 1), update=_moved)
-    roll: FloatProperty(name="Roll", description="Turn about the glue direction", subtype="ANGLE", update=_moved)
+    on: _object("On", "The connector", poll=lambda self, obj: obj.linkwright.role == "CONNECTOR", update=pose_again)
+    position: FloatVectorProperty(name="Position", subtype="TRANSLATION", precision=4, update=pose_again)
+    direction: FloatVectorProperty(name="Direction", subtype="XYZ", default=(0, 0, 1), update=pose_again)
+    roll: FloatProperty(name="Roll", description="Turn about the glue direction", subtype="ANGLE", update=pose_again)
 
 
 class LinkwrightConnector(bpy.types.PropertyGroup):
@@ -93,10 +74,10 @@ class LinkwrightConnector(bpy.types.PropertyGroup):
     mates: BoolProperty(name="Mates by This", description="The part is glued by this connector, not by its origin")
     accepts: StringProperty(name="Accepts", description="The kinds of part it takes, with commas; empty takes any")
     of_joint: BoolProperty(description="It only holds one side of a joint, and takes no glue")
-    steering_angle: _figure("Steering Limit", "How far a steered mount turns each way", subtype="ANGLE")
+    steering_angle: optional_number("Steering Limit", "How far a steered mount turns each way", subtype="ANGLE")
     steering_axis: FloatVectorProperty(name="Kingpin Axis", subtype="XYZ", default=(0, 0, 1))
     turns: StringProperty(name="Driveline Turns", description="The mounts that a motor here turns, with commas")
-    reduction: _figure("Reduction", "The driveline's motor turns per wheel turn")
+    reduction: optional_number("Reduction", "The driveline's motor turns per wheel turn")
     tie: StringProperty(description="The attribute of the parent's mesh that marks the elements it follows")
 
 
@@ -105,9 +86,7 @@ def _view(stored: str, index: int, slides: bool) -> Any:
 
     def write(self: Any, value: float) -> None:
         if stored == "values":
-            from ..edit.sliders import slide
-
-            slide(self.id_data, index, value)
+            HOOKS.set_joint_value(self.id_data, index, value)
         else:
             getattr(self, stored)[index] = value
             self.id_data.update_tag()
@@ -129,50 +108,40 @@ def view_name(stored: str, index: int, slides: bool) -> str:
     return f"{stored}_{index}_{'length' if slides else 'angle'}"
 
 
+@with_properties(record_properties(JointProperties))
 class LinkwrightJoint(bpy.types.PropertyGroup):
-    kind: EnumProperty(name="Kind", items=items(JOINT_KINDS), default="Revolute", update=_moved)
+    kind: EnumProperty(
+        name="Kind", items=numbered_items(JOINT_KINDS, enums.JOINT_KIND_NUMBERS), default="Revolute", update=pose_again
+    )
     a: _object("A", "The component that the joint's values are measured from")
     b: _object("B", "The component that the joint's values move")
     to_base: BoolProperty(description="Side A is the root of the scene, or of the instanced collection")
-    snap_a: _object("Snap A", "The joint's frame on side A", update=_moved)
-    snap_b: _object("Snap B", "The joint's frame on side B", update=_moved)
-    flip: BoolProperty(name="Flip", description="Turn side B over", update=_moved)
-    roll: FloatProperty(name="Roll", description="Turn side B about the joint's Z", subtype="ANGLE", update=_moved)
-    mirrored: BoolProperty(description="Its frame is the mirror image of one that was left-handed")
-    axis: FloatVectorProperty(name="Axis", subtype="XYZ", default=(0, 0, 1), update=_moved)
-    values: FloatVectorProperty(name="Values", description="In radians or Blender units, in chain order", update=_moved)
+    snap_a: _object("Snap A", "The joint's frame on side A", update=pose_again)
+    snap_b: _object("Snap B", "The joint's frame on side B", update=pose_again)
+    flip: BoolProperty(name="Flip", description="Turn side B over", update=pose_again)
+    roll: FloatProperty(name="Roll", description="Turn side B about the joint's Z", subtype="ANGLE", update=pose_again)
+    axis: FloatVectorProperty(name="Axis", subtype="XYZ", default=(0, 0, 1), update=pose_again)
+    values: FloatVectorProperty(
+        name="Values", description="In radians or Blender units, in chain order", update=pose_again
+    )
     use_limits: BoolVectorProperty(name="Limits", description="Keep the value between a lower and an upper limit")
     lower: FloatVectorProperty(name="Lower", default=(-math.pi / 2,) * 3)
     upper: FloatVectorProperty(name="Upper", default=(math.pi / 2,) * 3)
-    effort: _figure("Effort", "The most torque (N m) or force (N)")
-    velocity: _figure("Velocity", "The most speed, in rad/s or m/s")
     motor: _object("Motor", "The servo that gives the effort and velocity")
-    passive: BoolProperty(name="Passive", description="No actuator drives it", update=_moved)
-    unrated: BoolProperty(name="Unrated", description="An effort or velocity of 0 gets no default, as in its URDF")
     follows: _object(
-        "Follows", "The joint that leads", poll=lambda self, obj: obj.linkwright.role == "JOINT", update=_moved
+        "Follows", "The joint that leads", poll=lambda self, obj: obj.linkwright.role == "JOINT", update=pose_again
     )
-    ratio: FloatProperty(name="Ratio", description="Per radian or metre of the leader", default=1, update=_moved)
-    offset: FloatProperty(name="Offset", description="In radians or Blender units", update=_moved)
-    damping: _figure("Damping", "In N m s/rad or N s/m")
-    friction: _figure("Friction", "In N m or N")
-    armature: _figure("Armature", "The rotor's inertia at the joint, in kg m2 or kg")
 
 
 for _entry in itertools.product(("values", "lower", "upper"), range(3), (False, True)):
     LinkwrightJoint.__annotations__[view_name(*_entry)] = _view(*_entry)
 
 
+@with_properties(record_properties(ChassisSettings))
 class LinkwrightObject(bpy.types.PropertyGroup):
     role: EnumProperty(
         name="Role",
-        items=[
-            ("BODY", "Body", "Geometry of the nearest component above it", 0),
-            ("COMPONENT", "Component", "A link of the robot", 1),
-            ("FRAME", "Frame", "A named pose without a mesh, such as a tool point", 2),
-            ("JOINT", "Joint", "A joint between two components", 3),
-            ("CONNECTOR", "Connector", "A point on a component that takes a part or a joint; it points along Z", 4),
-        ],
+        items=enums.OBJECT_ROLES,
         update=_claimed,
     )
     order: IntProperty(description="When it was added; the first joint of a group decides which side is fixed")
@@ -188,16 +157,9 @@ class LinkwrightObject(bpy.types.PropertyGroup):
         name="Link Name", description="Names the link; empty uses the object's name, or base_link"
     )
     floating: BoolProperty(name="Floating", description="The base is not fixed to the world")
-    body_role: EnumProperty(
-        name="Used For",
-        items=[
-            ("both", "Visual and Collision", "", 0),
-            ("visual", "Visual Only", "Drawn and weighed, but nothing collides with it", 1),
-            ("collision", "Collision Only", "Neither drawn nor weighed", 2),
-        ],
-    )
-    mass: _figure("Mass (kg)", "A component's total, or one body's; it overrides density")
-    density: _figure("Density (kg/m³)", "For bodies whose material states none")
+    body_role: EnumProperty(name="Used For", items=enums.BODY_ROLES)
+    mass: optional_number("Mass (kg)", "A component's total, or one body's; it overrides density")
+    density: optional_number("Density (kg/m³)", "For bodies whose material states none")
     use_com: BoolProperty(name="State the Centre of Mass")
     com: FloatVectorProperty(name="Centre of Mass", subtype="TRANSLATION", precision=4)
     use_inertia: BoolProperty(name="State the Inertia")
@@ -205,17 +167,15 @@ class LinkwrightObject(bpy.types.PropertyGroup):
         name="Inertia", description="ixx, iyy, izz, ixy, ixz, iyz in kg m2", size=6, precision=6
     )
     collision: EnumProperty(
-        name="Collision", description="Default follows the export", items=items(("default", *COLLISION_MODES))
+        name="Collision",
+        description="Default follows the export",
+        items=numbered_items(("default", *COLLISION_MODES), enums.OBJECT_COLLISION_NUMBERS),
     )
     grounded: BoolProperty(name="Grounded", description="Fixed to the world, or to the chassis", update=_claimed)
     command: _object("Driver", "The motor driver that commands this motor")
     supply: _object("Battery", "The battery that feeds this driver")
     steering_motor: _object("Steering Motor", "The servo that steers this wheel")
     joint_name: StringProperty(name="Joint Name", description="Renames the wheel's joint, or this joint")
-    max_speed: _figure("Max Speed (m/s)", "Holds the robot below its motors")
-    max_accel: _figure("Max Acceleration (m/s²)", "Holds the robot below its motors")
-    max_turn_rate: _figure("Max Turn Rate (rad/s)", "Holds the robot below its motors")
-    track_multiplier: _figure("Track Multiplier", "As measured on the real skid-steer base")
     glue: PointerProperty(type=LinkwrightGlue)
     connector: PointerProperty(type=LinkwrightConnector)
     joint: PointerProperty(type=LinkwrightJoint)
@@ -224,7 +184,7 @@ class LinkwrightObject(bpy.types.PropertyGroup):
 class LinkwrightStep(bpy.types.PropertyGroup):
     """A task's numbers are in SI units, whatever the scene's unit scale."""
 
-    kind: EnumProperty(name="Step", items=items(STEP_KINDS))
+    kind: EnumProperty(name="Step", items=numbered_items(STEP_KINDS, enums.STEP_KIND_NUMBERS))
     distance: FloatProperty(name="Distance (m)", default=1)
     radius: FloatProperty(name="Radius (m)", default=0.8, min=1e-4)
     angle: FloatProperty(name="Angle", subtype="ANGLE", default=1.5708)
@@ -234,47 +194,6 @@ class LinkwrightStep(bpy.types.PropertyGroup):
         name="Limit", description="The peak that the joint must stay under, in SI units", default=1, min=0
     )
     target: _object("Of", "The joint or wheel")
-
-
-class ExportSettings:
-    """The options of an export: the operator's arguments, and what a scene remembers of them."""
-
-    mesh_prefix: StringProperty(
-        name="Mesh Prefix", description="Put before each mesh's name, such as package://bot/meshes/"
-    )
-    effort: FloatProperty(name="Effort", description="For joints that state none, in N m or N. 0 uses 1000", soft_min=0)
-    velocity: FloatProperty(
-        name="Velocity", description="For joints that state none, in rad/s or m/s. 0 uses 10", soft_min=0
-    )
-    collision: EnumProperty(
-        name="Collision", description="For components that state none", items=items(COLLISION_MODES)
-    )
-    mesh_format: EnumProperty(
-        name="Mesh Format",
-        description="OBJ and GLB keep several materials and textures",
-        items=[(name, name.upper(), "", number) for number, name in enumerate(MESH_FORMATS)],
-    )
-    max_triangles: IntProperty(name="Max Triangles", description="Thin out each mesh to this many. 0 keeps all", min=0)
-    merge_fixed: BoolProperty(name="Merge Fixed Links")
-    ros_distro: EnumProperty(name="Distribution", items=items(ROS_DISTROS))
-    hardware_plugin: StringProperty(
-        name="Hardware Plugin", description="Your ros2_control plugin; empty is mock hardware"
-    )
-    hardware_params: StringProperty(name="Parameters", description="The plugin's parameters: name=value; name=value")
-
-    def as_options(self) -> Options:
-        return Options(
-            mesh_prefix=self.mesh_prefix or None,
-            effort=typed(self.effort) or None,
-            velocity=typed(self.velocity) or None,
-            collision=self.collision,
-            merge_fixed=self.merge_fixed,
-            max_triangles=self.max_triangles or None,
-            mesh_format=self.mesh_format,
-            ros_distro=self.ros_distro,
-            hardware_plugin=self.hardware_plugin or None,
-            hardware_params=entries(self.hardware_params),
-        )
 
 
 class LinkwrightLastExport(ExportSettings, bpy.types.PropertyGroup):
@@ -304,8 +223,10 @@ def _use_preset(self: Any, number: int) -> None:
 
 
 class LinkwrightMaterial(bpy.types.PropertyGroup):
-    density: _figure("Density (kg/m³)", "Of the solids that have this material")
-    preset: EnumProperty(name="Preset", items=items(("Custom", *DENSITY_PRESETS)), get=_preset_of, set=_use_preset)
+    density: optional_number("Density (kg/m³)", "Of the solids that have this material")
+    preset: EnumProperty(
+        name="Preset", items=fixed_items(("Custom", *DENSITY_PRESETS)), get=_preset_of, set=_use_preset
+    )
 
 
 _GROUPS = (

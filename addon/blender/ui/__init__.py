@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..edit.hooks import install_hooks
 from ..storage import properties
 from . import (
     adding,
@@ -24,6 +25,7 @@ from . import (
     preferences,
     regluing,
     settings,
+    spec_dialog,
     task,
 )
 
@@ -36,6 +38,7 @@ _MODULES = (
     glue_tool,
     regluing,
     own_parts,
+    spec_dialog,
     joining,
     exporting,
     menus,
@@ -66,6 +69,7 @@ def _run_command(argv: list[str]) -> int:
 
 def register() -> None:
     properties.register()
+    install_hooks()
     for each in _CLASSES:
         bpy.utils.register_class(each)
     for service in _SERVICES:

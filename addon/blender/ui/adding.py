@@ -5,9 +5,9 @@ from typing import Any
 
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
-from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError, suggest
 from ...model.options import DEFAULT_OPTIONS
+from ...model.part_kinds import ROOT_KINDS
 from ...native.library import Library, starters
 from ..edit.gluing import Workbench
 from ..storage.numbers import angle, typed_all

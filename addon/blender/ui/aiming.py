@@ -9,7 +9,8 @@ from mathutils import Vector
 from ...compiler.glue import glued_pose
 from ...geometry import pose
 from ...geometry.pose import Array
-from ...model.part import SEATED_KINDS, Part
+from ...model.part import Part
+from ...model.part_kinds import KINDS
 from ..edit.gluing import Opening, Workbench
 
 SNAP_PIXELS = 18
@@ -31,8 +32,8 @@ class Aimer:
     """Everything that does not depend on the mouse is worked out once, so that a move stays quick."""
 
     def __init__(self, bench: Workbench, part: Part, moving: Any = None) -> None:
-        self.bench, self.snap_pixels = bench, SEAT_PIXELS if part.kind in SEATED_KINDS else SNAP_PIXELS
-        self.seated = part.kind in SEATED_KINDS and part.kind != "Motor"  # a joint's servo goes anywhere
+        self.bench, self.snap_pixels = bench, SEAT_PIXELS if KINDS[part.kind].needs_connector else SNAP_PIXELS
+        self.seated = KINDS[part.kind].needs_connector and part.kind != "Motor"  # a joint's servo goes anywhere
         self.carried = {moving, *moving.children_recursive} if moving else set()
         self.openings = [each for each in bench.openings() if each.takes(part.kind) and each.host not in self.carried]
         self.to_robot = bench.reader.visits[0].matrix

@@ -39,6 +39,12 @@ def named_object(context: Any, name: str) -> Any:
     return context.scene.objects[name]
 
 
+def require_active(context: Any) -> Any:
+    if context.active_object not in context.selected_objects:
+        raise InputError("Select one or more objects first.")
+    return context.active_object
+
+
 def select_only(context: Any, objects: Iterable[Any]) -> None:
     """Select the objects, and make the first one active."""
     context.view_layer.update()

@@ -7,8 +7,9 @@ import bpy
 
 from ...files.text import read_text
 from ...model.assembly import Socket
-from ...model.chassis import LEG_MOUNT, ROOT_KINDS
+from ...model.chassis import LEG_MOUNT
 from ...model.part import Part
+from ...model.part_kinds import ROOT_KINDS
 from ...native.library import starters
 from ...native.program_syntax import parse_statements
 from . import catalogue, live

@@ -8,23 +8,26 @@ import numpy as np
 
 from ...compiler.mobile.treads import measure_tread
 from ...geometry.mesh import join
-from ...model.chassis import ALL_KINDS, ROOT_KINDS
 from ...model.errors import LinkwrightError
-from ...model.part import ROLLING_KINDS, SENSOR_KINDS, WHEEL_KINDS, Part
+from ...model.part import Part
+from ...model.part_kinds import KINDS, WHEEL_KINDS
 from ...native.library import Library
+from ..storage.enums import CATEGORY_NUMBERS, in_menu_order
 from .preferences import library_folders
 from .thumbnails import picture
 
 THUMBNAIL_PIXELS = 96
-_SORTED = {
-    "Chassis": ROOT_KINDS,
-    "Motors": ("Motor",),
-    "Wheels": (*ROLLING_KINDS, "Caster"),
-    "Legs": ("Leg",),
-    "Power": ("Battery", "MotorDriver"),
-    "Sensors": SENSOR_KINDS,
-}
-CATEGORIES = {**_SORTED, "Other": tuple(k for k in ALL_KINDS if not any(k in kinds for kinds in _SORTED.values()))}
+SUMMARY_LENGTH = 2  # the mass is shown if the part has fewer values than this to show
+
+
+def _kinds_by_category() -> dict[str, tuple[str, ...]]:
+    kinds: dict[str, list[str]] = {}
+    for kind in KINDS.values():
+        kinds.setdefault(kind.category, []).append(kind.name)
+    return {category: tuple(kinds[category]) for category in in_menu_order(kinds, CATEGORY_NUMBERS)}
+
+
+CATEGORIES = _kinds_by_category()
 
 
 class _Shelf:
@@ -57,18 +60,9 @@ def problems() -> list[str]:
 
 def key_figures(part: Part) -> str:
     if part.ref not in _Shelf.figures:
-        stated = part.figures
         words = [f"⌀{2000 * measure_tread(part).radius:.0f} mm"] if part.kind in WHEEL_KINDS else []
-        for key, pattern in (
-            ("stall_torque_nm", "{:g} N m"),
-            ("channels", "{} channels"),
-            ("rate_hz", "{:g} Hz"),
-            ("voltage_v", "{0[1]:g} V"),
-        ):
-            words += [pattern.format(stated[key])] if key in stated else []
-        if "no_load_speed_rad_s" in stated:
-            words.append(f"{stated['no_load_speed_rad_s'] * 30 / np.pi:.0f} rpm")
-        elif part.mass:
+        words += part.spec.summary()
+        if part.mass and len(words) < SUMMARY_LENGTH:
             words.append(f"{part.mass * 1000:.0f} g")
         _Shelf.figures[part.ref] = ", ".join(words)
     return _Shelf.figures[part.ref]

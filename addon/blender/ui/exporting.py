@@ -7,25 +7,28 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ...export import SAVED_DESIGNS, SUFFIXES, export
+from ...export import SUFFIXES, export
+from ...pipeline.targets import TARGETS
 from ..read.blend_files import design_scene
-from ..storage.properties import ExportSettings
+from ..storage.enums import TARGET_NUMBERS, in_menu_order, numbered_items
+from ..storage.options import EXPORT_OPTIONS, ExportSettings
 from . import live
 from .base import Action
 from .checks import draw_findings
 
-_SETTINGS = ("collision", "mesh_format", "max_triangles", "merge_fixed", "mesh_prefix", "effort", "velocity")
-_ROS_SETTINGS = ("ros_distro", "hardware_plugin", "hardware_params")
-TARGET_LABELS = {
-    "urdf": "URDF (.urdf)",
-    "mjcf": "MJCF (.xml)",
-    "sdf": "SDF (.sdf)",
-    "ros": "ROS 2 Package",
-    "ros-gazebo-nav2": "ROS 2 Package with Gazebo and Nav2",
-    "ros-mujoco-nav2": "ROS 2 Package with MuJoCo and Nav2",
-    "assembly": "Robot Program (.assembly)",
-    "blend": "Blender Scene (.blend)",
-}
+TARGET_LABELS = {name: TARGETS[name].label for name in in_menu_order(TARGETS, TARGET_NUMBERS)}
+_TARGET_CHOICES = {"AUTO": "By Suffix", **TARGET_LABELS}
+
+
+def _shown_options(target_name: str) -> list[str]:
+    """The options that bear on a target: the usual ones, then the advanced ones, then those of ROS packages."""
+    target = TARGETS.get(target_name)
+    if target and target.saves_design:
+        return []
+    names = sorted(EXPORT_OPTIONS, key=lambda name: (EXPORT_OPTIONS[name].is_for_ros, EXPORT_OPTIONS[name].is_advanced))
+    if target and target.is_folder:
+        return names
+    return [name for name in names if not EXPORT_OPTIONS[name].is_for_ros]
 
 
 class LINKWRIGHT_OT_export(Action, ExportSettings):
@@ -40,14 +43,13 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
     filter_glob: StringProperty(default="*.urdf;*.xml;*.sdf;*.assembly", options={"HIDDEN"})
     target: EnumProperty(
         name="Target",
-        items=[("AUTO", "By Suffix", ""), *((name, label, "") for name, label in TARGET_LABELS.items())],
+        items=numbered_items(_TARGET_CHOICES, TARGET_NUMBERS, labels=_TARGET_CHOICES),
         options={"SKIP_SAVE"},
     )
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         last = design_scene(context.scene).linkwright.last_export
-        for name in (*_SETTINGS, *_ROS_SETTINGS):
-            setattr(self, name, getattr(last, name))
+        self.copy_options_from(last)
         if self.target == "AUTO":
             self.target = last.target
         self.filepath = bpy.path.abspath(last.path) or str(Path(bpy.data.filepath or "robot").with_suffix(""))
@@ -69,9 +71,8 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         layout.prop(self, "target")
-        if self.target not in SAVED_DESIGNS:
-            for name in (*_SETTINGS, *(_ROS_SETTINGS if self.target.startswith("ros") else ())):
-                layout.prop(self, name)
+        for name in _shown_options(self.target):
+            layout.prop(self, name)
         layout.separator()
         draw_findings(layout, context, clickable=False)
 
@@ -93,8 +94,7 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
         )
 
     def _remember(self, last: Any, path: str, target: str) -> None:
-        for name in (*_SETTINGS, *_ROS_SETTINGS):
-            setattr(last, name, getattr(self, name))
+        last.copy_options_from(self)
         last.path, last.target = path, target
         if bpy.data.filepath:
             with contextlib.suppress(ValueError):  # on another drive it stays absolute

@@ -9,8 +9,8 @@ import numpy as np
 from bpy.props import StringProperty
 
 from ...geometry import pose
-from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError, LinkwrightError
+from ...model.part_kinds import ROOT_KINDS
 from ...native.library import Library
 from ..edit.gluing import Workbench
 from ..edit.regluing import like_mounts, repeat_on, with_hand_for

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
 from ...compiler.design import Design, compile_design
-from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError
 from ...model.findings import Finding, Omission
 from ...model.options import Options
+from ...model.part_kinds import ROOT_KINDS
 from ...pipeline.loading import ROBOT_SUFFIXES, read_design
 from ...transforms.assign_chassis import ADOPTABLE
 from ..edit.adoption import adopt_chassis
 from ..edit.builder import DesignBuilder
 from ..edit.gluing import Workbench
-from ..storage.properties import entries, items
+from ..storage.enums import CHASSIS_TYPE_NUMBERS, numbered_items
+from ..storage.options import IMPORT_OPTIONS, option_properties, read_options, split_entries
+from ..storage.records import with_properties
 from .base import ObjectAction, frame_selected, select_only
 from .preferences import library_folders
 
@@ -63,6 +65,7 @@ class LINKWRIGHT_OT_import_program(ObjectAction, ImportHelper):
         _import(self, context, Options(library_folders()))
 
 
+@with_properties(option_properties(IMPORT_OPTIONS))
 class LINKWRIGHT_OT_import_robot(ObjectAction, ImportHelper):
     """Add the robot of a URDF, xacro or MJCF file to this scene. xacro runs expressions: import only files you trust"""
 
@@ -71,17 +74,9 @@ class LINKWRIGHT_OT_import_robot(ObjectAction, ImportHelper):
     bl_options = {"UNDO"}
 
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in ROBOT_SUFFIXES), options={"HIDDEN"})
-    packages: StringProperty(name="Packages", description="For those that are not found: name=folder; name=folder")
-    xacro_args: StringProperty(name="xacro Arguments", description="name=value; name=value")
-    ignore_up_axis: BoolProperty(
-        name="Ignore Up Axis", description="Take Collada and glTF meshes as Z up, whatever they state"
-    )
 
     def run(self, context: Any) -> None:
-        options = Options(
-            packages=entries(self.packages), xacro_args=entries(self.xacro_args), ignore_up_axis=self.ignore_up_axis
-        )
-        _import(self, context, options)
+        _import(self, context, read_options(self, IMPORT_OPTIONS))
 
 
 class LINKWRIGHT_OT_set_chassis_type(ObjectAction):
@@ -90,7 +85,7 @@ class LINKWRIGHT_OT_set_chassis_type(ObjectAction):
     bl_idname = "linkwright.set_chassis_type"
     bl_label = "Use as Wheels of"
 
-    kind: EnumProperty(name="Chassis Type", items=items(ADOPTABLE))
+    kind: EnumProperty(name="Chassis Type", items=numbered_items(ADOPTABLE, CHASSIS_TYPE_NUMBERS))
     casters: StringProperty(
         name="Casters", description="Objects, as name; name. Empty takes what is on the ground", options={"SKIP_SAVE"}
     )
@@ -98,7 +93,7 @@ class LINKWRIGHT_OT_set_chassis_type(ObjectAction):
     def run(self, context: Any) -> None:
         bench = Workbench(context.scene, context.collection, with_bodies=True)
         wheels = [bench.reader.first[obj] for obj in context.selected_objects if obj in bench.reader.first]
-        design = adopt_chassis(bench, self.kind, wheels, entries(self.casters))
+        design = adopt_chassis(bench, self.kind, wheels, split_entries(self.casters))
         _tell(self, (), design.omissions[len(bench.assembly.omissions) :])
 
 

@@ -9,7 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringPro
 from ...geometry import pose
 from ...model.assembly import JOINT_KINDS
 from ...model.errors import InputError
-from ...model.part import SEATED_KINDS
+from ...model.part_kinds import KINDS
 from ..edit.armatures import convert_armature
 from ..edit.builder import Builder
 from ..edit.posing import pose_scene
@@ -17,9 +17,9 @@ from ..edit.regluing import unglue
 from ..read.geometry import object_mode
 from ..read.mesh_anchors import locate_tie, tie_to_selection
 from ..read.scene_index import Survey
+from ..storage.enums import JOINT_KIND_NUMBERS, fixed_items, numbered_items
 from ..storage.meshes import column
 from ..storage.numbers import angle, typed_all
-from ..storage.properties import items
 from .base import Action, ObjectAction, named_object, select_only
 
 
@@ -51,7 +51,7 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
     bl_idname = "linkwright.add_joint"
     bl_label = "Add Joint"
 
-    kind: EnumProperty(name="Kind", items=items(JOINT_KINDS), default="Revolute")
+    kind: EnumProperty(name="Kind", items=numbered_items(JOINT_KINDS, JOINT_KIND_NUMBERS), default="Revolute")
     name: StringProperty(name="Name", options={"SKIP_SAVE"})
     a: StringProperty(
         description="Side A: a component or a connector; empty is the base", options={"HIDDEN", "SKIP_SAVE"}
@@ -62,14 +62,17 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
         name="Rotation", description="Of the joint's frame", subtype="EULER", options={"SKIP_SAVE"}
     )
 
-    axis: EnumProperty(name="Axis", description="Which axis of that frame the joint acts along", items=items("ZXY"))
+    axis: EnumProperty(
+        name="Axis", description="Which axis of that frame the joint acts along", items=fixed_items("ZXY")
+    )
 
     def run(self, context: Any) -> None:
         (a, snap_a), (b, snap_b) = _sides(context, self._chosen(context))
         if b is None or a == b or "JOINT" in [side.linkwright.role for side in (a, b) if side]:
             raise InputError("A joint needs two different components. Select side A, then side B.")
         if b.linkwright.glue.mode != "NONE":
-            if b.linkwright.kind in SEATED_KINDS:
+            kind = KINDS.get(b.linkwright.kind)
+            if kind and kind.needs_connector:
                 raise InputError(f"'{b.name}' is glued on a mount, which decides how it moves. Unglue it first.")
             unglue(context.scene, b)  # the joint holds it now
         builder = Builder(context.scene, context.collection)

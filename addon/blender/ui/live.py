@@ -9,10 +9,11 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...compiler.design import Design, compile_design
-from ...export import SAVED_DESIGNS, render_target
-from ...model.assembly import FORMAT
+from ...export import render_target
 from ...model.errors import LinkwrightError
+from ...model.format import FORMAT
 from ...pipeline.report import Report
+from ...pipeline.targets import TARGETS
 from ..edit.gluing import Workbench
 from ..edit.posing import Generation, settle_hand_moves
 from ..edit.sliders import Rig
@@ -70,9 +71,9 @@ def refresh(scene: Any, target: str | None = None) -> None:
         options = replace(last.as_options(), collision="hull") if last.collision == "convex" else last.as_options()
         state.design = compile_design(bench.assembly, options)
         target = target or last.target
-        state.report = render_target(
-            state.design, None, "urdf" if target in SAVED_DESIGNS else target, "robot", options
-        )[0]
+        if target in TARGETS and TARGETS[target].saves_design:
+            target = "urdf"
+        state.report = render_target(state.design, None, target, "robot", options)[0]
         spots, names = bench.reader.spots | bench.reader.joint_spots, state.design.names
         state.objects = {name: spot.obj.name for name, spot in spots.items()}
         for table in (names.links, names.joints, names.wheel_joints):

@@ -2,22 +2,16 @@
 
 from typing import Any
 
-from ...model.assembly import AXIS_KINDS, CHASSIS_SETTINGS, JOINT_KINDS
-from ...model.chassis import CHASSIS_TYPES, ROOT_KINDS
-from ...model.part import BASE_KIND, WHEEL_KINDS
+from ...model.assembly import AXIS_KINDS, JOINT_KINDS
+from ...model.chassis import CHASSIS_TYPES
+from ...model.part_kinds import KINDS, ROOT_KINDS
+from ...model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES
 from ..storage.properties import view_name
 from . import live
-from .own_parts import FIGURE_KEYS
 from .settings import DesignPanel, RobotPanel
+from .spec_dialog import editable_fields
 
 MOST_SLIDERS = 30
-_BY_KIND = {
-    "Motor": ("command",),
-    "MotorDriver": ("supply",),
-    BASE_KIND: ("floating",),
-    **dict.fromkeys(WHEEL_KINDS, ("joint_name", "steering_motor")),
-    **dict.fromkeys(CHASSIS_TYPES, CHASSIS_SETTINGS),
-}
 _BY_GLUE = {"CONNECTOR": ("on", "roll"), "POSE": ("position", "direction", "roll")}
 
 
@@ -56,18 +50,30 @@ def _draw_joint(layout: Any, joint: Any) -> None:
     if body := _section(layout, "Frame"):
         _props(body, joint, *(["axis"] if joint.kind in AXIS_KINDS else []), "flip", "roll")
     if motions and (body := _section(layout, "Drive")):
-        _props(
-            body,
-            joint,
-            "motor",
-            "effort",
-            "velocity",
-            *["unrated"] * joint.unrated,
-            "passive",
-            "follows",
-            *(("ratio", "offset") if joint.follows else ()),
-        )
-        _props(body, joint, "damping", "friction", "armature")
+        _draw_joint_drive(body, joint)
+
+
+def _draw_joint_drive(layout: Any, joint: Any) -> None:
+    layout.prop(joint, "motor")
+    is_leader_drawn = False
+    for name, field in JOINT_PROPERTIES.items():
+        if field.needs_leader and not is_leader_drawn:
+            layout.prop(joint, "follows")
+            is_leader_drawn = True
+        if field.needs_leader and not joint.follows:
+            continue
+        if field.shown_only_if_set and not getattr(joint, name):
+            continue
+        if field.label:
+            layout.prop(joint, name)
+
+
+def _settings_of_kind(kind: str) -> list[str]:
+    """The stored properties that only parts of this kind have."""
+    names = list(KINDS[kind].placement_keys) if kind in KINDS else []
+    if kind in CHASSIS_TYPES:
+        names += [name for name, field in CHASSIS_SETTINGS.items() if field.label]
+    return names
 
 
 def _draw_weight(layout: Any, obj: Any, is_component: bool) -> None:
@@ -103,11 +109,11 @@ def _draw_part(layout: Any, obj: Any) -> None:
                 tools.operator(f"linkwright.{name}", text=text)
     row = layout.row(align=True)
     row.operator("linkwright.swap_part", text="Swap")
-    if stored.kind in FIGURE_KEYS:
+    if editable_fields(obj):
         row.operator("linkwright.edit_figures", text="Figures")
     row.operator("linkwright.save_part", text="Save")
     if body := _section(layout, "Settings"):
-        _props(body, stored, "role", "link_name", *_BY_KIND.get(stored.kind, ()))
+        _props(body, stored, "role", "link_name", *_settings_of_kind(stored.kind))
         _props(body, stored.glue, *_BY_GLUE.get(stored.glue.mode, ()))
     if body := _section(layout, "Mass and Collision"):
         _draw_weight(body, obj, is_component=True)

@@ -4,8 +4,8 @@ from typing import Any
 
 from bpy.props import StringProperty
 
-from ...model.chassis import ROOT_KINDS
 from ...model.errors import InputError
+from ...model.part_kinds import ROOT_KINDS
 from ...native.library import Library
 from ..edit import regluing
 from ..edit.gluing import Workbench

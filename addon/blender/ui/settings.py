@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
+from ..storage.enums import CATEGORY_NUMBERS, numbered_items
 from . import catalogue
 from .base import redraw_viewports
 
@@ -27,8 +28,8 @@ class LinkwrightInterface(bpy.types.PropertyGroup):
     category: EnumProperty(
         name="Show",
         items=[
-            ("NEXT", "What the Robot Needs Next", "The parts that fit its empty mounts"),
-            *((name, name, "") for name in catalogue.CATEGORIES),
+            ("NEXT", "What the Robot Needs Next", "The parts that fit its empty mounts", CATEGORY_NUMBERS["NEXT"]),
+            *numbered_items(catalogue.CATEGORIES, CATEGORY_NUMBERS),
         ],
     )
     live: BoolProperty(name="Live", description="Check the robot again whenever it changes", default=True)

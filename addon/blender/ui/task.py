@@ -7,7 +7,7 @@ from bpy.props import EnumProperty
 
 from ...model.assembly import STEP_KINDS
 from ...native.program_schema import step_target_key
-from ..storage.properties import items
+from ..storage.enums import STEP_KIND_NUMBERS, fixed_items, numbered_items
 from .base import Action
 from .settings import DesignPanel
 
@@ -19,7 +19,7 @@ class LINKWRIGHT_OT_add_step(Action):
     bl_label = "Add Step"
     bl_options = {"UNDO"}
 
-    kind: EnumProperty(name="Step", items=items(STEP_KINDS))
+    kind: EnumProperty(name="Step", items=numbered_items(STEP_KINDS, STEP_KIND_NUMBERS))
 
     def run(self, context: Any) -> None:
         stored = context.scene.linkwright
@@ -38,7 +38,7 @@ class LINKWRIGHT_OT_edit_step(Action):
     bl_label = "Edit Task"
     bl_options = {"UNDO", "INTERNAL"}
 
-    action: EnumProperty(items=items(("remove", "up", "down")))
+    action: EnumProperty(items=fixed_items(("remove", "up", "down")))
 
     @classmethod
     def poll(cls, context: Any) -> bool:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from ...model.assembly import Placement, Socket
-from ...model.chassis import CHASSIS_TYPES, SHAFT
-from ...model.drive import ChassisType, Rating
+from ...model.chassis import CHASSIS_TYPES, SHAFT, ChassisType
+from ...model.drive import Rating
 from ...model.layout import Layout
 from ...model.part import Connector, Driveline
+from ...model.part_specs import MotorSpec, TrackSpec, WheelSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +60,20 @@ class Drivetrain:
         return all(
             station.wheel
             and station.wheel.kind == self.type.wheel_kind
-            and (station.wheel.part.bodies or station.wheel.part.figures.keys() & {"radius_m", "belt"})
+            and (station.wheel.part.bodies or _states_size(station.wheel))
             and (station.mount not in self.type.steered or (station.connector and station.connector.steering))
             for station in self.stations
         )
 
 
+def _states_size(wheel: Placement) -> bool:
+    spec = wheel.part.spec
+    return isinstance(spec, TrackSpec) or (isinstance(spec, WheelSpec) and spec.radius_m is not None)
+
+
 def motor_rating(motor: Placement) -> Rating:
-    figures = motor.part.figures
-    stated = (figures.get(key) for key in ("stall_torque_nm", "no_load_speed_rad_s", "armature_kg_m2"))
-    effort, velocity, armature = stated
+    spec = motor.part.spec if isinstance(motor.part.spec, MotorSpec) else MotorSpec()
+    effort, velocity, armature = spec.stall_torque_nm, spec.no_load_speed_rad_s, spec.armature_kg_m2
     return Rating(effort, velocity, armature, f"'{motor.part.ref}' does not state both a stall torque and a speed.")
 
 

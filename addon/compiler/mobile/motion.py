@@ -14,10 +14,10 @@ def base_kinematics(drive: Drive, track_multiplier: float | None = None) -> kine
     return kinematics.Base(
         tuple(_wheel(wheel, drive) for wheel in drive.wheels),
         drive.type.holonomic,
-        track_multiplier or drive.settings.get("track_multiplier", 1.0),
-        drive.settings.get("max_speed"),
-        drive.settings.get("max_turn_rate"),
-        drive.settings.get("max_accel"),
+        track_multiplier or (drive.settings.track_multiplier or (1.0)),
+        drive.settings.max_speed,
+        drive.settings.max_turn_rate,
+        drive.settings.max_accel,
     )
 
 

@@ -105,4 +105,4 @@ def safe_acceleration(drive: Drive, inertia: Inertia) -> float:
 
 def controller_acceleration(drive: Drive, inertia: Inertia) -> float | None:
     """The stated limit. A base on a caster always gets one, since a sudden stop would tip it over."""
-    return drive.settings.get("max_accel") or (safe_acceleration(drive, inertia) if drive.type.needs_caster else None)
+    return drive.settings.max_accel or (safe_acceleration(drive, inertia) if drive.type.needs_caster else None)

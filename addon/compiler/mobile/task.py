@@ -5,8 +5,6 @@ import math
 from ...model.assembly import Step
 from ...runtime.linkwright_runtime.kinematics import Twist
 
-MOTION_KINDS = ("Move", "Arc", "Spin", "Strafe")
-
 
 def step_twist(step: Step) -> tuple[Twist, float]:
     """The twist that a step asks for, and for how many seconds.

@@ -8,6 +8,7 @@ import numpy as np
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.part import Part
+from ...model.part_specs import WheelSpec
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def measure_tread(wheel: Part) -> Tread:
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     support = np.array([(points[:, :2] @ direction).max() for direction in directions])
     return Tread(
-        wheel.figures.get("radius_m") or round(float(reach.max()), 6),
+        wheel.spec_as(WheelSpec).radius_m or round(float(reach.max()), 6),
         round(float(along.min() + along.max()) / 2, 6),
         float(np.ptp(along)),
         float(np.linalg.norm(2 * support @ directions / len(angles))),

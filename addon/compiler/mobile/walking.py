@@ -42,25 +42,25 @@ def walker_of(robot: Robot, stance: Stance, policy_file: str = "") -> legs.Walke
     """None while the chassis states no way to walk that fits its legs; a rule says why."""
     chains, gait, policy = leg_chains(robot, stance), None, None
     stated = stance.gait or stance.policy
-    if stance.gait and stance.gait["phases"].keys() == {leg.name for leg in stance.legs}:
-        phases = [stance.gait["phases"][leg.name] for leg in stance.legs]
-        gait = legs.Gait(phases, stance.gait["duty"], stance.gait["frequency_hz"], stance.gait["lift_m"])
+    if stance.gait and stance.gait.phases.keys() == {leg.name for leg in stance.legs}:
+        phases = [stance.gait.phases[leg.name] for leg in stance.legs]
+        gait = legs.Gait(phases, stance.gait.duty, stance.gait.frequency_hz, stance.gait.lift_m)
         top = _top_twist(legs.Chains(chains), gait)
-    elif stance.policy and sorted(joints := stance.policy.get("joints", stance.joints)) == sorted(stance.joints):
-        policy, top = _policy(stance.policy, policy_file, joints), stance.policy["top_twist"]
+    elif stance.policy and sorted(
+        joints := stance.joints if stance.policy.joints is None else stance.policy.joints
+    ) == sorted(stance.joints):
+        policy, top = _policy(stance.policy.to_data(), policy_file, joints), list(stance.policy.top_twist)
     else:
         return None
     assert stated is not None
     lowest, highest = (
-        [sign * top[0], sign * top[1] * (side in stated["steps_aside"]), sign * top[2] * (side in stated["turns"])]
+        [sign * top[0], sign * top[1] * (side in stated.steps_aside), sign * top[2] * (side in stated.turns)]
         for sign, side in ((-1, "right"), (1, "left"))
     )
     walker = legs.Walker(chains, lowest, highest, RAMP_S, gait, policy)
     settings = stance.settings
-    ramp_s = max(RAMP_S, max(top[:2]) / settings.get("max_accel", math.inf))
-    return replace(
-        walker, ramp_s=ramp_s, max_speed=settings.get("max_speed"), max_turn_rate=settings.get("max_turn_rate")
-    )
+    ramp_s = max(RAMP_S, max(top[:2]) / (settings.max_accel or (math.inf)))
+    return replace(walker, ramp_s=ramp_s, max_speed=settings.max_speed, max_turn_rate=settings.max_turn_rate)
 
 
 def _policy(stated: Any, file: str, joints: Sequence[str]) -> legs.Policy:
@@ -105,10 +105,10 @@ def _top_twist(chains: legs.Chains, gait: legs.Gait) -> list[float]:
 
 def supporting_sets(stance: Stance) -> Iterator[list[int]]:
     """The legs that are on the ground together, at some time of the gait."""
-    if stance.gait and stance.gait["phases"].keys() == {leg.name for leg in stance.legs}:
-        phases = np.array([stance.gait["phases"][leg.name] for leg in stance.legs])
-        for just_lifted in np.unique(phases) + stance.gait["duty"] + 1e-6:
-            yield np.flatnonzero((just_lifted - phases) % 1 < stance.gait["duty"]).tolist()
+    if stance.gait and stance.gait.phases.keys() == {leg.name for leg in stance.legs}:
+        phases = np.array([stance.gait.phases[leg.name] for leg in stance.legs])
+        for just_lifted in np.unique(phases) + stance.gait.duty + 1e-6:
+            yield np.flatnonzero((just_lifted - phases) % 1 < stance.gait.duty).tolist()
 
 
 def holding_torques(robot: Robot, stance: Stance, standing_on: Sequence[int]) -> dict[str, float]:

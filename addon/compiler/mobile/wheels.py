@@ -11,6 +11,7 @@ from ...geometry.pose import Array
 from ...model.assembly import Placement, Socket
 from ...model.drive import Caster, Drive, Kingpin, Wheel
 from ...model.layout import Layout
+from ...model.part_specs import TrackSpec
 from .contact import ON_GROUND_WITHIN_M
 from .drivetrain import Drivetrain
 from .treads import measure_ball, measure_tread
@@ -48,7 +49,7 @@ def measure_drive(
             Wheel(
                 wheel.name, links[wheel.name], joints[wheel.name], station.mount, centre,
                 axis * math.copysign(1, axis[:2] @ positive[:2]), radius, width, driven, station.rating, kingpin,
-                wheel.part.figures.get("grip_angle_rad", 0.0) if kind.holonomic else None, run,
+                getattr(wheel.part.spec, "grip_angle_rad", 0.0) if kind.holonomic else None, run,
             )
         )  # fmt: skip
     casters = tuple(
@@ -73,9 +74,10 @@ def _levelled(casters: tuple[Caster, ...], centre: Array) -> tuple[Caster, ...]:
 
 def _roll(wheel: Placement, placed: Array) -> tuple[Array, float, float, Array | None]:
     """The centre, radius and width that a wheel or track rolls with, and a track's run."""
-    if belt := wheel.part.figures.get("belt"):
-        run = pose.apply(placed, np.array([belt["run"]["from"], belt["run"]["to"]]))
-        radius = belt["travel_per_turn_m"] / math.tau
-        return run.mean(axis=0) + pose.Z * radius, radius, belt["width_m"], run[np.argsort(run[:, 0])]
+    if isinstance(wheel.part.spec, TrackSpec):
+        belt = wheel.part.spec.belt
+        run = pose.apply(placed, np.array([belt.run.start, belt.run.end]))
+        radius = belt.travel_per_turn_m / math.tau
+        return run.mean(axis=0) + pose.Z * radius, radius, belt.width_m, run[np.argsort(run[:, 0])]
     tread = measure_tread(wheel.part)
     return pose.apply(placed @ wheel.part.mating_frame, pose.Z * tread.middle), tread.radius, tread.width, None

@@ -207,11 +207,14 @@ class _Mjcf:
             ):
                 offset += float(model.joint(first).qpos0[0] - ratio * model.joint(second).qpos0[0])
                 follower = joints[self.joints[first]]
-                joints[follower.name] = replace(follower, follows=self.joints[second], ratio=ratio, offset=offset)
-                if not follower.passive and (leader := joints[self.joints[second]]).passive:
+                properties = replace(follower.properties, ratio=ratio, offset=offset)
+                joints[follower.name] = replace(follower, follows=self.joints[second], properties=properties)
+                if not properties.passive and (leader := joints[self.joints[second]]).properties.passive:
                     # Only a leader is driven here, so it takes the actuator over.
-                    effort = abs(ratio) * (follower.effort or 0) or None
-                    joints[leader.name] = replace(leader, passive=False, effort=effort)
+                    effort = abs(ratio) * (properties.effort or 0) or None
+                    joints[leader.name] = replace(
+                        leader, properties=replace(leader.properties, passive=False, effort=effort)
+                    )
             else:
                 name = model.equality(k).name or f"equality {k + 1}"
                 message = (

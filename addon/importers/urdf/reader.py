@@ -16,7 +16,7 @@ from ...geometry.inertia import MOMENT_NAMES, Inertia, tensor_from_six
 from ...model.assembly import Assembly
 from ...model.errors import suggest
 from ...model.fields import LIMIT, NOT_NEGATIVE, NUMBER, Choice, Direction, Number
-from ...model.findings import WORLD_FIXING, listed
+from ...model.findings import listed
 from ...model.options import Options
 from ...model.robot import WORLD, WORLD_JOINT
 from ..imported_tree import ImportedTree
@@ -64,10 +64,9 @@ class _Urdf:
             )
         self._report_guesses()
         anchored = self._own_hints()
-        if root != WORLD and not (anchored or loose):
-            tree.omit(root, WORLD_FIXING, f"The root is not named {WORLD}, so it floats. --base fixed holds it.")
         carried = passthrough_text(self._unmodelled())
-        return tree.assembly(root, root != WORLD and not anchored, self.meshes.read_paths, carried)
+        assembly = tree.assembly(root, root != WORLD and not anchored, self.meshes.read_paths, carried)
+        return replace(assembly, is_assumed_floating=root != WORLD and not (anchored or loose))
 
     def _report_guesses(self) -> None:
         robot, tree = self.robot, self.tree
@@ -195,7 +194,8 @@ class _Urdf:
                     (mimic.value("multiplier", NUMBER, 1.0), mimic.value("offset", NUMBER, 0.0)),
                 )
                 if leader != name and leader in joints and len(joints[leader].motions) == 1:
-                    joints[name] = replace(joints[name], follows=leader, ratio=line[0], offset=line[1])
+                    properties = replace(joints[name].properties, ratio=line[0], offset=line[1])
+                    joints[name] = replace(joints[name], follows=leader, properties=properties)
                 else:
                     message = f"'{name}' mimics '{leader}', which is no other moving joint, so it moves freely."
                     self._changed(name, mimic, message + suggest(leader, sorted(joints.keys() - {name})))

@@ -12,8 +12,8 @@ def add_sensor(sections: Sections, body: Element, sensor: Sensor) -> None:
         for kind in ("accelerometer", "gyro"):
             add(sections.sensor, kind, name=f"{sensor.name}:{kind}", site=sensor.frame)
     elif sensor.kind == "Camera":
-        width, height = sensor.figures["pixels"]
-        upright = 2 * math.atan(math.tan(sensor.figures["fov_rad"] / 2) * height / width)
+        width, height = sensor.spec.to_data()["pixels"]
+        upright = 2 * math.atan(math.tan(sensor.spec.to_data()["fov_rad"] / 2) * height / width)
         add(
             body,
             "camera",

@@ -44,9 +44,9 @@ def render(robot: Robot, folder: str, options: Options, simulator: str | None = 
         output.omit(
             robot.name, "the hardware plugin", "The robot has no joint for ros2_control. Belts take /belt_speeds."
         )
-    if in_gazebo and robot.drive and "track_multiplier" in robot.drive.settings:
+    if in_gazebo and robot.drive and robot.drive.settings.track_multiplier:
         output.omit(robot.name, "track_multiplier", "It describes the real floor; Gazebo's needs none.")
-        robot = replace(robot, drive=replace(robot.drive, settings={**robot.drive.settings, "track_multiplier": 1.0}))
+        robot = replace(robot, drive=replace(robot.drive, settings=replace(robot.drive.settings, track_multiplier=1.0)))
 
     meshes, prefix = MeshWriter(output, robot.name, "meshes/"), options.mesh_prefix or f"package://{package}/meshes/"
     urdf = UrdfWriter(robot, output, meshes, prefix, options).describe(gazebo.NAMESPACES if in_gazebo else None)

@@ -54,7 +54,7 @@ def plan_controllers(robot: Robot, output: Output) -> Plan:
         name = drive.type.controller
         plugin, topics, describe = _STOCK[name]
         if accel := controller_acceleration(drive, robot.inertia):
-            drive = replace(drive, settings={**drive.settings, "max_accel": accel})
+            drive = replace(drive, settings=replace(drive.settings, max_accel=accel))
         parameters, misfit = describe(drive)
         plan.add(name, f"{name}/{plugin}", parameters | _ODOMETRY, topics)
         if misfit > FITS_WITHIN:
@@ -86,7 +86,7 @@ def _forward(plan: Plan, name: str, interface: str, joints: Iterable[str]) -> No
 
 
 def _twist_limits(drive: Drive) -> Parameters:
-    top, accel = top_speeds(drive), drive.settings.get("max_accel")
+    top, accel = top_speeds(drive), drive.settings.max_accel
     limits: Parameters = {}
     for axis, speed in (("linear.x", top.forward), ("linear.y", top.sideways), ("angular.z", top.turning)):
         if speed:
@@ -106,7 +106,7 @@ def _misfit(drive: Drive, assumed: list[tuple[float, float, float]]) -> float:
 
 def _diff_drive(drive: Drive) -> tuple[Parameters, float]:
     radius, track = mean_radius(drive.wheels), track_width(drive)
-    multiplier = drive.settings.get("track_multiplier", 1.0)
+    multiplier = drive.settings.track_multiplier or (1.0)
     radii = {side: mean_radius(drive.on(side)) for side in ("left", "right")}
     parameters = {
         **{f"{side}_wheel_names": [wheel.joint for wheel in drive.on(side)] for side in radii},
@@ -137,7 +137,7 @@ def _mecanum(drive: Drive) -> tuple[Parameters, float]:
 def _tricycle(drive: Drive) -> tuple[Parameters, float]:
     front, base = drive.wheels[0], base_kinematics(drive)
     assert front.kingpin is not None
-    length, top, accel = wheelbase(drive), top_speeds(drive).forward, drive.settings.get("max_accel")
+    length, top, accel = wheelbase(drive), top_speeds(drive).forward, drive.settings.max_accel
     parameters = {
         "traction_joint_name": front.joint,
         "steering_joint_name": front.kingpin.joint,

@@ -17,6 +17,7 @@ from ...geometry.pose import Array
 from ...model.drive import Drive
 from ...model.findings import Finding
 from ...model.robot import BASE_FOOTPRINT, Robot, Sensor
+from ...model.stated import ChassisSettings
 from .extra_parameters import merge_yaml
 from .world import Room
 
@@ -60,12 +61,12 @@ def _envelope(robot: Robot, drive: Drive) -> _Envelope:
     levels = (points @ normals.T).max(axis=0) + 0.001
     corners = np.array([np.linalg.solve(normals[k : k + 2], levels[k : k + 2]) for k in range(16)]).round(3) + 0.0
 
-    top, lever = top_speeds(replace(drive, settings={})), float(np.linalg.norm(wheels, axis=1).max())
-    stated_speed = drive.settings.get("max_speed", math.inf if top.forward else UNLIMITED_SPEED)
+    top, lever = top_speeds(replace(drive, settings=ChassisSettings())), float(np.linalg.norm(wheels, axis=1).max())
+    stated_speed = drive.settings.max_speed or (math.inf if top.forward else UNLIMITED_SPEED)
     forward = min(HEADROOM * (top.forward or math.inf), stated_speed)
     sideways = min(HEADROOM * (top.sideways or math.inf), stated_speed) if drive.type.holonomic else 0.0
     # Half of a wheel's speed is left for going forward while it turns.
-    turning = min(forward / (base.min_turning_radius or 2 * lever), drive.settings.get("max_turn_rate", math.inf))
+    turning = min(forward / (base.min_turning_radius or 2 * lever), (drive.settings.max_turn_rate or (math.inf)))
     accel = base.max_accel or safe_acceleration(drive, robot.inertia)
     speeds, accelerations = (forward, sideways, turning), (accel, accel * drive.type.holonomic, accel / lever / 2)
     floored = ([math.floor(value * 1000 + 1e-6) / 1000 for value in triple] for triple in (speeds, accelerations))
@@ -107,7 +108,7 @@ def _amcl(drive: Drive, lidar: Sensor) -> Parameters:
         "base_frame_id": BASE_FOOTPRINT,
         "robot_model_type": f"nav2_amcl::{'Omni' if drive.type.holonomic else 'Differential'}MotionModel",
         "scan_topic": lidar.topic,
-        "laser_max_range": float(max(lidar.figures["range_m"])),
+        "laser_max_range": float(max(lidar.spec.to_data()["range_m"])),
         "set_initial_pose": True,
         "initial_pose": {"x": 0.0, "y": 0.0, "yaw": 0.0},
     }
@@ -215,7 +216,7 @@ def _costmap(envelope: _Envelope, room: Room, lidar: Sensor | None, local: bool)
     if not (local and lidar):
         layers["static_layer"] = {"plugin": "nav2_costmap_2d::StaticLayer", "map_subscribe_transient_local": True}
     if lidar:
-        far = float(max(lidar.figures["range_m"]))
+        far = float(max(lidar.spec.to_data()["range_m"]))
         scan = {"topic": lidar.topic, "data_type": "LaserScan", "marking": True, "clearing": True}
         scan |= {
             "max_obstacle_height": room.height + 1,

@@ -98,7 +98,14 @@ def add_mujoco(robot: Robot, room: Room, meshes: MeshWriter, options: Options, o
     output.add(f"mujoco/{robot.name}.xml", encode_xml(model))
     output.add(f"mujoco/{robot.name}-scene.xml", encode_xml(world))
     sensors = [
-        {"kind": s.kind, "name": s.name, "site": s.frame, "frame": s.message_frame, "topic": s.topic, **s.figures}
+        {
+            "kind": s.kind,
+            "name": s.name,
+            "site": s.frame,
+            "frame": s.message_frame,
+            "topic": s.topic,
+            **s.spec.to_data(),
+        }
         for s in robot.sensors
     ]
     bridge = {

@@ -1,0 +1,10 @@
+"""Make edits of stored properties pose the scene."""
+
+from ..storage.hooks import HOOKS
+from .posing import pose_after_edit
+from .sliders import slide
+
+
+def install_hooks() -> None:
+    HOOKS.pose_scene = pose_after_edit
+    HOOKS.set_joint_value = slide

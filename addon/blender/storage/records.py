@@ -1,0 +1,69 @@
+"""The stored form of JointProperties and ChassisSettings: one Blender property for each declared field."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from bpy.props import BoolProperty, FloatProperty
+
+from ...model.declaring import declarations
+from ...model.fields import Flag
+from ...model.stated import Property
+from .hooks import pose_again
+from .numbers import typed
+from .optional import optional_number, read_optional, write_optional
+
+Record = TypeVar("Record")
+Owner = TypeVar("Owner", bound=type)
+
+
+def with_properties(properties: Mapping[str, Any]) -> Callable[[Owner], Owner]:
+    """A class decorator that adds generated properties, which Blender looks for among a class's annotations."""
+
+    def add_to(owner: Owner) -> Owner:
+        owner.__annotations__.update(properties)
+        return owner
+
+    return add_to
+
+
+def record_properties(record_type: type) -> dict[str, Any]:
+    return {name: _blender_property(field) for name, field in _fields(record_type).items()}
+
+
+def _fields(record_type: Any) -> dict[str, Property]:
+    return declarations(record_type)
+
+
+def _blender_property(field: Property) -> Any:
+    keywords = {"update": pose_again} if field.moves_parts else {}
+    if isinstance(field.type, Flag):
+        return BoolProperty(name=field.label, description=field.description, default=field.default, **keywords)
+    if field.default is None:
+        return optional_number(field.label, field.description, **keywords)
+    return FloatProperty(name=field.label, description=field.description, default=field.default, **keywords)
+
+
+def read_record(group: Any, record_type: type[Record], joint_value_to_si: Callable[[float], float] = typed) -> Record:
+    values = {}
+    for name, field in _fields(record_type).items():
+        if isinstance(field.type, Flag):
+            values[name] = getattr(group, name)
+        elif field.default is None and read_optional(group, name) is None:
+            values[name] = None
+        elif field.is_joint_value:
+            values[name] = joint_value_to_si(getattr(group, name))
+        else:
+            values[name] = typed(getattr(group, name))
+    return record_type(**values)
+
+
+def write_record(group: Any, record: Any, joint_unit: float = 1.0) -> None:
+    """`joint_unit` is the size in SI units of the unit that the joint's value is stored in."""
+    for name, field in _fields(type(record)).items():
+        value = getattr(record, name)
+        if field.is_joint_value and value is not None:
+            value /= joint_unit
+        if field.default is None:
+            write_optional(group, name, value)
+        else:
+            setattr(group, name, value)

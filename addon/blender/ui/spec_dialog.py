@@ -1,0 +1,99 @@
+"""The dialog that edits a part's spec. It has a property for each field with a label, of any part kind."""
+
+from dataclasses import replace
+from typing import Any
+
+from bpy.props import FloatProperty, FloatVectorProperty, IntProperty
+
+from ...model.fields import Number, Several
+from ...model.part_kinds import KINDS
+from ...model.spec import Spec, SpecField
+from ..storage.numbers import typed, typed_all
+from ..storage.optional import read_optional
+from ..storage.records import with_properties
+from ..storage.specs import read_spec, read_spec_data, spec_type_of, write_spec
+from .base import ObjectAction, require_active
+
+_INSIDE_BOUND = 0.01  # a field excludes its bounds, and Blender includes them
+
+
+def _labelled_fields(spec_type: type[Spec]) -> dict[str, SpecField]:
+    return {name: field for name, field in spec_type.fields().items() if field.label}
+
+
+def editable_fields(obj: Any) -> dict[str, SpecField]:
+    return _labelled_fields(spec_type_of(obj))
+
+
+def _blender_property(field: SpecField) -> Any:
+    number = field.type.item if isinstance(field.type, Several) else field.type
+    assert isinstance(number, Number), "The dialog takes numbers, and lists of them."
+    keywords: dict[str, Any] = {"name": field.label}
+    if number.unit == "rad":
+        keywords["subtype"] = "ANGLE"
+    elif number.unit:
+        keywords["name"] = f"{field.label} ({number.unit})"
+    if field.typical is not None:
+        keywords["default"] = field.typical
+    if number.above is not None and number.above < 0:
+        keywords["min"] = number.above + _INSIDE_BOUND
+    elif number.above is not None or number.least is not None:
+        keywords["min"] = min(number.least or 0, 0)
+
+    if number.whole:
+        return IntProperty(**keywords)
+    if number.below is not None:
+        keywords["max"] = number.below - _INSIDE_BOUND
+    if isinstance(field.type, Several):
+        return FloatVectorProperty(size=field.type.counts[0], **keywords)
+    return FloatProperty(precision=3, **keywords)
+
+
+def _dialog_properties() -> dict[str, Any]:
+    properties = {}
+    for kind in KINDS.values():
+        for name, field in _labelled_fields(kind.spec_type).items():
+            properties[name] = _blender_property(field)
+    return properties
+
+
+def _blank(field: SpecField) -> Any:
+    if isinstance(field.type, Several):
+        return (0,) * field.type.counts[0]
+    return 0
+
+
+@with_properties(_dialog_properties())
+class LINKWRIGHT_OT_edit_figures(ObjectAction):
+    """State the figures of the active part, as its data sheet gives them. 0 states none"""
+
+    bl_idname = "linkwright.edit_figures"
+    bl_label = "Edit Figures"
+    bl_options = {"UNDO"}
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        data = read_spec_data(context.active_object)
+        for name, field in editable_fields(context.active_object).items():
+            setattr(self, name, data.get(field.key or name, _blank(field)))
+        return set(context.window_manager.invoke_props_dialog(self))
+
+    def draw(self, context: Any) -> None:
+        self.layout.use_property_split = True
+        for name in editable_fields(context.active_object):
+            self.layout.prop(self, name)
+
+    def run(self, context: Any) -> None:
+        obj = require_active(context)
+        changes = {name: self._entered(name, field) for name, field in editable_fields(obj).items()}
+        write_spec(obj, replace(read_spec(obj), **changes))
+
+    def _entered(self, name: str, field: SpecField) -> Any:
+        if isinstance(field.type, Several):
+            numbers = typed_all(getattr(self, name))
+            return numbers if field.is_required or all(numbers) else None
+        if field.is_required:
+            return typed(getattr(self, name))
+        return read_optional(self, name)
+
+
+CLASSES = (LINKWRIGHT_OT_edit_figures,)

@@ -1,0 +1,81 @@
+"""The specs of wheels, tracks, motors and electronics."""
+
+import math
+from dataclasses import dataclass
+
+from .fields import Number, Several, not_negative, positive
+from .spec import Nested, Spec, optional, required
+from .stretch import Stretch
+
+POINT = Several(Number(unit="m"), (3,))  # in the part's frame
+MECANUM_GRIP_ANGLE = 0.7854  # rad: rollers at 45 degrees
+_ROLLING_LENGTH = Number(least=1e-6, unit="m")  # wheel speeds are divided by it
+
+
+@dataclass(frozen=True, kw_only=True)
+class WheelSpec(Spec):
+    # Without it, the radius is measured from the bodies.
+    radius_m: float | None = optional(_ROLLING_LENGTH, scales=Stretch.radial_length)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MecanumSpec(WheelSpec):
+    # From the rolling direction to the lowest roller's axis, seen from above.
+    grip_angle_rad: float = required(
+        Number(above=-1.4, below=1.4, unit="rad"),
+        scales=Stretch.handed_angle,
+        label="Grip Angle",
+        typical=-MECANUM_GRIP_ANGLE,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeltRun(Spec):
+    """The two ends of the stretch of a belt that lies on the ground."""
+
+    start: tuple[float, ...] = required(POINT, scales=Stretch.point, key="from")
+    end: tuple[float, ...] = required(POINT, scales=Stretch.point, key="to")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Belt(Spec):
+    travel_per_turn_m: float = required(_ROLLING_LENGTH, scales=Stretch.radial_length)
+    width_m: float = required(positive("m"), scales=Stretch.axial_length)
+    run: BeltRun = required(Nested(BeltRun))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackSpec(Spec):
+    belt: Belt = required(Nested(Belt))
+
+
+@dataclass(frozen=True, kw_only=True)
+class MotorSpec(Spec):
+    stall_torque_nm: float | None = optional(positive("N m"), label="Stall Torque")
+    no_load_speed_rad_s: float | None = optional(positive("rad/s"), label="No-load Speed")
+    rated_voltage_v: float | None = optional(positive("V"), label="Rated Voltage")
+    armature_kg_m2: float | None = optional(not_negative("kg m2"))  # the rotor's inertia, at the shaft
+
+    def summary(self) -> list[str]:
+        words = []
+        if self.stall_torque_nm:
+            words.append(f"{self.stall_torque_nm:g} N m")
+        if self.no_load_speed_rad_s:
+            words.append(f"{self.no_load_speed_rad_s * 30 / math.pi:.0f} rpm")
+        return words
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatterySpec(Spec):
+    voltage_v: tuple[float, float] | None = optional(Several(positive("V"), (2,)), label="Empty and Full")
+
+    def summary(self) -> list[str]:
+        return [f"{self.voltage_v[1]:g} V"] if self.voltage_v else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class MotorDriverSpec(Spec):
+    channels: int | None = optional(Number(least=1, whole=True), label="Channels")
+
+    def summary(self) -> list[str]:
+        return [f"{self.channels} channels"] if self.channels else []

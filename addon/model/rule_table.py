@@ -1,0 +1,206 @@
+"""Every rule: its name, and what it means as an error and as a warning. docs/rules.md is checked against this."""
+
+from typing import Literal
+
+Severity = Literal["error", "warning"]  # an error refuses the export
+
+RULES: dict[str, dict[Severity, str]] = {
+    "assembly.wheel_mounts_filled": {
+        "error": (
+            "a mount is empty or holds the wrong kind; a wheel or caster is on no mount; a motor turns nothing or is "
+            "on an undriven mount; a car drives one front wheel; a Legged base has under two legs"
+        ),
+    },
+    "assembly.glue": {
+        "error": "a connector is taken twice, or does not accept the kind; a leg is on no leg mount",
+        "warning": "a part misses a connector by under 10 mm, or its connector is gone",
+    },
+    "assembly.wheel_on_axis": {
+        "error": "a wheel is over 1% of its radius off its axle, or is not round about it",
+    },
+    "assembly.driveline_allowed": {
+        "error": "a driveline joins wheels that must turn separately",
+    },
+    "assembly.tracks_symmetric": {
+        "error": "the chassis's origin is not midway between the runs",
+    },
+    "assembly.grounded": {
+        "warning": "nothing holds a part in place",
+    },
+    "assembly.placed_as_shown": {
+        "warning": "glue or joints put a part elsewhere than it stands",
+    },
+    "assembly.plausible_size": {
+        "warning": "a part or a mesh file is under 2 mm or over 5 m long, and its mass does not fit that size",
+    },
+    "assembly.plausible_figures": {
+        "warning": "a position, centre of mass, inertia, density or angle looks to be in another unit",
+    },
+    "assembly.empty_mesh": {
+        "warning": "a mesh object has no faces",
+    },
+    "assembly.placement_limit": {
+        "warning": "collection instances nest too deep, or are too many, to be copied whole",
+    },
+    "assembly.contact_limit": {
+        "warning": "too many links overlap for every pair to be kept from colliding",
+    },
+    "mass.density_stated": {
+        "warning": "the default density is used",
+    },
+    "mass.one_density": {
+        "warning": "one solid has materials of different densities",
+    },
+    "mass.closed_solids": {
+        "warning": "a part has open surfaces, or a mass and no solid",
+    },
+    "mass.stated_on_a_body": {
+        "warning": "a body has settings that only a component can have",
+    },
+    "mass.adds_up": {
+        "error": "bodies state more than their component's total",
+    },
+    "mass.inertia_possible": {
+        "error": "no body can have the stated inertia",
+        "warning": "no body can have the inertia that an imported link states",
+    },
+    "joint.two_sides": {
+        "error": "both sides are one part",
+    },
+    "joint.motor": {
+        "error": "a joint's motor is not a Motor, or cannot give the joint its limits",
+    },
+    "joint.default_limits": {
+        "warning": "the default effort or velocity is used",
+    },
+    "joint.slide_limits": {
+        "warning": "a slide has no limits, so URDF gets ±1000 m",
+    },
+    "joint.value_in_limits": {
+        "warning": "the current value is outside the limits",
+    },
+    "joint.closes_loop": {
+        "warning": "URDF leaves out a joint that closes a loop",
+    },
+    "joint.loop_closes": {
+        "warning": "a loop cannot close, or overrides a stated value",
+    },
+    "joint.snap_resolves": {
+        "warning": "a joint's side or leader is gone",
+    },
+    "power.motor_has_driver": {
+        "error": "a motor's `command` is not a MotorDriver",
+        "warning": "the robot has electronics, but a motor has no driver, battery or channel",
+    },
+    "power.rated_voltage_in_supply": {
+        "warning": "the full battery is below a motor's rated voltage",
+    },
+    "power.servos_hold": {
+        "error": "standing takes more than a leg servo's stall torque, with the floor pushing straight up",
+        "warning": "the feet that a gait leaves on the ground need over 80% of the stall torque",
+    },
+    "kinematics.gait_fits_legs": {
+        "error": (
+            "there is no gait or policy; the phases are not those of the legs; a foot cannot move as the gait asks"
+        ),
+        "warning": (
+            "the lift is beyond a servo's speed or range; under two feet stay on the ground, or they are all to one "
+            "side of the weight"
+        ),
+    },
+    "kinematics.policy_fits_legs": {
+        "error": "the policy does not load, or its shapes or joints are not the robot's",
+        "warning": "onnxruntime is not installed to check the policy",
+    },
+    "kinematics.wheels_aligned": {
+        "error": "an axle, kingpin or run points the wrong way, or mounts are on the wrong sides",
+    },
+    "kinematics.omni_wheels_span_the_plane": {
+        "error": "the wheels cannot produce every twist",
+    },
+    "kinematics.mecanum_hands": {
+        "error": "a mecanum wheel is on the wrong corner",
+    },
+    "kinematics.spin_supported": {
+        "error": "the task spins a base that steers, or turns to a side that a gait does not",
+    },
+    "kinematics.strafe_supported": {
+        "error": "the task strafes a base that cannot, or to a side that a gait does not",
+    },
+    "kinematics.turning_radius": {
+        "error": "an Arc is tighter than the steering allows",
+    },
+    "kinematics.stable": {
+        "warning": "the centre of mass is outside the supports, or one is over 1 mm off the ground",
+    },
+    "kinematics.balanced_in_a_stop": {
+        "warning": "the base tips at under 70% of the acceleration that it is driven with",
+    },
+    "kinematics.ground_clearance": {
+        "warning": "a part reaches below the wheels or feet",
+    },
+    "kinematics.weight_centred": {
+        "warning": "a skidding base's weight is toward one end",
+    },
+    "task.check_needs_a_joint": {
+        "error": (
+            "a check names no wheel, leg or joint, the effort of a joint that nothing drives, or names a track for a "
+            "target other than MuJoCo's"
+        ),
+    },
+    "task.pose_possible": {
+        "error": "a Pose's joint is not driven, or cannot reach the value",
+    },
+    "task.followed": {
+        "warning": "in a test drive, a motion is over 25% off its command",
+    },
+    "task.needs_a_chassis": {
+        "error": "a robot without a chassis is asked to drive",
+    },
+    "task.step_has_a_subject": {
+        "error": "a step's object is gone",
+    },
+    "task.speed_within_limits": {
+        "error": "a step's speed is zero",
+        "warning": "a step is faster than the base can go",
+    },
+    "target.supports_chassis": {
+        "error": "a ROS target is given a Legged base",
+    },
+    "target.tree_depth": {
+        "error": "the tree is over 490 links deep, for MJCF",
+    },
+    "target.controller_fits": {
+        "warning": "a stock ROS controller is over 0.5% off",
+    },
+    "target.nav2_has_lidar": {
+        "warning": "Nav2 is configured without a lidar",
+    },
+    "target.file_edited": {
+        "warning": "a file in the package is yours, or edited, and is kept",
+    },
+    "target.extra_key": {
+        "warning": "in an Extra file, a YAML key is nearly one of ours, or a link or joint is joined to nothing",
+    },
+    "target.package_name": {
+        "warning": "the folder's name is no ROS package name",
+    },
+    "import.body_read": {
+        "warning": "an imported mesh or texture is missing or damaged, or a shape has no size",
+    },
+    "import.up_axis": {
+        "warning": "Collada meshes were turned to have Z up",
+    },
+    "import.value_changed": {
+        "warning": "an imported value, mimic or constraint cannot be kept as it is",
+    },
+    "import.unknown_key": {
+        "warning": (
+            "a URDF element or attribute is misspelt or repeated, or is xacro; a `--package` or `--xacro-arg` is not "
+            "used"
+        ),
+    },
+    "library.part_file": {
+        "warning": "`linkwright parts` cannot read a file",
+    },
+}

@@ -1,0 +1,93 @@
+"""What users state about a joint and about a chassis.
+
+Each field is declared once. A program's keys, a scene's stored properties and Blender's panels loop over them.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from .declaring import declarations, declare
+from .fields import LARGEST_LIMIT, NOT_NEGATIVE, NUMBER, POSITIVE, Field, Flag, Number
+
+_POSITIVE_LIMIT = Number(above=0, largest=LARGEST_LIMIT)
+
+
+class Property(NamedTuple):
+    type: Field  # a Number or a Flag
+    default: Any
+    label: str  # in Blender's panel; without one, only importers and tools set it
+    description: str  # Blender's tooltip
+    needs_leader: bool = False  # it goes with `follows`
+    is_joint_value: bool = False  # an angle or a length, as the joint's value is
+    moves_parts: bool = False  # a change to it poses the scene again
+    shown_only_if_set: bool = False
+    is_compiled_away: bool = False  # the compiler builds it into the Robot, so no target has to claim it
+
+
+def _property(type: Field, label: str, description: str, default: Any = None, **details: bool) -> Any:
+    """`details` are those of a Property. A default of None means that it is not stated."""
+    return declare(Property(type, default, label, description, **details), default)
+
+
+@dataclass(frozen=True)
+class JointProperties:
+    """Of a joint that moves. A target that does not claim one of them by its name reports it as an omission."""
+
+    effort: float | None = _property(_POSITIVE_LIMIT, "Effort", "The most torque (N m) or force (N)")
+    velocity: float | None = _property(_POSITIVE_LIMIT, "Velocity", "The most speed, in rad/s or m/s")
+    passive: bool = _property(
+        Flag(), "Passive", "No actuator drives it", default=False, moves_parts=True, is_compiled_away=True
+    )
+    mirrored: bool = _property(
+        Flag(),
+        "",
+        "It moves as the mirror image of the same joint, across its frame's xz plane",
+        default=False,
+        is_compiled_away=True,
+    )
+    ratio: float = _property(
+        NUMBER,
+        "Ratio",
+        "Per radian or metre of the leader",
+        default=1.0,
+        needs_leader=True,
+        moves_parts=True,
+        is_compiled_away=True,
+    )
+    offset: float = _property(
+        NUMBER,
+        "Offset",
+        "In radians or Blender units",
+        default=0.0,
+        needs_leader=True,
+        is_joint_value=True,
+        moves_parts=True,
+        is_compiled_away=True,
+    )
+    damping: float | None = _property(NOT_NEGATIVE, "Damping", "In N m s/rad or N s/m")
+    friction: float | None = _property(NOT_NEGATIVE, "Friction", "In N m or N")
+    armature: float | None = _property(NOT_NEGATIVE, "Armature", "The rotor's inertia at the joint, in kg m2 or kg")
+    unrated: bool = _property(
+        Flag(),
+        "Unrated",
+        "An effort or velocity that is not stated gets no default, as in the URDF that it came from",
+        default=False,
+        shown_only_if_set=True,
+        is_compiled_away=True,
+    )
+
+
+@dataclass(frozen=True)
+class ChassisSettings:
+    max_speed: float | None = _property(POSITIVE, "Max Speed (m/s)", "Limits the robot to less than its motors allow")
+    max_accel: float | None = _property(
+        POSITIVE, "Max Acceleration (m/s²)", "Limits the robot to less than its motors allow"
+    )
+    max_turn_rate: float | None = _property(
+        POSITIVE, "Max Turn Rate (rad/s)", "Limits the robot to less than its motors allow"
+    )
+    track_multiplier: float | None = _property(POSITIVE, "Track Multiplier", "As measured on the real skid-steer base")
+
+
+JOINT_PROPERTIES: dict[str, Property] = declarations(JointProperties)
+CHASSIS_SETTINGS: dict[str, Property] = declarations(ChassisSettings)

@@ -1,0 +1,64 @@
+"""The table of targets: everything that a design can be exported to."""
+
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..model.errors import InputError, suggest
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str  # as --target takes it
+    label: str  # in Blender's Export menu
+    suffix: str  # of its file; a target without one writes a folder
+    module: str  # holds its `render` function, and the CLAIMS that say which features it can express
+    saves_design: bool = False  # it stores the design itself, so no rule stops it and it leaves nothing out
+
+    @property
+    def is_folder(self) -> bool:
+        return not self.suffix
+
+    def load(self) -> Any:
+        """Its module. Loading only the one that is asked for keeps a command quick to start."""
+        return importlib.import_module(f"..{self.module}", __package__)
+
+
+_ROWS = (
+    Target("urdf", "URDF (.urdf)", ".urdf", "targets.urdf"),
+    Target("mjcf", "MJCF (.xml)", ".xml", "targets.mjcf"),
+    Target("sdf", "SDF (.sdf)", ".sdf", "targets.sdf"),
+    Target("ros", "ROS 2 Package", "", "targets.ros"),
+    Target("ros-gazebo-nav2", "ROS 2 Package with Gazebo and Nav2", "", "targets.ros"),
+    Target("ros-mujoco-nav2", "ROS 2 Package with MuJoCo and Nav2", "", "targets.ros"),
+    Target("assembly", "Robot Program (.assembly)", ".assembly", "native.program_writer", saves_design=True),
+    Target("blend", "Blender Scene (.blend)", ".blend", "pipeline.saving_scenes", saves_design=True),
+)
+TARGETS = {row.name: row for row in _ROWS}
+TARGETS_BY_SUFFIX = {row.suffix: row for row in _ROWS if row.suffix}
+
+
+def target_named(name: str) -> Target:
+    if name not in TARGETS:
+        raise InputError(f"There is no target '{name}'.{suggest(name, TARGETS)}")
+    return TARGETS[name]
+
+
+def target_for(out: Path, name: str | None) -> Target:
+    """The target of that name, which must suit the path; without a name, the one that the path's suffix implies."""
+    by_suffix = TARGETS_BY_SUFFIX.get(out.suffix.lower())
+    if name is None:
+        if by_suffix is None:
+            raise InputError(
+                f"'{out.name}' does not say what to write. End it with one of {', '.join(TARGETS_BY_SUFFIX)}, "
+                "or add --target ros for a package folder."
+            )
+        return by_suffix
+
+    target = target_named(name)
+    if target.is_folder and by_suffix is not None:
+        raise InputError(f"The {name} target writes a folder, but '{out.name}' names a file. Use {out.stem}.")
+    if not target.is_folder and out.suffix.lower() != target.suffix:
+        raise InputError(f"The {name} target writes a {target.suffix} file. Use {out.stem}{target.suffix}.")
+    return target
