@@ -21,9 +21,13 @@ def main() -> None:
         vx, vy, wz = map(float, sys.argv[1:])
     except ValueError:
         sys.exit(__doc__)
-    base = Base.from_data(json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8")))
+    drive_file = Path(__file__).with_suffix(".json")
+    base = Base.from_data(json.loads(drive_file.read_text(encoding="utf-8")))
     command = base.command((vx, vy, wz))
-    angles = [command.angles.get(wheel.kingpin.joint, 0.0) for wheel in base.wheels if wheel.kingpin]
+    angles = []
+    for wheel in base.wheels:
+        if wheel.kingpin:
+            angles.append(command.angles.get(wheel.kingpin.joint, 0.0))
     message = f"velocity: {list(command.speeds)} position: {angles}"
     for _ in range(REPEATS):
         subprocess.run(["gz", "topic", "-t", ACTUATOR_TOPIC, "-m", "gz.msgs.Actuators", "-p", message], check=True)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT-0
 """A legged base: where its feet go in a gait, and the joint angles that put them there.
 
-Positions are in metres from the drive centre, with the robot standing. A twist is (vx, vy, wz).
+Positions are in metres from the drive centre, with the robot standing. A twist is (vx, vy, wz), in m/s and rad/s.
 """
 
 import math
@@ -13,23 +13,40 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .kinematics import STILL, Twist
+from .kinematics import Twist, finite_or_still, share_of_limits
 
 Array = NDArray[Any]
+
+# What a policy may observe.
 OBSERVATIONS = (
-    "linear_velocity", "gyro", "gravity", "joint_positions", "joint_velocities", "last_action", "command", "clock",
+    "linear_velocity",
+    "gyro",
+    "gravity",
+    "joint_positions",
+    "joint_velocities",
+    "last_action",
+    "command",
+    "clock",
     "lag",
-)  # fmt: skip
+)
+_PER_JOINT_OBSERVATIONS = ("joint_positions", "joint_velocities", "last_action")
+
+_MIN_LEG_LENGTH_M = 1e-6
+_IK_DAMPING = 0.03  # of the leg's length
+_IK_MAX_STEP_RAD = 0.3
+_IK_POSTURE_GAIN = 0.1  # how much of a redundant leg's drift from standing each step takes back
 
 
 @dataclass(frozen=True)
 class Hinge:
+    """One joint of a leg."""
+
     joint: str
     position: Sequence[float]
     axis: Sequence[float]
-    stand: float
-    limits: Sequence[float]
-    max_speed: float
+    stand: float  # its angle when the robot stands
+    limits: Sequence[float]  # the lower and upper angle
+    max_speed: float  # rad/s
 
 
 @dataclass(frozen=True)
@@ -40,75 +57,111 @@ class Leg:
 
 @dataclass(frozen=True)
 class Gait:
+    """A stepping pattern that repeats every cycle."""
+
     phases: Sequence[float]  # the share of a cycle after which each leg is set down
-    duty: float
-    frequency: float
-    lift: float
+    duty: float  # the share of a cycle that a foot is on the ground
+    frequency: float  # cycles per second
+    lift: float  # how high a foot swings, in metres
 
     def paths(self, cycles: float | Array) -> tuple[Array, Array]:
         """For each foot: how far ahead it is, in strides, and how high, in lifts."""
-        since = (cycles - np.asarray(self.phases)) % 1
-        swung = np.maximum(since - self.duty, 0) / (1 - self.duty)
-        # The foot keeps the ground's speed as it leaves and as it lands, so it does not scuff.
-        return 0.5 - since / self.duty + swung**2 * (3 - 2 * swung) / self.duty, np.sin(math.pi * swung)
+        since_touchdown = (cycles - np.asarray(self.phases)) % 1
+        swing_progress = np.maximum(since_touchdown - self.duty, 0) / (1 - self.duty)
+        # The swing is added to the steady backward motion. So the foot keeps the ground's speed as it leaves and as
+        # it lands, and does not scuff.
+        smoothstep = swing_progress**2 * (3 - 2 * swing_progress)
+        ahead = 0.5 - since_touchdown / self.duty + smoothstep / self.duty
+        height = np.sin(math.pi * swing_progress)
+        return ahead, height
 
 
 @dataclass(frozen=True)
 class Policy:
-    file: str  # relative to the model
-    joints: Sequence[str]
-    observations: Sequence[str]
-    scales: Sequence[float]  # one an observation
-    action_scale: float
-    rate: float
-    clock_frequency: float = 0.0
-    clock_phases: Sequence[float] = ()
+    """How to run a neural network that walks the robot."""
+
+    file: str  # the ONNX file, relative to the model
+    joints: Sequence[str]  # in the order of the actions
+    observations: Sequence[str]  # of OBSERVATIONS, in the order of the inputs
+    scales: Sequence[float]  # one per observation
+    action_scale: float  # rad per unit of action
+    rate: float  # Hz
+    clock_frequency: float = 0.0  # Hz
+    clock_phases: Sequence[float] = ()  # in cycles
 
     @property
     def sizes(self) -> list[int]:
-        """How many numbers each observation is."""
-        count = len(self.joints)
-        own = {"joint_positions": count, "joint_velocities": count, "last_action": count}
-        return [2 * len(self.clock_phases) if name == "clock" else own.get(name, 3) for name in self.observations]
+        """How many numbers each observation holds."""
+        return [self._size_of(name) for name in self.observations]
+
+    def _size_of(self, observation: str) -> int:
+        if observation == "clock":
+            return 2 * len(self.clock_phases)  # a cosine and a sine for each
+        if observation in _PER_JOINT_OBSERVATIONS:
+            return len(self.joints)
+        return 3
 
 
 @dataclass(frozen=True)
 class Walker:
+    """A base on legs, which walks by a gait or by a policy. A limit of None does not apply."""
+
     legs: Sequence[Leg]
-    lowest: Sequence[float]  # the most of each part of a twist: backward, to the right and clockwise
-    highest: Sequence[float]
-    ramp_s: float  # from a standstill to the top speed
+    lowest: Sequence[float]  # the most negative vx, vy and wz: backward, to the right and clockwise
+    highest: Sequence[float]  # the most positive
+    ramp_s: float  # the time from a standstill to the top speed
     gait: Gait | None = None
     policy: Policy | None = None
-    max_speed: float | None = None
-    max_turn_rate: float | None = None
+    max_speed: float | None = None  # m/s
+    max_turn_rate: float | None = None  # rad/s
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Walker":
-        legs = [Leg([Hinge(**hinge) for hinge in leg["hinges"]], leg["foot"]) for leg in data["legs"]]
-        gait, policy = data["gait"] and Gait(**data["gait"]), data["policy"] and Policy(**data["policy"])
-        return cls(**{**data, "legs": legs, "gait": gait, "policy": policy})
+        fields = dict(data)
+        fields["legs"] = [_leg_from_data(leg) for leg in data["legs"]]
+        if data["gait"]:
+            fields["gait"] = Gait(**data["gait"])
+        if data["policy"]:
+            fields["policy"] = Policy(**data["policy"])
+        return cls(**fields)
 
     def limited(self, twist: Twist) -> Twist:
-        """What the base will do. A way that it lacks is dropped, and too much is scaled down whole."""
-        twist = twist if all(map(math.isfinite, twist)) else STILL
-        tops = [high if part > 0 else -low for part, low, high in zip(twist, self.lowest, self.highest, strict=True)]
-        vx, vy, wz = (part if top else 0.0 for part, top in zip(twist, tops, strict=True))
-        x, y, turn = (abs(part) / (top or 1) for part, top in zip((vx, vy, wz), tops, strict=True))
-        stated = ((math.hypot(vx, vy), self.max_speed), (abs(wz), self.max_turn_rate))
-        scale = 1 / max(1.0, math.hypot(x, y) + turn, *(demand / limit for demand, limit in stated if limit))
+        """What the base will do. A direction that it cannot go is dropped; too fast a twist is scaled as a whole."""
+        possible = []
+        shares = []  # of the top speed in each direction
+        for speed, lowest, highest in zip(finite_or_still(twist), self.lowest, self.highest, strict=True):
+            top = highest if speed > 0 else -lowest
+            if top == 0:
+                possible.append(0.0)
+                shares.append(0.0)
+            else:
+                possible.append(speed)
+                shares.append(abs(speed) / top)
+
+        vx, vy, wz = possible
+        share_vx, share_vy, share_wz = shares
+        stride_load = math.hypot(share_vx, share_vy) + share_wz
+        scale = 1 / max(1.0, stride_load, share_of_limits((vx, vy, wz), self.max_speed, self.max_turn_rate))
         return vx * scale, vy * scale, wz * scale
 
     def ramp(self, current: Twist, target: Twist, seconds: float) -> Twist:
-        """The twist after moving toward the target for so long."""
-        ends = zip(current, target, self.lowest, self.highest, strict=True)
-        needs = self.ramp_s * max(abs(wanted - now) / (max(high, -low) or 1) for now, wanted, low, high in ends)
-        if needs <= seconds:
+        """The twist after moving toward the target for some seconds."""
+        shares = []  # each change, as a share of the top speed
+        for now, wanted, lowest, highest in zip(current, target, self.lowest, self.highest, strict=True):
+            top = max(highest, -lowest)
+            if top == 0:
+                top = 1
+            shares.append(abs(wanted - now) / top)
+
+        seconds_needed = self.ramp_s * max(shares)
+        if seconds_needed <= seconds:
             return target
-        vx, vy, wz = (now + (wanted - now) * seconds / needs for now, wanted in zip(current, target, strict=True))
+        vx = current[0] + (target[0] - current[0]) * seconds / seconds_needed
+        vy = current[1] + (target[1] - current[1]) * seconds / seconds_needed
+        wz = current[2] + (target[2] - current[2]) * seconds / seconds_needed
         return vx, vy, wz
 
     @cached_property
@@ -116,47 +169,86 @@ class Walker:
         return Chains(self.legs)
 
 
+def _leg_from_data(data: dict[str, Any]) -> Leg:
+    hinges = [Hinge(**hinge) for hinge in data["hinges"]]
+    return Leg(hinges, data["foot"])
+
+
+def _padded_hinges(legs: Sequence[Leg]) -> list[Hinge]:
+    """Every leg's hinges in turn, with dummies that cannot move to make each leg as long as the longest."""
+    longest = max(len(leg.hinges) for leg in legs)
+    hinges: list[Hinge] = []
+    for leg in legs:
+        dummy = Hinge(joint="", position=leg.foot, axis=(0, 0, 0), stand=0, limits=(0, 0), max_speed=1)
+        hinges += leg.hinges
+        hinges += [dummy] * (longest - len(leg.hinges))
+    return hinges
+
+
 class Chains:
-    """Every leg at once. Angles are from standing, one row a leg; a short leg is padded with still joints."""
+    """The kinematics of every leg at once.
+
+    Arrays have a row per leg and a column per hinge; `real` is False where a short leg is padded.
+    Angles, `lower` and `upper` included, are measured from standing.
+    """
 
     def __init__(self, legs: Sequence[Leg]) -> None:
-        longest = max(len(leg.hinges) for leg in legs)
-        rows = [[*leg.hinges, *[Hinge("", leg.foot, (0, 0, 0), 0, (0, 0), 1)] * longest][:longest] for leg in legs]
-        self.real = np.array([[bool(hinge.joint) for hinge in row] for row in rows])
-        self.positions, self.axes, self.stand, limits, self.max_speeds = (
-            np.array([[getattr(hinge, key) for hinge in row] for row in rows], dtype=float)
-            for key in ("position", "axis", "stand", "limits", "max_speed")
-        )
-        self.lower, self.upper = limits[..., 0] - self.stand, limits[..., 1] - self.stand
+        hinges = _padded_hinges(legs)
+
+        def by_leg(values: list[Any], dtype: type = float) -> Array:
+            return np.array(np.split(np.array(values, dtype), len(legs)))
+
+        self.real = by_leg([hinge.joint != "" for hinge in hinges], bool)
+        self.positions = by_leg([hinge.position for hinge in hinges])
+        self.axes = by_leg([hinge.axis for hinge in hinges])
+        self.stand = by_leg([hinge.stand for hinge in hinges])
+        self.max_speeds = by_leg([hinge.max_speed for hinge in hinges])
+        limits = by_leg([hinge.limits for hinge in hinges])
+        self.lower = limits[..., 0] - self.stand
+        self.upper = limits[..., 1] - self.stand
+
         self.feet = np.array([leg.foot for leg in legs], dtype=float)
-        self.lengths = np.linalg.norm(self.feet[:, None] - self.positions, axis=2).max(axis=1).clip(1e-6)
-        self._crossing = np.cross(np.eye(3), self.axes[:, :, None])  # each axis's cross product, as a matrix
-        self._crossing_twice = self._crossing @ self._crossing
+        hinge_to_foot = np.linalg.norm(self.feet[:, None] - self.positions, axis=2)
+        self.lengths = hinge_to_foot.max(axis=1).clip(_MIN_LEG_LENGTH_M)
+
+        # For Rodrigues' formula: the cross product with each axis, as a matrix.
+        self._skew = np.cross(np.eye(3), self.axes[:, :, None])
+        self._skew_squared = self._skew @ self._skew
 
     def forward(self, angles: Array) -> tuple[Array, Array]:
         """Each foot's position, and its Jacobian."""
-        sin, cos = np.sin(angles)[..., None, None], np.cos(angles)[..., None, None]
-        turns = np.eye(3) + sin * self._crossing + (1 - cos) * self._crossing_twice
-        columns = np.zeros((len(self.feet), 3, 1 + angles.shape[1]))
+        sin = np.sin(angles)[..., None, None]
+        cos = np.cos(angles)[..., None, None]
+        rotations = np.eye(3) + sin * self._skew + (1 - cos) * self._skew_squared
+
+        # Column 0 is the foot and the others are the Jacobian, so that one product turns them all about a hinge.
+        hinge_count = angles.shape[1]
+        columns = np.zeros((len(self.feet), 3, 1 + hinge_count))
         columns[:, :, 0] = self.feet
-        for k in reversed(range(angles.shape[1])):
-            columns[:, :, 0] -= self.positions[:, k]
-            columns[:, :, k + 1, None] = self._crossing[:, k] @ columns[:, :, :1]
-            columns = turns[:, k] @ columns
-            columns[:, :, 0] += self.positions[:, k]
+        for hinge in reversed(range(hinge_count)):
+            columns[:, :, 0] -= self.positions[:, hinge]
+            columns[:, :, hinge + 1, None] = self._skew[:, hinge] @ columns[:, :, :1]
+            columns = rotations[:, hinge] @ columns
+            columns[:, :, 0] += self.positions[:, hinge]
         return columns[:, :, 0], columns[:, :, 1:]
 
     def closer(self, angles: Array, targets: Array) -> Array:
-        """One step of damped least squares toward the feet's targets, within the joints' ranges."""
+        """The angles after one step of damped least squares toward the feet's targets, within the joints' ranges."""
         feet, jacobians = self.forward(angles)
-        damping = (0.03 * self.lengths)[:, None, None] ** 2 * np.eye(3)
-        inverse = jacobians.transpose(0, 2, 1) @ np.linalg.inv(jacobians @ jacobians.transpose(0, 2, 1) + damping)
-        change = (inverse @ (targets - feet)[..., None])[..., 0]
-        if angles.shape[1] > 3:  # what a long leg has to spare would drift from step to step
-            change += 0.1 * ((inverse @ jacobians @ angles[..., None])[..., 0] - angles)
-        return np.clip(angles + change.clip(-0.3, 0.3), self.lower, self.upper)
+        transposed = jacobians.transpose(0, 2, 1)
+        damping = (_IK_DAMPING * self.lengths)[:, None, None] ** 2 * np.eye(3)
+        pseudoinverse = transposed @ np.linalg.inv(jacobians @ transposed + damping)
+        change = (pseudoinverse @ (targets - feet)[..., None])[..., 0]
+
+        is_redundant = angles.shape[1] > 3
+        if is_redundant:  # the motion that leaves the foot in place would drift from step to step
+            needed_angles = (pseudoinverse @ jacobians @ angles[..., None])[..., 0]
+            change += _IK_POSTURE_GAIN * (needed_angles - angles)
+        change = change.clip(-_IK_MAX_STEP_RAD, _IK_MAX_STEP_RAD)
+        return np.clip(angles + change, self.lower, self.upper)
 
     def ground_speeds(self, twist: Sequence[float] | Array) -> Array:
-        """How fast the body moves over the ground at each foot."""
+        """The velocity of the body over the ground at each foot."""
         vx, vy, wz = twist
-        return self.feet[:, [1, 0, 2]] * (-wz, wz, 0) + (vx, vy, 0)
+        from_turning = self.feet[:, [1, 0, 2]] * (-wz, wz, 0)  # (-wz y, wz x, 0)
+        return from_turning + (vx, vy, 0)

@@ -6,104 +6,158 @@ import math
 import mujoco
 import numpy as np
 
-from .kinematics import CENTRE_SITE, STILL, Base, Command, Twist
+from .kinematics import CENTRE_SITE, STILL, Base, Command, Twist, clamp
 
 TRIM_EVERY_STEPS = 5
-TRIM_LAG_S = 0.05
-WHEEL_LAG_S = 0.02  # about how far an unloaded wheel lags its command; that much is no load to trim for
-SLIP_LAG_S, MOST_SLIP = 0.2, 0.2
+TRIM_LAG_S = 0.05  # the time constant of the integral term
+WHEEL_LAG_S = 0.02  # about how far an unloaded wheel lags its command; that much is not trimmed away
+SLIP_LAG_S = 0.2  # the time constant of the slip estimate
+MAX_SLIP = 0.2  # of the fastest wheel's speed
 STEERING_SPEED = 4.0  # rad/s; a faster swing would spin a wheel that is beside its kingpin
 
 
 class _SpeedLoop:
-    """The integral term of a wheel's speed controller; its actuator is the proportional one.
+    """The integral term of a wheel's speed controller; its actuator is the proportional one. Speeds are in rad/s.
 
     Without it a wheel runs slow under load: on a slope, or dragged sideways in a turn.
     """
 
     def __init__(self, model: mujoco.MjModel, joint: str) -> None:
         actuator = model.actuator(joint)
-        self.actuator, self.dof = actuator.id, int(model.joint(joint).dofadr[0])
-        self.top = float(actuator.ctrlrange[1]) if actuator.ctrllimited[0] else math.inf
+        self.actuator = actuator.id
+        self.dof = int(model.joint(joint).dofadr[0])
+        self.max_speed = math.inf
+        if actuator.ctrllimited[0]:
+            self.max_speed = float(actuator.ctrlrange[1])
+        max_torque = math.inf
+        if actuator.forcelimited[0]:
+            max_torque = float(actuator.forcerange[1])
         # A trim that alone asks for all the torque is enough. More would only wind up in a stall.
-        torque = float(actuator.forcerange[1]) if actuator.forcelimited[0] else math.inf
-        self.most = min(torque / float(actuator.gainprm[0]), self.top / 2)
-        self.speed = self.slip = self.expected = self.trim = 0.0
+        self.max_trim = min(max_torque / float(actuator.gainprm[0]), self.max_speed / 2)
+
+        self.speed = 0.0  # what the kinematics ask for
+        self.slip = 0.0  # added to that, for a base that skids
+        self.trim = 0.0  # the integral term
+        self.unloaded_speed = 0.0  # what the wheel would have reached by now without a load
+
+    def update_trim(self, measured_speed: float, speed_share: float, seconds: float) -> None:
+        trim = self.trim + (self.unloaded_speed - measured_speed) * seconds / TRIM_LAG_S
+        self.trim = clamp(trim, self.max_trim)
+        setpoint = (self.speed + self.slip) * speed_share
+        self.unloaded_speed += (setpoint - self.unloaded_speed) * seconds / WHEEL_LAG_S
+
+    def reachable_share(self) -> float:
+        """The share of its speed that the wheel can reach, with the trim that its load needs."""
+        speed = self.speed + self.slip
+        control = speed + self.trim
+        if abs(control) > self.max_speed and speed * control > 0:
+            return (math.copysign(self.max_speed, speed) - self.trim) / speed
+        return 1.0
 
 
 class WheelControl:
+    """Ramps toward the commanded twist, and sets the wheels' and the steering's actuators."""
+
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, base: Base) -> None:
-        self.model, self.data, self.base = model, data, base
-        self._timestep = float(self.model.opt.timestep)
-        self._ctrl, self._qvel = self.data.ctrl, self.data.qvel
-        self._steering = {
-            w.kingpin.joint: self.model.actuator(w.kingpin.joint).id for w in self.base.wheels if w.kingpin
-        }
-        self._centre = mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_SITE, CENTRE_SITE)
+        self.model = model
+        self.data = data
+        self.base = base
+        # These are used at every step, and each look-up through MuJoCo's bindings is slow.
+        self._timestep = float(model.opt.timestep)
+        self._ctrl = data.ctrl
+        self._qvel = data.qvel
+        self._centre_site = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_SITE, CENTRE_SITE)
+        self._steering_actuators = {}
+        for wheel in base.wheels:
+            if wheel.kingpin:
+                self._steering_actuators[wheel.kingpin.joint] = model.actuator(wheel.kingpin.joint).id
         self.rest()
 
     def rest(self) -> None:
+        """Forget all motion, as after a reset of the simulation."""
         self.twist = STILL  # what the wheels are asked for now, on the way to the command
-        self._asked: Twist = STILL
-        self._target: Twist = STILL
-        self._loops = {k: _SpeedLoop(self.model, w.joint) for k, w in enumerate(self.base.wheels) if w.driven}
-        self._turning: dict[int, float] = {}  # the angle that each steering actuator is on its way to
-        self._steps, self._share = 0, 1.0
+        self._commanded: Twist = STILL
+        self._target: Twist = STILL  # the command, within the base's limits
+        self._steering_goals: dict[int, float] = {}  # the angle of each steering actuator that is still on its way
+        self._speed_share = 1.0  # below 1 while a wheel is saturated
+        self._steps = 0
+        self._loops: dict[int, _SpeedLoop] = {}  # by the wheel's index
+        for index, wheel in enumerate(self.base.wheels):
+            if wheel.driven:
+                self._loops[index] = _SpeedLoop(self.model, wheel.joint)
 
     def step(self, twist: Twist) -> None:
+        """Call this before each physics step."""
         self._steps += 1
-        if twist != self._asked:
-            command = self.base.command(twist)
-            self._asked, self._target = twist, command.twist
-            if self.twist == STILL:
-                self._aim(command)
+        if twist != self._commanded:
+            self._take_command(twist)
+
         # From a standstill, the wheels are steered before they roll.
-        ramping = self.twist != self._target and not (self.twist == STILL and self._turning)
-        trimming = self._steps % TRIM_EVERY_STEPS == 0
-        if ramping:
-            self.twist = self.base.ramp(self.twist, self._target, self._timestep)
-            command = self.base.command(self.twist)
-            for index, loop in self._loops.items():
-                loop.speed = command.speeds[index]
-            self._aim(command)
-        if trimming and self.base.track_multiplier != 1:
-            self._allow_for_slip(TRIM_EVERY_STEPS * self._timestep)
-        if ramping or trimming:
-            self._run_speed_loops(TRIM_EVERY_STEPS * self._timestep * trimming)
-        if self._turning:
-            self._steer()
+        waits_for_steering = self.twist == STILL and bool(self._steering_goals)
+        is_ramping = self.twist != self._target and not waits_for_steering
+        is_trimming = self._steps % TRIM_EVERY_STEPS == 0
+        if is_ramping:
+            self._ramp()
+        if is_trimming:
+            self._update_trims(TRIM_EVERY_STEPS * self._timestep)
+        if is_ramping or is_trimming:
+            self._set_wheel_controls()
+        if self._steering_goals:
+            self._move_steering()
 
-    def _allow_for_slip(self, seconds: float) -> None:
-        """A skidding base slips by more or less than its track multiplier says as its load shifts in a turn."""
-        moving = np.empty(6)
-        mujoco.mj_objectVelocity(self.model, self.data, mujoco.mjtObj.mjOBJ_SITE, self._centre, moving, 1)
-        vx, _, wz = self.base.odometry([self._qvel.item(loop.dof) for loop in self._loops.values()])
-        slips = (self.base.rates @ (vx - moving[3], 0, wz - moving[2])).tolist()
-        most = MOST_SLIP * max(abs(loop.speed) for loop in self._loops.values())
+    def _take_command(self, twist: Twist) -> None:
+        command = self.base.command(twist)
+        self._commanded = twist
+        self._target = command.twist
+        if self.twist == STILL:
+            self._set_steering_goals(command)
+
+    def _ramp(self) -> None:
+        self.twist = self.base.ramp(self.twist, self._target, self._timestep)
+        command = self.base.command(self.twist)
         for index, loop in self._loops.items():
-            loop.slip = max(-most, min(most, loop.slip + (slips[index] - loop.slip) * seconds / SLIP_LAG_S))
+            loop.speed = command.speeds[index]
+        self._set_steering_goals(command)
 
-    def _aim(self, command: Command) -> None:
-        self._turning |= {self._steering[joint]: angle for joint, angle in command.angles.items()}
+    def _update_trims(self, seconds: float) -> None:
+        if self.base.track_multiplier != 1:
+            self._estimate_slip(seconds)
+        for loop in self._loops.values():
+            loop.update_trim(self._qvel.item(loop.dof), self._speed_share, seconds)
 
-    def _steer(self) -> None:
-        most = STEERING_SPEED * self._timestep
-        for actuator, angle in list(self._turning.items()):
-            left = angle - self._ctrl.item(actuator)
-            self._ctrl[actuator] += max(-most, min(most, left))
-            if abs(left) <= most:
-                del self._turning[actuator]
+    def _estimate_slip(self, seconds: float) -> None:
+        """As its load shifts in a turn, a skidding base slips by more or less than its track multiplier says."""
+        velocity = np.empty(6)  # angular, then linear
+        mujoco.mj_objectVelocity(
+            self.model, self.data, mujoco.mjtObj.mjOBJ_SITE, self._centre_site, velocity, flg_local=1
+        )
+        _, _, true_wz, true_vx, _, _ = velocity.tolist()
+        wheel_speeds = [self._qvel.item(loop.dof) for loop in self._loops.values()]
+        odometry_vx, _, odometry_wz = self.base.odometry(wheel_speeds)
+        slips = (self.base.rates @ (odometry_vx - true_vx, 0, odometry_wz - true_wz)).tolist()
 
-    def _run_speed_loops(self, seconds: float) -> None:
+        max_slip = MAX_SLIP * max(abs(loop.speed) for loop in self._loops.values())
+        for index, loop in self._loops.items():
+            filtered = loop.slip + (slips[index] - loop.slip) * seconds / SLIP_LAG_S
+            loop.slip = clamp(filtered, max_slip)
+
+    def _set_wheel_controls(self) -> None:
+        # A loaded wheel cannot reach its no-load speed. All slow down with it, so that the path keeps its shape.
         share = 1.0
         for loop in self._loops.values():
-            speed = loop.speed + loop.slip
-            trim = loop.trim + (loop.expected - self._qvel.item(loop.dof)) * seconds / TRIM_LAG_S
-            loop.expected += (speed * self._share - loop.expected) * seconds / WHEEL_LAG_S
-            loop.trim = max(-loop.most, min(loop.most, trim))
-            # A loaded wheel cannot reach its no-load speed; all slow down with it, so the path keeps its shape.
-            if abs(speed + loop.trim) > loop.top and speed * (speed + loop.trim) > 0:
-                share = min(share, (math.copysign(loop.top, speed) - loop.trim) / speed)
-        self._share = share
+            share = min(share, loop.reachable_share())
+        self._speed_share = share
         for loop in self._loops.values():
             self._ctrl[loop.actuator] = (loop.speed + loop.slip) * share + loop.trim
+
+    def _set_steering_goals(self, command: Command) -> None:
+        for joint, angle in command.angles.items():
+            self._steering_goals[self._steering_actuators[joint]] = angle
+
+    def _move_steering(self) -> None:
+        max_change = STEERING_SPEED * self._timestep
+        for actuator, goal in list(self._steering_goals.items()):
+            remaining = goal - self._ctrl.item(actuator)
+            self._ctrl[actuator] += clamp(remaining, max_change)
+            if abs(remaining) <= max_change:
+                del self._steering_goals[actuator]

@@ -1,51 +1,86 @@
 # SPDX-License-Identifier: MIT-0
 """A policy's ONNX file as a function from an observation to an action."""
 
+from typing import Any
+
 import numpy as np
 
 from .legs import Array, Policy
 
-_FIT = "State its observations, or train it for these legs"
+_MISMATCH_REMEDY = "State its observations, or train it for these legs"
+_EXTERNAL_DATA_KEY = b"\n\x08location\x12"  # in protobuf: the key that names a tensor's external file
+_LOG_FATAL_ONLY = 4
 
 
 class Network:
     """Raises ValueError, with the reason and a remedy, for a file that does not load or does not fit the robot."""
 
     def __init__(self, model: bytes, policy: Policy) -> None:
-        import onnxruntime  # only a policy needs it
+        self._session = _open_session(model)
+        output = self._session.get_outputs()[0]
+        observation_size = sum(policy.sizes)
+        observation = _only_input(self._session, observation_size)
+        self._input_name = observation.name
+        self._output_name = output.name
+        self._input_shape = [observation_size]
+        action_shape = [len(policy.joints)]
+        is_batched = len(observation.shape) > 1
+        if is_batched:
+            self._input_shape.insert(0, 1)
+            action_shape.insert(0, 1)
 
-        if b"\n\x08location\x12" in model:  # the key that names a tensor's external file
-            raise ValueError("its weights are in another file. Join the two: onnx.save(onnx.load(old), new)")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        output_shape = self._trial_output_shape(observation.shape)
+        if output_shape == action_shape:
+            return
+        if output_shape is None:
+            output_shape = output.shape
+        parts = " + ".join(f"{size} {name}" for size, name in zip(policy.sizes, policy.observations, strict=True))
+        raise ValueError(
+            f"it maps {observation.shape} to {output_shape}, but the robot needs {self._input_shape} ({parts}) "
+            f"to {action_shape} (one per joint). {_MISMATCH_REMEDY}"
+        )
+
+    def _trial_output_shape(self, declared_input_shape: list[Any]) -> list[int] | None:
+        """The shape of the answer to an observation of zeros, or None if the network does not take it."""
+        if len(declared_input_shape) != len(self._input_shape):
+            return None
+        for declared, given in zip(declared_input_shape, self._input_shape, strict=True):
+            if isinstance(declared, int) and declared != given:  # a size that is left open is a name, or None
+                return None
         try:
-            self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        except Exception as problem:  # onnxruntime's errors share no other base
-            raise ValueError(f"it is no ONNX model that loads ({str(problem).strip()}). Export it again") from None
-        inputs, output = self._session.get_inputs(), self._session.get_outputs()[0]
-        if len(inputs) != 1 or inputs[0].type != "tensor(float)":
-            taken = ", ".join(f"{each.name}: {each.type} {each.shape}" for each in inputs) or "nothing"
-            raise ValueError(
-                f"it takes {taken}, but the robot gives one float32 tensor {[1, sum(policy.sizes)]}. {_FIT}"
-            )
-        self._input, self._output = inputs[0].name, output.name
-        self._shape = [1] * (len(inputs[0].shape) > 1) + [sum(policy.sizes)]
-        wanted = [*self._shape[:-1], len(policy.joints)]
-        fixed = zip(inputs[0].shape, self._shape, strict=False)
-        fits = len(inputs[0].shape) == len(self._shape) and all(a == b or not isinstance(a, int) for a, b in fixed)
-        try:
-            gives = list(self._run(np.zeros(self._shape)).shape) if fits else output.shape
+            return list(self._run(np.zeros(self._input_shape)).shape)
         except Exception:  # a size that the file leaves open can still be wrong
-            fits, gives = False, output.shape
-        if not fits or gives != wanted:
-            parts = " + ".join(f"{size} {name}" for size, name in zip(policy.sizes, policy.observations, strict=True))
-            raise ValueError(
-                f"it maps {inputs[0].shape} to {gives}, but the robot needs {self._shape} ({parts}) to {wanted} "
-                f"(one a joint). {_FIT}"
-            )
+            return None
 
     def _run(self, observation: Array) -> Array:
-        return self._session.run([self._output], {self._input: observation.astype(np.float32).reshape(self._shape)})[0]
+        tensor = observation.astype(np.float32).reshape(self._input_shape)
+        return self._session.run([self._output_name], {self._input_name: tensor})[0]
 
     def __call__(self, observation: Array) -> Array:
         return self._run(observation).ravel()
+
+
+def _open_session(model: bytes) -> Any:
+    import onnxruntime  # only a policy needs it
+
+    if _EXTERNAL_DATA_KEY in model:
+        raise ValueError("its weights are in another file. Join the two: onnx.save(onnx.load(old), new)")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = _LOG_FATAL_ONLY
+    try:
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    except Exception as problem:  # onnxruntime's errors share no other base
+        raise ValueError(f"it is no ONNX model that loads ({str(problem).strip()}). Export it again") from None
+
+
+def _only_input(session: Any, observation_size: int) -> Any:
+    inputs = session.get_inputs()
+    if len(inputs) == 1 and inputs[0].type == "tensor(float)":
+        return inputs[0]
+    taken = "nothing"
+    if inputs:
+        taken = ", ".join(f"{tensor.name}: {tensor.type} {tensor.shape}" for tensor in inputs)
+    raise ValueError(
+        f"it takes {taken}, but the robot gives one float32 tensor {[1, observation_size]}. {_MISMATCH_REMEDY}"
+    )

@@ -4,13 +4,14 @@
 import contextlib
 import json
 import time
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import mujoco
 import numpy as np
 import rclpy
 from builtin_interfaces.msg import Time
+from numpy.typing import NDArray
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
@@ -18,101 +19,181 @@ from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
 from .mujoco_driver import Driver
-from .ros_drive import Odometer, Watchdog, start_ros
+from .ros_drive import PACKAGE, Odometer, Watchdog, start_ros
 from .ros_sensors import SENSORS
 
-PACKAGE = Path(__file__).absolute().parents[2]
-STEPS_A_TICK = 5
+STEPS_PER_TICK = 5  # physics steps between two messages
+MAX_CATCH_UP_S = 0.1  # a machine that falls further behind real time does not make that up in a rush
+_TIME_TOLERANCE_S = 1e-9
+_NANOSECONDS_PER_SECOND = 10**9
+_NOT_FOUND = -1  # what mj_name2id gives
+
+
+class _Waypoints(NamedTuple):
+    """One joint's part of a trajectory, in simulated time."""
+
+    times: list[float]
+    positions: list[float]
+
+
+@dataclass
+class _ScheduledSensor:
+    sensor: Any  # of one of the classes in SENSORS
+    frame: str
+    rate_hz: float
+    due: float = 0.0  # the simulated time of its next message
 
 
 class Bridge(Node):
+    """Takes /cmd_vel and joint trajectories, and publishes the clock, joint states, odometry and sensors."""
+
     def __init__(self) -> None:
         super().__init__("mujoco_bridge")
         settings = json.loads((PACKAGE / "config" / "mujoco.json").read_text(encoding="utf-8"))
         self.driver = Driver(self.declare_parameter("scene", str(PACKAGE / settings["scene"])).value)
-        self.model, self.data = self.driver.model, self.driver.data
+        self.model = self.driver.model
+        self.data = self.driver.data
         self.real_time_factor = self.declare_parameter("real_time_factor", 1.0).value
         self.shows_viewer = self.declare_parameter("viewer", False).value
-        self._joints = settings["joints"]
+
+        self._joint_names = settings["joints"]
         self._wheel_dofs = [self.model.joint(wheel.joint).dofadr[0] for wheel in self.driver.base.wheels]
         self._watchdog = Watchdog(self, lambda: self.data.time)
         self._odometer = Odometer(self) if self._wheel_dofs else None
-        self._paths: dict[int, tuple[list[float], list[float]]] = {}  # each actuator's times and positions
+        self._waypoints: dict[int, _Waypoints] = {}  # by actuator
         self._clock_publisher = self.create_publisher(Clock, "/clock", 10)
-        self._states = self.create_publisher(JointState, "joint_states", 10)
-        self.create_subscription(JointTrajectory, "joint_trajectory_controller/joint_trajectory", self._follow, 5)
-        self._sensors: list[tuple[Any, dict[str, Any]]] = []
-        for entry in settings["sensors"]:
-            try:
-                self._sensors.append((SENSORS[entry["kind"]](self, self.model, entry), {**entry, "due": 0.0}))
-            except Exception as problem:  # each OpenGL back end fails in its own way
-                self.get_logger().error(f"{entry['name']} is off: {problem}. Without a display, set MUJOCO_GL=egl.")
+        self._joint_state_publisher = self.create_publisher(JointState, "joint_states", 10)
+        trajectory_topic = "joint_trajectory_controller/joint_trajectory"
+        self.create_subscription(JointTrajectory, trajectory_topic, self._on_trajectory, 5)
+        self._sensors: list[_ScheduledSensor] = []
+        for sensor_settings in settings["sensors"]:
+            self._add_sensor(sensor_settings)
 
-    def _follow(self, trajectory: JointTrajectory) -> None:
+    def _add_sensor(self, settings: dict[str, Any]) -> None:
+        try:
+            sensor = SENSORS[settings["kind"]](self, self.model, settings)
+        except Exception as problem:  # each OpenGL back end fails in its own way
+            self.get_logger().error(f"{settings['name']} is off: {problem}. Without a display, set MUJOCO_GL=egl.")
+            return
+        self._sensors.append(_ScheduledSensor(sensor, settings["frame"], settings["rate_hz"]))
+
+    def _on_trajectory(self, trajectory: JointTrajectory) -> None:
         """Move through the points in straight lines, from where the joints are commanded now."""
-        actuators = [
-            mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_ACTUATOR, name) for name in trajectory.joint_names
-        ]
-        of_base = {
-            name for wheel in self.driver.base.wheels for name in (wheel.joint, wheel.kingpin and wheel.kingpin.joint)
-        }
-        times = [_seconds(point.time_from_start) for point in trajectory.points]
-        whole = all(len(p.positions) == len(actuators) and np.isfinite(p.positions).all() for p in trajectory.points)
-        if -1 in actuators or of_base.intersection(trajectory.joint_names) or not whole or times != sorted(times):
+        if not (self._may_command(trajectory.joint_names) and _is_well_formed(trajectory)):
             self.get_logger().error(
                 "A trajectory needs driven free-form joints, a position for each, and rising times."
             )
             return
         start = max(_seconds(trajectory.header.stamp), self.data.time)
-        for k, actuator in enumerate(actuators):
-            positions = [self.data.ctrl[actuator], *(point.positions[k] for point in trajectory.points)]
-            self._paths[actuator] = ([start, *(start + each for each in times)], positions)
+        for column, joint in enumerate(trajectory.joint_names):
+            actuator = self._actuator_of(joint)
+            waypoints = _Waypoints(times=[start], positions=[self.data.ctrl[actuator]])
+            for point in trajectory.points:
+                waypoints.times.append(start + _seconds(point.time_from_start))
+                waypoints.positions.append(point.positions[column])
+            self._waypoints[actuator] = waypoints
+
+    def _actuator_of(self, joint: str) -> int:
+        return mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_ACTUATOR, joint)
+
+    def _may_command(self, joints: list[str]) -> bool:
+        """Whether each joint has an actuator, and none is a wheel or a kingpin, which follow /cmd_vel."""
+        for wheel in self.driver.base.wheels:
+            if wheel.joint in joints:
+                return False
+            if wheel.kingpin and wheel.kingpin.joint in joints:
+                return False
+        return all(self._actuator_of(joint) != _NOT_FOUND for joint in joints)
 
     def tick(self) -> None:
-        began, twist, speeds = self.data.time, self._watchdog.twist, np.zeros(len(self._wheel_dofs))
-        for _ in range(STEPS_A_TICK):
-            for actuator, (times, positions) in self._paths.items():
-                self.data.ctrl[actuator] = np.interp(self.data.time, times, positions)
-            self.driver.step(*twist)
-            speeds += self.data.qvel[self._wheel_dofs] / STEPS_A_TICK
-        seconds, nanoseconds = divmod(round(self.data.time * 1e9), 10**9)
-        stamp = Time(sec=seconds, nanosec=nanoseconds)
+        """Advance the simulation by a few steps, and publish what is due."""
+        start_time = self.data.time
+        mean_wheel_speeds = self._simulate()
+        stamp = _stamp(self.data.time)
         self._clock_publisher.publish(Clock(clock=stamp))
-        joints, state = [self.data.joint(name) for name in self._joints], JointState(header=Header(stamp=stamp))
-        state.name, state.position = self._joints, [joint.qpos.item() for joint in joints]
-        state.velocity, state.effort = [j.qvel.item() for j in joints], [j.qfrc_actuator.item() for j in joints]
-        self._states.publish(state)
+        self._publish_joint_states(stamp)
         if self._odometer:
-            self._odometer.update(self.driver.base.odometry(speeds), self.data.time - began, stamp)
-        for sensor, entry in self._sensors:
-            if self.data.time >= entry["due"] - 1e-9:
-                entry["due"] = max(entry["due"] + 1 / entry["rate_hz"], self.data.time)
-                sensor.publish(self.model, self.data, Header(stamp=stamp, frame_id=entry["frame"]))
+            twist = self.driver.base.odometry(mean_wheel_speeds)
+            self._odometer.update(twist, self.data.time - start_time, stamp)
+        self._publish_due_sensors(stamp)
+
+    def _simulate(self) -> NDArray[np.float64]:
+        """Run one tick's physics steps, and return each wheel's mean speed over them."""
+        twist = self._watchdog.twist
+        mean_wheel_speeds = np.zeros(len(self._wheel_dofs))
+        for _ in range(STEPS_PER_TICK):
+            for actuator, waypoints in self._waypoints.items():
+                self.data.ctrl[actuator] = np.interp(self.data.time, waypoints.times, waypoints.positions)
+            self.driver.step(*twist)
+            mean_wheel_speeds += self.data.qvel[self._wheel_dofs] / STEPS_PER_TICK
+        return mean_wheel_speeds
+
+    def _publish_joint_states(self, stamp: Time) -> None:
+        state = JointState(header=Header(stamp=stamp), name=self._joint_names)
+        for name in self._joint_names:
+            joint = self.data.joint(name)
+            state.position.append(joint.qpos.item())
+            state.velocity.append(joint.qvel.item())
+            state.effort.append(joint.qfrc_actuator.item())
+        self._joint_state_publisher.publish(state)
+
+    def _publish_due_sensors(self, stamp: Time) -> None:
+        now = self.data.time
+        for scheduled in self._sensors:
+            if now >= scheduled.due - _TIME_TOLERANCE_S:
+                scheduled.due = max(scheduled.due + 1 / scheduled.rate_hz, now)
+                scheduled.sensor.publish(self.model, self.data, Header(stamp=stamp, frame_id=scheduled.frame))
 
 
-def _seconds(moment: Any) -> float:
-    return float(moment.sec + moment.nanosec / 1e9)
+def _is_well_formed(trajectory: JointTrajectory) -> bool:
+    """Whether each point has a finite position for every joint, and the points are in order of time."""
+    for point in trajectory.points:
+        if len(point.positions) != len(trajectory.joint_names) or not np.isfinite(point.positions).all():
+            return False
+    times = [_seconds(point.time_from_start) for point in trajectory.points]
+    return times == sorted(times)
+
+
+def _seconds(time_or_duration: Any) -> float:
+    return float(time_or_duration.sec + time_or_duration.nanosec / _NANOSECONDS_PER_SECOND)
+
+
+def _stamp(seconds: float) -> Time:
+    whole_seconds, nanoseconds = divmod(round(seconds * _NANOSECONDS_PER_SECOND), _NANOSECONDS_PER_SECOND)
+    return Time(sec=whole_seconds, nanosec=nanoseconds)
+
+
+def _spin_until(node: Node, deadline: float) -> None:
+    """Handle messages until a time on the monotonic clock, and at least once."""
+    rclpy.spin_once(node, timeout_sec=0)
+    while True:
+        remaining = deadline - time.monotonic()
+        if remaining <= 0:
+            return
+        rclpy.spin_once(node, timeout_sec=remaining)
 
 
 def run() -> None:
-    goes_on = start_ros()
+    """Run the bridge in step with real time, until it is told to end or its viewer is closed."""
+    is_running = start_ros()
     bridge = Bridge()
-    with contextlib.ExitStack() as closing:
-        closing.callback(rclpy.try_shutdown)
-        closing.callback(bridge.destroy_node)
+    with contextlib.ExitStack() as cleanup:
+        cleanup.callback(rclpy.try_shutdown)
+        cleanup.callback(bridge.destroy_node)
         viewer = None
         if bridge.shows_viewer:
             from mujoco.viewer import launch_passive
 
-            viewer = closing.enter_context(launch_passive(bridge.model, bridge.data))
-        due = time.monotonic()
-        while goes_on() and (viewer is None or viewer.is_running()):
-            with viewer.lock() if viewer else contextlib.nullcontext():
+            viewer = cleanup.enter_context(launch_passive(bridge.model, bridge.data))
+
+        next_tick = time.monotonic()
+        while is_running() and (viewer is None or viewer.is_running()):
+            if viewer is None:
                 bridge.tick()
-            if viewer:
+            else:
+                with viewer.lock():
+                    bridge.tick()
                 viewer.sync()
-            # A machine that falls behind does not catch up in a rush.
-            due = max(due + STEPS_A_TICK * bridge.model.opt.timestep / bridge.real_time_factor, time.monotonic() - 0.1)
-            rclpy.spin_once(bridge, timeout_sec=0)
-            while (left := due - time.monotonic()) > 0:
-                rclpy.spin_once(bridge, timeout_sec=left)
+            next_tick += STEPS_PER_TICK * bridge.model.opt.timestep / bridge.real_time_factor
+            next_tick = max(next_tick, time.monotonic() - MAX_CATCH_UP_S)
+            _spin_until(bridge, next_tick)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import rclpy
-from geometry_msgs.msg import TransformStamped, TwistStamped
+from geometry_msgs.msg import Quaternion, TransformStamped, TwistStamped
 from geometry_msgs.msg import Twist as PlainTwist
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
@@ -29,61 +29,95 @@ from .kinematics import (
     advance,
 )
 
-PERIOD_S = 0.02
-LAST_STOPS = 15  # a message that is sent just before its publisher goes away may never be read
-VARIANCES = (0.001, 0.001, 0.001, 0.001, 0.001, 0.01)
+PERIOD_S = 0.02  # of the control loop
+SHUTDOWN_POLL_S = 0.1
+LAST_STOPS = 15  # the stop is repeated, since a message sent just before its publisher goes away may never be read
+VARIANCES = (0.001, 0.001, 0.001, 0.001, 0.001, 0.01)  # of the odometry, in x, y, z, roll, pitch and yaw
+ODOM_FRAME = "odom"
+BASE_FRAME = "base_footprint"
+PACKAGE = Path(__file__).absolute().parents[2]
+_DIAGONAL = slice(None, None, 7)  # of a 6 x 6 matrix that is stored flat
 
 
 class Watchdog:
     """The last twist on /cmd_vel, or a standstill once that is older than the timeout."""
 
     def __init__(self, node: Node, now: Callable[[], float]) -> None:
-        self._now, self._twist, self._heard = now, STILL, -math.inf
+        self._now = now
+        self._twist = STILL
+        self._received_at = -math.inf
         self._timeout = node.declare_parameter("cmd_vel_timeout", COMMAND_TIMEOUT_S).value
-        node.create_subscription(TwistStamped, "cmd_vel", self._hear, 1)
+        node.create_subscription(TwistStamped, "cmd_vel", self._on_command, 1)
 
-    def _hear(self, message: TwistStamped) -> None:
-        # The age counts from arrival, so a sender on another clock is neither ignored nor obeyed forever.
+    def _on_command(self, message: TwistStamped) -> None:
         self._twist = (message.twist.linear.x, message.twist.linear.y, message.twist.angular.z)
-        self._heard = self._now()
+        # The age counts from arrival, so a sender on another clock is neither ignored nor obeyed forever.
+        self._received_at = self._now()
 
     @property
     def twist(self) -> Twist:
-        return self._twist if 0 <= self._now() - self._heard <= self._timeout else STILL
+        age = self._now() - self._received_at  # negative after a simulation is reset
+        if 0 <= age <= self._timeout:
+            return self._twist
+        return STILL
 
 
 class Odometer:
     """Integrates a measured twist, and publishes /odom and its transform."""
 
     def __init__(self, node: Node) -> None:
-        self.pose = STILL
-        self._odometry = node.create_publisher(Odometry, "odom", 10)
-        self._transforms = node.create_publisher(TFMessage, "/tf", 100)
+        self.pose = (0.0, 0.0, 0.0)  # x, y and heading
+        self._odometry_publisher = node.create_publisher(Odometry, "odom", 10)
+        self._tf_publisher = node.create_publisher(TFMessage, "/tf", 100)
 
     def update(self, twist: Twist, seconds: float, stamp: object) -> None:
-        self.pose = x, y, heading = advance(self.pose, twist, seconds)
-        odometry, transform = Odometry(), TransformStamped()
-        for message in (odometry, transform):
-            message.header.stamp, message.header.frame_id, message.child_frame_id = stamp, "odom", "base_footprint"
-        place, velocity = odometry.pose.pose, odometry.twist.twist
-        place.position.x, place.position.y = transform.transform.translation.x, transform.transform.translation.y = x, y
-        place.orientation.z, place.orientation.w = math.sin(heading / 2), math.cos(heading / 2)
-        transform.transform.rotation = place.orientation
-        velocity.linear.x, velocity.linear.y, velocity.angular.z = twist
-        odometry.pose.covariance[::7] = odometry.twist.covariance[::7] = VARIANCES
-        self._odometry.publish(odometry)
-        self._transforms.publish(TFMessage(transforms=[transform]))
+        self.pose = advance(self.pose, twist, seconds)
+        odometry = _odometry_message(self.pose, twist, stamp)
+        self._odometry_publisher.publish(odometry)
+        self._tf_publisher.publish(TFMessage(transforms=[_transform_of(odometry)]))
+
+
+def _odometry_message(pose: Twist, twist: Twist, stamp: object) -> Odometry:
+    odometry = Odometry()
+    odometry.header.stamp = stamp
+    odometry.header.frame_id = ODOM_FRAME
+    odometry.child_frame_id = BASE_FRAME
+
+    x, y, heading = pose
+    odometry.pose.pose.position.x = x
+    odometry.pose.pose.position.y = y
+    odometry.pose.pose.orientation = Quaternion(z=math.sin(heading / 2), w=math.cos(heading / 2))
+    odometry.pose.covariance[_DIAGONAL] = VARIANCES
+
+    vx, vy, wz = twist
+    odometry.twist.twist.linear.x = vx
+    odometry.twist.twist.linear.y = vy
+    odometry.twist.twist.angular.z = wz
+    odometry.twist.covariance[_DIAGONAL] = VARIANCES
+    return odometry
+
+
+def _transform_of(odometry: Odometry) -> TransformStamped:
+    pose = odometry.pose.pose
+    message = TransformStamped(header=odometry.header, child_frame_id=odometry.child_frame_id)
+    message.transform.translation.x = pose.position.x
+    message.transform.translation.y = pose.position.y
+    message.transform.rotation = pose.orientation
+    return message
 
 
 class DriveNode(Node):
+    """The control loop: odometry from `speeds`, and a ramp toward /cmd_vel. A subclass sends the commands."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        beside = Path(__file__).absolute().parents[2] / "config" / "drive.json"
-        path = Path(self.declare_parameter("drive_file", str(beside)).value)
-        self.base = Base.from_data(json.loads(path.read_text(encoding="utf-8")))
+        drive_file = Path(self.declare_parameter("drive_file", str(PACKAGE / "config" / "drive.json")).value)
+        self.base = Base.from_data(json.loads(drive_file.read_text(encoding="utf-8")))
         self.speeds: Sequence[float] = [0.0] * len(self.base.wheels)  # as measured, in rad/s
-        self._watchdog, self._odometer = Watchdog(self, self._now), Odometer(self)
-        self._twist, self._ticked = STILL, math.inf
+        self._watchdog = Watchdog(self, self._now)
+        self._odometer = Odometer(self)
+        self._twist = STILL  # what the wheels are asked for now, on the way to the command
+        self._last_tick = math.inf  # so that no time has passed at the first tick
         self.create_timer(PERIOD_S, self._tick)
 
     def _now(self) -> float:
@@ -91,9 +125,11 @@ class DriveNode(Node):
 
     def _tick(self) -> None:
         now = self._now()
-        seconds, self._ticked = max(now - self._ticked, 0.0), now
+        seconds = max(now - self._last_tick, 0.0)
+        self._last_tick = now
         self._odometer.update(self.base.odometry(self.speeds), seconds, self.get_clock().now().to_msg())
-        self._twist = self.base.ramp(self._twist, self.base.command(self._watchdog.twist).twist, seconds)
+        target = self.base.limited(self._watchdog.twist)
+        self._twist = self.base.ramp(self._twist, target, seconds)
         self.send(self.base.command(self._twist))
 
     def send(self, command: Command) -> None:
@@ -105,61 +141,80 @@ class WheelDrive(DriveNode):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._wheels = self.create_publisher(Float64MultiArray, f"{WHEEL_CONTROLLER}/commands", 1)
+        self._wheel_publisher = self.create_publisher(Float64MultiArray, f"{WHEEL_CONTROLLER}/commands", 1)
         if self.base.steers:
-            self._steering = self.create_publisher(Float64MultiArray, f"{STEERING_CONTROLLER}/commands", 1)
-        self.create_subscription(JointState, "joint_states", self._measure, 10)
+            self._steering_publisher = self.create_publisher(Float64MultiArray, f"{STEERING_CONTROLLER}/commands", 1)
+        self.create_subscription(JointState, "joint_states", self._on_joint_state, 10)
 
-    def _measure(self, state: JointState) -> None:
-        # Hardware that lacks a speed reports NaN, which would spoil the odometry for good.
-        measured = {
-            name: speed for name, speed in zip(state.name, state.velocity, strict=False) if math.isfinite(speed)
-        }
-        self.speeds = [
-            measured.get(wheel.joint, last) for wheel, last in zip(self.base.wheels, self.speeds, strict=True)
-        ]
+    def _on_joint_state(self, state: JointState) -> None:
+        measured = {}
+        for joint, speed in zip(state.name, state.velocity, strict=False):
+            if math.isfinite(speed):  # hardware that lacks a speed reports NaN, which would spoil the odometry for good
+                measured[joint] = speed
+        speeds = []
+        for wheel, last_speed in zip(self.base.wheels, self.speeds, strict=True):
+            speeds.append(measured.get(wheel.joint, last_speed))
+        self.speeds = speeds
 
     def send(self, command: Command) -> None:
-        driven = [speed for speed, wheel in zip(command.speeds, self.base.wheels, strict=True) if wheel.driven]
-        self._wheels.publish(Float64MultiArray(data=driven))
+        driven_speeds = []
+        for wheel, speed in zip(self.base.wheels, command.speeds, strict=True):
+            if wheel.driven:
+                driven_speeds.append(speed)
+        self._wheel_publisher.publish(Float64MultiArray(data=driven_speeds))
         if command.angles:
-            self._steering.publish(Float64MultiArray(data=list(command.angles.values())))
+            self._steering_publisher.publish(Float64MultiArray(data=list(command.angles.values())))
 
 
 class TrackDrive(DriveNode):
-    """Publishes the left and right belts' speeds in m/s on /belt_speeds. A belt has no joint to measure."""
+    """Publishes the left and right belts' speeds in m/s on /belt_speeds."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._belts = self.create_publisher(Float64MultiArray, "belt_speeds", 1)
-        self._motion = self.create_publisher(PlainTwist, "track_cmd_vel", 1)  # the same, for Gazebo's tracked vehicle
+        self._belt_publisher = self.create_publisher(Float64MultiArray, "belt_speeds", 1)
+        # Gazebo's tracked vehicle takes the same motion as a twist.
+        self._twist_publisher = self.create_publisher(PlainTwist, "track_cmd_vel", 1)
 
     def send(self, command: Command) -> None:
-        self.speeds = command.speeds
-        belts = [speed * track.radius for speed, track in zip(command.speeds, self.base.wheels, strict=True)]
-        self._belts.publish(Float64MultiArray(data=belts))
-        motion = PlainTwist()
-        motion.linear.x, _, motion.angular.z = command.twist
-        self._motion.publish(motion)
+        self.speeds = command.speeds  # a belt has no joint to measure, so the odometry trusts the command
+        belt_speeds = []
+        for track, speed in zip(self.base.wheels, command.speeds, strict=True):
+            belt_speeds.append(speed * track.radius)
+        self._belt_publisher.publish(Float64MultiArray(data=belt_speeds))
+
+        vx, _, wz = command.twist
+        twist = PlainTwist()
+        twist.linear.x = vx
+        twist.angular.z = wz
+        self._twist_publisher.publish(twist)
 
 
 def start_ros() -> Callable[[], bool]:
-    """Start rclpy, and return a function that tells whether to go on: until SIGINT or SIGTERM comes."""
+    """Start rclpy, and return a function that is true until SIGINT or SIGTERM comes."""
     # With rclpy's own handlers, the context would be gone before the wheels are told to stop. And a
     # KeyboardInterrupt inside rclpy's native code comes out as another error.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda which, _: received.append(which))
-    return lambda: not received
+    running = True
+
+    def stop(signal_number: int, frame: object) -> None:
+        nonlocal running
+        running = False
+
+    def is_running() -> bool:
+        return running
+
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGTERM, stop)
+    return is_running
 
 
 def run(node_class: type[DriveNode], name: str) -> None:
-    goes_on = start_ros()
+    """Run a drive node until it is told to end, and then stop the wheels."""
+    is_running = start_ros()
     node = node_class(name)
     try:
-        while goes_on():
-            rclpy.spin_once(node, timeout_sec=0.1)
+        while is_running():
+            rclpy.spin_once(node, timeout_sec=SHUTDOWN_POLL_S)
     finally:
         for _ in range(LAST_STOPS):
             node.send(node.base.command(STILL))
