@@ -11,25 +11,38 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 SHARE = Path(__file__).absolute().parent.parent
+CONTROLLERS_FILE = str(SHARE / "config" / "controllers.yaml")
+
+
+def read_urdf(path: Path) -> str:
+    """The URDF, with the $(find ...) before its controllers file resolved, since it does not pass through xacro."""
+    urdf = path.read_text(encoding="utf-8")
+    # Given as a function, the folder's backslashes are not read as escapes.
+    return re.sub(r"\$\(find \w+\)(?=/config/controllers\.yaml)", lambda _: str(SHARE), urdf)
+
+
+def spawner(controller: str, remappings: dict[str, str]) -> Node:
+    # From Lyrical on, a controller gets its parameters and remappings from its spawner only.
+    arguments = [controller, "--param-file", CONTROLLERS_FILE]
+    if remappings:
+        rules = [f"-r {old}:={new}" for old, new in remappings.items()]
+        arguments += ["--controller-ros-args", " ".join(rules)]
+    return Node(package="controller_manager", executable="spawner", arguments=arguments)
 
 
 def generate_launch_description() -> LaunchDescription:
-    robot = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
-    urdf = (SHARE / robot["description"]).read_text(encoding="utf-8")
-    urdf = re.sub(r"\$\(find \w+\)(?=/config/controllers\.yaml)", lambda _: str(SHARE), urdf)
-    controllers, in_gazebo = str(SHARE / "config" / "controllers.yaml"), robot["simulator"] == "gazebo"
+    settings = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
+    in_gazebo = settings["simulator"] == "gazebo"
     clock = {"use_sim_time": in_gazebo}
+    urdf = read_urdf(SHARE / settings["description"])
     description = {"robot_description": ParameterValue(urdf, value_type=str)}
+
     nodes = [Node(package="robot_state_publisher", executable="robot_state_publisher", parameters=[description, clock])]
-    if robot["spawners"] and not in_gazebo:  # Gazebo's plugin is its own controller manager
-        nodes.append(Node(package="controller_manager", executable="ros2_control_node", parameters=[controllers]))
-    for name, topics in robot["spawners"].items():
-        # From Lyrical on, a controller gets its parameters and remappings from its spawner only.
-        arguments = [name, "--param-file", controllers]
-        if topics:
-            arguments += ["--controller-ros-args", " ".join(f"-r {old}:={new}" for old, new in topics.items())]
-        nodes.append(Node(package="controller_manager", executable="spawner", arguments=arguments))
-    if robot["drive_script"]:
-        script = str(SHARE / "runtime" / robot["drive_script"])
+    if settings["spawners"] and not in_gazebo:  # Gazebo's plugin is its own controller manager
+        nodes.append(Node(package="controller_manager", executable="ros2_control_node", parameters=[CONTROLLERS_FILE]))
+    for controller, remappings in settings["spawners"].items():
+        nodes.append(spawner(controller, remappings))
+    if settings["drive_script"]:
+        script = str(SHARE / "runtime" / settings["drive_script"])
         nodes.append(Node(executable=sys.executable, arguments=[script], parameters=[clock]))
     return LaunchDescription(nodes)

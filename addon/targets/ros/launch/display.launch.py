@@ -12,21 +12,18 @@ SHARE = Path(__file__).absolute().parent.parent
 
 
 def generate_launch_description() -> LaunchDescription:
-    robot = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
-    urdf = ParameterValue((SHARE / robot["description"]).read_text(encoding="utf-8"), value_type=str)
-    home = {f"zeros.{joint}": value for joint, value in robot["home"].items()}
-    return LaunchDescription(
-        [
-            Node(
-                package="robot_state_publisher",
-                executable="robot_state_publisher",
-                parameters=[{"robot_description": urdf}],
-            ),
-            Node(
-                package="joint_state_publisher_gui",
-                executable="joint_state_publisher_gui",
-                parameters=[home] if home else None,
-            ),
-            Node(package="rviz2", executable="rviz2", arguments=["-d", str(SHARE / "config" / "robot.rviz")]),
-        ]
+    settings = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
+    urdf = (SHARE / settings["description"]).read_text(encoding="utf-8")
+    description = {"robot_description": ParameterValue(urdf, value_type=str)}
+    home_pose = {f"zeros.{joint}": value for joint, value in settings["home"].items()}
+
+    state_publisher = Node(
+        package="robot_state_publisher", executable="robot_state_publisher", parameters=[description]
     )
+    sliders = Node(
+        package="joint_state_publisher_gui",
+        executable="joint_state_publisher_gui",
+        parameters=[home_pose] if home_pose else None,
+    )
+    rviz = Node(package="rviz2", executable="rviz2", arguments=["-d", str(SHARE / "config" / "robot.rviz")])
+    return LaunchDescription([state_publisher, sliders, rviz])

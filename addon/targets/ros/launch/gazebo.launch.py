@@ -13,19 +13,22 @@ SHARE = Path(__file__).absolute().parent.parent
 
 
 def generate_launch_description() -> LaunchDescription:
-    gazebo = PythonLaunchDescriptionSource([FindPackageShare("ros_gz_sim"), "/launch/gz_sim.launch.py"])
-    arguments = {"gz_args": f'-r "{SHARE / "worlds" / "room.sdf"}"', "on_exit_shutdown": "true"}
-    ours = [SHARE / "launch" / name for name in ("control.launch.py", "nav2.launch.py")]
-    return LaunchDescription(
-        [
-            AppendEnvironmentVariable("GZ_SIM_RESOURCE_PATH", str(SHARE.parent)),  # for package:// meshes
-            IncludeLaunchDescription(gazebo, launch_arguments=arguments.items()),
-            Node(package="ros_gz_sim", executable="create", arguments=["-topic", "robot_description"]),
-            Node(
-                package="ros_gz_bridge",
-                executable="parameter_bridge",
-                parameters=[{"config_file": str(SHARE / "config" / "bridge.yaml")}],
-            ),
-            *(IncludeLaunchDescription(PythonLaunchDescriptionSource(str(path))) for path in ours if path.exists()),
-        ]
+    mesh_search_path = AppendEnvironmentVariable("GZ_SIM_RESOURCE_PATH", str(SHARE.parent))  # for package:// meshes
+    world = SHARE / "worlds" / "room.sdf"
+    gazebo = IncludeLaunchDescription(
+        PythonLaunchDescriptionSource([FindPackageShare("ros_gz_sim"), "/launch/gz_sim.launch.py"]),
+        launch_arguments={"gz_args": f'-r "{world}"', "on_exit_shutdown": "true"}.items(),
     )
+    spawn_robot = Node(package="ros_gz_sim", executable="create", arguments=["-topic", "robot_description"])
+    bridge = Node(
+        package="ros_gz_bridge",
+        executable="parameter_bridge",
+        parameters=[{"config_file": str(SHARE / "config" / "bridge.yaml")}],
+    )
+
+    actions = [mesh_search_path, gazebo, spawn_robot, bridge]
+    for name in ("control.launch.py", "nav2.launch.py"):
+        launch_file = SHARE / "launch" / name
+        if launch_file.exists():  # a robot without a mobile base has no Nav2
+            actions.append(IncludeLaunchDescription(PythonLaunchDescriptionSource(str(launch_file))))
+    return LaunchDescription(actions)

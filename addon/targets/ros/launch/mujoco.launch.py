@@ -15,16 +15,16 @@ SHARE = Path(__file__).absolute().parent.parent
 
 
 def generate_launch_description() -> LaunchDescription:
-    robot = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
-    urdf = ParameterValue((SHARE / robot["description"]).read_text(encoding="utf-8"), value_type=str)
-    description = {"robot_description": urdf, "use_sim_time": True}
-    bridge = str(SHARE / "runtime" / "run_mujoco_bridge.py")
+    settings = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
+    urdf = (SHARE / settings["description"]).read_text(encoding="utf-8")
+    description = {"robot_description": ParameterValue(urdf, value_type=str), "use_sim_time": True}
+    bridge_script = str(SHARE / "runtime" / "run_mujoco_bridge.py")
+
     actions = [
-        Node(executable=sys.executable, arguments=[bridge], parameters=[{"viewer": True}], output="screen"),
+        Node(executable=sys.executable, arguments=[bridge_script], parameters=[{"viewer": True}], output="screen"),
         Node(package="robot_state_publisher", executable="robot_state_publisher", parameters=[description]),
     ]
-    if robot["nav2"]:
-        actions.append(
-            IncludeLaunchDescription(PythonLaunchDescriptionSource(str(SHARE / "launch" / "nav2.launch.py")))
-        )
+    if settings["nav2"]:
+        nav2 = PythonLaunchDescriptionSource(str(SHARE / "launch" / "nav2.launch.py"))
+        actions.append(IncludeLaunchDescription(nav2))
     return LaunchDescription(actions)

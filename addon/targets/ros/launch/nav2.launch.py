@@ -14,22 +14,35 @@ REMAPPINGS = {
     "behavior_server": [("cmd_vel", "cmd_vel_nav")],
     "velocity_smoother": [("cmd_vel", "cmd_vel_nav"), ("cmd_vel_smoothed", "cmd_vel")],
 }
-TREES = {"default_nav_to_pose_bt_xml": "navigate_to_pose", "default_nav_through_poses_bt_xml": "navigate_through_poses"}
+BEHAVIOR_TREES = {
+    "default_nav_to_pose_bt_xml": "navigate_to_pose.xml",
+    "default_nav_through_poses_bt_xml": "navigate_through_poses.xml",
+}
+
+
+def path_parameters() -> dict[str, str]:
+    """The parameters that name a file, which depend on where the package is installed."""
+    paths = {"yaml_filename": str(SHARE / "maps" / "room.yaml")}
+    for parameter, name in BEHAVIOR_TREES.items():
+        tree = SHARE / "behavior_trees" / name
+        if tree.exists():
+            paths[parameter] = str(tree)
+    return paths
 
 
 def generate_launch_description() -> LaunchDescription:
-    servers = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))["nav2"]
-    trees = {key: SHARE / "behavior_trees" / f"{name}.xml" for key, name in TREES.items()}
-    paths = {"yaml_filename": str(SHARE / "maps" / "room.yaml")}
-    paths |= {key: str(path) for key, path in trees.items() if path.exists()}
-    parameters = [paths, str(SHARE / "config" / "nav2.yaml")]  # the file comes last, so that it can name another map
+    settings = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
+    servers = settings["nav2"]
+    # The file comes last, so that it can name another map.
+    parameters = [path_parameters(), str(SHARE / "config" / "nav2.yaml")]
+
     actions = [SetParameter("use_sim_time", True)]
     for name, package in servers.items():
         actions.append(Node(package=package, executable=name, parameters=parameters, remappings=REMAPPINGS.get(name)))
-    if "amcl" not in servers:  # without a lidar, the odometry is all that there is
+    if "amcl" not in servers:  # without a lidar, the odometry alone places the robot on the map
         frames = ["--frame-id", "map", "--child-frame-id", "odom"]
         actions.append(Node(package="tf2_ros", executable="static_transform_publisher", arguments=frames))
-    manager = {"autostart": True, "node_names": list(servers)}
-    actions.append(Node(package="nav2_lifecycle_manager", executable="lifecycle_manager", parameters=[manager]))
+    lifecycle = {"autostart": True, "node_names": list(servers)}
+    actions.append(Node(package="nav2_lifecycle_manager", executable="lifecycle_manager", parameters=[lifecycle]))
     actions.append(Node(package="rviz2", executable="rviz2", arguments=["-d", str(SHARE / "config" / "nav2.rviz")]))
     return LaunchDescription(actions)
