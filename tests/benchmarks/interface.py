@@ -8,7 +8,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from linkwright.blender.edit.gluing import Workbench
+from linkwright.blender.edit.scene_editor import SceneEditor
 from linkwright.blender.ui.aiming import Aimer
 from linkwright.native.library import Library, starters
 
@@ -47,7 +47,7 @@ def main():
     bpy.ops.wm.read_homefile(use_empty=True)
     _open_robot()
     scene, joint = bpy.context.scene, bpy.data.objects["joint0"].linkwright.joint
-    aimer, depsgraph = Aimer(Workbench(scene, None), Library().part("lipo_3s")), bpy.context.evaluated_depsgraph_get()
+    aimer, depsgraph = Aimer(SceneEditor(scene, None), Library().part("lipo_3s")), bpy.context.evaluated_depsgraph_get()
     from_above = np.diag([1, 1, -0.01, 1])
     print(f"| Step | Median | Slowest, of a {FRAME_MS} ms frame | First |\n|---|---|---|---|")
     _row(

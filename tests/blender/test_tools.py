@@ -244,7 +244,7 @@ def test_the_browser_searches_figures_and_draws_each_part():
     bpy.context.window_manager.linkwright.search = "MOTOR 200 rpm"
     (motor,) = browser.shown_parts(bpy.context)
     catalogue.thumbnail(motor)
-    alpha = np.array(catalogue._Shelf.previews[motor.ref].image_pixels_float)[3::4]
+    alpha = np.array(catalogue.PartCache.previews[motor.ref].image_pixels_float)[3::4]
     assert motor.ref == "gearmotor_37d" and 0.2 < alpha.mean() < 0.8
 
 

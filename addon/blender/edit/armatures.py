@@ -1,6 +1,5 @@
 """Convert an armature with rigid objects on its bones into components and joints."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,99 +7,94 @@ import numpy as np
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.errors import InputError
+from .bone_motions import BoneMotion, free_motions
 from .builder import Builder
-from .posing import pose_scene, posing_paused
+from .posing import pose_scene
+from .session import posing_paused
 
-
-@dataclass(frozen=True)
-class _Freedom:
-    kind: str
-    axis: int
-    limits: tuple[float, float] | None
-    value: float
-
-
-def _freedoms(bone: Any) -> list[_Freedom]:
-    """What a pose bone's locks and limit constraints leave free: slides first, as Blender applies them."""
-    limits = {c.type: c for c in bone.constraints if c.enabled and c.type in ("LIMIT_ROTATION", "LIMIT_LOCATION")}
-    for constraint in limits.values():
-        if constraint.owner_space != "LOCAL":
-            raise InputError(f"The limit on the bone '{bone.name}' is not in Local Space. Set its Owner to that.")
-    shown = bone.id_data.convert_space(pose_bone=bone, matrix=bone.matrix, from_space="POSE", to_space="LOCAL")
-    order = bone.rotation_mode if len(bone.rotation_mode) == 3 else "XYZ"
-    slides, turns, found = limits.get("LIMIT_LOCATION"), limits.get("LIMIT_ROTATION"), []
-    for axis, letter in enumerate("xyz" if slides else ""):
-        if getattr(slides, f"use_min_{letter}") and getattr(slides, f"use_max_{letter}"):
-            found.append(_Freedom("Slider", axis, _span(slides, letter), shown.translation[axis]))
-    for letter in order.lower()[::-1]:
-        axis = "xyz".index(letter)
-        span = _span(turns, letter) if turns and getattr(turns, f"use_limit_{letter}") else None
-        if bone.is_in_ik_chain and not span and getattr(bone, f"use_ik_limit_{letter}"):
-            span = getattr(bone, f"ik_min_{letter}"), getattr(bone, f"ik_max_{letter}")
-        locked = bone.lock_rotation[axis] or (bone.is_in_ik_chain and getattr(bone, f"lock_ik_{letter}"))
-        # A bone that only slides, or a root without limits, is not meant to turn.
-        if not locked and (span or turns or (bone.parent and not slides) or any(bone.lock_rotation)):
-            found.append(_Freedom("Revolute", axis, span, shown.to_euler(order)[axis]))
-    return [freedom for freedom in found if not freedom.limits or freedom.limits[0] != freedom.limits[1]]
-
-
-def _span(constraint: Any, letter: str) -> tuple[float, float]:
-    return getattr(constraint, f"min_{letter}"), getattr(constraint, f"max_{letter}")
+_MARKERS_PER_BONE = 4  # a bone's length over the size of its Empties
 
 
 def convert_armature(scene: Any, armature: Any) -> list[Any]:
     """The rest pose becomes the joints' zero, and the current pose their values. Returns the joints."""
-    riders = [obj for obj in armature.children if obj.parent_type == "BONE" and obj.parent_bone in armature.pose.bones]
-    if not riders:
+    bone_of_object = {}
+    for obj in armature.children:
+        if obj.parent_type == "BONE" and obj.parent_bone in armature.pose.bones:
+            bone_of_object[obj] = armature.pose.bones[obj.parent_bone]
+    if not bone_of_object:
         raise InputError(f"No object is parented to a bone of '{armature.name}'. Parent each part with Ctrl+P > Bone.")
-    needed = {
-        b.name
-        for obj in riders
-        for b in (armature.pose.bones[obj.parent_bone], *armature.pose.bones[obj.parent_bone].parent_recursive)
-    }
-    bones = sorted(
-        (bone for bone in armature.pose.bones if bone.name in needed), key=lambda bone: len(bone.parent_recursive)
-    )
-    freedoms = {bone.name: _freedoms(bone) for bone in bones}
-    builder, world = Builder(scene, armature.users_collection[0]), np.array(armature.matrix_world)
-    stretch = float(np.cbrt(abs(np.linalg.det(world))))
-    at_rest = {}
-    for obj in riders:
-        bone = armature.pose.bones[obj.parent_bone]
-        at_rest[obj] = (
-            world @ np.array(bone.bone.matrix_local @ bone.matrix.inverted()) @ np.linalg.solve(world, obj.matrix_world)
-        )
 
-    links: dict[str, Any] = {}
-    joints: list[Any] = []
+    # Everything is read before the scene changes, so that a bone that is refused leaves it as it was.
+    bones = _with_ancestors(armature, list(bone_of_object.values()))
+    motions = {bone.name: free_motions(bone) for bone in bones}
+    chains = _ChainBuilder(scene, armature)
+    rest_worlds = {obj: chains.world_at_rest(obj, bone) for obj, bone in bone_of_object.items()}
+
     with posing_paused():
         for bone in bones:
-            frame = pose.rigid_part(pose.scaling(builder.scale) @ world @ np.array(bone.bone.matrix_local))
-            builder.marker_size = bone.bone.length * stretch * builder.scale / 4
-            above = links[bone.parent.name] if bone.parent else None
-            steps = freedoms[bone.name]
-            if not steps:
-                links[bone.name] = builder.new_object(f"{bone.name}_link", "COMPONENT", above, frame)
-                links[bone.name].linkwright.grounded = above is None
-            for freedom in steps:
-                name = f"{bone.name}_{freedom.kind.lower()}_{'xyz'[freedom.axis]}" if len(steps) > 1 else bone.name
-                link = builder.new_object(
-                    f"{bone.name if freedom is steps[-1] else name}_link", "COMPONENT", above, frame
-                )
-                joints.append(_join(builder, name, freedom, above, link, frame, stretch))
-                above = links[bone.name] = link
-        for obj in riders:
-            link, obj.parent_type = links[obj.parent_bone], "OBJECT"
-            builder.transforms.adopt(obj, link, at_rest[obj])
+            chains.add_bone(bone, motions[bone.name])
+        for obj, bone in bone_of_object.items():
+            obj.parent_type = "OBJECT"
+            chains.builder.transforms.reparent(obj, chains.links[bone.name], rest_worlds[obj])
     pose_scene(scene)
-    return joints
+    return chains.joints
 
 
-def _join(builder: Builder, name: str, freedom: _Freedom, a: Any, b: Any, frame: Array, stretch: float) -> Any:
-    joint = builder.add_joint(name, freedom.kind, a, b, frame)
-    stored, per_unit = joint.linkwright.joint, stretch if freedom.kind == "Slider" else 1.0
-    stored.axis, stored.values[0] = np.eye(3)[freedom.axis], freedom.value * per_unit
-    if freedom.limits:
-        stored.use_limits[0] = True
-        stored.lower[0], stored.upper[0] = (limit * per_unit for limit in freedom.limits)
-    return joint
+def _with_ancestors(armature: Any, bones: list[Any]) -> list[Any]:
+    """The pose bones and all those above them, parents first."""
+    names = set()
+    for bone in bones:
+        names.add(bone.name)
+        names.update(ancestor.name for ancestor in bone.parent_recursive)
+    needed = [bone for bone in armature.pose.bones if bone.name in names]
+    return sorted(needed, key=lambda bone: len(bone.parent_recursive))
+
+
+class _ChainBuilder:
+    """Makes a chain of links for each bone, with one joint for each of its motions."""
+
+    def __init__(self, scene: Any, armature: Any) -> None:
+        self.builder = Builder(scene, armature.users_collection[0])
+        self.links: dict[str, Any] = {}  # the last link of each bone's chain
+        self.joints: list[Any] = []
+        self._world = np.array(armature.matrix_world)
+        self._armature_scale = float(np.cbrt(abs(np.linalg.det(self._world))))
+
+    def world_at_rest(self, obj: Any, bone: Any) -> Array:
+        """Where an object on a bone is when the armature is in its rest pose."""
+        in_armature = np.linalg.solve(self._world, obj.matrix_world)
+        posed_to_rest = np.array(bone.bone.matrix_local @ bone.matrix.inverted())
+        return self._world @ posed_to_rest @ in_armature
+
+    def add_bone(self, bone: Any, motions: list[BoneMotion]) -> None:
+        builder = self.builder
+        frame = pose.rigid_part(pose.scaling(builder.scale) @ self._world @ np.array(bone.bone.matrix_local))
+        builder.marker_size = bone.bone.length * self._armature_scale * builder.scale / _MARKERS_PER_BONE
+        parent = self.links[bone.parent.name] if bone.parent else None
+        if not motions:
+            link = builder.new_object(f"{bone.name}_link", "COMPONENT", parent, frame)
+            link.linkwright.grounded = parent is None
+            self.links[bone.name] = link
+            return
+
+        for number, motion in enumerate(motions, 1):
+            joint_name = bone.name
+            if len(motions) > 1:
+                joint_name += f"_{motion.joint_kind.lower()}_{'xyz'[motion.axis]}"
+            link_stem = bone.name if number == len(motions) else joint_name
+            link = builder.new_object(f"{link_stem}_link", "COMPONENT", parent, frame)
+            joint = builder.add_joint(joint_name, motion.joint_kind, parent, link, frame)
+            self._store_motion(joint.linkwright.joint, motion)
+            self.joints.append(joint)
+            parent = link
+        self.links[bone.name] = link
+
+    def _store_motion(self, stored: Any, motion: BoneMotion) -> None:
+        factor = self._armature_scale if motion.joint_kind == "Slider" else 1.0
+        stored.axis = np.eye(3)[motion.axis]
+        stored.values[0] = motion.value * factor
+        if motion.limits:
+            lower, upper = motion.limits
+            stored.use_limits[0] = True
+            stored.lower[0] = lower * factor
+            stored.upper[0] = upper * factor

@@ -6,8 +6,8 @@ from pathlib import Path
 import bpy
 
 from ...compiler.design import Design
-from ..storage import properties
-from .builder import DesignBuilder
+from ..storage import registration
+from .design_builder import DesignBuilder
 
 
 def blend_writer(design: Design | None) -> Callable[[Path], None]:
@@ -15,7 +15,7 @@ def blend_writer(design: Design | None) -> Callable[[Path], None]:
 
     def write(path: Path) -> None:
         if design is not None:
-            properties.register()
+            registration.register()
             bpy.ops.wm.read_homefile(use_empty=True)
             DesignBuilder(bpy.context.scene, bpy.context.scene.collection, design).build()
         try:

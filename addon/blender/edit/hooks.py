@@ -2,9 +2,9 @@
 
 from ..storage.hooks import HOOKS
 from .posing import pose_after_edit
-from .sliders import slide
+from .sliders import set_joint_value
 
 
 def install_hooks() -> None:
     HOOKS.pose_scene = pose_after_edit
-    HOOKS.set_joint_value = slide
+    HOOKS.set_joint_value = set_joint_value

@@ -3,53 +3,66 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from mathutils import Matrix
 
 from ...compiler.mobile.treads import measure_tread
 from ...geometry import pose
-from ...geometry.pose import Array
-from ...model.chassis import CASTER_MOUNT, CHASSIS_TYPES, SHAFT, ChassisType
-from ...model.errors import InputError
+from ...geometry.pose import Array, Vector
+from ...model.chassis import CASTER_MOUNT, CHASSIS_TYPES, MOUNT_PLACES, SHAFT, ChassisType
 from ...model.part import MATE, Connector, Part, Steering
 from ...model.part_kinds import KINDS, WHEEL_KINDS
 from ...model.spec import Spec
-from ..storage.numbers import Transforms
 from ..storage.specs import write_spec
+from ..storage.transforms import Transforms
 from .builder import Builder
-from .gluing import Workbench
-from .posing import parents_first
+from .scene_editor import SceneEditor
+
+_MARKERS_PER_PART = 5  # the part's size over that of a connector's Empty
+_STEERING_LIMIT_RAD = 0.6
+_FIRST_OMNI_BEARING_DEG = 60  # of a three-wheel base, from straight ahead
+_OMNI_SPACING_DEG = 120
+
+# As shares of the way from the middle of a part's bounds to their faces.
+_AXLE_OFFSET = 0.75
+_AXLE_HEIGHT = -0.5
+_MOTOR_MATE_OFFSET = 0.5
+
+_X_SIGN_OF_END = {"front": 1, "rear": -1, None: 0}
+_Y_SIGN_OF_SIDE = {"left": 1, "right": -1, None: 0}
+
+
+class _Bounds(NamedTuple):
+    middle: Array
+    half_size: Array
+
+    def frame(self, offset: Vector, direction: Vector) -> Array:
+        """A connector's frame. An `offset` of 1 along an axis is on the face of the bounds."""
+        return pose.frame_along(direction, self.middle + self.half_size * offset)
 
 
 def make_part(scene: Any, main: Any, others: Sequence[Any], kind: str) -> None:
-    """Make `main` a part with the others as its bodies, and give it the connectors its kind needs.
+    """Make `main` a part with the others as its bodies, and give it the connectors that its kind needs.
 
     They start at plausible places on its bounds, for the user to move or to pick again.
     """
     if kind in CHASSIS_TYPES:
-        Workbench(scene, None).require_no_chassis(other_than=main)
+        SceneEditor(scene, None).require_no_chassis(other_than=main)
     builder = Builder(scene, main.users_collection[0])
-    worlds = {obj: builder.transforms.world(obj) for obj in (main, *others)}
-    if any(main in obj.children_recursive for obj in others):
-        builder.transforms.adopt(main, None, worlds[main])
-    for obj in others:
-        builder.transforms.adopt(obj, main, worlds[obj])
-    stored = main.linkwright
-    stored.role, stored.kind = "COMPONENT", kind
+    _parent_in_place(main, others, builder.transforms)
+    main.linkwright.role = "COMPONENT"
+    main.linkwright.kind = kind
     write_spec(main, _typical_spec(kind))
+    _add_missing_connectors(builder, main)
 
-    bench = Workbench(scene, None, with_bodies=True)
-    part = bench.part_of(main)
-    if not part.bodies:
-        return
-    frame = bench.to_world @ bench.reader.shown(bench.reader.first[main])
-    points = np.concatenate([body.points for body in part.bodies])
-    builder.marker_size = float(np.ptp(points, axis=0).max()) / 5
-    for label, connector in _usual_connectors(part, points.min(axis=0), points.max(axis=0)).items():
-        if label not in part.connectors and not (label == MATE and part.mates_by):
-            builder.add_connector(main, label, frame @ connector.frame, connector, label == MATE)
+
+def _parent_in_place(main: Any, others: Sequence[Any], transforms: Transforms) -> None:
+    worlds = {obj: transforms.world(obj) for obj in (main, *others)}
+    if any(main in obj.children_recursive for obj in others):  # it cannot stay below its own child
+        transforms.reparent(main, None, worlds[main])
+    for obj in others:
+        transforms.reparent(obj, main, worlds[obj])
 
 
 def _typical_spec(kind: str) -> Spec:
@@ -57,64 +70,80 @@ def _typical_spec(kind: str) -> Spec:
     return spec_type(**{name: field.typical for name, field in spec_type.fields().items()})
 
 
-def _usual_connectors(part: Part, low: Array, high: Array) -> dict[str, Connector]:
-    middle, half = (low + high) / 2, (high - low) / 2
+def _add_missing_connectors(builder: Builder, obj: Any) -> None:
+    editor = SceneEditor(builder.scene, None, with_bodies=True)
+    part = editor.part_of(obj)
+    if not part.bodies:
+        return
+    points = np.concatenate([body.points for body in part.bodies])
+    low = points.min(axis=0)
+    high = points.max(axis=0)
+    bounds = _Bounds(middle=(low + high) / 2, half_size=(high - low) / 2)
+    builder.marker_size = float((high - low).max()) / _MARKERS_PER_PART
 
-    def on_face(outward: Array, pointing: Array | None = None) -> Connector:
-        return Connector(pose.frame_along(outward if pointing is None else pointing, middle + outward * half))
+    frame = editor.world_frame(editor.name_of(obj))
+    for label, connector in _usual_connectors(part, bounds).items():
+        is_mate = label == MATE
+        if label in part.connectors or (is_mate and part.mates_by):
+            continue
+        builder.add_connector(obj, label, frame @ connector.frame, connector, is_mate)
 
+
+def _usual_connectors(part: Part, bounds: _Bounds) -> dict[str, Connector]:
+    """A mating connector points into its own part."""
     if part.kind in CHASSIS_TYPES:
-        return _mounts(CHASSIS_TYPES[part.kind], middle, half)
+        return _chassis_mounts(CHASSIS_TYPES[part.kind], bounds)
     if part.kind in WHEEL_KINDS:
-        # The axle is the axis about which the wheel reaches least beyond its bounds.
-        def squareness(axis: Array) -> float:
-            trial = replace(part, connectors={MATE: Connector(pose.frame_along(axis, middle))}, mates_by=MATE)
-            return measure_tread(trial).radius / half[axis == 0].min()
-
-        return {MATE: Connector(pose.frame_along(min((pose.Y, pose.Z, pose.X), key=squareness), middle))}
+        return {MATE: Connector(pose.frame_along(_guess_axle(part, bounds), bounds.middle))}
     if part.kind == "Motor":
-        longest = np.eye(3)[half.argmax()]
-        seat = Connector(pose.frame_along(longest, middle + longest * half * 0.5))
-        return {MATE: seat, SHAFT: on_face(longest)}
+        longest_axis = np.eye(3)[bounds.half_size.argmax()]
+        return {
+            MATE: Connector(bounds.frame(longest_axis * _MOTOR_MATE_OFFSET, longest_axis)),
+            SHAFT: Connector(bounds.frame(longest_axis, longest_axis)),
+        }
     if part.kind == "Caster":
-        return {MATE: on_face(pose.Z, -pose.Z)}
-    return {MATE: on_face(-pose.Z, pose.Z)} if part.kind != "Component" else {}
+        return {MATE: Connector(bounds.frame(offset=pose.Z, direction=-pose.Z))}
+    if part.kind == "Component":
+        return {}
+    return {MATE: Connector(bounds.frame(offset=-pose.Z, direction=pose.Z))}
 
 
-def _mounts(kind: ChassisType, middle: Array, half: Array) -> dict[str, Connector]:
+def _guess_axle(wheel: Part, bounds: _Bounds) -> Array:
+    """The axis about which the wheel is roundest: about any other, its corners reach beyond its bounds."""
+
+    def overreach(axis: Array) -> float:
+        mate = Connector(pose.frame_along(axis, bounds.middle))
+        radius = measure_tread(replace(wheel, connectors={MATE: mate}, mates_by=MATE)).radius
+        return radius / bounds.half_size[axis == 0].min()
+
+    return min((pose.Y, pose.Z, pose.X), key=overreach)
+
+
+def _chassis_mounts(chassis: ChassisType, bounds: _Bounds) -> dict[str, Connector]:
     mounts = {}
-    for number, name in enumerate(kind.mounts):
-        ahead, aside = ("front" in name) - ("rear" in name), ("left" in name) - ("right" in name)
-        place, direction = np.array([0.75 * ahead, aside, -0.5]), np.array([0, aside or 1, 0])
-        if kind.wheel_kind == "Omni_wheel":
-            bearing = math.atan2(aside, ahead) if aside else math.radians(60 + 120 * number)
-            direction = np.array([math.cos(bearing), math.sin(bearing), 0])
-            place = direction / np.abs(direction).max() - pose.Z / 2
-        steering = Steering(pose.Z, 0.6) if name in kind.steered else None
-        mounts[name] = Connector(pose.frame_along(direction, middle + place * half), steering=steering)
-    if kind.needs_caster:
-        mounts[CASTER_MOUNT] = Connector(pose.frame_along(-pose.Z, middle + half * (-0.75, 0, -1)))
+    for number, name in enumerate(chassis.mounts):
+        x_sign = _X_SIGN_OF_END[MOUNT_PLACES[name].end]
+        y_sign = _Y_SIGN_OF_SIDE[MOUNT_PLACES[name].side]
+        if chassis.wheel_kind == "Omni_wheel":
+            frame = _omni_mount_frame(bounds, number, x_sign, y_sign)
+        else:
+            offset = (_AXLE_OFFSET * x_sign, y_sign, _AXLE_HEIGHT)
+            frame = bounds.frame(offset, direction=(0, y_sign or 1, 0))
+        steering = None
+        if name in chassis.steered:
+            steering = Steering(pose.Z, _STEERING_LIMIT_RAD)
+        mounts[name] = Connector(frame, steering=steering)
+    if chassis.needs_caster:
+        mounts[CASTER_MOUNT] = Connector(bounds.frame(offset=(-_AXLE_OFFSET, 0, -1), direction=-pose.Z))
     return mounts
 
 
-def orient(objects: Sequence[Any], change: Array) -> None:
-    """Scale and turn objects and their children about the world's origin, inside their meshes.
-
-    Their own axes stay the world's, which matters for a chassis: its axes are the robot's.
-    """
-    everything = {each for obj in objects for each in (obj, *obj.children_recursive)}
-    for obj in everything:
-        if obj.library or (obj.data and obj.data.library) or obj.linkwright.role != "BODY":
-            raise InputError(f"'{obj.name}' is linked, or already a part. Do this before you make parts of an import.")
-    before, after, undo = Transforms(), Transforms(), np.linalg.inv(change)
-    wanted = {obj: change @ before.world(obj) @ undo for obj in everything}
-    changed: dict[Any, Any] = {}
-    for obj in everything:
-        if hasattr(obj.data, "transform"):
-            if obj.data not in changed:
-                shared = obj.data.users > sum(other.data == obj.data for other in everything)
-                changed[obj.data] = obj.data.copy() if shared else obj.data
-                changed[obj.data].transform(Matrix(change.tolist()), shape_keys=True)
-            obj.data = changed[obj.data]
-    for obj in parents_first(everything):
-        after.move(obj, wanted[obj])
+def _omni_mount_frame(bounds: _Bounds, number: int, x_sign: int, y_sign: int) -> Array:
+    """It points away from the middle: at a corner, or evenly spaced for the mounts that have no side."""
+    if y_sign:
+        bearing = math.atan2(y_sign, x_sign)
+    else:
+        bearing = math.radians(_FIRST_OMNI_BEARING_DEG + _OMNI_SPACING_DEG * number)
+    direction = np.array([math.cos(bearing), math.sin(bearing), 0])
+    on_the_bounds = direction / np.abs(direction).max()
+    return bounds.frame(on_the_bounds + pose.Z * _AXLE_HEIGHT, direction)

@@ -1,7 +1,7 @@
 """Move a scene's objects to where their glue and joints put them."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,70 +11,34 @@ from ...compiler.joint_state import solve_joint_state
 from ...compiler.layout import lay_out
 from ...compiler.posing import is_displaced, part_poses
 from ...geometry import pose
-from ...geometry.pose import Array, Vector
+from ...geometry.pose import Array
 from ...model.assembly import Glue
 from ...model.errors import LinkwrightError
+from ...model.layout import Layout
 from ..read.reader import read_scene
-from ..storage.numbers import Transforms, moves_by_itself
-
-_paused = 0
-
-
-class Generation:
-    """Counts the changes to the scene, so that what was worked out from it can tell that it is stale."""
-
-    count = 0
-
-
-@contextlib.contextmanager
-def posing_paused() -> Iterator[None]:
-    """While properties are set one by one, the scene is not fit to be posed."""
-    global _paused
-    _paused += 1
-    try:
-        yield
-    finally:
-        _paused -= 1
+from ..read.scene_map import CollectionInstance, SceneMap
+from ..storage.transforms import Transforms, moves_by_itself, parents_first
+from .session import SESSION
+from .stored_glue import store_position_glue
 
 
 def pose_after_edit(scene: Any) -> None:
-    if not _paused:
-        # A half-made edit is no fault yet. The next check or export reports what is still wrong.
-        with contextlib.suppress(LinkwrightError):
-            pose_scene(scene)
+    if SESSION.is_posing_paused:
+        return
+    # A half-made edit is no fault yet. The next check or export reports what is still wrong.
+    with contextlib.suppress(LinkwrightError):
+        pose_scene(scene)
 
 
 def pose_scene(scene: Any) -> None:
-    Generation.count += 1
-    reader = read_scene(scene, with_bodies=False)
-    layout = lay_out(reader.assembly)
-    poses = part_poses(layout, solve_joint_state(layout).values)
-    parts = reader.parts
-
-    def in_scope(name: str, visit: Any, shown: Array) -> Array:
-        """A matrix that is shown in a scope, once the placement it is on has moved and the scope with it."""
-        scope_moves = poses[visit.root] @ pose.invert(reader.shown(visit.root))
-        moves = poses[name] @ pose.invert(reader.shown(name))
-        return np.linalg.solve(scope_moves @ visit.matrix, moves @ shown)
-
-    wanted: dict[Any, Array] = {}
-    for name, spot in reader.spots.items():
-        wanted.setdefault(spot.obj, in_scope(name, spot.visit, spot.visit.matrix @ parts.matrix(spot.obj)))
-    for joint in layout.joints:
-        spot, side = reader.joint_spots[joint.name], reader.assembly.placed[joint.a.part]
-        frame = in_scope(side.name, spot.visit, reader.shown(side.name) @ layout.frames[joint.name][0])
-        wanted.setdefault(spot.obj, pose.rigid_part(frame))
-    for visit in reader.visits:
-        for owner, connectors in visit.scope.connectors.items():
-            for obj in connectors:
-                if obj.linkwright.connector.tie and (matrix := parts.connector_matrix(obj)) is not None:
-                    wanted.setdefault(obj, in_scope(visit.names.get(owner, visit.root), visit, visit.matrix @ matrix))
-
+    SESSION.scene_changed()
+    assembly, scene_map = read_scene(scene, with_bodies=False)
+    matrices = _PosedMatrices(scene_map, lay_out(assembly)).by_object()
     transforms = Transforms()
-    for obj in parents_first(wanted):
+    for obj in parents_first(matrices):
         # A constraint, a bone or an animation has the last word; writing its result back would apply it twice.
         if obj.library is None and not moves_by_itself(obj):
-            transforms.move(obj, wanted[obj])
+            transforms.move(obj, matrices[obj])
 
 
 def settle_hand_moves(scene: Any) -> bool:
@@ -82,35 +46,78 @@ def settle_hand_moves(scene: Any) -> bool:
 
     Returns whether anything was out of place.
     """
-    reader = read_scene(scene, with_bodies=False)
-    layout = lay_out(reader.assembly)
-    poses = part_poses(layout, solve_joint_state(layout).values)
-    strays = [name for name, spot in reader.spots.items() if is_displaced(spot.frame, poses[name])]
-    for name in strays:
-        placement, host = reader.assembly.placed[name], layout.edges[name].parent
+    assembly, scene_map = read_scene(scene, with_bodies=False)
+    layout = lay_out(assembly)
+    poses = _current_poses(layout)
+    is_any_displaced = False
+    for name, occurrence in scene_map.placements.items():
+        if not is_displaced(occurrence.frame, poses[name]):
+            continue
+        is_any_displaced = True
+        placement = assembly.placed[name]
         if isinstance(placement.glue, Glue) and name not in layout.seats:
-            at_zero = layout.zero[host] @ pose.invert(reader.shown(host)) @ reader.shown(name)
-            store_glue(reader.spots[name].obj, *glue_of(placement.part, at_zero), reader.scale)
-    if strays:
+            at_zero = pose_at_zero(scene_map, layout, layout.edges[name].parent, scene_map.shown(name))
+            store_position_glue(occurrence.obj, *glue_of(placement.part, at_zero), scene_map.scale)
+    if is_any_displaced:
         pose_scene(scene)
-    return bool(strays)
+    return is_any_displaced
 
 
-def store_glue(obj: Any, position: Vector, direction: Vector, roll: float, scale: float) -> None:
-    """Glue an object at a position in metres."""
-    glue = obj.linkwright.glue
-    with posing_paused():
-        glue.mode, glue.on, glue.roll = "POSE", None, roll
-        glue.position, glue.direction = np.array(position) / scale, direction
-    obj.lock_location = obj.lock_rotation = (False,) * 3
+def pose_at_zero(scene_map: SceneMap, layout: Layout, host: str, shown: Array) -> Array:
+    """Where a frame that is fixed to the placement `host` is with every joint at zero, given where it is shown."""
+    return layout.zero[host] @ pose.invert(scene_map.shown(host)) @ shown
 
 
-def parents_first(objects: Any) -> list[Any]:
-    depths: dict[Any, int] = {None: 0}
-    for obj in objects:
-        line = []
-        while obj not in depths:
-            line.append(obj)
-            obj = obj.parent
-        depths |= {each: depths[obj] + k for k, each in enumerate(reversed(line), 1)}
-    return sorted(objects, key=depths.__getitem__)
+def _current_poses(layout: Layout) -> Mapping[str, Array]:
+    return part_poses(layout, solve_joint_state(layout).values)
+
+
+class _PosedMatrices:
+    """Works out the matrix, in its own scope, that each object has at the joints' current values."""
+
+    def __init__(self, scene_map: SceneMap, layout: Layout) -> None:
+        self._map = scene_map
+        self._layout = layout
+        self._poses = _current_poses(layout)
+        self._matrices: dict[Any, Array] = {}
+
+    def by_object(self) -> dict[Any, Array]:
+        """An object that occurs in several instances is posed by the first."""
+        self._add_components()
+        self._add_joints()
+        for instance in self._map.instances:
+            self._add_anchored_connectors(instance)
+        return self._matrices
+
+    def _add_components(self) -> None:
+        for name, occurrence in self._map.placements.items():
+            shown = occurrence.instance.matrix @ self._map.parts.matrix(occurrence.obj)
+            self._matrices.setdefault(occurrence.obj, self._moved_with(name, shown, occurrence.instance))
+
+    def _add_joints(self) -> None:
+        for joint in self._layout.joints:
+            occurrence = self._map.joints[joint.name]
+            frame_on_a, _ = self._layout.frames[joint.name]
+            shown = self._map.shown(joint.a.part) @ frame_on_a
+            matrix = self._moved_with(joint.a.part, shown, occurrence.instance)
+            self._matrices.setdefault(occurrence.obj, pose.rigid_part(matrix))
+
+    def _add_anchored_connectors(self, instance: CollectionInstance) -> None:
+        """Other connectors need nothing: they move with their parents."""
+        for owner, connectors in instance.scope.connectors.items():
+            host = instance.names.get(owner, instance.root)
+            for connector in connectors:
+                if not connector.linkwright.connector.tie:
+                    continue
+                matrix = self._map.parts.connector_matrix(connector)
+                if matrix is not None:
+                    self._matrices.setdefault(connector, self._moved_with(host, instance.matrix @ matrix, instance))
+
+    def _moved_with(self, name: str, shown: Array, instance: CollectionInstance) -> Array:
+        """Move a matrix in the robot's frame as a placement moves, and give it in the instance, which moves too."""
+        moved_instance = self._displacement(instance.root) @ instance.matrix
+        return np.linalg.solve(moved_instance, self._displacement(name) @ shown)
+
+    def _displacement(self, name: str) -> Array:
+        """From where a placement is shown to where it belongs."""
+        return self._poses[name] @ pose.invert(self._map.shown(name))

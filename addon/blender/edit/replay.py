@@ -1,4 +1,4 @@
-"""A test drive as a scene of its own, so that the design is not touched."""
+"""Show a test drive in a scene of its own, so that the design is not touched."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,59 +13,93 @@ from ...model.robot import Robot, Shape, Surface
 from ..storage.materials import make_material
 from ..storage.meshes import make_mesh
 
+_NAME_PREFIX = "Test Drive: "  # of the objects that a replay makes
+_PATH_MATERIAL = Material("path", (1.0, 0.8, 0.15, 1.0))
+_PATH_RADIUS_M = 0.003
+
 
 def build_replay(
-    design: Any, robot: Robot, motion: Mapping[str, Array], path: Sequence[Sequence[float]], fps: int
+    design_scene: Any, robot: Robot, motion: Mapping[str, Array], path: Sequence[Sequence[float]], fps: int
 ) -> Any:
     """`motion` holds each link's position and quaternion at every frame; `path` the drive centre's (x, y)."""
     scene = bpy.data.scenes.new("Test Drive")
-    scene.linkwright.replay_of, scene.sync_mode = design, "FRAME_DROP"
-    scene.render.fps, scene.frame_start, scene.frame_end = fps, 0, len(motion[robot.links[0].name]) - 1
+    scene.linkwright.replay_of = design_scene
+    scene.sync_mode = "FRAME_DROP"  # it plays in real time, however slowly it draws
+    scene.render.fps = fps
+    scene.frame_start = 0
+    scene.frame_end = len(motion[robot.links[0].name]) - 1
     scene.frame_current = 0
 
-    def add(name: str, data: Any) -> Any:
-        obj = bpy.data.objects.new(f"Test Drive: {name}", data)
-        scene.collection.objects.link(obj)
-        obj.hide_select = True
-        return obj
-
     for link in robot.links:
-        if bodies := [Body(link.name, shape.mesh, shape.origin, _materials(shape)) for shape in link.visuals]:
-            _animate(add(link.name, make_mesh(link.name, bodies)), motion[link.name])
+        bodies = [Body(link.name, shape.mesh, shape.origin, _materials(shape)) for shape in link.visuals]
+        if bodies:
+            obj = _add_object(scene, link.name, make_mesh(link.name, bodies))
+            _animate(obj, motion[link.name])
     if len(path):
-        trail = bpy.data.curves.new("path", "CURVE")
-        trail.dimensions, trail.bevel_depth = "3D", 0.003
-        trail.materials.append(make_material(Material("path", (1.0, 0.8, 0.15, 1.0))))
-        points = trail.splines.new("POLY").points
-        points.add(len(path) - 1)
-        points.foreach_set("co", [number for x, y, *_ in path for number in (x, y, 0, 1)])
-        add("path", trail)
+        _add_object(scene, "path", _path_curve(path))
     return scene
 
 
+def _add_object(scene: Any, name: str, data: Any) -> Any:
+    obj = bpy.data.objects.new(_NAME_PREFIX + name, data)
+    scene.collection.objects.link(obj)
+    obj.hide_select = True
+    return obj
+
+
 def _materials(shape: Shape) -> tuple[Material, ...]:
-    form = shape.geometry
-    return form.materials if isinstance(form, Surface) and len(form.materials) > 1 else (shape.material,)
+    if isinstance(shape.geometry, Surface) and len(shape.geometry.materials) > 1:
+        return shape.geometry.materials
+    return (shape.material,)
 
 
-def _animate(obj: Any, rows: Array) -> None:
+def _path_curve(path: Sequence[Sequence[float]]) -> Any:
+    curve = bpy.data.curves.new("path", "CURVE")
+    curve.dimensions = "3D"
+    curve.bevel_depth = _PATH_RADIUS_M
+    curve.materials.append(make_material(_PATH_MATERIAL))
+    coordinates: list[float] = []
+    for x, y, *_ in path:
+        coordinates += (x, y, 0, 1)  # the fourth is the point's weight
+    points = curve.splines.new("POLY").points
+    points.add(len(path) - 1)  # a new spline has one
+    points.foreach_set("co", coordinates)
+    return curve
+
+
+def _animate(obj: Any, poses: Array) -> None:
+    """`poses` has a row for each frame: a position, and then a quaternion."""
+    channels = {"location": poses[:, :3], "rotation_quaternion": poses[:, 3:]}
     obj.rotation_mode = "QUATERNION"
-    obj.location, obj.rotation_quaternion = rows[0, :3], rows[0, 3:]
-    for data_path in ("location", "rotation_quaternion"):
+    # Blender makes the curves for the first frame, and the other frames are set in bulk.
+    for data_path, values in channels.items():
+        setattr(obj, data_path, values[0])
         obj.keyframe_insert(data_path, frame=0)
-    action = obj.animation_data.action
-    layered = getattr(action, "layers", None)  # from Blender 4.4
-    for curve in layered[0].strips[0].channelbags[0].fcurves if layered else action.fcurves:
-        values = rows[:, curve.array_index + (0 if curve.data_path == "location" else 3)]
-        curve.keyframe_points.add(len(rows) - 1)
-        curve.keyframe_points.foreach_set("co", np.column_stack([np.arange(len(rows)), values]).ravel())
+    frames = np.arange(len(poses))
+    for curve in _curves_of(obj.animation_data.action):
+        values = channels[curve.data_path][:, curve.array_index]
+        curve.keyframe_points.add(len(frames) - 1)
+        curve.keyframe_points.foreach_set("co", np.column_stack([frames, values]).ravel())
         curve.update()
+
+
+def _curves_of(action: Any) -> Any:
+    layers = getattr(action, "layers", None)  # from Blender 4.4
+    if layers:
+        return layers[0].strips[0].channelbags[0].fcurves
+    return action.fcurves
 
 
 def remove_replay(scene: Any) -> None:
     objects = list(scene.objects)
-    actions = [obj.animation_data.action for obj in objects if obj.animation_data]
-    meshes = [obj.data for obj in objects if obj.name.startswith("Test Drive: ")]
-    materials = {material for mesh in meshes for material in mesh.materials}
-    bpy.data.batch_remove([scene, *objects, *meshes, *filter(None, actions)])
+    actions = []
+    meshes = []
+    materials = set()
+    for obj in objects:
+        if obj.animation_data and obj.animation_data.action:
+            actions.append(obj.animation_data.action)
+        if obj.name.startswith(_NAME_PREFIX):  # the mesh of an object that the user added may be used elsewhere
+            meshes.append(obj.data)
+            materials.update(obj.data.materials)
+    bpy.data.batch_remove([scene, *objects, *meshes, *actions])
     bpy.data.batch_remove([material for material in materials if not material.users])

@@ -3,118 +3,174 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...geometry import pose
-from ...model.assembly import AXIS_KINDS, JOINT_KINDS, Joint, Side
+from ...model.assembly import AXIS_KINDS, JOINT_KINDS, Joint, Limits, Motion, Side
 from ...model.errors import InputError
-from ...model.findings import Finding
 from ...model.stated import JOINT_PROPERTIES, JointProperties
-from ..storage.numbers import angle, typed, typed_all
+from ..storage.numbers import read_angle, read_float, read_floats
 from ..storage.records import read_record
-from .instances import Spot, Visit
+from .scene_map import CollectionInstance, Occurrence, SceneMap
 
-if TYPE_CHECKING:
-    from .reader import SceneReader
+_COUPLING_DEFAULTS = {name: field.default for name, field in JOINT_PROPERTIES.items() if field.needs_leader}
 
 
-class JointReader:
-    def __init__(self, scene: "SceneReader") -> None:
-        self.scene = scene
+def read_joints(scene_map: SceneMap) -> tuple[Joint, ...]:
+    """Also enters the joints in the map."""
+    joints: dict[str, Joint] = {}
+    counts = Counter[Any]()
+    for instance in scene_map.instances:
+        for obj in instance.scope.joints:
+            counts[obj] += 1
+            joint = _read_occurrence(scene_map, obj, instance, copy_number=counts[obj])
+            if joint:
+                joints[joint.name] = joint
+    # A leader may come after its follower, so all must have their names first.
+    return tuple(_with_leader(scene_map, joint) for joint in joints.values())
 
-    def read(self) -> tuple[Joint, ...]:
-        joints: dict[str, Joint] = {}
-        counts = Counter[Any]()
-        for visit in self.scene.visits:
-            for obj in visit.scope.joints:
-                stored = obj.linkwright.joint
-                counts[obj] += 1
-                if counts[obj] > 1 and not all(side in visit.names for side in (stored.a, stored.b) if side):
-                    continue  # it joins the first placement to something outside
-                a = self._side(None if stored.to_base else stored.a, stored.snap_a, visit, stored.to_base)
-                b = self._side(stored.b, stored.snap_b, visit, False)
-                if a is None or b is None:
-                    if counts[obj] == 1:
-                        message = (
-                            f"Side {'A' if a is None else 'B'} of '{obj.name}' no longer resolves: its component, its "
-                            "snap point or the face it was on is gone. The joint is left out; make it again."
-                        )
-                        self.scene.findings.append(Finding("joint.snap_resolves", "warning", obj.name, message))
-                    continue
-                wanted = obj.linkwright.joint_name or obj.name
-                name = self.scene.unique(wanted if counts[obj] == 1 else f"{wanted}:{counts[obj]}")
-                joint = self._joint(name, obj, a, b, visit)
-                leader = self.scene.first.setdefault(obj, name)
-                joints[name] = joint if leader == name else self._as_copy(joint, leader, visit)
-                self.scene.joint_spots[name] = Spot(obj, visit, pose.IDENTITY)
-        for name, spot in self.scene.joint_spots.items():
-            if (leader := spot.obj.linkwright.joint.follows) and joints[name].follows is None:
-                if self.scene.first.get(leader) in joints:
-                    joints[name] = replace(joints[name], follows=self.scene.first[leader])
-                else:
-                    message = f"The joint that '{name}' followed is gone, so it moves freely. Choose another leader."
-                    self.scene.findings.append(Finding("joint.snap_resolves", "warning", name, message))
-        return tuple(map(_without_unused_coupling, joints.values()))
 
-    def _as_copy(self, joint: Joint, leader: str, visit: Visit) -> Joint:
-        """A later placement's joint follows the first's; a slide goes as much further as its instance is larger."""
-        slides = {motion.slides for motion in joint.motions}
-        ratio = round(visit.scale / self.scene.joint_spots[leader].visit.scale, 9) if True in slides else 1.0
-        if len(slides) > 1 and ratio != 1:
-            raise InputError(
-                f"'{leader}' both slides and turns, so its copies must be of one size. Make the instance real."
-            )
-        return replace(joint, follows=leader, properties=replace(joint.properties, ratio=ratio, offset=0.0))
+def _read_occurrence(scene_map: SceneMap, obj: Any, instance: CollectionInstance, copy_number: int) -> Joint | None:
+    stored = obj.linkwright.joint
+    is_copy = copy_number > 1
+    if is_copy and _reaches_outside(stored, instance):
+        return None  # only the first instance is joined to what is outside
 
-    def _side(self, component: Any, snap: Any, visit: Visit, is_base: bool) -> Side | None:
-        holder = self.scene.holder(snap, visit) if snap else None
-        name = visit.root if is_base else self.scene.name_of(component, visit)
-        if holder is None or holder[0] != name or (matrix := self.scene.parts.connector_matrix(snap)) is None:
-            return None
-        frame = pose.invert(self.scene.shown(holder[0])) @ pose.pointing_frame(holder[1].matrix @ matrix)
-        return Side(holder[0], frame, self.scene.parts.connector_names.get(snap))
+    name_a = instance.root if stored.to_base else scene_map.name_of(stored.a, instance)
+    side_a = _read_side(scene_map, name_a, stored.snap_a, instance)
+    side_b = _read_side(scene_map, scene_map.name_of(stored.b, instance), stored.snap_b, instance)
+    if side_a is None or side_b is None:
+        if not is_copy:
+            _warn_of_lost_side(scene_map, obj, "A" if side_a is None else "B")
+        return None
 
-    def _joint(self, name: str, obj: Any, a: Side, b: Side, visit: Visit) -> Joint:
-        stored = obj.linkwright.joint
-        motions = JOINT_KINDS[stored.kind]
-        scale, mirror = visit.scale, pose.determinant(visit.matrix) < 0
+    wanted_name = obj.linkwright.joint_name or obj.name
+    if is_copy:
+        wanted_name += f":{copy_number}"
+    name = scene_map.take_name(wanted_name)
+    joint = _read_joint(scene_map, name, obj, instance, side_a, side_b)
+    scene_map.joints[name] = Occurrence(obj, instance, pose.IDENTITY)
+    first_name = scene_map.first_names.setdefault(obj, name)
+    if first_name != name:
+        joint = _following_original(scene_map, joint, first_name)
+    return joint
 
-        def si(value: float, k: int) -> float:
-            return round(typed(value) * scale, 12) if motions[k].slides else angle(value)
 
-        def limits(k: int) -> tuple[float, float] | None:
-            if not stored.use_limits[k]:
-                return None
-            lower, upper = sorted((si(stored.lower[k], k), si(stored.upper[k], k)))
-            return lower, upper
+def _reaches_outside(stored: Any, instance: CollectionInstance) -> bool:
+    return any(side is not None and side not in instance.names for side in (stored.a, stored.b))
 
-        axis = typed_all(stored.axis) if stored.kind in AXIS_KINDS and stored.axis[:] != (0, 0, 1) else None
-        if axis is not None and not any(axis):
-            raise InputError(f"The axis of '{obj.name}' is zero. Set it to 0, 0, 1.")
-        group, roll = "" if visit.level else self.scene.survey.groups.get(obj, ""), angle(stored.roll)
-        joint = partial(Joint, name, stored.kind, a, b, group=group, flip=stored.flip, roll=-roll if mirror else roll)
-        if not motions:
-            return joint()
-        properties = read_record(stored, JointProperties, lambda value: si(value, -1))
-        if mirror:
-            properties = replace(properties, mirrored=not properties.mirrored)
-        return joint(
-            values=tuple(si(stored.values[k], k) for k in range(len(motions))),
-            limits=tuple(limits(k) for k in range(len(motions))),
-            axis=axis,
-            motor=self.scene.name_of(stored.motor, visit),
-            properties=properties,
+
+def _warn_of_lost_side(scene_map: SceneMap, obj: Any, side: str) -> None:
+    message = (
+        f"Side {side} of '{obj.name}' no longer resolves: its component, its "
+        "snap point or the face it was on is gone. The joint is left out; make it again."
+    )
+    scene_map.warn("joint.snap_resolves", obj.name, message)
+
+
+def _read_side(scene_map: SceneMap, name: str | None, snap: Any, instance: CollectionInstance) -> Side | None:
+    """None unless the snap point is still there, and on the placement of that name."""
+    host = scene_map.host_of(snap, instance)
+    if host is None or host.name != name:
+        return None
+    matrix = scene_map.parts.connector_matrix(snap)
+    if matrix is None:
+        return None
+    frame = pose.invert(scene_map.shown(host.name)) @ pose.pointing_frame(host.instance.matrix @ matrix)
+    return Side(host.name, frame, scene_map.parts.connector_names.get(snap))
+
+
+def _read_joint(
+    scene_map: SceneMap, name: str, obj: Any, instance: CollectionInstance, side_a: Side, side_b: Side
+) -> Joint:
+    stored = obj.linkwright.joint
+    motions = JOINT_KINDS[stored.kind]
+    axis = _read_axis(obj)
+    group = scene_map.group_of(obj, instance)
+    is_in_mirror = pose.determinant(instance.matrix) < 0
+    roll = read_angle(stored.roll)
+    if is_in_mirror:
+        roll = -roll
+    if not motions:
+        return Joint(name, stored.kind, side_a, side_b, group=group, flip=stored.flip, roll=roll)
+
+    values = []
+    limits = []
+    for index, motion in enumerate(motions):
+        values.append(_to_si(motion, instance.scale, stored.values[index]))
+        limits.append(_read_limits(stored, index, motion, instance.scale))
+    # A joint's last value is the one that follows a leader.
+    properties = read_record(stored, JointProperties, partial(_to_si, motions[-1], instance.scale))
+    if is_in_mirror:
+        properties = replace(properties, mirrored=not properties.mirrored)
+    return Joint(
+        name,
+        stored.kind,
+        side_a,
+        side_b,
+        tuple(values),
+        tuple(limits),
+        group=group,
+        flip=stored.flip,
+        roll=roll,
+        axis=axis,
+        motor=scene_map.name_of(stored.motor, instance),
+        properties=properties,
+    )
+
+
+def _to_si(motion: Motion, scale: float, value: float) -> float:
+    if motion.slides:
+        return round(read_float(value) * scale, 12)
+    return read_angle(value)
+
+
+def _read_limits(stored: Any, index: int, motion: Motion, scale: float) -> Limits | None:
+    if not stored.use_limits[index]:
+        return None
+    lower = _to_si(motion, scale, stored.lower[index])
+    upper = _to_si(motion, scale, stored.upper[index])
+    if lower > upper:
+        return upper, lower
+    return lower, upper
+
+
+def _read_axis(obj: Any) -> tuple[float, ...] | None:
+    """None for the usual axis, which is z."""
+    stored = obj.linkwright.joint
+    if stored.kind not in AXIS_KINDS or stored.axis[:] == (0, 0, 1):
+        return None
+    axis = read_floats(stored.axis)
+    if not any(axis):
+        raise InputError(f"The axis of '{obj.name}' is zero. Set it to 0, 0, 1.")
+    return axis
+
+
+def _following_original(scene_map: SceneMap, copy: Joint, original: str) -> Joint:
+    """A joint in a later instance follows that in the first. A slide goes as much further as its instance is larger."""
+    ratio = 1.0
+    if any(motion.slides for motion in copy.motions):
+        ratio = round(scene_map.joints[copy.name].instance.scale / scene_map.joints[original].instance.scale, 9)
+    if ratio != 1 and not all(motion.slides for motion in copy.motions):
+        raise InputError(
+            f"'{original}' both slides and turns, so its copies must be of one size. Make the instance real."
         )
+    return replace(copy, follows=original, properties=replace(copy.properties, ratio=ratio, offset=0.0))
 
 
-def _without_unused_coupling(joint: Joint) -> Joint:
-    """A ratio or an offset stays stored after the leader is cleared, and then means nothing."""
-    if joint.follows:
+def _with_leader(scene_map: SceneMap, joint: Joint) -> Joint:
+    if joint.follows:  # it is a copy
         return joint
-    resets = {}
-    for name, field in JOINT_PROPERTIES.items():
-        if field.needs_leader and getattr(joint.properties, name) != field.default:
-            resets[name] = field.default
-    if not resets:
-        return joint
-    return replace(joint, properties=replace(joint.properties, **resets))
+    leader = scene_map.joints[joint.name].obj.linkwright.joint.follows
+    if leader is not None:
+        leader_name = scene_map.first_names.get(leader)
+        if leader_name in scene_map.joints:
+            return replace(joint, follows=leader_name)
+        message = f"The joint that '{joint.name}' followed is gone, so it moves freely. Choose another leader."
+        scene_map.warn("joint.snap_resolves", joint.name, message)
+
+    # A ratio and an offset stay stored after the leader is cleared, and then mean nothing.
+    for name, default in _COUPLING_DEFAULTS.items():
+        if getattr(joint.properties, name) != default:
+            return replace(joint, properties=replace(joint.properties, **_COUPLING_DEFAULTS))
+    return joint

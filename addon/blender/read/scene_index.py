@@ -1,131 +1,194 @@
-"""Which objects of a scene take part, and which component each belongs to."""
+"""Which objects of a scene take part in the robot, and which component each belongs to."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from ...model.findings import Omission
-from .geometry import GEOMETRY_TYPES
+from .evaluation import GEOMETRY_TYPES
 
 
 @dataclass
 class Scope:
-    """The objects of the scene, or of an instanced collection. The owner None is the scope's own root."""
+    """The objects of the scene, or of an instanced collection. The owner None stands for the scope's own root."""
 
     components: list[Any] = field(default_factory=list)
     joints: list[Any] = field(default_factory=list)
     owner: dict[Any, Any] = field(default_factory=dict)  # the nearest component above each object
-    bodies: dict[Any, list[Any]] = field(default_factory=lambda: defaultdict(list))
-    connectors: dict[Any, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    bodies: dict[Any, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by owner
+    connectors: dict[Any, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by owner
 
 
 def instanced_collection(obj: Any) -> Any:
     return obj.instance_collection if obj.instance_type == "COLLECTION" else None
 
 
-class Survey:
+class SceneIndex:
     def __init__(self, scene: Any, view_layer: Any) -> None:
-        self.left_out: dict[Any, str] = {}
-        self.groups: dict[Any, str] = {}
-        members = {None: self._scene_members(view_layer.layer_collection)}
-        waiting = list(members[None])
-        for obj in waiting:
-            if (collection := instanced_collection(obj)) and collection not in members:
-                members[collection] = self._collection_members(collection)
-                waiting += members[collection]
-        self.objects = set(waiting)
-        for obj in scene.objects:
-            if obj not in self.objects and obj not in self.left_out and _matters(obj):
-                self.left_out[obj] = "Its collection is excluded."
-        joints = [obj.linkwright.joint for obj in self.objects if obj.linkwright.role == "JOINT"]
-        self._jointed = {side for joint in joints for side in (joint.a, joint.b)}
-        for cutter in {cutter for obj in self.objects for cutter in _cutters(obj)} & self.objects:
-            if not self._is_component(cutter):
-                self.left_out[cutter] = "It is the cutter of a Boolean modifier."
+        self.left_out: dict[Any, str] = {}  # each object that is no part of the robot, with the reason
+        self.groups: dict[Any, str] = {}  # the path of each object's collection
+
+        members = self._members_by_collection(view_layer)
+        self.objects: set[Any] = set().union(*members.values())
+        self._jointed = _jointed_objects(self.objects)
+        self._leave_out_excluded(scene)
+        self._leave_out_cutters()
+
+        # By instanced collection. The key None is the scene's own.
         self.scopes = {collection: self._scope(objects) for collection, objects in members.items()}
 
     @property
-    def omissions(self) -> list[Omission]:
-        return sorted(
-            (Omission(obj.name, "the object", why) for obj, why in self.left_out.items()), key=lambda o: o.subject
-        )
+    def scene_scope(self) -> Scope:
+        return self.scopes[None]
 
-    def _scene_members(self, top: Any) -> list[Any]:
-        rendered: dict[Any, bool] = {}
-        layers = [(top, "", True)]
-        for layer, path, renders in layers:
-            for obj in () if layer.exclude else layer.collection.objects:
-                rendered[obj] = rendered.get(obj, False) or renders
-                self.groups.setdefault(obj, path)
-            layers += [
-                (c, f"{path}/{c.name}".lstrip("/"), renders and not c.collection.hide_render) for c in layer.children
-            ]
-        return self._rendered(rendered)
+    @property
+    def omissions(self) -> list[Omission]:
+        omissions = [Omission(obj.name, "the object", reason) for obj, reason in self.left_out.items()]
+        return sorted(omissions, key=attrgetter("subject"))
+
+    def _members_by_collection(self, view_layer: Any) -> dict[Any, list[Any]]:
+        """The objects of the scene, under None, and those of each collection that is instanced at any depth."""
+        members = {None: self._scene_members(view_layer.layer_collection)}
+        queue = list(members[None])
+        for obj in queue:
+            collection = instanced_collection(obj)
+            if collection and collection not in members:
+                members[collection] = self._collection_members(collection)
+                queue += members[collection]
+        return members
+
+    def _scene_members(self, top_layer: Any) -> list[Any]:
+        in_rendered_collection: dict[Any, bool] = {}
+        queue = [_Branch(top_layer, is_rendered=True)]
+        for branch in queue:
+            layer = branch.collection
+            if not layer.exclude:
+                for obj in layer.collection.objects:
+                    in_rendered_collection[obj] = branch.is_rendered or in_rendered_collection.get(obj, False)
+                    self.groups.setdefault(obj, branch.path)
+            for child in layer.children:
+                is_rendered = branch.is_rendered and not child.collection.hide_render
+                queue.append(_Branch(child, is_rendered, f"{branch.path}/{child.name}".lstrip("/")))
+        return self._keep_rendered(in_rendered_collection)
 
     def _collection_members(self, top: Any) -> list[Any]:
-        rendered: dict[Any, bool] = {}
-        collections = [(top, True)]
-        for collection, renders in collections:
-            for obj in collection.objects:
-                rendered[obj] = rendered.get(obj, False) or renders
-            collections += [(child, renders and not child.hide_render) for child in collection.children]
-        return self._rendered(rendered)
+        in_rendered_collection: dict[Any, bool] = {}
+        queue = [_Branch(top, is_rendered=True)]
+        for branch in queue:
+            for obj in branch.collection.objects:
+                in_rendered_collection[obj] = branch.is_rendered or in_rendered_collection.get(obj, False)
+            for child in branch.collection.children:
+                queue.append(_Branch(child, branch.is_rendered and not child.hide_render))
+        return self._keep_rendered(in_rendered_collection)
 
-    def _rendered(self, collection_renders: dict[Any, bool]) -> list[Any]:
+    def _keep_rendered(self, in_rendered_collection: dict[Any, bool]) -> list[Any]:
+        """The objects that take part, in the order in which they were added."""
+        parents_of_bodies = set()
+        for obj in in_rendered_collection:
+            if obj.type in GEOMETRY_TYPES and not obj.linkwright.ref and not obj.hide_render:
+                parents_of_bodies.add(obj.parent)
+
         kept = []
-        parents = {
-            obj.parent
-            for obj in collection_renders
-            if obj.type in GEOMETRY_TYPES and not obj.linkwright.ref and not obj.hide_render
-        }
-        for obj, renders in collection_renders.items():
-            drawn = obj.type in GEOMETRY_TYPES or instanced_collection(obj)
-            if drawn and (obj.hide_render or not renders) and obj.linkwright.body_role != "collision":
+        for obj, is_collection_rendered in in_rendered_collection.items():
+            is_disabled = obj.hide_render or not is_collection_rendered
+            if is_disabled and _shows_geometry(obj) and obj.linkwright.body_role != "collision":
                 self.left_out[obj] = "It is disabled in renders."
-            # It stays for its children's sake, without its own geometry: they would move to another link.
-            if obj not in self.left_out or (obj in parents and not instanced_collection(obj)):
+            if obj not in self.left_out:
                 kept.append(obj)
-        return sorted(kept, key=lambda obj: (obj.linkwright.order, obj.name_full))
+            elif obj in parents_of_bodies and not instanced_collection(obj):
+                # It stays without its own geometry, or its children would move to another link.
+                kept.append(obj)
+        return sorted(kept, key=attrgetter("linkwright.order", "name_full"))
+
+    def _leave_out_excluded(self, scene: Any) -> None:
+        for obj in scene.objects:
+            if obj in self.objects or obj in self.left_out:
+                continue
+            if _shows_geometry(obj) or obj.linkwright.role != "BODY":
+                self.left_out[obj] = "Its collection is excluded."
+
+    def _leave_out_cutters(self) -> None:
+        for obj in self.objects:
+            for cutter in _boolean_cutters(obj):
+                if cutter in self.objects and not self._is_component(cutter):
+                    self.left_out[cutter] = "It is the cutter of a Boolean modifier."
 
     def _is_component(self, obj: Any) -> bool:
         role = obj.linkwright.role
-        return role in ("COMPONENT", "FRAME") or (
-            role == "BODY" and bool(obj.linkwright.grounded or obj in self._jointed or instanced_collection(obj))
-        )
+        if role == "BODY":
+            return bool(obj.linkwright.grounded or obj in self._jointed or instanced_collection(obj))
+        return role in ("COMPONENT", "FRAME")
 
     def _scope(self, objects: list[Any]) -> Scope:
-        scope = Scope([obj for obj in objects if self._is_component(obj)])
-        at_or_above: dict[Any, Any] = {None: None, **{obj: obj for obj in scope.components}}
+        scope = Scope(components=[obj for obj in objects if self._is_component(obj)])
+        components = set(scope.components)
+        nearest_component: dict[Any, Any] = {obj: obj for obj in components}
+        nearest_component[None] = None
         for obj in objects:
-            line, above = [], obj.parent
-            while above not in at_or_above:
-                line.append(above)
-                above = above.parent
-            at_or_above |= dict.fromkeys(line, at_or_above[above])
-            scope.owner[obj] = owner = at_or_above[above]
+            owner = _component_at_or_above(obj.parent, nearest_component)
+            scope.owner[obj] = owner
             role = obj.linkwright.role
-            # The child of a vertex or face instancer is drawn only as its instances.
-            stamped = obj.parent is not None and obj.parent.instance_type in ("VERTS", "FACES")
             if role == "JOINT":
                 scope.joints.append(obj)
             elif role == "CONNECTOR":
                 scope.connectors[owner].append(obj)
-            elif obj.type in GEOMETRY_TYPES and obj not in self.left_out and role != "FRAME" and not stamped:
-                if at_or_above.get(obj) == obj:
-                    scope.bodies[obj].insert(0, obj)
-                else:
-                    scope.bodies[owner].append(obj)
+            elif role == "FRAME" or not self._has_own_geometry(obj):
+                continue
+            elif obj in components:
+                scope.bodies[obj].insert(0, obj)
+            else:
+                scope.bodies[owner].append(obj)
         return scope
 
+    def _has_own_geometry(self, obj: Any) -> bool:
+        if obj.type not in GEOMETRY_TYPES or obj in self.left_out:
+            return False
+        # The child of a vertex or face instancer is drawn only as its instances.
+        return obj.parent is None or obj.parent.instance_type not in ("VERTS", "FACES")
 
-def _matters(obj: Any) -> bool:
-    return bool(obj.type in GEOMETRY_TYPES or instanced_collection(obj) or obj.linkwright.role != "BODY")
+
+@dataclass
+class _Branch:
+    """A collection in a walk of the tree of collections."""
+
+    collection: Any
+    is_rendered: bool  # neither it nor one above it is disabled in renders
+    path: str = ""
 
 
-def _cutters(obj: Any) -> Iterable[Any]:
+def _component_at_or_above(obj: Any, known: dict[Any, Any]) -> Any:
+    """`known` holds the answers so far, and gains those for the ancestors that this passes."""
+    passed = []
+    while obj not in known:
+        passed.append(obj)
+        obj = obj.parent
+    for descendant in passed:
+        known[descendant] = known[obj]
+    return known[obj]
+
+
+def _shows_geometry(obj: Any) -> bool:
+    return obj.type in GEOMETRY_TYPES or bool(instanced_collection(obj))
+
+
+def _jointed_objects(objects: set[Any]) -> set[Any]:
+    jointed = set()
+    for obj in objects:
+        if obj.linkwright.role == "JOINT":
+            joint = obj.linkwright.joint
+            jointed.add(joint.a)
+            jointed.add(joint.b)
+    return jointed
+
+
+def _boolean_cutters(obj: Any) -> list[Any]:
+    cutters = []
     for modifier in obj.modifiers:
-        if modifier.type == "BOOLEAN" and modifier.operand_type == "OBJECT":
-            yield modifier.object
-        elif modifier.type == "BOOLEAN" and modifier.collection:
-            yield from (other for other in modifier.collection.all_objects if other != obj)
+        if modifier.type != "BOOLEAN":
+            continue
+        if modifier.operand_type == "OBJECT":
+            cutters.append(modifier.object)
+        elif modifier.collection:
+            cutters += [other for other in modifier.collection.all_objects if other != obj]
+    return cutters

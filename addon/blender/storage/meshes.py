@@ -1,145 +1,167 @@
-"""Blender's meshes as bodies, and bodies as a Blender mesh.
+"""Read a Blender mesh as bodies, and make one from bodies. All of it is done in bulk, for meshes of any size."""
 
-A part's bodies share one mesh, so that a click selects the part. A face attribute tells them apart,
-and a custom property of the mesh describes each. The mesh is the truth: once a body is edited, it is
-no longer read as the primitive it was.
-"""
-
-import json
 import math
 from collections.abc import Sequence
-from dataclasses import astuple, replace
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ...geometry import pose
 from ...geometry.bulk import RUN
-from ...geometry.mesh import FURTHEST, Material, Mesh, extent, join
+from ...geometry.mesh import FURTHEST, Material, Mesh, join
 from ...geometry.pose import Array
-from ...geometry.primitives import PRIMITIVES, kind_of
 from ...geometry.solids import analyse_with_shells
 from ...geometry.topology import shells_by_edges
 from ...model.errors import InputError
 from ...model.part import Body
+from .body_table import BODY_NUMBER, BODY_TABLE, body_from_entry, decode_table, encode_table
 from .materials import make_material
 
-BODY_NUMBER = "linkwright_body"  # on faces, from 1; faces that a user adds get 0
-BODY_TABLE = "linkwright_bodies"
+_SHARP_EDGE_ANGLE = math.radians(35)
 
 
-def column(collection: Any, name: str, dtype: type, width: int = 1) -> Array:
+def read_array(collection: Any, name: str, dtype: type, width: int = 1) -> Array:
+    """One property of every element of a collection, such as the `co` of a mesh's vertices."""
     values: Array = np.empty(len(collection) * width, dtype=dtype)
     collection.foreach_get(name, values)
-    return values.reshape(-1, width) if width > 1 else values
+    if width > 1:
+        return values.reshape(-1, width)
+    return values
+
+
+def _read_indices(collection: Any, name: str, width: int = 1) -> Array:
+    """Blender copies these in one go only as unsigned numbers, which is fifty times as quick."""
+    return read_array(collection, name, np.uint32, width).view(np.int32)
+
+
+def _read_integers(attribute: Any) -> Array:
+    return read_array(attribute.data, "value", np.int32)
+
+
+class _Triangulation:
+    """Turns what a Blender mesh holds per face, or per corner of a face, into values per triangle."""
+
+    def __init__(self, data: Any) -> None:
+        self._data = data
+        self.corner_vertices = _read_integers(data.attributes[".corner_vert"])
+        # For each triangle. Both stay None if the faces are triangles already.
+        self._corners: Array | None = None
+        self._faces: Array | None = None
+        if len(self.corner_vertices) != 3 * len(data.polygons):
+            data.calc_loop_triangles()
+            self._corners = _read_indices(data.loop_triangles, "loops", 3)
+            self._faces = read_array(data.loop_triangle_polygons, "value", np.int32)
+
+    def from_corners(self, values: Array) -> Array:
+        if self._corners is None:
+            return values.reshape(-1, 3, *values.shape[1:])
+        return values.take(self._corners, axis=0)
+
+    def from_faces(self, values: Array) -> Array:
+        if self._faces is None:
+            return values
+        return values.take(self._faces)
+
+    def indices(self, attribute_name: str, count: int) -> Array | None:
+        """A face attribute that picks one of `count` things; None if there is nothing to pick."""
+        if count <= 1:
+            return None
+        attribute = self._data.attributes.get(attribute_name)
+        if attribute is None:
+            return None
+        return self.from_faces(_read_integers(attribute)).clip(0, count - 1)
 
 
 def read_bodies(data: Any, name: str, materials: tuple[Material, ...], table: str | None) -> list[Body]:
     """The bodies of an evaluated mesh, in its own coordinates; none if it has no faces."""
     if not len(data.polygons):
         return []
-    attributes, face_count = data.attributes, len(data.polygons)
-    vertices = column(attributes["position"].data, "vector", np.float32, 3)
+    vertices = read_array(data.attributes["position"].data, "vector", np.float32, 3)
     if not np.abs(vertices).max() < FURTHEST:
         raise InputError(f"A vertex of '{name}' is not a finite number. Delete it, or undo what made it.")
-    corner_vertices = column(attributes[".corner_vert"].data, "value", np.int32)
-    corners = faces = None
-    if len(corner_vertices) != 3 * face_count:
-        data.calc_loop_triangles()
-        corners = _indices(data.loop_triangles, "loops", 3)
-        faces = column(data.loop_triangle_polygons, "value", np.int32)
+    triangulation = _Triangulation(data)
+    mesh = Mesh(
+        vertices.astype(float),
+        triangulation.from_corners(triangulation.corner_vertices),
+        triangulation.indices("material_index", len(materials)),
+        _read_uvs(data, triangulation, materials),
+    )
 
-    def by_corner(values: Array) -> Array:
-        return values.reshape(-1, 3, *values.shape[1:]) if corners is None else values.take(corners, axis=0)
+    entries = decode_table(table) if table else []
+    numbers = triangulation.indices(BODY_NUMBER, len(entries))
+    if numbers is None:
+        return [Body(name, _as_one_body(mesh, data, triangulation), materials=materials)]
+    if (numbers == numbers[0]).all():
+        return [body_from_entry(entries[numbers[0]], _as_one_body(mesh, data, triangulation), name, materials)]
 
-    def by_face(values: Array) -> Array:
-        return values if faces is None else values.take(faces)
+    used_numbers = np.unique(numbers).tolist()
+    if used_numbers[0] == 0:  # the faces that a user has added come last
+        used_numbers.append(used_numbers.pop(0))
+    bodies = []
+    for number in used_numbers:
+        bodies.append(body_from_entry(entries[number], mesh.subset(numbers == number), name, materials))
+    return bodies
 
-    def per_triangle(attribute: str, count: int) -> Array | None:
-        found = attributes.get(attribute) if count > 1 else None
-        return None if found is None else by_face(column(found.data, "value", np.int32)).clip(0, count - 1)
 
-    uvs = None
-    if any(material.texture for material in materials) and data.uv_layers:
-        layer = next((layer for layer in data.uv_layers if layer.active_render), data.uv_layers[0])
-        uvs = by_corner(column(layer.uv, "vector", np.float32, 2).astype(float))
-    mesh = Mesh(vertices.astype(float), by_corner(corner_vertices), per_triangle("material_index", len(materials)), uvs)
-    entries: list[dict[str, Any]] = [{}, *json.loads(table or "[]")]
-    numbers = per_triangle(BODY_NUMBER, len(entries)) if table else None
-    if numbers is not None and (numbers != numbers[0]).any():
-        used = sorted(np.unique(numbers).tolist(), key=lambda number: number or math.inf)
-        return [_body(mesh.subset(numbers == number), entries[number], name, materials) for number in used]
+def _read_uvs(data: Any, triangulation: _Triangulation, materials: tuple[Material, ...]) -> Array | None:
+    if not any(material.texture for material in materials) or not data.uv_layers:
+        return None
+    rendered_layers = [layer for layer in data.uv_layers if layer.active_render]
+    layer = (rendered_layers or data.uv_layers)[0]
+    return triangulation.from_corners(read_array(layer.uv, "vector", np.float32, 2).astype(float))
+
+
+def _as_one_body(mesh: Mesh, data: Any, triangulation: _Triangulation) -> Mesh:
+    """The mesh without its loose vertices."""
     mesh = mesh.subset(slice(None))
     if len(mesh.triangles) > RUN:
-        edges = column(attributes[".corner_edge"].data, "value", np.int32)
-        if (shells := shells_by_edges(corner_vertices, edges, _indices(data.polygons, "loop_start"))) is not None:
-            analyse_with_shells(mesh, by_face(shells))
-    return [
-        Body(name, mesh, materials=materials) if numbers is None else _body(mesh, entries[numbers[0]], name, materials)
-    ]
-
-
-def _indices(collection: Any, name: str, width: int = 1) -> Array:
-    """Blender copies these in one go only as unsigned numbers, which is fifty times as quick."""
-    return column(collection, name, np.uint32, width).view(np.int32)
-
-
-def _body(mesh: Mesh, entry: dict[str, Any], name: str, materials: tuple[Material, ...]) -> Body:
-    body = Body(
-        entry.get("name", name),
-        mesh,
-        pose.IDENTITY,
-        materials,
-        entry.get("role", "both"),
-        entry.get("mass"),
-        entry.get("added", False),
-        entry.get("moves_with"),
-    )
-    if "primitive" in entry and len(slots := np.unique(mesh.triangle_slots)) == 1 and not materials[slots[0]].texture:
-        shape = PRIMITIVES[entry["primitive"]](*entry["sizes"])
-        exact = replace(body, shape=shape, transform=np.array(entry["pose"]), materials=(materials[slots[0]],))
-        same_counts = (len(exact.points), len(exact.mesh.triangles)) == (len(mesh.vertices), len(mesh.triangles))
-        if same_counts and np.abs(exact.points - mesh.vertices).max() <= 1e-6 * (
-            extent(mesh.vertices) + np.abs(mesh.vertices).max()
-        ):
-            return exact
-    return body
+        # Blender already knows the edges, which makes it much quicker to find the shells of a big mesh.
+        corner_edges = _read_integers(data.attributes[".corner_edge"])
+        face_starts = _read_indices(data.polygons, "loop_start")
+        shells = shells_by_edges(triangulation.corner_vertices, corner_edges, face_starts)
+        if shells is not None:
+            analyse_with_shells(mesh, triangulation.from_faces(shells))
+    return mesh
 
 
 def make_mesh(name: str, bodies: Sequence[Body]) -> Any:
     """One Blender mesh of bodies that are already in Blender units."""
     pieces = []
+    triangle_counts = []
     for body in bodies:
-        mesh = body.mesh.transformed(body.transform)
-        a, b, c = mesh.triangles.T
-        pieces.append((mesh.subset((a != b) & (b != c) & (c != a)), body.materials))  # Blender cannot hold the others
+        piece = _without_degenerate_triangles(body.mesh.transformed(body.transform))
+        pieces.append((piece, body.materials))
+        triangle_counts.append(len(piece.triangles))
     mesh, materials = join(pieces)
-    data, count = bpy.data.meshes.new(name), len(mesh.triangles)
-    data.vertices.add(len(mesh.vertices))
-    data.vertices.foreach_set("co", mesh.vertices.astype(np.float32).ravel())
-    data.loops.add(3 * count)
-    data.loops.foreach_set("vertex_index", mesh.triangles.astype(np.int32).ravel())
-    data.polygons.add(count)
-    data.polygons.foreach_set("loop_start", np.arange(0, 3 * count, 3, dtype=np.int32))
-    data.polygons.foreach_set("material_index", mesh.triangle_slots.astype(np.int32))
-    data.update(calc_edges=True)
+
+    data = _new_triangle_mesh(name, mesh)
     for material in materials:
         data.materials.append(make_material(material))
     if mesh.uvs is not None:
         data.uv_layers.new().uv.foreach_set("vector", mesh.uvs.astype(np.float32).ravel())
-    numbers = np.repeat(np.arange(1, len(bodies) + 1, dtype=np.int32), [len(piece.triangles) for piece, _ in pieces])
+    numbers = np.repeat(np.arange(1, len(bodies) + 1, dtype=np.int32), triangle_counts)
     data.attributes.new(BODY_NUMBER, "INT", "FACE").data.foreach_set("value", numbers)
-    data[BODY_TABLE] = json.dumps([_entry(body) for body in bodies])
+    data[BODY_TABLE] = encode_table(bodies)
     data.shade_smooth()
-    data.set_sharp_from_angle(angle=math.radians(35))
+    data.set_sharp_from_angle(angle=_SHARP_EDGE_ANGLE)
     return data
 
 
-def _entry(body: Body) -> dict[str, Any]:
-    entry: dict[str, Any] = {"name": body.name, "role": body.role, "mass": body.mass, "added": body.added}
-    if body.moves_with:
-        entry["moves_with"] = body.moves_with
-    if not isinstance(body.shape, Mesh):
-        entry |= {"primitive": kind_of(body.shape), "sizes": astuple(body.shape), "pose": body.transform.tolist()}
-    return entry
+def _without_degenerate_triangles(mesh: Mesh) -> Mesh:
+    """Blender cannot hold a face that uses a vertex twice."""
+    first, second, third = mesh.triangles.T
+    return mesh.subset((first != second) & (second != third) & (third != first))
+
+
+def _new_triangle_mesh(name: str, mesh: Mesh) -> Any:
+    corner_count = 3 * len(mesh.triangles)
+    data = bpy.data.meshes.new(name)
+    data.vertices.add(len(mesh.vertices))
+    data.vertices.foreach_set("co", mesh.vertices.astype(np.float32).ravel())
+    data.loops.add(corner_count)
+    data.loops.foreach_set("vertex_index", mesh.triangles.astype(np.int32).ravel())
+    data.polygons.add(len(mesh.triangles))
+    data.polygons.foreach_set("loop_start", np.arange(0, corner_count, 3, dtype=np.int32))
+    data.polygons.foreach_set("material_index", mesh.triangle_slots.astype(np.int32))
+    data.update(calc_edges=True)
+    return data

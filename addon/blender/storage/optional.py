@@ -7,7 +7,7 @@ from typing import Any
 
 from bpy.props import FloatProperty
 
-from .numbers import typed
+from .numbers import read_float
 
 UNSTATED_HINT = "0 states none"
 
@@ -21,7 +21,7 @@ def read_optional(group: Any, name: str) -> float | None:
     value = getattr(group, name)
     if isinstance(value, int):
         return value or None
-    return typed(value) or None
+    return read_float(value) or None
 
 
 def write_optional(group: Any, name: str, value: float | None) -> None:

@@ -9,7 +9,7 @@ from ...model.declaring import declarations
 from ...model.fields import Flag
 from ...model.stated import Property
 from .hooks import pose_again
-from .numbers import typed
+from .numbers import read_float
 from .optional import optional_number, read_optional, write_optional
 
 Record = TypeVar("Record")
@@ -43,7 +43,9 @@ def _blender_property(field: Property) -> Any:
     return FloatProperty(name=field.label, description=field.description, default=field.default, **keywords)
 
 
-def read_record(group: Any, record_type: type[Record], joint_value_to_si: Callable[[float], float] = typed) -> Record:
+def read_record(
+    group: Any, record_type: type[Record], joint_value_to_si: Callable[[float], float] = read_float
+) -> Record:
     values = {}
     for name, field in _fields(record_type).items():
         if isinstance(field.type, Flag):
@@ -53,7 +55,7 @@ def read_record(group: Any, record_type: type[Record], joint_value_to_si: Callab
         elif field.is_joint_value:
             values[name] = joint_value_to_si(getattr(group, name))
         else:
-            values[name] = typed(getattr(group, name))
+            values[name] = read_float(getattr(group, name))
     return record_type(**values)
 
 

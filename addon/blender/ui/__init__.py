@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ..edit.hooks import install_hooks
-from ..storage import properties
+from ..storage import registration
 from . import (
     adding,
     browser,
@@ -68,7 +68,7 @@ def _run_command(argv: list[str]) -> int:
 
 
 def register() -> None:
-    properties.register()
+    registration.register()
     install_hooks()
     for each in _CLASSES:
         bpy.utils.register_class(each)
@@ -77,7 +77,7 @@ def register() -> None:
     for menu, draw in menus.ENTRIES:
         menu.append(draw)
     _commands.append(bpy.utils.register_cli_command("linkwright", _run_command))
-    properties.undo_at_exit(unregister)
+    registration.unregister_at_exit(unregister)
 
 
 def unregister() -> None:
@@ -90,4 +90,4 @@ def unregister() -> None:
         service.stop()
     for each in reversed(_CLASSES):
         bpy.utils.unregister_class(each)
-    properties.unregister()
+    registration.unregister()

@@ -9,8 +9,8 @@ from ...model.errors import InputError, suggest
 from ...model.options import DEFAULT_OPTIONS
 from ...model.part_kinds import ROOT_KINDS
 from ...native.library import Library, starters
-from ..edit.gluing import Workbench
-from ..storage.numbers import angle, typed_all
+from ..edit.scene_editor import SceneEditor
+from ..storage.numbers import read_angle, read_floats
 from .base import ObjectAction, frame_selected, select_only
 from .importing import add_design
 from .preferences import library_folders
@@ -49,20 +49,20 @@ class LINKWRIGHT_OT_add_part(ObjectAction):
 
     def run(self, context: Any) -> None:
         part = Library([*([Path(self.library)] if self.library else []), *library_folders()]).part(self.ref)
-        bench, roll = Workbench(context.scene, context.collection), angle(self.roll)
+        editor, roll = SceneEditor(context.scene, context.collection), read_angle(self.roll)
         if part.kind in ROOT_KINDS:
-            obj = bench.add_chassis(part, context.scene.cursor.location)
+            obj = editor.add_chassis(part, context.scene.cursor.location)
             obj.name = self.name or obj.name
         elif any(self.glue):
-            obj = bench.glue_at(part, typed_all(self.glue[:3]), typed_all(self.glue[3:]), roll, self.name)
+            obj = editor.glue_at(part, read_floats(self.glue[:3]), read_floats(self.glue[3:]), roll, self.name)
         elif self.on:
-            openings = {str(opening.socket): opening for opening in bench.openings()}
-            if self.on not in openings:
-                raise InputError(f"'{self.on}' is no free connector.{suggest(self.on, openings)}")
-            obj = bench.glue_on(part, openings[self.on], roll, self.name)
+            free_connectors = {str(connector.socket): connector for connector in editor.free_connectors()}
+            if self.on not in free_connectors:
+                raise InputError(f"'{self.on}' is no free connector.{suggest(self.on, free_connectors)}")
+            obj = editor.glue_on(part, free_connectors[self.on], roll, self.name)
         else:
-            obj = bench.glue_on(part, bench.likeliest(part, context.active_object), roll, self.name)
-        bench.finish()
+            obj = editor.glue_on(part, editor.likeliest_connector(part, context.active_object), roll, self.name)
+        editor.finish()
         select_only(context, [obj])
         if part.kind in ROOT_KINDS:
             frame_selected(context)

@@ -11,7 +11,7 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.part import Part
 from ...model.part_kinds import KINDS
-from ..edit.gluing import Opening, Workbench
+from ..edit.scene_editor import FreeConnector, SceneEditor
 
 SNAP_PIXELS = 18
 SEAT_PIXELS = 120  # a part that must sit on a connector is drawn to one from further away
@@ -22,7 +22,7 @@ class Aim:
     position: Array  # in the robot's frame
     direction: Array
     host: Any
-    opening: Opening | None = None
+    connector: FreeConnector | None = None
 
     def frame(self, part: Part, roll: float) -> Array:
         return glued_pose(part, self.position, self.direction, roll)
@@ -31,14 +31,18 @@ class Aim:
 class Aimer:
     """Everything that does not depend on the mouse is worked out once, so that a move stays quick."""
 
-    def __init__(self, bench: Workbench, part: Part, moving: Any = None) -> None:
-        self.bench, self.snap_pixels = bench, SEAT_PIXELS if KINDS[part.kind].needs_connector else SNAP_PIXELS
+    def __init__(self, editor: SceneEditor, part: Part, moving: Any = None) -> None:
+        self.editor, self.snap_pixels = editor, SEAT_PIXELS if KINDS[part.kind].needs_connector else SNAP_PIXELS
         self.seated = KINDS[part.kind].needs_connector and part.kind != "Motor"  # a joint's servo goes anywhere
         self.carried = {moving, *moving.children_recursive} if moving else set()
-        self.openings = [each for each in bench.openings() if each.takes(part.kind) and each.host not in self.carried]
-        self.to_robot = bench.reader.visits[0].matrix
+        self.free_connectors = [
+            each for each in editor.free_connectors() if each.takes(part.kind) and each.host not in self.carried
+        ]
+        self.to_robot = editor.scene_map.top.matrix
         self.to_world = np.linalg.inv(self.to_robot)
-        self.points = pose.apply(self.to_world, np.array([each.frame[:3, 3] for each in self.openings]).reshape(-1, 3))
+        self.points = pose.apply(
+            self.to_world, np.array([each.frame[:3, 3] for each in self.free_connectors]).reshape(-1, 3)
+        )
 
     def aim(self, depsgraph: Any, projection: Array, size: tuple[int, int], mouse: tuple[float, float]) -> Aim | None:
         """`projection` is the view's perspective matrix, and `size` and `mouse` are in pixels."""
@@ -47,8 +51,8 @@ class Aimer:
             pixels = (clip[:, :2] / np.maximum(clip[:, 3:], 1e-9) + 1) / 2 * size
             distances = np.linalg.norm(pixels - mouse, axis=1)
             if distances.min() < self.snap_pixels:
-                opening = self.openings[distances.argmin()]
-                return Aim(opening.frame[:3, 3], opening.frame[:3, 2], opening.host, opening)
+                connector = self.free_connectors[distances.argmin()]
+                return Aim(connector.frame[:3, 3], connector.frame[:3, 2], connector.host, connector)
         if self.seated:
             return None
         ends = (
@@ -58,9 +62,9 @@ class Aimer:
         return self._on_surface(depsgraph, Vector(near), Vector(further - near).normalized())
 
     def _on_surface(self, depsgraph: Any, start: Vector, ray: Vector) -> Aim | None:
-        top = self.bench.reader.visits[0]
+        top = self.editor.scene_map.top
         for _ in range(16):  # through what is no part of the robot, or is being moved
-            hit, point, normal, _, obj, _ = self.bench.scene.ray_cast(depsgraph, start, ray)
+            hit, point, normal, _, obj, _ = self.editor.scene.ray_cast(depsgraph, start, ray)
             if not hit:
                 break
             host = obj.original if obj.original in top.names else top.scope.owner.get(obj.original)

@@ -30,7 +30,7 @@ def _kinds_by_category() -> dict[str, tuple[str, ...]]:
 CATEGORIES = _kinds_by_category()
 
 
-class _Shelf:
+class PartCache:
     folders: tuple[Path, ...] | None = None
     parts: dict[str, Part] = {}
     figures: dict[str, str] = {}
@@ -39,57 +39,57 @@ class _Shelf:
 
 
 def parts() -> dict[str, Part]:
-    if _Shelf.folders != library_folders():
+    if PartCache.folders != library_folders():
         forget()
-        _Shelf.folders = library_folders()
-        _Shelf.problems += [
-            f"The library {folder} is not a folder." for folder in _Shelf.folders if not folder.is_dir()
+        PartCache.folders = library_folders()
+        PartCache.problems += [
+            f"The library {folder} is not a folder." for folder in PartCache.folders if not folder.is_dir()
         ]
-        library = Library(folder for folder in _Shelf.folders if folder.is_dir())
+        library = Library(folder for folder in PartCache.folders if folder.is_dir())
         for ref in sorted(library.files):
             try:
-                _Shelf.parts[ref] = library.part(ref)
+                PartCache.parts[ref] = library.part(ref)
             except LinkwrightError as problem:
-                _Shelf.problems.append(str(problem))
-    return _Shelf.parts
+                PartCache.problems.append(str(problem))
+    return PartCache.parts
 
 
 def problems() -> list[str]:
-    return _Shelf.problems
+    return PartCache.problems
 
 
 def key_figures(part: Part) -> str:
-    if part.ref not in _Shelf.figures:
+    if part.ref not in PartCache.figures:
         words = [f"⌀{2000 * measure_tread(part).radius:.0f} mm"] if part.kind in WHEEL_KINDS else []
         words += part.spec.summary()
         if part.mass and len(words) < SUMMARY_LENGTH:
             words.append(f"{part.mass * 1000:.0f} g")
-        _Shelf.figures[part.ref] = ", ".join(words)
-    return _Shelf.figures[part.ref]
+        PartCache.figures[part.ref] = ", ".join(words)
+    return PartCache.figures[part.ref]
 
 
 def thumbnail(part: Part) -> int:
     """The icon of a part that `parts` returned."""
-    if part.ref not in _Shelf.previews:
-        preview = _Shelf.previews.new(part.ref)
+    if part.ref not in PartCache.previews:
+        preview = PartCache.previews.new(part.ref)
         if pieces := [(body.mesh.transformed(body.transform), body.materials) for body in part.bodies]:
             pixels = picture(*join(pieces), THUMBNAIL_PIXELS)
             preview.image_size, preview.icon_size = pixels.shape[:2], (32, 32)
             preview.image_pixels_float.foreach_set(pixels.astype(np.float32).ravel())
             small = pixels.reshape(32, THUMBNAIL_PIXELS // 32, 32, -1, 4).mean(axis=(1, 3))
             preview.icon_pixels_float.foreach_set(small.astype(np.float32).ravel())
-    return int(_Shelf.previews[part.ref].icon_id)
+    return int(PartCache.previews[part.ref].icon_id)
 
 
 def forget() -> None:
-    _Shelf.folders, _Shelf.parts, _Shelf.figures, _Shelf.problems = None, {}, {}, []
-    _Shelf.previews.clear()
+    PartCache.folders, PartCache.parts, PartCache.figures, PartCache.problems = None, {}, {}, []
+    PartCache.previews.clear()
 
 
 def start() -> None:
-    _Shelf.previews = bpy.utils.previews.new()
+    PartCache.previews = bpy.utils.previews.new()
 
 
 def stop() -> None:
     forget()
-    bpy.utils.previews.remove(_Shelf.previews)
+    bpy.utils.previews.remove(PartCache.previews)

@@ -12,8 +12,9 @@ from ...geometry import pose
 from ...model.errors import InputError, LinkwrightError
 from ...model.part_kinds import ROOT_KINDS
 from ...native.library import Library
-from ..edit.gluing import Workbench
-from ..edit.regluing import like_mounts, repeat_on, with_hand_for
+from ..edit.mecanum import with_hand_for
+from ..edit.regluing import like_mounts, repeat_on
+from ..edit.scene_editor import SceneEditor
 from . import catalogue, drawing
 from .aiming import Aim, Aimer
 from .base import ObjectAction, main_region, select_only
@@ -59,16 +60,16 @@ class LINKWRIGHT_OT_glue(ObjectAction):
             return self.execute(context)
         try:
             self._library, self._moving = Library(library_folders()), None if self.ref else context.active_object
-            self._bench = Workbench(context.scene, context.collection, with_bodies=not self.ref)
-            self._part = part = self._library.part(self.ref) if self.ref else self._bench.part_of(self._moving)
+            self._editor = SceneEditor(context.scene, context.collection, with_bodies=not self.ref)
+            self._part = part = self._library.part(self.ref) if self.ref else self._editor.part_of(self._moving)
             if part.kind in ROOT_KINDS:
                 if not self.ref:
                     raise InputError("A chassis is not glued on anything. Select another part.")
-                self._bench.require_no_chassis()
+                self._editor.require_no_chassis()
                 return set(bpy.ops.linkwright.add_part(ref=self.ref))
-            self._aimer = Aimer(self._bench, part, self._moving)
-            if not self._aimer.openings and (self._aimer.seated or not self._bench.reader.spots):
-                self._bench.likeliest(part, None)  # raises, with the remedy
+            self._aimer = Aimer(self._editor, part, self._moving)
+            if not self._aimer.free_connectors and (self._aimer.seated or not self._editor.scene_map.placements):
+                self._editor.likeliest_connector(part, None)  # raises, with the remedy
         except LinkwrightError as problem:
             self.report({"ERROR"}, str(problem))
             return {"CANCELLED"}
@@ -122,26 +123,24 @@ class LINKWRIGHT_OT_glue(ObjectAction):
         )
         where = "point at a lit connector" + ("" if self._aimer.seated else " or a surface")
         if aim:
-            where = (
-                f"on {aim.opening.socket if aim.opening else aim.host.name}, rolled {math.degrees(self._roll):z.0f}°"
-            )
+            place = aim.connector.socket if aim.connector else aim.host.name
+            where = f"on {place}, rolled {math.degrees(self._roll):z.0f}°"
         self._area.header_text_set(f"Glue {self._part.ref}: {where}")
         self._area.tag_redraw()
 
     def _glue(self, context: Any, aim: Aim, everywhere: bool) -> None:
-        bench, part = self._bench, self._part
-        if aim.opening is None:
-            made = [bench.glue_on_surface(part, aim.host, aim.frame(part, self._roll), self._moving)]
+        editor, part = self._editor, self._part
+        if aim.connector is None:
+            made = [editor.glue_on_surface(part, aim.host, aim.frame(part, self._roll), self._moving)]
         else:
             if self._moving is None:
-                socket = aim.opening.socket
-                part = with_hand_for(part, bench.layout.seats.get(socket.part, socket).connector, self._library)
-            made = [bench.glue_on(part, aim.opening, self._roll, obj=self._moving)]
-        bench.finish()
-        if everywhere and aim.opening:
-            bench = Workbench(context.scene, context.collection, with_bodies=True)
+                part = with_hand_for(part, editor.mount_under(aim.connector.socket), self._library)
+            made = [editor.glue_on(part, aim.connector, self._roll, obj=self._moving)]
+        editor.finish()
+        if everywhere and aim.connector:
+            editor = SceneEditor(context.scene, context.collection, with_bodies=True)
             try:
-                made += repeat_on(bench, made[0], like_mounts(bench, made[0]), self._library)
+                made += repeat_on(editor, made[0], like_mounts(editor, made[0]), self._library)
             except InputError as problem:
                 self.report({"INFO"}, str(problem))
         select_only(context, made[:1])

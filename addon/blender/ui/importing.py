@@ -14,9 +14,9 @@ from ...model.options import Options
 from ...model.part_kinds import ROOT_KINDS
 from ...pipeline.loading import ROBOT_SUFFIXES, read_design
 from ...transforms.assign_chassis import ADOPTABLE
-from ..edit.adoption import adopt_chassis
-from ..edit.builder import DesignBuilder
-from ..edit.gluing import Workbench
+from ..edit.assign_chassis import assign_chassis_in_scene
+from ..edit.design_builder import DesignBuilder
+from ..edit.scene_editor import SceneEditor
 from ..storage.enums import CHASSIS_TYPE_NUMBERS, numbered_items
 from ..storage.options import IMPORT_OPTIONS, option_properties, read_options, split_entries
 from ..storage.records import with_properties
@@ -91,10 +91,12 @@ class LINKWRIGHT_OT_set_chassis_type(ObjectAction):
     )
 
     def run(self, context: Any) -> None:
-        bench = Workbench(context.scene, context.collection, with_bodies=True)
-        wheels = [bench.reader.first[obj] for obj in context.selected_objects if obj in bench.reader.first]
-        design = adopt_chassis(bench, self.kind, wheels, split_entries(self.casters))
-        _tell(self, (), design.omissions[len(bench.assembly.omissions) :])
+        editor = SceneEditor(context.scene, context.collection, with_bodies=True)
+        wheels = [
+            editor.scene_map.first_names[obj] for obj in context.selected_objects if obj in editor.scene_map.first_names
+        ]
+        design = assign_chassis_in_scene(editor, self.kind, wheels, split_entries(self.casters))
+        _tell(self, (), design.omissions[len(editor.assembly.omissions) :])
 
 
 CLASSES = (LINKWRIGHT_OT_import_program, LINKWRIGHT_OT_import_robot, LINKWRIGHT_OT_set_chassis_type)

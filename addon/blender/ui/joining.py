@@ -14,18 +14,18 @@ from ..edit.armatures import convert_armature
 from ..edit.builder import Builder
 from ..edit.posing import pose_scene
 from ..edit.regluing import unglue
-from ..read.geometry import object_mode
-from ..read.mesh_anchors import locate_tie, tie_to_selection
-from ..read.scene_index import Survey
+from ..read.evaluation import object_mode
+from ..read.mesh_anchors import anchor_to_selection, locate_anchor
+from ..read.scene_index import SceneIndex
 from ..storage.enums import JOINT_KIND_NUMBERS, fixed_items, numbered_items
-from ..storage.meshes import column
-from ..storage.numbers import angle, typed_all
+from ..storage.meshes import read_array
+from ..storage.numbers import read_angle, read_floats
 from .base import Action, ObjectAction, named_object, select_only
 
 
 def _sides(context: Any, chosen: tuple[Any, Any]) -> list[tuple[Any, Any]]:
     """The component and the snap point that each chosen object stands for."""
-    owner = Survey(context.scene, context.view_layer).scopes[None].owner
+    owner = SceneIndex(context.scene, context.view_layer).scene_scope.owner
     snaps = [obj if obj and obj.linkwright.role == "CONNECTOR" else None for obj in chosen]
     sides = [(owner.get(snap) or snap.parent) if snap else obj for obj, snap in zip(chosen, snaps, strict=True)]
     if sides[0] == sides[1]:  # then the mesh that a connector is on becomes a component
@@ -82,14 +82,14 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
             if not self.properties.is_property_set("rotation"):
                 self.rotation = pose.to_rpy(pose.pointing_frame(shown))
         frame = pose.from_xyz_rpy(
-            np.array(typed_all(self.location)) * builder.scale, [angle(turn) for turn in self.rotation]
+            np.array(read_floats(self.location)) * builder.scale, [read_angle(turn) for turn in self.rotation]
         )
         frame = frame @ pose.frame_along(getattr(pose, self.axis))
         builder.marker_size = max(max(b.dimensions) * builder.scale / 4, 0.01)
         joint = builder.add_joint(self.name or f"{b.name}_joint", self.kind, a, b, frame, (snap_a, snap_b))
         # As A's child, B follows when A is moved, and a slider has one object to move however much hangs on it.
         if a is not None and b.parent is None and not b.linkwright.grounded and a not in b.children_recursive:
-            builder.transforms.adopt(b, a, builder.transforms.world(b))
+            builder.transforms.reparent(b, a, builder.transforms.world(b))
         pose_scene(context.scene)
         select_only(context, [joint])
 
@@ -124,15 +124,15 @@ class LINKWRIGHT_OT_add_connector(Action):
     def run(self, context: Any) -> None:
         obj = context.active_object
         with object_mode():
-            selected = column(obj.data.vertices, "select", bool)
+            selected = read_array(obj.data.vertices, "select", bool)
             if not selected.any():
                 raise InputError("Nothing is selected. Select a face, a vertex or a round edge.")
-            on_faces = bool(column(obj.data.polygons, "select", bool).any())
-            tie = tie_to_selection(obj.data, on_faces)
-            found = locate_tie(obj, tie, pose.ORIGIN)
+            on_faces = bool(read_array(obj.data.polygons, "select", bool).any())
+            tie = anchor_to_selection(obj.data, on_faces)
+            found = locate_anchor(obj, tie, pose.ORIGIN)
             assert found is not None
             centre, normal = found
-            outward = column(obj.data.vertex_normals, "vector", np.float32, 3)[selected].mean(axis=0)
+            outward = read_array(obj.data.vertex_normals, "vector", np.float32, 3)[selected].mean(axis=0)
             if normal is None:
                 normal = outward if np.linalg.norm(outward) > 1e-3 else pose.Z
             elif not on_faces and normal @ outward < 0:

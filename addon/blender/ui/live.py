@@ -14,9 +14,10 @@ from ...model.errors import LinkwrightError
 from ...model.format import FORMAT
 from ...pipeline.report import Report
 from ...pipeline.targets import TARGETS
-from ..edit.gluing import Workbench
-from ..edit.posing import Generation, settle_hand_moves
-from ..edit.sliders import Rig
+from ..edit.posing import settle_hand_moves
+from ..edit.scene_editor import SceneEditor
+from ..edit.session import SESSION
+from ..edit.sliders import slider_rig
 from .base import is_mid_gesture, redraw_viewports
 
 QUIET_S = 0.2
@@ -32,13 +33,12 @@ class State:
     report: Report = field(default_factory=dict)
     problem: str = ""  # why the scene cannot be read
     objects: dict[str, str] = field(default_factory=dict)  # the object behind each subject of a finding
-    openings: list[str] = field(default_factory=list)  # the free connectors
+    free_connectors: list[str] = field(default_factory=list)  # the free connectors
     took_s: float = 0.0
 
 
 class _Live:
     state: State | None = None
-    busy = False
 
 
 def state_of(scene: Any) -> State | None:
@@ -63,29 +63,29 @@ def refresh(scene: Any, target: str | None = None) -> None:
     """Settle what was moved by hand, and check the robot."""
     if scene.linkwright.replay_of or bpy.context.mode != "OBJECT":
         return
-    began, state, _Live.busy = time.monotonic(), State(scene.name_full, _signature(scene)), True
+    began, state, SESSION.is_checking = time.monotonic(), State(scene.name_full, _signature(scene)), True
     try:
         settle_hand_moves(scene)
-        bench, last = Workbench(scene, None, with_bodies=True), scene.linkwright.last_export
+        editor, last = SceneEditor(scene, None, with_bodies=True), scene.linkwright.last_export
         # A decomposition takes seconds, and changes no finding.
         options = replace(last.as_options(), collision="hull") if last.collision == "convex" else last.as_options()
-        state.design = compile_design(bench.assembly, options)
+        state.design = compile_design(editor.assembly, options)
         target = target or last.target
         if target in TARGETS and TARGETS[target].saves_design:
             target = "urdf"
         state.report = render_target(state.design, None, target, "robot", options)[0]
-        spots, names = bench.reader.spots | bench.reader.joint_spots, state.design.names
-        state.objects = {name: spot.obj.name for name, spot in spots.items()}
+        occurrences, names = editor.scene_map.placements | editor.scene_map.joints, state.design.names
+        state.objects = {name: occurrence.obj.name for name, occurrence in occurrences.items()}
         for table in (names.links, names.joints, names.wheel_joints):
-            state.objects |= {legal: state.objects[name] for name, legal in table.items() if name in spots}
-        state.openings = [opening.marker.name for opening in bench.openings()]
-        if bench.assembly.joints:
-            Rig.of(scene)  # now, so that a slider's first step is as quick as the rest
+            state.objects |= {legal: state.objects[name] for name, legal in table.items() if name in occurrences}
+        state.free_connectors = [connector.marker.name for connector in editor.free_connectors()]
+        if editor.assembly.joints:
+            slider_rig(scene)  # now, so that a slider's first step is as quick as the rest
     except LinkwrightError as problem:
         state.problem = str(problem)
     finally:
         bpy.context.view_layer.update()  # so that our own changes do not count as the user's
-        _Live.busy = False
+        SESSION.is_checking = False
     state.took_s, _Live.state = time.monotonic() - began, state
     redraw_viewports()
 
@@ -121,10 +121,10 @@ def _claim_appended(scene: Any, depsgraph: Any) -> bool:
 
 @persistent
 def _on_update(scene: Any, depsgraph: Any) -> None:
-    if _Live.busy or not (scene.linkwright.format or _claim_appended(scene, depsgraph)):
+    if SESSION.is_checking or not (scene.linkwright.format or _claim_appended(scene, depsgraph)):
         return
-    if Rig.is_moving:
-        Rig.is_moving = False
+    if SESSION.is_slider_update:
+        SESSION.is_slider_update = False
     else:
         state = state_of(scene)
         if (
@@ -133,15 +133,14 @@ def _on_update(scene: Any, depsgraph: Any) -> None:
             and state.signature == _signature(scene)
         ):
             return
-        Generation.count += 1
+        SESSION.scene_changed()
     _schedule(scene)
 
 
 @persistent
 def _on_other_data(*_: Any) -> None:
     """After an undo or a load, every object is another."""
-    Generation.count += 1
-    Rig.current = None
+    SESSION.scene_changed()
     if bpy.context.scene.linkwright.format:
         _schedule(bpy.context.scene)
     else:
@@ -157,7 +156,8 @@ def _unschedule(*_: Any) -> None:
 
 def _forget() -> None:
     _unschedule()
-    _Live.state = Rig.current = None
+    _Live.state = None
+    SESSION.scene_changed()
 
 
 def _handlers() -> list[tuple[Any, Any]]:

@@ -15,7 +15,8 @@ from ...geometry.planar import convex_outline
 from ...geometry.pose import Array
 from ...model.assembly import Joint
 from ...model.drive import Drive
-from ..storage.numbers import rigid_frame, unit_scale
+from ..storage.numbers import unit_scale
+from ..storage.transforms import rigid_frame
 from . import drawing, live
 from .base import is_mid_gesture
 from .settings import OVERLAYS, DesignPanel
@@ -86,7 +87,7 @@ def _draw() -> None:
         return
     design, drive, scale = state.design, state.design.robot.drive, unit_scale(scene)
     if shown.connectors and not is_mid_gesture(context):
-        markers = filter(None, map(scene.objects.get, state.openings))
+        markers = filter(None, map(scene.objects.get, state.free_connectors))
         drawing.dots(
             np.array([m.matrix_world.translation for m in markers]).reshape(-1, 3), (*drawing.GREEN[:3], 0.6), 3
         )

@@ -15,8 +15,10 @@ from ...model.errors import InputError
 from ...model.names import legal_file_name
 from ...model.part_kinds import KINDS
 from ...native.part_writer import add_part_file
-from ..edit.gluing import Workbench, wire_up
-from ..edit.own_parts import make_part, orient
+from ..edit.orienting import orient
+from ..edit.own_parts import make_part
+from ..edit.scene_editor import SceneEditor
+from ..edit.wiring import wire_up
 from ..storage.enums import MAKE_PART_NUMBERS, fixed_items, numbered_items
 from ..storage.numbers import unit_scale
 from . import catalogue
@@ -74,7 +76,7 @@ class LINKWRIGHT_OT_save_part(ObjectAction):
         ref, folder = legal_file_name(self.ref or obj.name), Path(bpy.path.abspath(self.folder)).absolute()
         if (folder / f"{ref}.yaml").exists() and not self.overwrite:
             raise InputError(f"{folder} already has a part '{ref}'. Choose another name, or tick Replace.")
-        add_part_file(Workbench(context.scene, None, with_bodies=True).part_of(obj), ref, "", output)
+        add_part_file(SceneEditor(context.scene, None, with_bodies=True).part_of(obj), ref, "", output)
         write_files(folder, output.files)
         add_library(folder)
         catalogue.forget()

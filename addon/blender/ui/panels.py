@@ -6,7 +6,7 @@ from ...model.assembly import AXIS_KINDS, JOINT_KINDS
 from ...model.chassis import CHASSIS_TYPES
 from ...model.part_kinds import KINDS, ROOT_KINDS
 from ...model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES
-from ..storage.properties import view_name
+from ..storage.object_properties import view_name
 from . import live
 from .settings import DesignPanel, RobotPanel
 from .spec_dialog import editable_fields

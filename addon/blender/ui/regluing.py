@@ -8,7 +8,7 @@ from ...model.errors import InputError
 from ...model.part_kinds import ROOT_KINDS
 from ...native.library import Library
 from ..edit import regluing
-from ..edit.gluing import Workbench
+from ..edit.scene_editor import SceneEditor
 from . import catalogue
 from .base import ObjectAction, select_only
 from .preferences import library_folders
@@ -34,9 +34,9 @@ class LINKWRIGHT_OT_fill_mounts(ObjectAction):
         _repeat(context, regluing.like_mounts)
 
 
-def _repeat(context: Any, find_openings: Any) -> None:
-    bench, obj = Workbench(context.scene, context.collection, with_bodies=True), context.active_object
-    select_only(context, regluing.repeat_on(bench, obj, find_openings(bench, obj), Library(library_folders())))
+def _repeat(context: Any, find_connectors: Any) -> None:
+    editor, obj = SceneEditor(context.scene, context.collection, with_bodies=True), context.active_object
+    select_only(context, regluing.repeat_on(editor, obj, find_connectors(editor, obj), Library(library_folders())))
 
 
 def _stand_ins(self: Any, context: Any, text: str) -> list[tuple[str, str]]:
@@ -64,7 +64,7 @@ class LINKWRIGHT_OT_swap_part(ObjectAction):
         part = library.part(self.ref or active.linkwright.ref)
         alike = [obj for obj in context.selected_objects if obj.linkwright.ref == active.linkwright.ref != ""]
         for obj in dict.fromkeys([active, *alike]):
-            regluing.swap(Workbench(context.scene, context.collection), obj, part)
+            regluing.swap(SceneEditor(context.scene, context.collection), obj, part)
 
 
 class LINKWRIGHT_OT_unglue(ObjectAction):

@@ -8,7 +8,7 @@ from bpy.props import FloatProperty, FloatVectorProperty, IntProperty
 from ...model.fields import Number, Several
 from ...model.part_kinds import KINDS
 from ...model.spec import Spec, SpecField
-from ..storage.numbers import typed, typed_all
+from ..storage.numbers import read_float, read_floats
 from ..storage.optional import read_optional
 from ..storage.records import with_properties
 from ..storage.specs import read_spec, read_spec_data, spec_type_of, write_spec
@@ -89,10 +89,10 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
 
     def _entered(self, name: str, field: SpecField) -> Any:
         if isinstance(field.type, Several):
-            numbers = typed_all(getattr(self, name))
+            numbers = read_floats(getattr(self, name))
             return numbers if field.is_required or all(numbers) else None
         if field.is_required:
-            return typed(getattr(self, name))
+            return read_float(getattr(self, name))
         return read_optional(self, name)
 
 

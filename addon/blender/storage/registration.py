@@ -1,0 +1,55 @@
+"""Give Blender's objects, scenes and materials their `linkwright` property groups."""
+
+import atexit
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import PointerProperty
+
+from .object_properties import LinkwrightConnector, LinkwrightGlue, LinkwrightJoint, LinkwrightObject
+from .scene_properties import LinkwrightLastExport, LinkwrightMaterial, LinkwrightScene, LinkwrightStep
+
+# A group comes after those that it points to.
+_GROUPS = (
+    LinkwrightGlue,
+    LinkwrightConnector,
+    LinkwrightJoint,
+    LinkwrightObject,
+    LinkwrightStep,
+    LinkwrightLastExport,
+    LinkwrightScene,
+    LinkwrightMaterial,
+)
+_GROUP_OF_OWNER: dict[Any, Any] = {
+    bpy.types.Object: LinkwrightObject,
+    bpy.types.Scene: LinkwrightScene,
+    bpy.types.Material: LinkwrightMaterial,
+}
+
+
+def register() -> None:
+    """Also called before a file is read without the interface, so it may be called twice."""
+    if hasattr(bpy.types.Object, "linkwright"):
+        return
+    for group in _GROUPS:
+        bpy.utils.register_class(group)
+    for owner, group in _GROUP_OF_OWNER.items():
+        owner.linkwright = PointerProperty(type=group)
+    unregister_at_exit(unregister)
+
+
+def unregister() -> None:
+    if not LinkwrightObject.is_registered:
+        return
+    for owner in _GROUP_OF_OWNER:
+        del owner.linkwright
+    for group in reversed(_GROUPS):
+        bpy.utils.unregister_class(group)
+
+
+def unregister_at_exit(unregister_classes: Callable[[], None]) -> None:
+    """As a Python module, bpy hangs on exit while any class is still registered."""
+    is_python_module = not bpy.app.binary_path
+    if is_python_module:
+        atexit.register(unregister_classes)
