@@ -50,7 +50,7 @@ def export(
     name = real_path(path).name if chosen.is_folder else path.stem
 
     design = compile_design(read_design(source, options, name), options)
-    report, output = render_target(design, source, chosen.name, name, options)
+    report, output = render_target(design, chosen.name, name, options)
     if has_errors(report) and not chosen.saves_design:
         raise RefusedError(report)
     publish = publish_folder if chosen.is_folder else publish_file
@@ -62,5 +62,5 @@ def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIO
     """The report of an export, without its files. What passes here exports."""
     chosen = target_named(target)
     design = compile_design(read_design(source, options), options)
-    report, _ = render_target(design, source, chosen.name, "robot", options)
+    report, _ = render_target(design, chosen.name, "robot", options)
     return report

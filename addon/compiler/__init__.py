@@ -1,1 +1,1 @@
-"""From an Assembly to a Robot."""
+"""From an Assembly to a Robot and its World. `design.py` lists the steps, and `finishing.py` the last ones."""

@@ -7,26 +7,26 @@ from ..model.findings import Finding
 from ..model.layout import Layout
 from ..model.options import Options
 from ..model.robot import Robot
-from .chains import Chains
 from .contacts import no_contact_pairs
 from .joint_state import JointState, solve_joint_state
+from .joints import JointMaker
 from .layout import lay_out
 from .links import LinkTree
 from .merging import merge_fixed
 from .mobile.drivetrain import Drivetrain, find_drivetrain
-from .mobile.wheels import measure_drive
+from .mobile.wheels import measure_base
 from .names import Names
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A wrong robot compiles too, without a drive if need be, so that one run reports all that is wrong."""
+    """A wrong robot compiles too, without a base if need be, so that one run reports all that is wrong."""
 
     layout: Layout
     joint_state: JointState
-    drivetrain: Drivetrain | None
+    drivetrain: Drivetrain | None  # None without a chassis
     names: Names
-    robot: Robot
+    robot: Robot  # as the rules see it; `finishing.py` adds what can only be worked out for a sound one
     defaulted: tuple[str, ...]  # the joints that got a default effort or velocity
     findings: tuple[Finding, ...]
 
@@ -37,14 +37,26 @@ class Design:
 
 def compile_design(assembly: Assembly, options: Options) -> Design:
     layout = lay_out(assembly)
-    joint_state, names, gear = solve_joint_state(layout), Names(assembly), find_drivetrain(layout)
-    drive = None
-    if gear and gear.stations and gear.complete:
-        drive = measure_drive(layout, gear, names.links, names.wheel_joints, lambda name: names.derived(name, "joint"))
-    chains = Chains(layout, joint_state, names, options)
-    tree = LinkTree(layout, drive, chains, names, options)
-    robot = merge_fixed(tree.build()) if options.merge_fixed else tree.build()
-    no_contact, crowded = no_contact_pairs(robot)
-    robot = replace(robot, no_contact=no_contact)
-    findings = (*assembly.findings, *layout.findings, *joint_state.findings, *tree.findings, *crowded)
-    return Design(layout, joint_state, gear, names, robot, tuple(chains.defaulted), findings)
+    joint_state = solve_joint_state(layout)
+    names = Names(assembly)
+    drivetrain = find_drivetrain(layout)
+
+    wheeled_base = None
+    if drivetrain and drivetrain.is_measurable:
+        wheeled_base = measure_base(layout, drivetrain, names)
+    joint_maker = JointMaker(layout, joint_state, names, options)
+    tree = LinkTree(layout, wheeled_base, joint_maker, names, options)
+    robot = tree.build()
+    if options.merge_fixed:
+        robot = merge_fixed(robot)
+    no_contact, contact_findings = no_contact_pairs(robot)
+
+    return Design(
+        layout=layout,
+        joint_state=joint_state,
+        drivetrain=drivetrain,
+        names=names,
+        robot=replace(robot, no_contact=no_contact),
+        defaulted=tuple(joint_maker.defaulted),
+        findings=(*assembly.findings, *layout.findings, *joint_state.findings, *tree.findings, *contact_findings),
+    )

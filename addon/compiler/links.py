@@ -2,206 +2,263 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..geometry.primitives import Sphere
-from ..model.assembly import Motion, Placement
-from ..model.drive import Drive, Rating, Wheel
+from ..model.assembly import Joint, Placement
 from ..model.findings import Finding
 from ..model.layout import Edge, Layout
 from ..model.leg_specs import legs_of
+from ..model.legged_base import Leg
 from ..model.names import legal_name
 from ..model.options import Options
 from ..model.part import Part
 from ..model.part_kinds import BASE_KIND
-from ..model.robot import TOKEN_INERTIA, WORLD, Link, LinkJoint, Loop, Robot, Sensor, Shape
+from ..model.robot import WORLD, Link, LinkJoint, Loop, Passthrough, Robot, Sensor, Shape
 from ..model.sensor_specs import SensorSpec
-from ..model.stance import Leg, Stance
-from .chains import Chains
-from .legs import Segment, split_legs
-from .mass import Weight, mass_properties
-from .mobile.contact import contact_shapes
-from .mobile.drivetrain import motor_rating
+from ..model.wheeled_base import Wheel, WheeledBase
+from .joints import JointMaker
+from .legs import Segment, SplitPart, split_legs
+from .mass import MassProperties, mass_properties
+from .mobile.contact import FOOT, ground_shapes
+from .mobile.walking import with_legged_base
+from .mobile.wheels import wheel_actuators
 from .names import Names
 from .shapes import make_shapes
 
-_TOPICS = {"Lidar": "/scan", "Imu": "/imu", "Camera": "/camera/image_raw"}
-_OPTICAL = pose.frame_along(pose.X, x=-pose.Y)  # z looks ahead, and x to the right
+_OPTICAL_FRAME = pose.frame_along(pose.X, x=-pose.Y)  # z looks ahead, and x to the right
 
 
 class LinkTree:
-    def __init__(self, layout: Layout, drive: Drive | None, chains: Chains, names: Names, options: Options) -> None:
-        self.layout, self.drive, self.chains, self.names = layout, drive, chains, names
+    """Each placement becomes a link. Legs, steering, sensors and joints of several values add links of their own."""
+
+    def __init__(
+        self, layout: Layout, base: WheeledBase | None, joint_maker: JointMaker, names: Names, options: Options
+    ) -> None:
         self.findings: list[Finding] = []
+        self._layout = layout
+        self._assembly = layout.assembly
+        self._base = base
+        self._joint_maker = joint_maker
+        self._names = names
+
         self._links: list[Link] = []
         self._joints: list[LinkJoint] = []
-        self._weights: dict[Part, Weight] = {}
-        self._part_in_link: dict[str, Array] = {}
-        self._contact = contact_shapes(drive) if drive else {}
         self._legs: list[Leg] = []
-        self._split = {p.name: split_legs(p) for p in layout.assembly.placements if p.kind in ("Leg", "Legged")}
-        pieces = [self._split[p.name][0] if p.name in self._split else p for p in layout.assembly.placements]
-        pieces += [s.placement for _, legs in self._split.values() for segments in legs.values() for s in segments]
-        self._shapes = make_shapes(pieces, options, self._contact)
-        wheels = drive.wheels if drive else ()
-        self._wheels = {wheel.part: wheel for wheel in wheels if wheel.run is None}
-        self._steered = {wheel.mount: wheel for wheel in wheels if wheel.kingpin}
+        self._part_in_link: dict[str, Array] = {}  # by placement: the pose of its part in its link
+        self._mass_properties: dict[Part, MassProperties] = {}
+
+        self._turning_wheels: dict[str, Wheel] = {}  # by placement; a track does not turn
+        self._steered_wheels: dict[str, Wheel] = {}  # by mount
+        self._ground_shapes: dict[str, Shape] = {}  # by placement
+        if base:
+            self._turning_wheels = {wheel.part: wheel for wheel in base.wheels if not wheel.is_track}
+            self._steered_wheels = {wheel.mount: wheel for wheel in base.wheels if wheel.kingpin}
+            self._ground_shapes = ground_shapes(base)
+
+        self._split_parts: dict[str, SplitPart] = {}  # by placement, for those with legs
+        for placement in self._assembly.placements:
+            if legs_of(placement.part.spec):
+                self._split_parts[placement.name] = split_legs(placement)
+        self._shapes = make_shapes(self._rigid_pieces(), options, self._ground_shapes)
 
     def build(self) -> Robot:
-        assembly = self.layout.assembly
-        self._add_link(assembly.root, pose.IDENTITY)
-        for name, edge in self.layout.edges.items():
-            self._hang(assembly.placed[name], edge)
+        root = self._assembly.root
+        self._add_placement(root, pose.IDENTITY)
+        for name, edge in self._layout.edges.items():
+            self._hang(self._assembly.placed[name], edge)
         sensors = self._add_sensors()
-        loops = []
-        for joint in self.layout.closing:
-            name, (frame_a, frame_b) = self.names.joints[joint.name], self.layout.frames[joint.name]
-            tip, origin = self.names.derived(f"{name}_tip", "link"), self._part_in_link[joint.a.part] @ frame_a
-            chain = self.chains.chain(joint, self.names.links[joint.a.part], tip, origin, backwards=False)
-            frame = self._part_in_link[joint.b.part] @ frame_b
-            loops.append(Loop(name, tuple(chain), self.names.links[joint.b.part], frame))
-        links, joints = tuple(self._links), tuple(self._joints)
-        return Robot(
-            legal_name(assembly.name),
-            links,
-            joints,
-            tuple(loops),
-            self.drive,
-            assembly.root.kind != BASE_KIND or (assembly.root.floating and links[0].name != WORLD),
-            sensors,
-            assembly.extras,
-            stance=self._stance(),
-            passthrough_xml=self._carried(),
+        loops = tuple(self._loop(joint) for joint in self._layout.closing)
+
+        is_world = self._links[0].name == WORLD
+        robot = Robot(
+            name=legal_name(self._assembly.name),
+            links=tuple(self._links),
+            joints=tuple(self._joints),
+            floating=root.kind != BASE_KIND or (root.floating and not is_world),
+            loops=loops,
+            actuators=(*self._joint_maker.actuators, *wheel_actuators(self._base)),
+            sensors=sensors,
+            base=self._base,
+            extras=self._assembly.extras,
+            passthrough=self._passthrough(),
         )
+        return with_legged_base(robot, root, self._legs)
 
-    def _carried(self) -> str:
-        assembly = self.layout.assembly
-        if not assembly.passthrough_xml:
-            return ""
-        from ..files.passthrough_xml import renamed
-
-        links = {p.link_name or p.name: self.names.links[p.name] for p in assembly.placements}
-        return renamed(assembly.passthrough_xml, links, self.names.joints)
-
-    def _stance(self) -> Stance | None:
-        chassis = self.layout.assembly.root
-        if chassis.kind != "Legged" or not self._legs:
-            return None
-        # The chassis's part decides the order, which is that of a policy's joints, and the statements do not.
-        order = [*legs_of(chassis.part.spec), *chassis.part.connectors]
-        legs = sorted(self._legs, key=lambda leg: order.index(leg.name) if leg.name in order else len(order))
-        x, y, _ = np.mean([leg.foot for leg in legs], axis=0)
-        return Stance(tuple(legs), np.array([x, y, min(leg.ground for leg in legs)]), chassis.part, chassis.settings)
+    def _rigid_pieces(self) -> list[Placement]:
+        """The placements, with each leg segment as one of its own after the rest."""
+        pieces = []
+        segments = []
+        for placement in self._assembly.placements:
+            split = self._split_parts.get(placement.name)
+            if split is None:
+                pieces.append(placement)
+                continue
+            pieces.append(split.fixed)
+            for leg in split.legs.values():
+                segments += [segment.placement for segment in leg]
+        return pieces + segments
 
     def _hang(self, placement: Placement, edge: Edge) -> None:
-        name, link, zero = placement.name, self.names.links[placement.name], self.layout.zero[placement.name]
-        parent, parent_part = self.names.links[edge.parent], self._part_in_link[edge.parent]
+        """Add a placement's link, and the joints from its parent to it."""
         if edge.joint and edge.joint.motions:
-            near, far = self.layout.frames[edge.joint.name][:: -1 if edge.backwards else 1]
-            steps = self.chains.chain(edge.joint, parent, link, parent_part @ near, edge.backwards)
-            self._links += [Link(step.child) for step in steps[:-1]]
-            self._joints += steps
-            self._add_link(placement, pose.invert(far))
+            self._hang_by_joint(placement, edge, edge.joint)
             return
 
-        robot_in_parent = parent_part @ pose.invert(self.layout.zero[edge.parent])
-        seat = self.layout.seats.get(name)
-        if seat and parent == self._links[0].name and seat.connector in self._steered:
-            parent, robot_in_parent = self._add_knuckle(self._steered[seat.connector])
-        if wheel := self._wheels.get(name):
-            hub, rating = pose.translation(wheel.centre), wheel.rating
-            self._joints.append(
-                LinkJoint(
-                    wheel.joint, parent, link, robot_in_parent @ hub, Motion(False, wheel.axis), "wheel", wheel.driven,
-                    effort=rating.effort, velocity=rating.velocity, armature=rating.armature,
-                )
-            )  # fmt: skip
-            self._add_link(placement, pose.invert(hub) @ zero)
-            return
-        if edge.joint:
-            joint = self.names.joints[edge.joint.name]
+        parent = self._names.links[edge.parent]
+        robot_in_parent = self._part_in_link[edge.parent] @ pose.invert(self._layout.zero[edge.parent])
+        seat = self._layout.seats.get(placement.name)
+        is_on_chassis = parent == self._links[0].name
+        if seat and is_on_chassis and seat.connector in self._steered_wheels:
+            steering = self._add_knuckle(self._steered_wheels[seat.connector])
+            parent = steering.child
+            robot_in_parent = pose.invert(steering.origin)
+
+        part_in_robot = self._layout.zero[placement.name]
+        wheel = self._turning_wheels.get(placement.name)
+        if wheel:
+            hub = pose.translation(wheel.centre)
+            self._joints.append(self._joint_maker.wheel_joint(wheel, parent, robot_in_parent @ hub))
+            self._add_placement(placement, pose.invert(hub) @ part_in_robot)
         else:
-            joint = self.names.derived(f"{link}_fixed" if name in self.names.wheel_joints else f"{link}_joint", "joint")
-        self._joints.append(LinkJoint(joint, parent, link, robot_in_parent @ zero))
-        self._add_link(placement, pose.IDENTITY)
+            name = self._fixed_joint_name(placement, edge)
+            link = self._names.links[placement.name]
+            self._joints.append(LinkJoint(name, parent, link, robot_in_parent @ part_in_robot))
+            self._add_placement(placement, pose.IDENTITY)
+
+    def _hang_by_joint(self, placement: Placement, edge: Edge, joint: Joint) -> None:
+        """The link's frame is the joint's."""
+        frames = self._layout.frames[joint.name]
+        in_parent, in_child = frames[::-1] if edge.backwards else frames
+        steps = self._joint_maker.chain(
+            joint,
+            parent=self._names.links[edge.parent],
+            child=self._names.links[placement.name],
+            origin=self._part_in_link[edge.parent] @ in_parent,
+            backwards=edge.backwards,
+        )
+        self._links += [Link(step.child) for step in steps[:-1]]
+        self._joints += steps
+        self._add_placement(placement, pose.invert(in_child))
+
+    def _fixed_joint_name(self, placement: Placement, edge: Edge) -> str:
+        if edge.joint:
+            return self._names.joints[edge.joint.name]
+        link = self._names.links[placement.name]
+        if placement.name in self._names.wheel_joints:  # a track's hub has the usual name
+            return self._names.derived(f"{link}_fixed", "joint")
+        return self._names.derived(f"{link}_joint", "joint")
+
+    def _add_knuckle(self, wheel: Wheel) -> LinkJoint:
+        """Add the link that a steered wheel turns on. Returns the steering joint."""
+        knuckle = self._names.derived(f"{wheel.link}_knuckle", "link")
+        joint = self._joint_maker.steering_joint(wheel, self._links[0].name, knuckle)
+        self._links.append(Link(knuckle))
+        self._joints.append(joint)
+        return joint
+
+    def _add_placement(self, placement: Placement, part_in_link: Array) -> None:
+        self._part_in_link[placement.name] = part_in_link
+        if placement.part not in self._mass_properties:
+            self._mass_properties[placement.part] = mass_properties(placement)
+            self.findings += self._mass_properties[placement.part].findings
+
+        link = self._names.links[placement.name]
+        split = self._split_parts.get(placement.name)
+        if split is None:
+            self._add_link(link, placement, part_in_link)
+            return
+        self._add_link(link, split.fixed, part_in_link)
+        for leg, segments in split.legs.items():
+            self._add_leg(placement, leg, segments)
+
+    def _add_link(self, name: str, piece: Placement, part_in_link: Array) -> None:
+        # A piece of a legged part is weighed here. The findings of the whole part are already reported.
+        inertia = (self._mass_properties.get(piece.part) or mass_properties(piece)).inertia
+        shapes = self._shapes[piece.name]
+        collisions = shapes.collisions
+        if piece.name in self._ground_shapes:
+            robot_in_part = pose.invert(self._layout.zero[piece.name])
+            collisions = (self._ground_shapes[piece.name].moved(robot_in_part),)
+        link = Link(
+            name=name,
+            own_inertia=inertia.moved(part_in_link) if inertia else None,
+            visuals=tuple(shape.moved(part_in_link) for shape in shapes.visuals),
+            collisions=tuple(shape.moved(part_in_link) for shape in collisions),
+            is_frame=piece.is_frame,
+        )
+        self._links.append(link)
+
+    def _add_leg(self, placement: Placement, leg: str, segments: list[Segment]) -> None:
+        """`leg` is its name in a Legged part; a Leg part's one leg has none."""
+        parent = self._names.links[placement.name]
+        part_in_parent = self._part_in_link[placement.name]
+        stem = legal_name(leg) if leg else parent
+        joint_names = []
+        for segment in segments:
+            joint = self._names.derived(f"{stem}_{segment.joint_name}", "joint")
+            link = self._names.derived(f"{joint}_link", "link")
+            joint_names.append(joint)
+            self._joints.append(self._joint_maker.leg_joint(joint, segment.joint, parent, link, part_in_parent))
+            parent = link
+            part_in_parent = pose.invert(pose.translation(segment.joint.pos))
+            self._add_link(link, segment.placement, part_in_parent)
+
+        foot = legs_of(placement.part.spec)[leg].foot
+        ball = Shape(Sphere(foot.radius_m), part_in_parent @ pose.translation(foot.pos), contact=FOOT)
+        last_link = self._links.pop()
+        self._links.append(replace(last_link, collisions=(*last_link.collisions, ball)))
+        self._add_frame(f"{stem}_foot", parent, ball.origin)
+
+        seat = self._layout.seats.get(placement.name)
+        name = leg or (seat.connector if seat else placement.name)
+        foot_in_robot = pose.apply(self._layout.zero[placement.name], foot.pos)
+        self._legs.append(Leg(name, placement.name, tuple(joint_names), foot_in_robot, foot.radius_m))
 
     def _add_sensors(self) -> tuple[Sensor, ...]:
         """Give each sensor its frames. The first of a kind gets the usual topic, and others one under their name."""
-        sensors: list[Sensor] = []
-        for placement in self.layout.assembly.placements:
-            if not isinstance(placement.part.spec, SensorSpec):
+        sensors = []
+        kinds_seen = set()
+        for placement in self._assembly.placements:
+            spec = placement.part.spec
+            if not isinstance(spec, SensorSpec):
                 continue
-            kind, link, figures = placement.kind, self.names.links[placement.name], placement.part.spec
-            origin = self._part_in_link[placement.name] @ pose.translation(figures.origin_m or pose.ORIGIN)
+            link = self._names.links[placement.name]
+            origin = self._part_in_link[placement.name] @ pose.translation(spec.origin_m or pose.ORIGIN)
             frame = self._add_frame(f"{link}_frame", link, origin)
-            named = self._add_frame(f"{link}_optical_frame", frame, _OPTICAL) if kind == "Camera" else frame
-            topic = _TOPICS[kind] if all(other.kind != kind for other in sensors) else f"/{link}{_TOPICS[kind]}"
-            sensors.append(Sensor(kind, link, frame, named, topic, figures))
+            message_frame = frame
+            if spec.has_optical_frame:
+                message_frame = self._add_frame(f"{link}_optical_frame", frame, _OPTICAL_FRAME)
+            topic = f"/{link}{spec.topic}" if placement.kind in kinds_seen else spec.topic
+            kinds_seen.add(placement.kind)
+            sensors.append(Sensor(placement.kind, link, frame, message_frame, topic, spec))
         return tuple(sensors)
 
-    def _add_frame(self, wanted: str, parent: str, origin: Array) -> str:
-        name = self.names.derived(wanted, "link")
+    def _add_frame(self, wanted_name: str, parent: str, origin: Array) -> str:
+        name = self._names.derived(wanted_name, "link")
         self._links.append(Link(name, is_frame=True))
-        self._joints.append(LinkJoint(self.names.derived(f"{name}_joint", "joint"), parent, name, origin))
+        self._joints.append(LinkJoint(self._names.derived(f"{name}_joint", "joint"), parent, name, origin))
         return name
 
-    def _add_knuckle(self, wheel: Wheel) -> tuple[str, Array]:
-        """Add a steered wheel's knuckle; return its name, and the robot's frame in it."""
-        kingpin, placed = wheel.kingpin, self.layout.assembly.placed
-        assert kingpin is not None
-        servo_name = placed[wheel.part].steering_motor
-        servo = motor_rating(placed[servo_name]) if servo_name else Rating()
-        effort, velocity = self.chains.ratings(kingpin.joint, servo)
-        link, origin = self.names.derived(f"{wheel.link}_knuckle", "link"), pose.translation(kingpin.position)
-        self._links.append(Link(link))
-        self._joints.append(
-            LinkJoint(
-                kingpin.joint, self._links[0].name, link, origin, Motion(False, kingpin.axis), "steer", driven=True,
-                limits=(-kingpin.max_angle, kingpin.max_angle), effort=effort, velocity=velocity,
-                has_motor=servo_name is not None, armature=servo.armature,
-            )
-        )  # fmt: skip
-        return link, pose.invert(origin)
-
-    def _add_link(self, placement: Placement, part_in_link: Array) -> None:
-        name = placement.name
-        self._part_in_link[name] = part_in_link
-        if placement.part not in self._weights:
-            self._weights[placement.part] = mass_properties(placement)
-            self.findings += self._weights[placement.part].findings
-        fixed, legs = self._split.get(name, (placement, {}))
-        self._links.append(self._link(self.names.links[name], fixed, part_in_link))
-        for leg, segments in legs.items():
-            self._add_leg(placement, leg, segments)
-
-    def _link(self, link: str, placement: Placement, part_in_link: Array) -> Link:
-        name = placement.name
-        inertia, shapes = (self._weights.get(placement.part) or mass_properties(placement)).inertia, self._shapes[name]
-        if name in self._contact:
-            shapes = replace(shapes, collisions=(self._contact[name].moved(pose.invert(self.layout.zero[name])),))
-        return Link(
-            link,
-            inertia if inertia is TOKEN_INERTIA else inertia.moved(part_in_link),
-            tuple(shape.moved(part_in_link) for shape in shapes.visuals),
-            tuple(shape.moved(part_in_link) for shape in shapes.collisions),
-            placement.is_frame,
+    def _loop(self, joint: Joint) -> Loop:
+        name = self._names.joints[joint.name]
+        in_a, in_b = self._layout.frames[joint.name]
+        chain = self._joint_maker.chain(
+            joint,
+            parent=self._names.links[joint.a.part],
+            child=self._names.derived(f"{name}_tip", "link"),
+            origin=self._part_in_link[joint.a.part] @ in_a,
+            backwards=False,
         )
+        return Loop(name, tuple(chain), self._names.links[joint.b.part], self._part_in_link[joint.b.part] @ in_b)
 
-    def _add_leg(self, placement: Placement, leg: str, segments: list[Segment]) -> None:
-        parent, part_in_link = self.names.links[placement.name], self._part_in_link[placement.name]
-        stem, joints = legal_name(leg) if leg else parent, []
-        for segment in segments:
-            joints.append(self.names.derived(f"{stem}_{segment.joint}", "joint"))
-            link = self.names.derived(f"{joints[-1]}_link", "link")
-            self._joints.append(segment.link_joint(joints[-1], parent, link, part_in_link))
-            parent, part_in_link = link, pose.invert(pose.translation(segment.figures.pos))
-            self._links.append(self._link(link, segment.placement, part_in_link))
-        foot = legs_of(placement.part.spec)[leg].foot
-        ball = Shape(Sphere(foot.radius_m), part_in_link @ pose.translation(foot.pos), contact="foot")
-        self._links[-1] = replace(self._links[-1], collisions=(*self._links[-1].collisions, ball))
-        self._add_frame(f"{stem}_foot", parent, ball.origin)
-        seat, centre = self.layout.seats.get(placement.name), pose.apply(self.layout.zero[placement.name], foot.pos)
-        name = leg or (seat.connector if seat else placement.name)
-        self._legs.append(Leg(name, placement.name, tuple(joints), centre, foot.radius_m))
+    def _passthrough(self) -> Passthrough | None:
+        if not self._assembly.passthrough_xml:
+            return None
+        from ..files.passthrough_xml import count_contents, renamed
+
+        links = {}
+        for placement in self._assembly.placements:
+            links[placement.link_name or placement.name] = self._names.links[placement.name]
+        xml = renamed(self._assembly.passthrough_xml, links, self._names.joints)
+        return Passthrough(xml, count_contents(xml))

@@ -1,7 +1,8 @@
-"""A part's mass, centre and inertia, from its bodies and what it states."""
+"""A part's mass, centre of mass and inertia, from its bodies and from what it states."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,119 +15,185 @@ from ..geometry.solids import find_solids
 from ..model.assembly import Placement
 from ..model.findings import Finding, error, listed, warning
 from ..model.part import Body, Part
-from ..model.robot import TOKEN_INERTIA
 
-DEFAULT_DENSITY = 1000.0
+DEFAULT_DENSITY = 1000.0  # kg/m3
 
 
-@dataclass
-class Weight:
-    inertia: Inertia = TOKEN_INERTIA
-    findings: list[Finding] = field(default_factory=list)
+class MassProperties(NamedTuple):
+    inertia: Inertia | None  # None for a part that weighs nothing
+    findings: list[Finding]
 
 
 def weighs_by_hull(part: Part) -> bool:
     """Whether the part is only open surfaces, yet states a mass."""
-    stated = part.mass is not None or any(body.mass is not None for body in part.bodies)
-    return stated and bool(part.bodies) and not any(body.solids for body in part.bodies)
+    if not part.bodies:
+        return False
+    states_mass = part.mass is not None or any(body.mass is not None for body in part.bodies)
+    return states_mass and not any(body.solids for body in part.bodies)
 
 
-def mass_properties(placement: Placement) -> Weight:
-    part, weight = placement.part, Weight()
-    if added := tuple(replace(body, added=False) for body in part.bodies if body.added):
-        own = replace(part, bodies=tuple(body for body in part.bodies if not body.added))
-        both = [mass_properties(replace(placement, part=each)) for each in (own, Part(part.ref, bodies=added))]
-        inertias = [each.inertia for each in both if each.inertia is not TOKEN_INERTIA] or [TOKEN_INERTIA]
-        return Weight(combine(inertias), [finding for each in both for finding in each.findings])
-    if part.verbatim and part.mass and part.com and part.inertia:
-        weight.inertia = Inertia(part.mass, pose.ORIGIN, np.zeros((3, 3)))
-        _apply_stated(placement, weight)
-        return weight
-    if weighs_by_hull(part):
-        hull = enclosed_by(convex_hull(np.concatenate([body.points for body in part.bodies])))
-        weight.inertia = hull.times((part.mass or sum(body.mass or 0 for body in part.bodies)) / hull.mass)
-        message = (
-            f"'{placement.name}' has no closed solid, so the hull of {listed([b.name for b in part.bodies])} "
-            "gives its inertia and collision. Close the mesh for exact ones."
-        )
-        weight.findings.append(warning("mass.closed_solids", placement, message))
-    elif solid := [body for body in part.bodies if body.solids]:
-        # A collision body stands in for the ones that are drawn, so it weighs only where they cannot.
-        _weigh_solids(placement, [body for body in solid if body.role != "collision"] or solid, weight)
-    elif part.mass is not None:
-        ball = exact_inertia(Sphere((part.mass / DEFAULT_DENSITY * 3 / (4 * math.pi)) ** (1 / 3)))
-        weight.inertia = ball.times(DEFAULT_DENSITY)
-        if part.inertia is None:
-            message = f"'{placement.name}' has a mass but no body, so it gets a ball's inertia. State its inertia."
-            weight.findings.append(warning("mass.closed_solids", placement, message))
-
-    open_bodies = [b.name for b in part.bodies if isinstance(b.shape, Mesh) and not find_solids(b.shape).closed.all()]
-    if open_bodies and not weighs_by_hull(part):
-        message = (
-            f"'{placement.name}' has open surfaces in {listed(open_bodies)}. They are drawn, but have no mass "
-            "and no collision. Close them if they should."
-        )
-        weight.findings.append(warning("mass.closed_solids", placement, message))
-    _apply_stated(placement, weight)
-    return weight
-
-
-def _weigh_solids(placement: Placement, bodies: list[Body], weight: Weight) -> None:
+def mass_properties(placement: Placement) -> MassProperties:
     part = placement.part
-    stated, by_density, guessed, mixed = [], [], [], []
+    if any(body.added for body in part.bodies):
+        return _with_added_bodies(placement)
+
+    findings: list[Finding] = []
+    inertia: Inertia | None
+    if part.verbatim and part.mass and part.com and part.inertia:
+        inertia = Inertia(part.mass, pose.ORIGIN, np.zeros((3, 3)))  # all else is stated, so no mesh is analysed
+    elif weighs_by_hull(part):
+        inertia = _of_hull(placement, findings)
+    else:
+        inertia = _of_solids(placement, findings) or _of_ball(placement, findings)
+        _warn_of_open_surfaces(placement, findings)
+    return MassProperties(_with_stated(placement, inertia, findings), findings)
+
+
+def _with_added_bodies(placement: Placement) -> MassProperties:
+    """The mass of an added body is added to the part's own, whatever the part states."""
+    part = placement.part
+    own_bodies = tuple(body for body in part.bodies if not body.added)
+    added_bodies = tuple(replace(body, added=False) for body in part.bodies if body.added)
+    own = mass_properties(replace(placement, part=replace(part, bodies=own_bodies)))
+    added = mass_properties(replace(placement, part=Part(part.ref, bodies=added_bodies)))
+    inertias = [inertia for inertia in (own.inertia, added.inertia) if inertia]
+    return MassProperties(combine(inertias) if inertias else None, own.findings + added.findings)
+
+
+def _of_hull(placement: Placement, findings: list[Finding]) -> Inertia:
+    part = placement.part
+    hull = enclosed_by(convex_hull(np.concatenate([body.points for body in part.bodies])))
+    mass = part.mass or sum(body.mass or 0 for body in part.bodies)
+    message = (
+        f"'{placement.name}' has no closed solid, so the hull of {listed([body.name for body in part.bodies])} "
+        "gives its inertia and collision. Close the mesh for exact ones."
+    )
+    findings.append(warning("mass.closed_solids", placement, message))
+    return hull.times(mass / hull.mass)
+
+
+def _of_ball(placement: Placement, findings: list[Finding]) -> Inertia | None:
+    """For a part that states a mass, but has no body."""
+    part = placement.part
+    if part.mass is None:
+        return None
+    if part.inertia is None:
+        message = f"'{placement.name}' has a mass but no body, so it gets a ball's inertia. State its inertia."
+        findings.append(warning("mass.closed_solids", placement, message))
+    radius = (part.mass / DEFAULT_DENSITY * 3 / (4 * math.pi)) ** (1 / 3)
+    return exact_inertia(Sphere(radius)).times(DEFAULT_DENSITY)
+
+
+def _of_solids(placement: Placement, findings: list[Finding]) -> Inertia | None:
+    part = placement.part
+    closed = [body for body in part.bodies if body.solids]
+    if not closed:
+        return None
+    # A collision body stands in for the ones that are drawn, so it is weighed only where they cannot be.
+    bodies = [body for body in closed if body.role != "collision"] or closed
+
+    stated = []  # of the bodies that state their mass
+    by_density = []
     for body in bodies:
-        pieces = []
-        for solid in body.solids:
-            densities = [body.materials[slot].density or part.density for slot in solid.slots]
-            known = [density for density in densities if density is not None]
-            pieces.append(solid.inertia.times(known[0] if known else DEFAULT_DENSITY))
-            if body.mass is None and not known:
-                guessed.append(body.name)
-            if body.mass is None and len(set(known)) > 1:
-                mixed.append(body.name)
-        inertia = combine(pieces).moved(body.transform)
+        inertia = _by_density(body, part)
         if body.mass is None:
             by_density.append(inertia.times(abs(pose.determinant(body.transform))))
         else:
             stated.append(inertia.times(body.mass / inertia.mass))
 
     if part.mass is None:
-        if guessed:
-            message = (
-                f"'{placement.name}' states no mass or density for {listed(list(dict.fromkeys(guessed)))}, "
-                f"so {DEFAULT_DENSITY:g} kg/m3 is used. State a mass, or the material's density."
-            )
-            weight.findings.append(warning("mass.density_stated", placement, message))
-        if mixed:
-            message = (
-                f"A solid in {listed(list(dict.fromkeys(mixed)))} has materials of different densities; "
-                "the one that covers most of it counts. Split it into one solid a material."
-            )
-            weight.findings.append(warning("mass.one_density", placement, message))
+        _warn_of_densities(placement, bodies, findings)
+        return combine([*stated, *by_density])
+
+    # The part's mass is its total. The bodies that state none share what the others leave.
+    left = part.mass - sum(inertia.mass for inertia in stated)
+    if by_density and left > 1e-9 * part.mass:
+        rest = combine(by_density)
+        by_density = [rest.times(left / rest.mass)]
     elif by_density:
-        left = part.mass - sum(inertia.mass for inertia in stated)
-        if left > 1e-9 * part.mass:
-            rest = combine(by_density)
-            by_density = [rest.times(left / rest.mass)]
-        else:
-            message = (
-                f"The mass of '{placement.name}', {part.mass:g} kg, is its total, but some of its bodies "
-                f"already state {part.mass - left:g} kg. Raise the total, or clear it."
-            )
-            weight.findings.append(error("mass.adds_up", placement, message))
+        message = (
+            f"The mass of '{placement.name}', {part.mass:g} kg, is its total, but some of its bodies "
+            f"already state {part.mass - left:g} kg. Raise the total, or clear it."
+        )
+        findings.append(error("mass.adds_up", placement, message))
     total = combine([*stated, *by_density])
-    weight.inertia = total if part.mass is None else total.times(part.mass / total.mass)
+    return total.times(part.mass / total.mass)
 
 
-def _apply_stated(placement: Placement, weight: Weight) -> None:
-    part, inertia = placement.part, weight.inertia
+def _by_density(body: Body, part: Part) -> Inertia:
+    """In the part's frame, but with the mass that the body has before it is scaled."""
+    inertias = []
+    for solid in body.solids:
+        densities = _stated_densities(body, solid.slots, part)
+        inertias.append(solid.inertia.times(densities[0] if densities else DEFAULT_DENSITY))
+    return combine(inertias).moved(body.transform)
+
+
+def _stated_densities(body: Body, slots: tuple[int, ...], part: Part) -> list[float]:
+    """Those of a solid's materials. The one that covers most of it is first."""
+    densities = []
+    for slot in slots:
+        density = body.materials[slot].density or part.density
+        if density is not None:
+            densities.append(density)
+    return densities
+
+
+def _warn_of_densities(placement: Placement, bodies: list[Body], findings: list[Finding]) -> None:
+    without_density = []
+    with_several = []
+    for body in bodies:
+        if body.mass is not None:
+            continue
+        for solid in body.solids:
+            count = len(set(_stated_densities(body, solid.slots, placement.part)))
+            if count == 0:
+                without_density.append(body.name)
+            elif count > 1:
+                with_several.append(body.name)
+
+    if without_density:
+        message = (
+            f"'{placement.name}' states no mass or density for {_listed_once(without_density)}, "
+            f"so {DEFAULT_DENSITY:g} kg/m3 is used. State a mass, or the material's density."
+        )
+        findings.append(warning("mass.density_stated", placement, message))
+    if with_several:
+        message = (
+            f"A solid in {_listed_once(with_several)} has materials of different densities; "
+            "the one that covers most of it counts. Split it into one solid per material."
+        )
+        findings.append(warning("mass.one_density", placement, message))
+
+
+def _listed_once(names: list[str]) -> str:
+    return listed(list(dict.fromkeys(names)))
+
+
+def _warn_of_open_surfaces(placement: Placement, findings: list[Finding]) -> None:
+    names = []
+    for body in placement.part.bodies:
+        if isinstance(body.shape, Mesh) and not find_solids(body.shape).closed.all():
+            names.append(body.name)
+    if names:
+        message = (
+            f"'{placement.name}' has open surfaces in {listed(names)}. They are drawn, but have no mass "
+            "and no collision. Close them if they should."
+        )
+        findings.append(warning("mass.closed_solids", placement, message))
+
+
+def _with_stated(placement: Placement, inertia: Inertia | None, findings: list[Finding]) -> Inertia | None:
+    """A stated centre of mass or inertia replaces that of the bodies."""
+    part = placement.part
     if part.com is None and part.inertia is None:
-        return
-    tensor = inertia.tensor if part.inertia is None else tensor_from_six(part.inertia)
-    if inertia is TOKEN_INERTIA:
+        return inertia
+    if inertia is None:
         message = f"'{placement.name}' states a centre of mass or an inertia, but weighs nothing. State its mass."
-        weight.findings.append(error("mass.inertia_possible", placement, message))
-        return
+        findings.append(error("mass.inertia_possible", placement, message))
+        return None
+
+    tensor = inertia.tensor if part.inertia is None else tensor_from_six(part.inertia)
     if not is_physical(tensor):
         moments = ", ".join(f"{moment:.4g}" for moment in np.linalg.eigvalsh(tensor))
         message = (
@@ -135,8 +202,9 @@ def _apply_stated(placement: Placement, weight: Weight) -> None:
             "use the mesh."
         )
         if not part.verbatim:
-            weight.findings.append(error("mass.inertia_possible", placement, message))
-            return
+            findings.append(error("mass.inertia_possible", placement, message))
+            return inertia
         message += " Until then URDF keeps it, and MJCF and SDF get the nearest one that is possible."
-        weight.findings.append(warning("mass.inertia_possible", placement, message))
-    weight.inertia = Inertia.from_tensor(inertia.mass, inertia.centre if part.com is None else part.com, tensor)
+        findings.append(warning("mass.inertia_possible", placement, message))
+    centre = inertia.centre if part.com is None else part.com
+    return Inertia.from_tensor(inertia.mass, centre, tensor)

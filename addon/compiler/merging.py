@@ -5,47 +5,54 @@ from dataclasses import replace
 
 from ..geometry import pose
 from ..geometry.inertia import combine
-from ..model.robot import TOKEN_INERTIA, Link, LinkJoint, Robot
+from ..geometry.pose import Array
+from ..model.robot import Link, LinkJoint, Robot, Shape
 
 
 def merge_fixed(robot: Robot) -> Robot:
-    """Frames stay, since other software looks them up; so do tracks, which simulators move."""
-    kept = {wheel.link for wheel in robot.drive.wheels} if robot.drive else set()
-    root = robot.links[0].name
-    owner, offset = {root: root}, {root: pose.IDENTITY}
+    """Frames stay, since other software looks them up. So do tracks, which simulators move."""
+    kept = {link.name for link in robot.links if link.is_frame}
+    if robot.wheeled_base:
+        kept |= {wheel.link for wheel in robot.wheeled_base.wheels}
 
-    def rehung(joint: LinkJoint) -> LinkJoint:
+    owner = {robot.root.name: robot.root.name}  # for each link, the one that it is merged into
+    offset = {robot.root.name: pose.IDENTITY}  # and its pose in that one
+
+    def on_owner(joint: LinkJoint) -> LinkJoint:
         return replace(joint, parent=owner[joint.parent], origin=offset[joint.parent] @ joint.origin)
 
     joints = []
     for joint in robot.joints:
-        if joint.motion or robot.link[joint.child].is_frame or joint.child in kept:
-            joints.append(rehung(joint))
-            owner[joint.child], offset[joint.child] = joint.child, pose.IDENTITY
+        if joint.motion or joint.child in kept:
+            joints.append(on_owner(joint))
+            owner[joint.child] = joint.child
+            offset[joint.child] = pose.IDENTITY
         else:
-            owner[joint.child], offset[joint.child] = owner[joint.parent], offset[joint.parent] @ joint.origin
+            owner[joint.child] = owner[joint.parent]
+            offset[joint.child] = offset[joint.parent] @ joint.origin
 
-    members: dict[str, list[Link]] = defaultdict(list)
+    groups: dict[str, list[Link]] = defaultdict(list)
     for link in robot.links:
-        members[owner[link.name]].append(link)
-    links = []
-    for group in members.values():
-        inertias = [link.inertia.moved(offset[link.name]) for link in group if link.inertia is not TOKEN_INERTIA]
-        links.append(
-            replace(
-                group[0],
-                inertia=combine(inertias) if inertias else TOKEN_INERTIA,
-                visuals=tuple(shape.moved(offset[link.name]) for link in group for shape in link.visuals),
-                collisions=tuple(shape.moved(offset[link.name]) for link in group for shape in link.collisions),
-            )
-        )
-    loops = tuple(
-        replace(
-            loop,
-            chain=(rehung(loop.chain[0]), *loop.chain[1:]),
-            link=owner[loop.link],
-            frame=offset[loop.link] @ loop.frame,
-        )
-        for loop in robot.loops
-    )
-    return replace(robot, links=tuple(links), joints=tuple(joints), loops=loops)
+        groups[owner[link.name]].append(link)
+    links = tuple(_merged(group, offset) for group in groups.values())
+
+    loops = []
+    for loop in robot.loops:
+        chain = (on_owner(loop.chain[0]), *loop.chain[1:])
+        loops.append(replace(loop, chain=chain, link=owner[loop.link], frame=offset[loop.link] @ loop.frame))
+    return replace(robot, links=links, joints=tuple(joints), loops=tuple(loops))
+
+
+def _merged(group: list[Link], offsets: dict[str, Array]) -> Link:
+    """One link with the name and the frame of the group's first."""
+    inertias = []
+    visuals: list[Shape] = []
+    collisions: list[Shape] = []
+    for link in group:
+        offset = offsets[link.name]
+        if link.own_inertia:
+            inertias.append(link.own_inertia.moved(offset))
+        visuals += [shape.moved(offset) for shape in link.visuals]
+        collisions += [shape.moved(offset) for shape in link.collisions]
+    inertia = combine(inertias) if inertias else None
+    return replace(group[0], own_inertia=inertia, visuals=tuple(visuals), collisions=tuple(collisions))

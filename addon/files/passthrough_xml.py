@@ -3,6 +3,7 @@
 They pass through to the export. In between, they are stored as the text of a <robot> that holds them.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -38,6 +39,18 @@ def passthrough_text(elements: list[Element]) -> str:
     root.extend(elements)
     etree.indent(root)
     return str(etree.tostring(root, encoding="unicode")) + "\n"
+
+
+def count_contents(text: str) -> dict[str, int]:
+    """How many there are of each element, as "<tag>", and of each attribute of a link or a joint, as "'name'"."""
+    contents = []
+    for element in passthrough_elements(text):
+        if element.tag not in ("link", "joint"):
+            contents.append(f"<{etree.QName(element).localname}>")
+            continue
+        contents += [f"<{etree.QName(child).localname}>" for child in element]
+        contents += [f"'{etree.QName(key).localname}'" for key in element.attrib if key != "name"]
+    return Counter(contents)
 
 
 def references(element: Element) -> Iterator[NameReference]:

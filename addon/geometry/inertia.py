@@ -83,8 +83,19 @@ def tensor_from_six(six: Vector) -> Array:
 
 def is_physical(tensor: Array) -> bool:
     """Whether a body can have this tensor: positive moments, none above the sum of the other two."""
-    smallest, middle, largest = np.linalg.eigvalsh(tensor)
-    return bool(smallest > 0 and smallest + middle >= largest * (1 - 1e-6))
+    return bool(_have_physical_moments(tensor))
+
+
+def are_physical(inertias: list[Inertia]) -> Array:
+    """The same for many bodies at once."""
+    spreads = np.array([inertia.spread for inertia in inertias])
+    traces = np.trace(spreads, axis1=1, axis2=2)
+    return _have_physical_moments(traces[:, None, None] * np.eye(3) - spreads)
+
+
+def _have_physical_moments(tensors: Array) -> Array:
+    smallest, middle, largest = np.linalg.eigvalsh(tensors).T
+    return np.asarray((smallest > 0) & (smallest + middle >= largest * (1 - 1e-6)))
 
 
 def made_physical(inertia: Inertia) -> Inertia:

@@ -253,9 +253,10 @@ class Named(Field):
 class Values(dict[str, Any]):
     """A record's values, which remember where they were written."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, name: str = "") -> None:
         super().__init__()
         self.node = node
+        self.name = name  # the key that the record is under
         self.nodes: dict[str, Node] = {}
 
     def where(self, key: str) -> str:
@@ -289,7 +290,7 @@ class Record(Field):
     def read(self, node: Node, key: str) -> Values:
         if not isinstance(node.value, dict):
             raise _wrong(node, key, f"a mapping with keys such as '{next(iter(self.fields))}'")
-        values = Values(node)
+        values = Values(node, key)
         for written, item in node.value.items():
             name = written.lower()
             if name not in self.fields:

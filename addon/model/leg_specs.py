@@ -55,8 +55,8 @@ class LegJoint(Spec):
         if not (lower <= self.standing_angle <= upper and lower < upper):
             raise values.fail(
                 "range_rad",
-                f"This joint stands at {self.standing_angle:g}, so its range must run from below that to above it. "
-                "Change range_rad, or stand_rad.",
+                f"'{values.name}' stands at {self.standing_angle:g}, so its range must run from below that to "
+                "above it. Change range_rad, or stand_rad.",
             )
 
 

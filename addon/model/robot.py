@@ -1,4 +1,4 @@
-"""A robot: the link tree that every target writes, with each name, frame, mass and limit decided."""
+"""A robot: what every target writes, with each name, frame, mass, limit, gain and friction decided."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,23 +12,28 @@ from ..geometry.inertia import Inertia, combine
 from ..geometry.mesh import Material, Mesh, bounds
 from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, tessellate
+from .actuator import Actuator
 from .assembly import Extra, Limits, Motion
-from .drive import Drive
+from .contact import SOLID, Contact
+from .legged_base import LeggedBase
 from .sensor_specs import SensorSpec
-from .stance import Stance
+from .stated import JointProperties
+from .wheeled_base import Wheel, WheeledBase
 
 BASE_LINK = "base_link"
 BASE_FOOTPRINT = "base_footprint"
 FOOTPRINT_JOINT = "base_footprint_joint"
-WORLD_JOINT = "world_to_base"  # fixes a robot without a chassis, or frees one with it
 WORLD = "world"
-# Gazebo drops a link without mass, and the chain breaks there.
+WORLD_JOINT = "world_to_base"  # it fixes a robot without a chassis, or frees one with a chassis
+# What a massless link is written with. Gazebo drops a link without mass, and the chain breaks there.
 TOKEN_INERTIA = Inertia.from_tensor(1e-6, pose.ORIGIN, 1e-12 * np.eye(3))
+
+Role = Literal["free", "wheel", "steer", "leg"]  # what a joint is for; a free one is the user's own
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """The content of one mesh file; `name` is its legal, distinct part of the file's name."""
+    """The content of one mesh file. `name` is its own part of the file's name, legal and distinct."""
 
     name: str
     mesh: Mesh
@@ -37,17 +42,21 @@ class Surface:
 
 @dataclass(frozen=True, eq=False)
 class Shape:
+    """One visual or collision shape of a link."""
+
     geometry: Surface | Primitive
     origin: Array
-    material: Material = field(default_factory=Material)
-    contact: Literal["solid", "wheel", "caster", "foot"] = "solid"
+    material: Material = field(default_factory=Material)  # of a visual
+    contact: Contact = SOLID  # of a collision shape
 
     @property
     def mesh(self) -> Mesh:
-        return self.geometry.mesh if isinstance(self.geometry, Surface) else tessellate(self.geometry)
+        if isinstance(self.geometry, Surface):
+            return self.geometry.mesh
+        return tessellate(self.geometry)
 
     def moved(self, offset: Array) -> "Shape":
-        if offset is pose.IDENTITY:
+        if offset is pose.IDENTITY:  # the usual case, in which the product is not worth its time
             return self
         return Shape(self.geometry, offset @ self.origin, self.material, self.contact)
 
@@ -55,14 +64,26 @@ class Shape:
 @dataclass(frozen=True, eq=False)
 class Link:
     name: str
-    inertia: Inertia = TOKEN_INERTIA
+    own_inertia: Inertia | None = None  # None for a massless link
     visuals: tuple[Shape, ...] = ()
     collisions: tuple[Shape, ...] = ()
-    is_frame: bool = False
+    is_frame: bool = False  # it is only a named pose
+    # An imported link may state an inertia that no body has. Simulators then get the nearest possible one.
+    mended_inertia: Inertia | None = None
+
+    @property
+    def inertia(self) -> Inertia:
+        return self.own_inertia or TOKEN_INERTIA
+
+    @property
+    def simulated_inertia(self) -> Inertia:
+        return self.mended_inertia or self.inertia
 
 
 @dataclass(frozen=True)
 class Mimic:
+    """A joint's value is `ratio` times its leader's, plus `offset`."""
+
     leader: str
     ratio: float
     offset: float
@@ -76,48 +97,72 @@ class LinkJoint:
     parent: str
     child: str
     origin: Array
-    motion: Motion | None = None
-    role: Literal["free", "wheel", "steer", "leg"] = "free"
-    driven: bool = False
-    value: float = 0.0
+    motion: Motion | None = None  # None for a fixed joint
+    role: Role = "free"
+    value: float = 0.0  # at home
     limits: Limits | None = None
-    effort: float | None = None
-    velocity: float | None = None
-    has_motor: bool = False
+    properties: JointProperties = JointProperties()  # as stated, filled in from its motor and the defaults
     mimic: Mimic | None = None
-    damping: float | None = None
-    friction: float | None = None
-    armature: float | None = None
-    stiffness: float | None = None  # of a leg's servo
-    ball: str | None = None  # the Ball this is a step of, where a target may write that as one joint
+    ball: str | None = None  # the Ball that this is a step of, where a target may write that as one joint
 
     @property
     def is_posed(self) -> bool:
         """Whether its value is part of the robot's pose, as a wheel's is not."""
         return self.motion is not None and self.role in ("free", "leg")
 
-    def pose(self, value: float) -> Array:
-        return self.origin @ self.motion.pose(value) if self.motion and value else self.origin
+    @property
+    def home(self) -> Array:
+        """The pose of its child in its parent, at its current value."""
+        if self.motion is None or not self.value:
+            return self.origin
+        return self.origin @ self.motion.pose(self.value)
+
+
+@dataclass(frozen=True, eq=False)
+class BallJoint(LinkJoint):
+    """A Ball as one joint. Only a target that claims ball joints gets any."""
+
+    rotation: Array = field(default_factory=lambda: pose.IDENTITY)  # at home
+
+    @property
+    def home(self) -> Array:
+        return self.origin @ self.rotation
 
 
 @dataclass(frozen=True, eq=False)
 class Loop:
-    """A joint that the tree cannot hold: a chain off a tree link, whose tip is tied to another."""
+    """A joint that the tree cannot hold: a chain off one link of the tree, whose tip is tied to another."""
 
     name: str
     chain: tuple[LinkJoint, ...]
-    link: str
-    frame: Array  # where the chain's last link belongs, in `link`
+    link: str  # the other link
+    frame: Array  # where the chain's tip belongs, in that link
 
 
 @dataclass(frozen=True, eq=False)
 class Sensor:
-    kind: str
+    kind: str  # a name in the table of part kinds
     name: str
-    frame: str  # the link it measures from: x forward, z up
-    message_frame: str  # the link its messages name; for a camera, the optical one
+    frame: str  # the link that it measures from: x forward, z up
+    message_frame: str  # the link that its messages name; for a camera, the optical one
     topic: str
     spec: SensorSpec
+
+
+@dataclass(frozen=True)
+class JointGroup:
+    """Actuated joints that one controller commands together."""
+
+    role: Role
+    joints: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Passthrough:
+    """The elements of imported URDFs that Linkwright does not model, with the robot's own names in them."""
+
+    xml: str
+    contents: Mapping[str, int]  # how many it holds of each element and attribute, such as "<transmission>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,35 +170,59 @@ class Robot:
     name: str
     links: tuple[Link, ...]  # parents first
     joints: tuple[LinkJoint, ...]  # parents first
+    floating: bool = False  # its root is not fixed to the world
     loops: tuple[Loop, ...] = ()
-    drive: Drive | None = None
-    floating: bool = False
+    actuators: tuple[Actuator, ...] = ()
     sensors: tuple[Sensor, ...] = ()
-    extras: Mapping[str, Extra] = field(default_factory=dict)
+    base: WheeledBase | LeggedBase | None = None
     no_contact: Mapping[tuple[str, str], str] = field(default_factory=dict)  # link pairs, with SRDF's reason
-    stance: Stance | None = None  # in place of a drive
-    passthrough_xml: str = ""
+    extras: Mapping[str, Extra] = field(default_factory=dict)  # the user's own files, by kind
+    passthrough: Passthrough | None = None
+    # These two are worked out when the robot is finished.
+    joint_groups: tuple[JointGroup, ...] = ()
+    steadying_armature: Mapping[str, float] = field(default_factory=dict)  # by joint, where less is stated
 
     @property
-    def centre(self) -> Array | None:
-        """The drive centre of a base on wheels or on legs."""
-        base = self.drive or self.stance
-        return base.centre if base else None
+    def root(self) -> Link:
+        return self.links[0]
+
+    @property
+    def wheeled_base(self) -> WheeledBase | None:
+        return self.base if isinstance(self.base, WheeledBase) else None
+
+    @property
+    def legged_base(self) -> LeggedBase | None:
+        return self.base if isinstance(self.base, LeggedBase) else None
 
     @cached_property
     def link(self) -> dict[str, Link]:
+        """The links by name."""
         return {link.name: link for link in self.links}
 
     @cached_property
+    def actuator(self) -> dict[str, Actuator]:
+        """The actuators by the name of their joint."""
+        return {actuator.joint: actuator for actuator in self.actuators}
+
+    @cached_property
     def moving_joints(self) -> tuple[LinkJoint, ...]:
+        """Those of the tree."""
         return tuple(joint for joint in self.joints if joint.motion)
+
+    @cached_property
+    def loop_joints(self) -> tuple[LinkJoint, ...]:
+        """The moving joints of the loops' chains."""
+        joints: list[LinkJoint] = []
+        for loop in self.loops:
+            joints += [step for step in loop.chain if step.motion]
+        return tuple(joints)
 
     @cached_property
     def home(self) -> dict[str, Array]:
         """Each link's pose in the root's frame, at the current values."""
-        poses = {self.links[0].name: pose.IDENTITY}
+        poses = {self.root.name: pose.IDENTITY}
         for joint in self.joints:
-            poses[joint.child] = poses[joint.parent] @ joint.pose(joint.value)
+            poses[joint.child] = poses[joint.parent] @ joint.home
         return poses
 
     @cached_property
@@ -161,20 +230,38 @@ class Robot:
         """The whole robot's, at home."""
         return combine(link.inertia.moved(self.home[link.name]) for link in self.links)
 
+    def joints_of(self, role: Role) -> tuple[str, ...]:
+        """The joints of the group with this role, if there is one."""
+        for group in self.joint_groups:
+            if group.role == role:
+                return group.joints
+        return ()
+
+    def tread_contact(self, wheel: Wheel) -> Contact:
+        for shape in self.link[wheel.link].collisions:
+            if shape.contact.kind == "wheel":
+                return shape.contact
+        raise LookupError(f"'{wheel.link}' has no tread.")
+
     def placed_meshes(self) -> list[tuple[Mesh, Array]]:
-        """Every mesh that is drawn or solid, with its pose at home."""
-        shapes = [(link, s) for link in self.links for s in (*link.visuals, *link.collisions) if s.contact == "solid"]
-        return [(shape.mesh, self.home[link.name] @ shape.origin) for link, shape in shapes]
+        """Every mesh that is drawn or solid, with its pose at home. The balls of wheels and feet are not among them."""
+        meshes = []
+        for link in self.links:
+            for shape in (*link.visuals, *link.collisions):
+                if shape.contact.kind == "solid":
+                    meshes.append((shape.mesh, self.home[link.name] @ shape.origin))
+        return meshes
 
     @cached_property
     def bounds(self) -> Array:
-        """Of those meshes and the root's origin."""
-        return bounds(np.concatenate([np.zeros((1, 3)), *(mesh.bounds_under(at) for mesh, at in self.placed_meshes())]))
+        """Of those meshes and the root's origin: the lowest corner, and the highest."""
+        corners = [mesh.bounds_under(frame) for mesh, frame in self.placed_meshes()]
+        return bounds(np.concatenate([np.zeros((1, 3)), *corners]))
 
     @cached_property
     def rigid_group(self) -> dict[str, str]:
         """For each link, the topmost link that it is fixed to."""
-        groups = {self.links[0].name: self.links[0].name}
+        groups = {self.root.name: self.root.name}
         for joint in self.joints:
             groups[joint.child] = joint.child if joint.motion else groups[joint.parent]
         return groups

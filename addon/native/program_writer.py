@@ -39,9 +39,9 @@ def render(design: Design, stem: str) -> Output:
     copies = {kind: f"{legal_file_name(stem)}_extras/{kind}{extra.path.suffix}" for kind, extra in extras.items()}
     for kind, path in copies.items():
         writer.output.add(path, extras[kind].text.encode())
-    if design.robot.passthrough_xml:
+    if design.robot.passthrough:
         copies["carried"] = f"{legal_file_name(stem)}_extras/carried.urdf"
-        writer.output.add(copies["carried"], design.robot.passthrough_xml.encode())
+        writer.output.add(copies["carried"], design.robot.passthrough.xml.encode())
     head += [_statement("Extra", None, copies)] if copies else []
     writer.output.add(f"{stem}.assembly", "\n".join([*head, "", *lines, ""]).encode())
     return writer.output

@@ -1,18 +1,29 @@
 """Check a compiled design for a target, and render the target's files in memory."""
 
 from ..compiler.design import Design
+from ..compiler.finishing import finish_robot, unrated_wheels
+from ..compiler.world import world_around
 from ..files.output import Output
+from ..model.features import Claims, unclaimed_features
 from ..model.options import Options
 from ..rules import check_design
-from .loading import Source
 from .report import Report, make_report
 from .targets import TARGETS
 
 
-def render_target(design: Design, source: Source, target: str, name: str, options: Options) -> tuple[Report, Output]:
-    findings, output = check_design(design, target), Output()
+def render_target(design: Design, target: str, name: str, options: Options) -> tuple[Report, Output]:
+    """`name` is the stem of the target's file, or the name of its folder. A refused design has no files."""
+    module = TARGETS[target].load()
     if TARGETS[target].saves_design:
-        output = TARGETS[target].load().render(design, name)
-    elif not any(finding.is_error for finding in findings):
-        output = TARGETS[target].load().render(design.robot, name, options, *target.split("-")[1:2])
-    return make_report(design, target, [*findings, *output.findings], output.omissions), output
+        findings = check_design(design, target, Claims())
+        output = module.render(design, name)
+        return make_report(design, target, findings, []), output
+
+    findings = check_design(design, target, module.CLAIMS)
+    if any(finding.is_error for finding in findings):
+        return make_report(design, target, findings, []), Output()
+
+    robot = finish_robot(design.robot, module.CLAIMS.has_ball_joints)
+    output = module.render(robot, world_around(robot), name, options)
+    omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]
+    return make_report(design, target, [*findings, *output.findings], omissions), output

@@ -1,43 +1,50 @@
-"""The report: what was found, what was left out, and a builder's figures."""
+"""The report: what was found, what was left out, and the metrics that a builder wants to know."""
 
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from ..compiler.design import Design
-from ..compiler.mobile.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
-from ..compiler.mobile.slope import steepest_slope
-from ..compiler.mobile.walking import servo_load, walker_of
+from ..compiler.mobile.slope import Hill
+from ..compiler.mobile.standing import servo_load
 from ..files.output import File
-from ..model.drive import Drive
 from ..model.findings import Finding, Omission
+from ..model.legged_base import LeggedBase
 from ..model.robot import Robot
-from ..model.stance import Stance
+from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, mean_radius
+from ..runtime.linkwright_runtime.legs import Walker
 
 Report = dict[str, Any]
 REPORT_FORMAT = 1
 
 
 def make_report(design: Design, target: str, findings: Iterable[Finding], omissions: Iterable[Omission]) -> Report:
-    robot, findings = design.robot, sorted(findings, key=lambda finding: finding.severity)
+    robot = design.robot
+    errors_first = sorted(findings, key=lambda finding: not finding.is_error)
+    joint_values = {}
+    for joint in robot.moving_joints:
+        if joint.is_posed:
+            joint_values[joint.name] = round(float(joint.value), 12) + 0.0
+
     report = {
         "format": REPORT_FORMAT,
         "robot": robot.name,
         "target": target,
-        "findings": [asdict(finding) for finding in findings],
-        "omissions": [asdict(omission) for omission in (*design.assembly.omissions, *omissions)],
+        # Each holds only text, so a shallow copy is enough, and `asdict` would be slow for thousands.
+        "findings": [dict(vars(finding)) for finding in errors_first],
+        "omissions": [dict(vars(omission)) for omission in (*design.assembly.omissions, *omissions)],
         "renamed": design.names.changed,
-        "joint_values": {j.name: round(float(j.value), 12) + 0.0 for j in robot.joints if j.is_posed},
+        "joint_values": joint_values,
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
         "centre_of_mass_m": _rounded(robot.inertia.centre),
     }
-    # The figures of a base whose wheels are wrong would mislead.
-    if robot.drive and not any(f.severity == "error" and f.rule == "kinematics.wheels_aligned" for f in findings):
-        report["drive"] = _drive(robot, robot.drive)
-    elif robot.stance:
-        report["drive"] = _stance(robot, robot.stance)
+    # The metrics of a base whose wheels point the wrong way would mislead.
+    is_misaligned = any(finding.rule == "kinematics.wheels_aligned" for finding in errors_first)
+    if robot.wheeled_base and not is_misaligned:
+        report["drive"] = _wheeled_metrics(robot, robot.wheeled_base)
+    elif robot.legged_base:
+        report["drive"] = _legged_metrics(robot, robot.legged_base)
     return report
 
 
@@ -55,38 +62,59 @@ def has_errors(report: Report) -> bool:
     return any(finding["severity"] == "error" for finding in report["findings"])
 
 
+def _wheeled_metrics(robot: Robot, base: WheeledBase) -> Report:
+    metrics: Report = {"type": base.type.name, "centre_m": _rounded(base.centre)}
+    radius = mean_radius(base.driven)
+    if base.type.is_tracked:
+        metrics["travel_per_turn_m"] = round(radius * math.tau, 6)
+    else:
+        metrics["wheel_radius_m"] = radius
+    if base.on("left"):
+        metrics["track_m"] = base.track_width
+    if base.on("front"):
+        metrics["wheelbase_m"] = base.wheelbase
+    if base.type.steered:
+        metrics["min_turning_radius_m"] = round(base.kinematics.min_turning_radius, 6)
+    metrics |= _speed_metrics(base.top_speeds)
+
+    hill = Hill(base, robot.inertia)
+    metrics["max_slope_rad"] = round(hill.steepest_angle(), 4)
+    metrics["slope_limited_by"] = hill.limited_by()
+    return metrics
+
+
+def _legged_metrics(robot: Robot, base: LeggedBase) -> Report:
+    metrics = {
+        "type": "Legged",
+        "centre_m": _rounded(base.centre),
+        "legs": len(base.legs),
+        "standing_load": round(servo_load(robot, base).share, 4),
+    }
+    if base.walker:
+        metrics["walks_by"] = "gait" if base.walker.gait else "policy"
+        metrics |= _speed_metrics(TopSpeeds(*(_walking_speed(base.walker, part) for part in range(3))))
+    return metrics
+
+
+def _walking_speed(walker: Walker, part: int) -> float | None:
+    """The top speed in one part of a twist, in whichever sense is faster."""
+    speeds = []
+    for sense in (1, -1):
+        twist = [0.0, 0.0, 0.0]
+        twist[part] = sense * FASTER_THAN_ANY_ROBOT
+        vx, vy, wz = twist
+        speeds.append(abs(walker.limited((vx, vy, wz))[part]))
+    return round(max(speeds), 6) if max(speeds) else None
+
+
+def _speed_metrics(speeds: TopSpeeds) -> Report:
+    metrics = {
+        "top_speed_m_s": speeds.forward,
+        "top_sideways_speed_m_s": speeds.sideways,
+        "top_turn_rate_rad_s": speeds.turning,
+    }
+    return {key: speed for key, speed in metrics.items() if speed is not None}
+
+
 def _rounded(vector: Iterable[float]) -> list[float]:
     return [round(float(value), 6) + 0.0 for value in vector]
-
-
-def _drive(robot: Robot, drive: Drive) -> Report:
-    kind, radius = drive.type, mean_radius(drive.driven)
-    top, slope = top_speeds(drive), steepest_slope(drive, robot.inertia)
-    tracked = kind.wheel_kind == "Track"
-    figures = {
-        "type": kind.name,
-        "centre_m": _rounded(drive.centre),
-        "wheel_radius_m": None if tracked else radius,
-        "travel_per_turn_m": round(radius * math.tau, 6) if tracked else None,
-        "track_m": track_width(drive) if drive.on("left") else None,
-        "wheelbase_m": wheelbase(drive) if drive.on("front") else None,
-        "min_turning_radius_m": round(base_kinematics(drive).min_turning_radius, 6) if kind.steered else None,
-        "top_speed_m_s": top.forward,
-        "top_sideways_speed_m_s": top.sideways,
-        "top_turn_rate_rad_s": top.turning,
-        "max_slope_rad": round(slope.angle, 4),
-        "slope_limited_by": slope.limited_by,
-    }
-    return {key: value for key, value in figures.items() if value is not None}
-
-
-def _stance(robot: Robot, stance: Stance) -> Report:
-    figures = {"type": "Legged", "centre_m": _rounded(stance.centre), "legs": len(stance.legs)}
-    figures["standing_load"] = round(servo_load(robot, stance)[0], 4)
-    if walker := walker_of(robot, stance):
-        figures["walks_by"] = "gait" if walker.gait else "policy"
-        for k, key in enumerate(("top_speed_m_s", "top_sideways_speed_m_s", "top_turn_rate_rad_s")):
-            both_ways = ((sign * 1e9 * (k == 0), sign * 1e9 * (k == 1), sign * 1e9 * (k == 2)) for sign in (1, -1))
-            if top := max(abs(walker.limited(twist)[k]) for twist in both_ways):
-                figures[key] = round(top, 6)
-    return figures

@@ -29,11 +29,11 @@ _ROWS = (
     Target("urdf", "URDF (.urdf)", ".urdf", "targets.urdf"),
     Target("mjcf", "MJCF (.xml)", ".xml", "targets.mjcf"),
     Target("sdf", "SDF (.sdf)", ".sdf", "targets.sdf"),
-    Target("ros", "ROS 2 Package", "", "targets.ros"),
-    Target("ros-gazebo-nav2", "ROS 2 Package with Gazebo and Nav2", "", "targets.ros"),
-    Target("ros-mujoco-nav2", "ROS 2 Package with MuJoCo and Nav2", "", "targets.ros"),
-    Target("assembly", "Robot Program (.assembly)", ".assembly", "native.program_writer", saves_design=True),
     Target("blend", "Blender Scene (.blend)", ".blend", "pipeline.saving_scenes", saves_design=True),
+    Target("assembly", "Robot Program (.assembly)", ".assembly", "native.program_writer", saves_design=True),
+    Target("ros", "ROS 2 Package", "", "targets.ros.plain"),
+    Target("ros-gazebo-nav2", "ROS 2 Package with Gazebo and Nav2", "", "targets.ros.with_gazebo"),
+    Target("ros-mujoco-nav2", "ROS 2 Package with MuJoCo and Nav2", "", "targets.ros.with_mujoco"),
 )
 TARGETS = {row.name: row for row in _ROWS}
 TARGETS_BY_SUFFIX = {row.suffix: row for row in _ROWS if row.suffix}

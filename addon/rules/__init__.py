@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ..compiler.design import Design
+from ..model.features import Claims
 from ..model.findings import Finding
 from . import glue, joints, kinematics, legs, mounts, power, task, units
 
@@ -40,11 +41,11 @@ RULES: tuple[Rule, ...] = (
 )
 
 
-def check_design(design: Design, target: str) -> list[Finding]:
+def check_design(design: Design, target: str, claims: Claims) -> list[Finding]:
     findings = [finding for rule in RULES for finding in rule(design)]
     return [
         *design.findings,
         *findings,
-        *task.check_needs_a_joint(design, target),
-        *legs.supports_chassis(design, target),
+        *task.check_needs_a_joint(design, target, claims),
+        *legs.supports_chassis(design, target, claims),
     ]

@@ -43,7 +43,11 @@ def servos_fit(design: Design) -> Iterator[Finding]:
                 f"'{joint.name}' slides, so a motor's torque and speed are not its limits. State effort and velocity."
             )
             yield error("joint.motor", joint, message)
-    fixed = {wheel.part for wheel in design.robot.drive.wheels if not wheel.kingpin} if design.robot.drive else set()
+    fixed = (
+        {wheel.part for wheel in design.robot.wheeled_base.wheels if not wheel.kingpin}
+        if design.robot.wheeled_base
+        else set()
+    )
     for wheel in design.assembly.placements:
         if wheel.steering_motor and placed[wheel.steering_motor].kind != "Motor":
             message = f"The steering motor of '{wheel.name}', '{wheel.steering_motor}', is no Motor. Name one."

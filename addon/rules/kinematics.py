@@ -7,21 +7,20 @@ import numpy as np
 
 from ..compiler.design import Design
 from ..compiler.glue import MEETS_WITHIN_M, MEETS_WITHIN_RAD
-from ..compiler.mobile.contact import ON_GROUND_WITHIN_M, foot_points, support_points
-from ..compiler.mobile.motion import base_kinematics
-from ..compiler.mobile.slope import LEAST_ACCELERATION, tipping_acceleration
+from ..compiler.mobile.contact import ON_GROUND_WITHIN_M
+from ..compiler.mobile.limits import LEAST_ACCELERATION, tipping_acceleration
 from ..geometry import pose
 from ..geometry.planar import convex_outline, edge_clearances
 from ..model.chassis import FRONT_LEFT, REAR_RIGHT
-from ..model.drive import Drive, Wheel
 from ..model.findings import Finding, error, warning
+from ..model.wheeled_base import Wheel, WheeledBase
 
 CENTRED_WITHIN = 0.05  # of a skidding base's length
 
 
 def wheels_aligned(design: Design) -> Iterator[Finding]:
     """The wheels point and stand as the chassis type assumes."""
-    drive, placed, rule = design.robot.drive, design.assembly.placed, "kinematics.wheels_aligned"
+    drive, placed, rule = design.robot.wheeled_base, design.assembly.placed, "kinematics.wheels_aligned"
     if drive is None:
         return
     for wheel in drive.wheels:
@@ -41,7 +40,7 @@ def wheels_aligned(design: Design) -> Iterator[Finding]:
         yield error(rule, design.assembly.root, message)
 
 
-def _misalignment(wheel: Wheel, drive: Drive) -> str | None:
+def _misalignment(wheel: Wheel, drive: WheeledBase) -> str | None:
     level = pose.angle_between(wheel.axis, pose.Z) - math.pi / 2
     skew = abs(level) if drive.type.wheel_kind == "Omni_wheel" else pose.angle_between(wheel.axis, pose.Y)
     if skew > 2 * MEETS_WITHIN_RAD:
@@ -57,7 +56,7 @@ def _misalignment(wheel: Wheel, drive: Drive) -> str | None:
 
 
 def tracks_symmetric(design: Design) -> Iterator[Finding]:
-    drive = design.robot.drive
+    drive = design.robot.wheeled_base
     if drive and drive.type.wheel_kind == "Track" and abs(drive.centre[1]) > MEETS_WITHIN_M / 2:
         left, right = (wheel.centre[1] for wheel in drive.wheels)
         message = (
@@ -68,10 +67,10 @@ def tracks_symmetric(design: Design) -> Iterator[Finding]:
 
 
 def omni_wheels_span_the_plane(design: Design) -> Iterator[Finding]:
-    drive = design.robot.drive
+    drive = design.robot.wheeled_base
     if drive is None or not drive.type.holonomic or any(mecanum_hands(design)):
         return
-    base = base_kinematics(drive)
+    base = drive.kinematics
     reach = max(math.hypot(wheel.x, wheel.y) for wheel in base.wheels) or 1.0
     _, strengths, twists = np.linalg.svd(base.rates / (1, 1, reach))
     if strengths[-1] < 0.03 * strengths[0]:
@@ -83,7 +82,7 @@ def omni_wheels_span_the_plane(design: Design) -> Iterator[Finding]:
 
 
 def mecanum_hands(design: Design) -> Iterator[Finding]:
-    drive = design.robot.drive
+    drive = design.robot.wheeled_base
     for wheel in drive.wheels if drive and drive.type.wheel_kind == "Mecanum" else ():
         sign = -1 if wheel.mount in (FRONT_LEFT, REAR_RIGHT) else 1
         if sign * (wheel.grip_angle or 0) <= 0:
@@ -95,11 +94,11 @@ def mecanum_hands(design: Design) -> Iterator[Finding]:
 
 
 def stable(design: Design) -> Iterator[Finding]:
-    drive, stance, rule = design.robot.drive, design.robot.stance, "kinematics.stable"
+    drive, stance, rule = design.robot.wheeled_base, design.robot.legged_base, "kinematics.stable"
     if drive:
-        grounds, points = [(s.ground, s.part, s.part) for s in drive.supports], support_points(drive)[0]
+        grounds, points = [(s.ground, s.part, s.part) for s in drive.supports], drive.support_points
     elif stance:
-        grounds, points = [(leg.ground, leg.name, leg.part) for leg in stance.legs], foot_points(stance)
+        grounds, points = [(leg.ground, leg.name, leg.part) for leg in stance.legs], stance.support_points
     else:
         return
     floor, lowest, _ = min(grounds, key=lambda each: each[0])
@@ -122,7 +121,7 @@ def stable(design: Design) -> Iterator[Finding]:
 
 
 def balanced_in_a_stop(design: Design) -> Iterator[Finding]:
-    drive = design.robot.drive
+    drive = design.robot.wheeled_base
     if drive is None or any(stable(design)):
         return
     tips, ramp = tipping_acceleration(drive, design.robot.inertia), (drive.settings.max_accel or (LEAST_ACCELERATION))
@@ -136,22 +135,22 @@ def balanced_in_a_stop(design: Design) -> Iterator[Finding]:
 
 def ground_clearance(design: Design) -> Iterator[Finding]:
     robot = design.robot
-    if robot.centre is None:
+    if robot.base is None:
         return
     for link in robot.links:
-        solid = [shape for shape in link.collisions if shape.contact == "solid"]
+        solid = [shape for shape in link.collisions if shape.contact.kind == "solid"]
         heights = [s.mesh.bounds_under(robot.home[link.name] @ s.origin)[0, 2] for s in solid]
-        if heights and (depth := robot.centre[2] - min(heights)) > -1e-6:
-            supports = "feet" if robot.stance else "wheels"
+        if heights and (depth := robot.base.centre[2] - min(heights)) > -1e-6:
+            supports = "feet" if robot.legged_base else "wheels"
             message = f"'{link.name}' reaches {abs(depth) * 1000:.3g} mm below the {supports} and will drag. Raise it."
             yield Finding("kinematics.ground_clearance", "warning", link.name, message)
 
 
 def weight_centred(design: Design) -> Iterator[Finding]:
-    drive = design.robot.drive
+    drive = design.robot.wheeled_base
     if drive is None or not drive.type.skids:
         return
-    length = float(np.ptp(support_points(drive)[0][:, 0]))
+    length = float(np.ptp(drive.support_points[:, 0]))
     offset = float(design.robot.inertia.centre[0] - drive.centre[0])
     if length and abs(offset) > CENTRED_WITHIN * length:
         message = (

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..compiler.design import Design
-from ..compiler.mobile.contact import foot_points
-from ..compiler.mobile.walking import joint_motions, lift_demands, servo_load, supporting_sets, walker_of
+from ..compiler.mobile.standing import servo_load, supporting_sets
+from ..compiler.mobile.walking import joint_motions, lift_demands
 from ..geometry import pose
 from ..geometry.planar import convex_outline, edge_clearances
 from ..model.assembly import Socket
 from ..model.chassis import LEG_MOUNT
+from ..model.features import Claims
 from ..model.findings import Finding, error, listed, warning
 from ..model.leg_specs import legs_of
+from ..model.legged_base import LeggedBase
 from ..model.robot import Robot
-from ..model.stance import Stance
 from ..runtime.linkwright_runtime.onnx_policy import Network
 from .mounts import FILLED
 
@@ -47,11 +48,11 @@ def legs_mounted(design: Design) -> Iterator[Finding]:
 
 def _is_whole(design: Design) -> bool:
     """Until every mount has its leg, what else is wrong would only distract."""
-    return design.robot.stance is not None and not any(legs_mounted(design))
+    return design.robot.legged_base is not None and not any(legs_mounted(design))
 
 
 def servos_hold(design: Design) -> Iterator[Finding]:
-    robot, stance, rule = design.robot, design.robot.stance, "power.servos_hold"
+    robot, stance, rule = design.robot, design.robot.legged_base, "power.servos_hold"
     if stance is None or not _is_whole(design):
         return
     remedy = "Use stronger servos, lighten the robot, or stand with straighter legs."
@@ -69,7 +70,7 @@ def servos_hold(design: Design) -> Iterator[Finding]:
 
 
 def gait_fits_legs(design: Design) -> Iterator[Finding]:
-    stance, chassis = design.robot.stance, design.assembly.root
+    stance, chassis = design.robot.legged_base, design.assembly.root
     if stance is None or stance.policy or not _is_whole(design):
         return
     if stance.gait is None:
@@ -77,7 +78,7 @@ def gait_fits_legs(design: Design) -> Iterator[Finding]:
             GAIT_FITS, chassis, f"Nothing says how it walks. State a 'gait' or a 'policy' in '{chassis.part.ref}'."
         )
         return
-    names, walker = [leg.name for leg in stance.legs], walker_of(design.robot, stance)
+    names, walker = [leg.name for leg in stance.legs], stance.walker
     if walker is None or walker.gait is None:
         message = (
             f"The gait has phases for {listed(list(stance.gait.phases)) or 'nothing'}, but the legs are "
@@ -115,17 +116,17 @@ def gait_fits_legs(design: Design) -> Iterator[Finding]:
         yield warning(GAIT_FITS, chassis, message)
 
 
-def _overhang(robot: Robot, stance: Stance, standing_on: list[int]) -> float:
-    feet, centre = foot_points(stance)[standing_on], robot.inertia.centre
+def _overhang(robot: Robot, stance: LeggedBase, standing_on: list[int]) -> float:
+    feet, centre = stance.support_points[standing_on], robot.inertia.centre
     outside = -edge_clearances(feet[convex_outline(feet)], centre[:2])[1].min()
     return float(outside / max(centre[2] - stance.centre[2], 1e-3))
 
 
 def policy_fits_legs(design: Design) -> Iterator[Finding]:
-    stance, chassis = design.robot.stance, design.assembly.root
+    stance, chassis = design.robot.legged_base, design.assembly.root
     if stance is None or stance.policy is None or not _is_whole(design):
         return
-    walker, file = walker_of(design.robot, stance), stance.policy.file
+    walker, file = stance.walker, stance.policy.file
     if walker is None or walker.policy is None:
         message = (
             f"The policy's joints are {listed(list(stance.policy.joints or ()), 24)}, but those of the legs are "
@@ -134,7 +135,7 @@ def policy_fits_legs(design: Design) -> Iterator[Finding]:
         yield error(POLICY_FITS, chassis, message)
         return
     try:
-        Network(stance.chassis.policy or b"", walker.policy)
+        Network(stance.policy_network or b"", walker.policy)
     except ImportError:
         message = f"The shapes of {file} are not checked until it is driven. Run: pip install onnxruntime"
         yield warning(POLICY_FITS, chassis, message)
@@ -143,7 +144,7 @@ def policy_fits_legs(design: Design) -> Iterator[Finding]:
         yield error(POLICY_FITS, chassis, message)
 
 
-def supports_chassis(design: Design, target: str) -> Iterator[Finding]:
-    if target.startswith("ros") and design.drivetrain and design.drivetrain.type.walks:
+def supports_chassis(design: Design, target: str, claims: Claims) -> Iterator[Finding]:
+    if claims.refuses_legs and design.drivetrain and design.drivetrain.type.walks:
         message = f"The {target} target has no controller for a Legged base. Export to mjcf, in which it walks."
         yield error("target.supports_chassis", design.assembly.root, message)

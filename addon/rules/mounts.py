@@ -18,17 +18,17 @@ def mounts_filled(design: Design) -> Iterator[Finding]:
     gear, chassis = design.drivetrain, design.assembly.root
     if gear is None:
         return
-    for station in gear.stations:
+    for station in gear.wheel_mounts:
         yield from _station_faults(station, gear, chassis)
-    optional = [station for station in gear.stations if station.mount in gear.type.optional]
-    idle = [station.mount for station in optional if not station.powered]
+    optional = [station for station in gear.wheel_mounts if station.name in gear.type.optional]
+    idle = [station.name for station in optional if not station.is_powered]
     if 0 < len(idle) < len(optional):
         message = f"Only one front wheel is driven. Give '{idle[0]}' a motor too, or remove the other one."
         yield error(FILLED, chassis, message)
 
 
 def _station_faults(station: WheelMount, gear: Drivetrain, chassis: Placement) -> Iterator[Finding]:
-    mount, motor, carried, wanted = station.mount, station.motor, station.wheel, gear.type.wheel_kind
+    mount, motor, carried, wanted = station.name, station.motor, station.wheel, gear.type.wheel_kind
     if station.connector is None:
         message = f"A {gear.type.name} chassis needs a connector '{mount}'. Add it to '{chassis.part.ref}'."
         yield error(FILLED, chassis, message)
@@ -48,7 +48,7 @@ def _station_faults(station: WheelMount, gear: Drivetrain, chassis: Placement) -
     elif carried.kind != wanted:
         message = f"'{carried.name}' is a {carried.kind}, but '{mount}' takes a {wanted}. Swap it for one."
         yield error(FILLED, carried, message)
-    motors = [each for each in (motor, *(seat.motor for seat in station.seats)) if each]
+    motors = [each for each in (motor, *(seat.motor for seat in station.driven_from)) if each]
     if motors and mount not in (*gear.type.driven, *gear.type.optional):
         message = (
             f"A {gear.type.name} base does not drive '{mount}'. Remove '{motors[0].name}'; the wheel rolls freely."
@@ -78,7 +78,7 @@ def casters_mounted(design: Design) -> Iterator[Finding]:
 def gear_has_a_place(design: Design) -> Iterator[Finding]:
     """Every wheel, track, motor and caster does a job."""
     assembly, layout, gear = design.assembly, design.layout, design.drivetrain
-    stations, seats = (gear.stations, gear.seats) if gear else ((), ())
+    stations, seats = (gear.wheel_mounts, gear.motor_mounts) if gear else ((), ())
     busy = {part.name for station in stations for part in (station.motor, station.wheel) if part}
     busy |= {seat.motor.name for seat in seats if seat.motor}
     servos = {joint.motor for joint in assembly.joints} | {p.steering_motor for p in assembly.placements}
@@ -114,7 +114,7 @@ def wheel_on_axis(design: Design) -> Iterator[Finding]:
                 "Move them onto the axle: the part's Y axis, or its mating connector."
             )
             yield error("assembly.wheel_on_axis", wheel, message)
-        elif not tread.round:
+        elif not tread.is_round:
             message = (
                 f"'{wheel.name}' is not round about its axle. Turn its bodies so that the axle is the part's "
                 "Y axis, or its mating connector."
@@ -127,7 +127,7 @@ def driveline_allowed(design: Design) -> Iterator[Finding]:
     if gear is None:
         return
     allowed = [*map(set, gear.type.drivelines), *({mount} for mount in gear.type.mounts)]
-    for seat in gear.seats:
+    for seat in gear.motor_mounts:
         if set(seat.driveline.turns) not in allowed:
             sets = " or ".join(f"({', '.join(group)})" for group in gear.type.drivelines) or "one wheel only"
             message = (

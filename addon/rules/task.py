@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 
 from ..compiler.design import Design
-from ..compiler.mobile.motion import base_kinematics
 from ..compiler.mobile.task import step_twist
-from ..compiler.mobile.walking import walker_of
 from ..model.assembly import CHECK_KINDS, MOTION_KINDS, Joint
+from ..model.features import Claims
 from ..model.findings import Finding, error, warning
 from ..model.part_kinds import WHEEL_KINDS
 from ..runtime.linkwright_runtime.kinematics import Twist
 from .kinematics import wheels_aligned
 
 SPIN, STRAFE = "kinematics.spin_supported", "kinematics.strafe_supported"
-MUJOCO_TARGETS = ("mjcf", "ros-mujoco-nav2")
 
 
 def unsupported_ways(design: Design, twist: Twist) -> Iterator[tuple[str, str]]:
@@ -38,8 +36,8 @@ def motions_supported(design: Design) -> Iterator[Finding]:
     if not (steps := [step for step in design.assembly.task if step.kind in MOTION_KINDS]):
         return
     # Where wheels point the wrong way, their speeds mean nothing, and a finding already says so.
-    base = base_kinematics(robot.drive) if robot.drive and not any(wheels_aligned(design)) else None
-    limits = walker_of(robot, robot.stance) if robot.stance else base
+    base = robot.wheeled_base.kinematics if robot.wheeled_base and not any(wheels_aligned(design)) else None
+    limits = robot.legged_base.walker if robot.legged_base else base
     for step in steps:
         if not step.numbers["speed"]:
             yield error("task.speed_within_limits", step, f"This {step.kind} has a speed of 0 and never ends. Set one.")
@@ -93,14 +91,14 @@ def poses_possible(design: Design) -> Iterator[Finding]:
             yield error("task.pose_possible", step, message)
 
 
-def check_needs_a_joint(design: Design, target: str) -> Iterator[Finding]:
+def check_needs_a_joint(design: Design, target: str, claims: Claims) -> Iterator[Finding]:
     assembly, rule = design.assembly, "task.check_needs_a_joint"
     for step in assembly.task:
         if step.kind not in CHECK_KINDS:
             continue
         part, joint = assembly.placed.get(step.name), assembly.joint_named.get(step.name)
         if part and part.kind == "Track":
-            if target not in MUJOCO_TARGETS:
+            if not claims.has_track_hubs:
                 message = (
                     f"The track '{step.name}' has no joint in the {target} target for {step.kind} to watch. "
                     "Remove the check, or export to mjcf."

@@ -1,4 +1,4 @@
-"""Draw a trial: the path on the floor, and the torque on each driven joint."""
+"""Draw a trial: the path on the floor, and the torque on each.name in robot.actuator joint."""
 
 import io
 
@@ -22,8 +22,8 @@ def draw_trial(trial: Trial, file_format: str) -> bytes:
         path.axis("equal")
         path.legend()
     efforts = np.array(trace.efforts)
-    wheels = [wheel.joint for wheel in robot.drive.driven] if robot.drive else []
-    for name in wheels or [j.name for j in robot.moving_joints if j.driven and j.ball is None]:
+    wheels = [wheel.joint for wheel in robot.wheeled_base.driven] if robot.wheeled_base else []
+    for name in wheels or [j.name for j in robot.moving_joints if j.name in robot.actuator and j.ball is None]:
         dof = trial.model.joint(name).dofadr[0]
         torques.plot(np.arange(len(efforts)) * trace.timestep, efforts[:, dof], linewidth=1, label=name)
     torques.set(

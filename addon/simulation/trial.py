@@ -121,7 +121,7 @@ class Trial:
             self._record()
 
     def _record(self) -> None:
-        trace, centre = self.trace, self.design.robot.centre
+        trace, centre = self.trace, self.design.robot.base.centre if self.design.robot.base else None
         if len(trace.speeds) * trace.timestep >= len(trace.bodies) * FRAME_S:
             trace.bodies.append(np.hstack([self.data.xpos, self.data.xquat]))
         trace.speeds.append(self.data.qvel.copy())
@@ -167,7 +167,9 @@ class Trial:
     def _pose(self, step: Step) -> dict[str, Any]:
         name, target, began = self.design.names.joints[step.name], step.numbers["value"], self.data.time
         joint = self.design.assembly.joint_named[step.name]
-        limit = next((each.velocity for each in self.design.robot.joints if each.name == name), None) or math.inf
+        limit = (
+            next((each.properties.velocity for each in self.design.robot.joints if each.name == name), None) or math.inf
+        )
         speed = min(POSE_SPEED * (0.1 if joint.motions[-1].slides else 1), limit / 2)
         control = self.data.actuator(name).ctrl
         start = float(control[0])
@@ -190,7 +192,7 @@ class Trial:
 
     def _check(self, step: Step) -> dict[str, Any]:
         """Of a leg, or of a legged chassis, it is the check of the joint with the highest peak."""
-        names, stance = self.design.names, self.design.robot.stance
+        names, stance = self.design.names, self.design.robot.legged_base
         owners = (step.name, *(self.design.assembly.placed if step.name == self.design.assembly.root.name else ()))
         joints = [joint for leg in stance.legs if leg.part in owners for joint in leg.joints] if stance else []
         joints = joints or [names.joints.get(step.name) or names.wheel_joints[step.name]]

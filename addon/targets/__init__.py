@@ -1,1 +1,4 @@
-"""Targets: pure functions from a compiled robot to files and omissions."""
+"""A folder for each target. A target only spells a finished Robot and its World in its own format.
+
+Each has a function `render`, and CLAIMS that name the features which it can express.
+"""

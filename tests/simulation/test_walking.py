@@ -12,7 +12,7 @@ import yaml
 from numpy.testing import assert_allclose
 
 from linkwright.compiler.design import compile_design
-from linkwright.compiler.mobile.walking import holding_torques
+from linkwright.compiler.mobile.standing import holding_torques
 from linkwright.model.options import DEFAULT_OPTIONS
 from linkwright.pipeline.loading import read_design
 from tests.support.driving import achieved_twist, assert_no_warning, load_driver, twist_error
@@ -166,7 +166,7 @@ def test_holding_torques_are_those_that_mujoco_needs_on_ice():
     model = Mjcf(exported(source, "out/robot.xml")[0].with_name("robot-scene.xml"))
     model.model.geom_condim[:] = 1
     model.run(3)
-    for joint, torque in holding_torques(robot, robot.stance, range(6)).items():
+    for joint, torque in holding_torques(robot, robot.legged_base, range(6)).items():
         assert model.data.actuator(joint).force[0] == pytest.approx(torque, abs=0.04), joint
 
 

@@ -9,7 +9,6 @@ import pytest
 from lxml import etree
 
 from linkwright.compiler.design import compile_design
-from linkwright.compiler.mobile.motion import base_kinematics
 from linkwright.model.options import DEFAULT_OPTIONS
 from linkwright.pipeline.loading import read_design
 from tests import tools
@@ -78,7 +77,7 @@ def assert_followed(poses, twists, centre, size):
 
 def base_of(source):
     """The kinematics that the package's controllers compute."""
-    return base_kinematics(compile_design(read_design(source, DEFAULT_OPTIONS), DEFAULT_OPTIONS).robot.drive)
+    return compile_design(read_design(source, DEFAULT_OPTIONS), DEFAULT_OPTIONS).robot.wheeled_base.kinematics
 
 
 def converted(package):

@@ -166,8 +166,8 @@ class DesignBuilder:
 def _standing_poses(design: Design) -> dict[str, Array]:
     """Each placement's world pose. A mobile robot is lifted to stand on Blender's floor."""
     lift = pose.IDENTITY
-    if design.robot.centre is not None:
-        lift = pose.translation(-pose.Z * design.robot.centre[2])
+    if design.robot.base:
+        lift = pose.translation(-pose.Z * design.robot.base.centre[2])
     poses = part_poses(design.layout, design.joint_state.values)
     return {name: lift @ frame for name, frame in poses.items()}
 

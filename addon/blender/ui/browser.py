@@ -32,8 +32,8 @@ def _needed_kinds(scene: Any) -> tuple[str, ...]:
         root, taken = state.design.assembly.root, state.design.layout.occupants
         mounts = (Socket(root.name, name) for name in root.part.connectors if name.startswith(LEG_MOUNT))
         return ("Leg",) * any(mount not in taken for mount in mounts)
-    empty = [station for station in gear.stations if station.wheel is None]
-    if any(station.mount in gear.type.driven and not station.powered for station in empty):
+    empty = [station for station in gear.wheel_mounts if station.wheel is None]
+    if any(station.name in gear.type.driven and not station.is_powered for station in empty):
         return ("Motor", gear.type.wheel_kind)
     if empty:
         return (gear.type.wheel_kind,)

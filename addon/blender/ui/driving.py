@@ -9,11 +9,10 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design, compile_design
-from ...compiler.mobile.motion import base_kinematics
-from ...drive import NOT_FOLLOWED, start_trial
 from ...model.assembly import EXTRA_KINDS, Step
 from ...model.errors import InputError
 from ...pipeline.loading import read_design
+from ...pipeline.trials import NOT_FOLLOWED, start_trial
 from ...rules.task import unsupported_ways
 from ..edit.replay import build_replay, remove_replay
 from ..read.blend_files import design_scene
@@ -37,8 +36,8 @@ def _set_playing(context: Any, playing: bool) -> None:
 
 
 def _sample_task(design: Design) -> tuple[Step, ...]:
-    drive = design.robot.drive
-    radius = max(0.4, 1.2 * base_kinematics(drive).min_turning_radius if drive else 0)
+    drive = design.robot.wheeled_base
+    radius = max(0.4, 1.2 * drive.kinematics.min_turning_radius if drive else 0)
     ways = [way for way in (1, -1) if not any(unsupported_ways(design, (1, 0, way)))]
     arcs = (Step("Arc", {"radius": radius, "angle": way * math.pi, "speed": 0.3}) for way in ways[:1])
     return Step("Move", {"distance": 0.5, "speed": 0.3}), *arcs
@@ -59,7 +58,7 @@ class LINKWRIGHT_OT_test_drive(ObjectAction):
         scene = design_scene(context.scene)
         options = replace(scene.linkwright.last_export.as_options(), mesh_prefix=None, mesh_format="stl")
         design = compile_design(read_design(None, options), options)
-        if not design.assembly.task and design.robot.centre is not None:
+        if not design.assembly.task and design.robot.base is not None:
             design = compile_design(replace(design.assembly, task=_sample_task(design)), options)
             self.report({"INFO"}, "The task is empty, so a sample one is driven")
         trial = start_trial(design, options)[1]

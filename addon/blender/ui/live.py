@@ -73,7 +73,7 @@ def refresh(scene: Any, target: str | None = None) -> None:
         target = target or last.target
         if target in TARGETS and TARGETS[target].saves_design:
             target = "urdf"
-        state.report = render_target(state.design, None, target, "robot", options)[0]
+        state.report = render_target(state.design, target, "robot", options)[0]
         occurrences, names = editor.scene_map.placements | editor.scene_map.joints, state.design.names
         state.objects = {name: occurrence.obj.name for name, occurrence in occurrences.items()}
         for table in (names.links, names.joints, names.wheel_joints):

@@ -8,13 +8,11 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design
-from ...compiler.mobile.contact import foot_points, support_points
-from ...compiler.mobile.motion import base_kinematics
 from ...geometry import pose
 from ...geometry.planar import convex_outline
 from ...geometry.pose import Array
 from ...model.assembly import Joint
-from ...model.drive import Drive
+from ...model.wheeled_base import WheeledBase
 from ..storage.numbers import unit_scale
 from ..storage.transforms import rigid_frame
 from . import drawing, live
@@ -37,13 +35,13 @@ def _support_lines(points: Array, ground: float) -> Array:
     return np.roll(corners.repeat(2, axis=0), -1, axis=0)
 
 
-def _turning_lines(drive: Drive) -> Array:
+def _turning_lines(drive: WheeledBase) -> Array:
     """The drive centre's tightest circles; for a base that spins, the circle that its wheels sweep."""
-    if radius := base_kinematics(drive).min_turning_radius:
+    if radius := drive.kinematics.min_turning_radius:
         return np.concatenate(
             [drawing.arc(radius, 0, math.tau, 96) + drive.centre + side * radius * pose.Y for side in (1, -1)]
         )
-    reach = np.linalg.norm(support_points(drive)[0] - drive.centre[:2], axis=1).max()
+    reach = np.linalg.norm(drive.support_points - drive.centre[:2], axis=1).max()
     return drawing.arc(reach, 0, math.tau, 96) + drive.centre
 
 
@@ -85,7 +83,7 @@ def _draw() -> None:
     state = live.state_of(scene) if scene.linkwright.format and context.space_data.overlay.show_overlays else None
     if state is None or state.design is None:
         return
-    design, drive, scale = state.design, state.design.robot.drive, unit_scale(scene)
+    design, drive, scale = state.design, state.design.robot.wheeled_base, unit_scale(scene)
     if shown.connectors and not is_mid_gesture(context):
         markers = filter(None, map(scene.objects.get, state.free_connectors))
         drawing.dots(
@@ -97,8 +95,8 @@ def _draw() -> None:
     to_world = (rigid_frame(root, np.array(root.matrix_world)) if root else pose.IDENTITY) @ pose.scaling(1 / scale)
     if shown.collision:
         drawing.lines(pose.apply(to_world, _collision_lines(design)), (*drawing.PINK[:3], 0.5), 1)
-    stance, ground = design.robot.stance, design.robot.centre
-    points = support_points(drive)[0] if drive else foot_points(stance) if stance else None
+    stance, ground = design.robot.legged_base, design.robot.base.centre if design.robot.base else None
+    points = drive.support_points if drive else stance.support_points if stance else None
     if shown.support and points is not None and ground is not None:
         drawing.lines(pose.apply(to_world, _support_lines(points, ground[2])), drawing.BLUE)
     if drive and shown.turning:

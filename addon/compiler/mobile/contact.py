@@ -1,42 +1,45 @@
-"""Where a base touches the ground, and with what."""
+"""What a base touches the ground with: the collision shapes of its wheels, casters and feet, and their friction."""
 
 import math
-
-import numpy as np
+from dataclasses import replace
 
 from ...geometry import pose
-from ...geometry.pose import Array
-from ...geometry.primitives import Box, Sphere
-from ...model.drive import Drive
+from ...geometry.primitives import Box, Primitive, Sphere
+from ...model.contact import GROUND_FRICTION, Contact
 from ...model.robot import Shape
-from ...model.stance import Stance
+from ...model.wheeled_base import Wheel, WheeledBase
+from ...model.world import TIMESTEP
 
-FRICTION = 1.0  # between a tyre and the floor, in the simulators and in the report's slope
 ON_GROUND_WITHIN_M = 0.001
+SKID_FRICTION = 0.9 * GROUND_FRICTION  # across the wheels of a base that skids
+SKID_GIVE = 0.1  # of a wheel's radius
+FOOT = Contact("foot", friction=GROUND_FRICTION, settling_time=0.01)
 
 
-def contact_shapes(drive: Drive) -> dict[str, Shape]:
-    """Each wheel's, track's and caster's collision shape, in the robot's frame.
+def ground_shapes(base: WheeledBase) -> dict[str, Shape]:
+    """The collision shape of each wheel, track and caster, by placement, in the robot's frame."""
+    smallest_radius = min(wheel.radius for wheel in base.wheels)
+    # Contacts that quicken as wheels shrink keep a small wheel from sinking by a larger share of its radius.
+    settling_time = round(min(0.02, max(2 * TIMESTEP, 0.036 * smallest_radius**0.5)), 4)
 
-    Wheels are spheres: a cylinder touches along a line, and so turns a base at the wrong rate.
-    """
-    shapes = {c.part: Shape(Sphere(c.radius), pose.translation(c.centre), contact="caster") for c in drive.casters}
-    for wheel in drive.wheels:
-        if wheel.run is None:
-            shapes[wheel.part] = Shape(Sphere(wheel.radius), pose.translation(wheel.centre), contact="wheel")
-        else:
-            belt = Box(max(math.dist(*wheel.run), 1e-3), wheel.width, 2 * wheel.radius)
-            shapes[wheel.part] = Shape(belt, pose.translation(wheel.centre), contact="wheel")
+    sliding = Contact("caster", friction=0, cross_friction=0, settling_time=settling_time)
+    rolling = Contact("wheel", GROUND_FRICTION, GROUND_FRICTION, settling_time)
+    if base.type.holonomic:
+        rolling = replace(rolling, cross_friction=0)  # the rollers turn freely
+    elif base.type.skids:
+        # A hard contact hops when it slides.
+        rolling = replace(rolling, cross_friction=SKID_FRICTION, give=SKID_GIVE * smallest_radius)
+
+    shapes = {}
+    for caster in base.casters:
+        shapes[caster.part] = Shape(Sphere(caster.radius), pose.translation(caster.centre), contact=sliding)
+    for wheel in base.wheels:
+        shapes[wheel.part] = Shape(_tread(wheel), pose.translation(wheel.centre), contact=rolling)
     return shapes
 
 
-def support_points(drive: Drive) -> tuple[Array, Array]:
-    """The (x, y) points that the base stands on, and the index of the wheel at each (-1 for a caster)."""
-    points = [(caster.centre, -1) for caster in drive.casters]
-    for index, wheel in enumerate(drive.wheels):
-        points += [(point, index) for point in ([wheel.centre] if wheel.run is None else wheel.run)]
-    return np.array([point[:2] for point, _ in points]), np.array([index for _, index in points])
-
-
-def foot_points(stance: Stance) -> Array:
-    return np.array([leg.foot[:2] for leg in stance.legs])
+def _tread(wheel: Wheel) -> Primitive:
+    """A wheel is a sphere: a cylinder touches along a line, and so turns a base at the wrong rate."""
+    if wheel.run is None:
+        return Sphere(wheel.radius)
+    return Box(max(math.dist(*wheel.run), 1e-3), wheel.width, 2 * wheel.radius)

@@ -1,10 +1,10 @@
-"""The running gear: what sits on each of a chassis's mounts, and which motor turns it."""
+"""The drivetrain: what sits on each of a chassis's wheel mounts, and which motor turns it."""
 
 from dataclasses import dataclass
 
+from ...model.actuator import Rating
 from ...model.assembly import Placement, Socket
 from ...model.chassis import CHASSIS_TYPES, SHAFT, ChassisType
-from ...model.drive import Rating
 from ...model.layout import Layout
 from ...model.part import Connector, Driveline
 from ...model.part_specs import MotorSpec, TrackSpec, WheelSpec
@@ -12,7 +12,7 @@ from ...model.part_specs import MotorSpec, TrackSpec, WheelSpec
 
 @dataclass(frozen=True, eq=False)
 class MotorMount:
-    """A connector of the chassis with a driveline."""
+    """A connector of the chassis whose motor turns wheels through a driveline."""
 
     name: str
     driveline: Driveline
@@ -21,77 +21,95 @@ class MotorMount:
 
 @dataclass(frozen=True, eq=False)
 class WheelMount:
-    mount: str
-    connector: Connector | None  # None if the chassis part lacks it
+    name: str
+    connector: Connector | None  # None if the chassis's part lacks it
     motor: Placement | None  # on the mount itself
-    wheel: Placement | None  # on the mount, or on that motor's shaft: it should be a wheel
-    seats: tuple[MotorMount, ...]  # those with a motor that turns this mount
+    wheel: Placement | None  # on the mount, or on that motor's shaft; the rules check that it is a wheel
+    driven_from: tuple[MotorMount, ...]  # those with a motor that turns this mount
 
     @property
-    def powered(self) -> bool:
-        return bool(self.motor or self.seats)
+    def is_powered(self) -> bool:
+        return bool(self.motor or self.driven_from)
 
     @property
     def rating(self) -> Rating:
+        """What its wheel gets. The wheels of a driveline share the motor's torque, and its rotor."""
         if self.motor:
             return motor_rating(self.motor)
-        if not self.seats or not self.seats[0].motor:
+        if not self.driven_from:
             return Rating(unknown_because="No motor is declared for it, so nothing states them.")
-        if not (reduction := self.seats[0].driveline.reduction):
-            return Rating(unknown_because=f"The driveline at '{self.seats[0].name}' states no reduction.")
-        motor, wheels = motor_rating(self.seats[0].motor), len(set(self.seats[0].driveline.turns))
+        source = self.driven_from[0]
+        assert source.motor is not None
+        reduction = source.driveline.reduction
+        if not reduction:
+            return Rating(unknown_because=f"The driveline at '{source.name}' states no reduction.")
+
+        motor = motor_rating(source.motor)
+        wheel_count = len(set(source.driveline.turns))
         return Rating(
-            motor.effort and motor.effort * reduction / wheels,
-            motor.velocity and motor.velocity / reduction,
-            motor.armature and motor.armature * reduction**2 / wheels,
-            motor.unknown_because,
+            effort=None if motor.effort is None else motor.effort * reduction / wheel_count,
+            velocity=None if motor.velocity is None else motor.velocity / reduction,
+            armature=None if motor.armature is None else motor.armature * reduction**2 / wheel_count,
+            reduction=reduction,
+            unknown_because=motor.unknown_because,
         )
 
 
 @dataclass(frozen=True, eq=False)
 class Drivetrain:
     type: ChassisType
-    stations: tuple[WheelMount, ...]
-    seats: tuple[MotorMount, ...]
+    wheel_mounts: tuple[WheelMount, ...]  # in the order of the type's mounts
+    motor_mounts: tuple[MotorMount, ...]
 
     @property
-    def complete(self) -> bool:
-        """Whether there is enough to measure the base."""
-        return all(
-            station.wheel
-            and station.wheel.kind == self.type.wheel_kind
-            and (station.wheel.part.bodies or _states_size(station.wheel))
-            and (station.mount not in self.type.steered or (station.connector and station.connector.steering))
-            for station in self.stations
-        )
-
-
-def _states_size(wheel: Placement) -> bool:
-    spec = wheel.part.spec
-    return isinstance(spec, TrackSpec) or (isinstance(spec, WheelSpec) and spec.radius_m is not None)
-
-
-def motor_rating(motor: Placement) -> Rating:
-    spec = motor.part.spec if isinstance(motor.part.spec, MotorSpec) else MotorSpec()
-    effort, velocity, armature = spec.stall_torque_nm, spec.no_load_speed_rad_s, spec.armature_kg_m2
-    return Rating(effort, velocity, armature, f"'{motor.part.ref}' does not state both a stall torque and a speed.")
+    def is_measurable(self) -> bool:
+        """Whether it has wheels, and enough of them is known to measure the base."""
+        for mount in self.wheel_mounts:
+            if mount.wheel is None or mount.wheel.kind != self.type.wheel_kind or not _has_size(mount.wheel):
+                return False
+            has_kingpin = mount.connector is not None and mount.connector.steering is not None
+            if mount.name in self.type.steered and not has_kingpin:
+                return False
+        return bool(self.wheel_mounts)
 
 
 def find_drivetrain(layout: Layout) -> Drivetrain | None:
     chassis = layout.assembly.root
     if chassis.kind not in CHASSIS_TYPES:
         return None
+    chassis_type = CHASSIS_TYPES[chassis.kind]
 
-    def motor_on(name: str) -> Placement | None:
-        occupant = layout.occupant(Socket(chassis.name, name))
-        return occupant if occupant and occupant.kind == "Motor" else None
+    motor_mounts = []
+    for name, connector in chassis.part.connectors.items():
+        if connector.driveline:
+            motor_mounts.append(MotorMount(name, connector.driveline, _motor_on(layout, name)))
 
-    connectors = chassis.part.connectors
-    seats = tuple(MotorMount(name, c.driveline, motor_on(name)) for name, c in connectors.items() if c.driveline)
-    stations = []
-    for mount in CHASSIS_TYPES[chassis.kind].mounts:
-        motor = motor_on(mount)
-        carried = layout.occupant(Socket(motor.name, SHAFT) if motor else Socket(chassis.name, mount))
-        turning = tuple(seat for seat in seats if seat.motor and mount in seat.driveline.turns)
-        stations.append(WheelMount(mount, connectors.get(mount), motor, carried, turning))
-    return Drivetrain(CHASSIS_TYPES[chassis.kind], tuple(stations), seats)
+    wheel_mounts = []
+    for name in chassis_type.mounts:
+        motor = _motor_on(layout, name)
+        wheel = layout.occupant(Socket(motor.name, SHAFT) if motor else Socket(chassis.name, name))
+        driven_from = tuple(mount for mount in motor_mounts if mount.motor and name in mount.driveline.turns)
+        wheel_mounts.append(WheelMount(name, chassis.part.connectors.get(name), motor, wheel, driven_from))
+    return Drivetrain(chassis_type, tuple(wheel_mounts), tuple(motor_mounts))
+
+
+def motor_rating(motor: Placement) -> Rating:
+    """A part that is no motor gives nothing. A rule says so."""
+    spec = motor.part.spec if isinstance(motor.part.spec, MotorSpec) else MotorSpec()
+    return Rating(
+        effort=spec.stall_torque_nm,
+        velocity=spec.no_load_speed_rad_s,
+        armature=spec.armature_kg_m2,
+        unknown_because=f"'{motor.part.ref}' does not state both a stall torque and a speed.",
+    )
+
+
+def _motor_on(layout: Layout, connector: str) -> Placement | None:
+    occupant = layout.occupant(Socket(layout.assembly.root.name, connector))
+    return occupant if occupant and occupant.kind == "Motor" else None
+
+
+def _has_size(wheel: Placement) -> bool:
+    spec = wheel.part.spec
+    states_radius = isinstance(spec, WheelSpec) and spec.radius_m is not None
+    return bool(wheel.part.bodies) or states_radius or isinstance(spec, TrackSpec)

@@ -2,107 +2,116 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from ...geometry.inertia import Inertia
 from ...geometry.planar import convex_outline, edge_clearances
 from ...geometry.pose import Array
-from ...model.drive import Drive
-from .contact import FRICTION, support_points
-from .motion import base_kinematics
+from ...model.contact import GROUND_FRICTION
+from ...model.wheeled_base import WheeledBase
+from ...model.world import GRAVITY
 
-GRAVITY = 9.81
-LEAST_ACCELERATION = 1.0  # m/s2, unless the chassis states less
-
-
-@dataclass(frozen=True)
-class Slope:
-    angle: float
-    limited_by: str  # "torque", "grip" or "tipping"
+Direction = tuple[float, float]  # x and y, in the robot's frame
+BISECTIONS = 20
 
 
-def steepest_slope(drive: Drive, inertia: Inertia, uphill: tuple[float, float] = (1, 0)) -> Slope:
-    """Straight up the slope at a steady speed, with `uphill` in the robot's frame."""
-    points, owners = support_points(drive)
-    up, centre = np.array(uphill), inertia.centre[:2]
-    height = max(float(inertia.centre[2] - drive.centre[2]), 1e-9)
-    tipping = _tipping_angle(drive, inertia, uphill)
-    weight = inertia.mass * GRAVITY
-    balance = np.linalg.pinv(np.vstack([np.ones(len(points)), (points - centre).T]))
-    by_motors = np.array([(w.rating.effort or math.inf) / w.radius if w.driven else 0.0 for w in drive.wheels])
+class Hill:
+    """A base that drives straight up a slope at a steady speed. A wheel's traction is the most that it can push."""
 
-    def by_grip(angle: float) -> Array:
+    def __init__(self, base: WheeledBase, inertia: Inertia, uphill: Direction = (1, 0)) -> None:
+        self._base = base
+        self._uphill = np.array(uphill)
+        self._weight = inertia.mass * GRAVITY
+        self._centre = inertia.centre[:2]
+        self._height = max(float(inertia.centre[2] - base.centre[2]), 1e-9)
+
         # Supports that give equally share the load by least squares.
-        loads = np.maximum(balance @ (math.cos(angle), *(-up * height * math.sin(angle))), 0)
-        loads *= weight * math.cos(angle) / (loads.sum() or 1)
-        per_wheel = np.bincount(owners + 1, loads, len(drive.wheels) + 1)[1:]
-        return per_wheel * [FRICTION * math.cos(w.grip_angle or 0) * w.driven for w in drive.wheels]
+        arms = base.support_points - self._centre
+        self._load_shares = np.linalg.pinv(np.vstack([np.ones(len(arms)), arms.T]))
+        self._grip = self._grip_per_load()
+        self._motor_traction = np.zeros(len(base.wheels))
+        for index, wheel in enumerate(base.wheels):
+            if wheel.driven:
+                self._motor_traction[index] = (wheel.rating.effort or math.inf) / wheel.radius
+        self._is_left = np.array([wheel in base.on("left") for wheel in base.wheels])
+        if base.type.holonomic:
+            self._least_forces, self._idle_forces = self._roller_forces()
 
-    holds = _holding_test(drive, centre, up)
-    climbs = {
-        "tipping": tipping,
-        "torque": _steepest(lambda angle: holds(by_motors, weight * math.sin(angle))),
-        "grip": _steepest(lambda angle: holds(by_grip(angle), weight * math.sin(angle))),
-    }
-    together = _steepest(lambda angle: holds(np.minimum(by_motors, by_grip(angle)), weight * math.sin(angle)))
-    return Slope(min(together, tipping), min(climbs, key=lambda cause: round(climbs[cause], 4)))
+    def steepest_angle(self) -> float:
+        def traction(angle: float) -> Array:
+            return np.minimum(self._motor_traction, self._grip_traction(angle))
 
+        return min(self._steepest_with(traction), self.tipping_angle())
 
-def _tipping_angle(drive: Drive, inertia: Inertia, uphill: tuple[float, float]) -> float:
-    points = support_points(drive)[0]
-    outward, clearance = edge_clearances(points[convex_outline(points)], inertia.centre[:2])
-    behind = -outward @ uphill
-    room = min((clearance / np.maximum(behind, 1e-9))[behind > 1e-9], default=0.0)
-    return math.atan2(room, max(inertia.centre[2] - drive.centre[2], 1e-9)) if clearance.min() >= -1e-9 else 0.0
+    def limited_by(self) -> str:
+        """Which of "tipping", "torque" and "grip" would stop it first, each taken alone."""
+        angles = {
+            "tipping": self.tipping_angle(),
+            "torque": self._steepest_with(lambda angle: self._motor_traction),
+            "grip": self._steepest_with(self._grip_traction),
+        }
+        return min(angles, key=lambda cause: round(angles[cause], 4))
 
+    def tipping_angle(self) -> float:
+        """The slope at which the centre of mass is above the downhill edge of the supports."""
+        points = self._base.support_points
+        outward, clearances = edge_clearances(points[convex_outline(points)], self._centre)
+        if clearances.min() < -1e-9:
+            return 0.0  # it tips on the level
+        downhill = -outward @ self._uphill
+        faces_downhill = downhill > 1e-9
+        distance = min(clearances[faces_downhill] / downhill[faces_downhill], default=0.0)
+        return math.atan2(distance, self._height)
 
-def _holding_test(drive: Drive, centre: Array, up: Array) -> Callable[[Array, float], bool]:
-    """Whether wheels that each push at most so hard can hold a load that pulls downhill."""
-    if drive.type.steered:
-        return lambda most, load: bool(most.sum() >= load)
-    if not drive.type.holonomic:
-        left = np.array(["left" in wheel.mount for wheel in drive.wheels])
-        return lambda most, load: bool(2 * min(most[left].sum(), most[~left].sum()) >= load)
+    def _steepest_with(self, traction: Callable[[float], Array]) -> float:
+        low = 0.0
+        high = math.pi / 2
+        for _ in range(BISECTIONS):
+            angle = (low + high) / 2
+            if self._holds(traction(angle), self._weight * math.sin(angle)):
+                low = angle
+            else:
+                high = angle
+        return low
 
-    pushes = (base_kinematics(drive).rates * [[wheel.radius] for wheel in drive.wheels]).T
-    x, y = centre - drive.centre[:2]
-    least = np.linalg.pinv(pushes) @ (*up, x * up[1] - y * up[0])
-    spare = np.linalg.svd(pushes)[2][-1]  # with a fourth wheel: forces that cancel each other
+    def _grip_per_load(self) -> Array:
+        """The traction that each wheel (a row) gets from a newton of load on each support point (a column)."""
+        contacts = self._base.ground_contacts
+        grip = np.zeros((len(self._base.wheels), len(contacts)))
+        for row, wheel in enumerate(self._base.wheels):
+            for column, (_, support) in enumerate(contacts):
+                if support is wheel and wheel.driven:
+                    grip[row, column] = GROUND_FRICTION * math.cos(wheel.grip_angle or 0)
+        return grip
 
-    def holds(most: Array, load: float) -> bool:
-        if len(most) == 3:
-            return bool((np.abs(least) * load <= most + 1e-9).all())
-        ends = np.array([-most - least * load, most - least * load]) / np.where(spare == 0, 1e-12, spare)
-        return bool(ends.min(axis=0).max() <= ends.max(axis=0).min())
+    def _grip_traction(self, angle: float) -> Array:
+        tipping_moment = -self._uphill * self._height * math.sin(angle)
+        loads = np.maximum(self._load_shares @ (math.cos(angle), *tipping_moment), 0)
+        loads *= self._weight * math.cos(angle) / (loads.sum() or 1)
+        return self._grip @ loads
 
-    return holds
+    def _holds(self, traction: Array, pull: float) -> bool:
+        """Whether the wheels can hold against a pull downhill, and keep the base straight."""
+        if self._base.type.steered:
+            return bool(traction.sum() >= pull)
+        if not self._base.type.holonomic:
+            weaker_side = min(traction[self._is_left].sum(), traction[~self._is_left].sum())
+            return bool(2 * weaker_side >= pull)
 
+        forces = self._least_forces * pull
+        if len(traction) == 3:
+            return bool((np.abs(forces) <= traction + 1e-9).all())
+        # Any multiple of the idle forces may be added. Each wheel allows a range of multiples, and these must overlap.
+        ranges = np.array([-traction - forces, traction - forces]) / self._idle_forces
+        return bool(ranges.min(axis=0).max() <= ranges.max(axis=0).min())
 
-def _steepest(climbs: Callable[[float], bool]) -> float:
-    low, high = 0.0, math.pi / 2
-    for _ in range(20):
-        middle = (low + high) / 2
-        low, high = (middle, high) if climbs(middle) else (low, middle)
-    return low
-
-
-def _ways(drive: Drive) -> list[tuple[float, float]]:
-    return [(1, 0), (-1, 0), *([(0, 1), (0, -1)] if drive.type.holonomic else [])]
-
-
-def tipping_acceleration(drive: Drive, inertia: Inertia) -> float:
-    return GRAVITY * math.tan(min(_tipping_angle(drive, inertia, way) for way in _ways(drive)))
-
-
-def safe_acceleration(drive: Drive, inertia: Inertia) -> float:
-    """An acceleration that leaves torque, grip and balance in hand: accelerating is like climbing."""
-    angle = min(steepest_slope(drive, inertia, way).angle for way in _ways(drive))
-    rotors = sum((wheel.rating.armature or 0) / wheel.radius**2 for wheel in drive.wheels)
-    return max(round(0.7 * GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + rotors), 2), LEAST_ACCELERATION)
-
-
-def controller_acceleration(drive: Drive, inertia: Inertia) -> float | None:
-    """The stated limit. A base on a caster always gets one, since a sudden stop would tip it over."""
-    return drive.settings.max_accel or (safe_acceleration(drive, inertia) if drive.type.needs_caster else None)
+    def _roller_forces(self) -> tuple[Array, Array]:
+        """The least wheel forces that hold a newton of pull; and, with four wheels, forces that cancel each other."""
+        radii = np.array([wheel.radius for wheel in self._base.wheels])
+        wrench_per_force = self._base.kinematics.rates.T * radii
+        x, y = self._centre - self._base.centre[:2]
+        uphill_x, uphill_y = self._uphill
+        least = np.linalg.pinv(wrench_per_force) @ (uphill_x, uphill_y, x * uphill_y - y * uphill_x)
+        idle = np.linalg.svd(wrench_per_force)[2][-1]
+        return least, np.where(idle == 0, 1e-12, idle)

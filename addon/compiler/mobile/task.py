@@ -14,9 +14,15 @@ def step_twist(step: Step) -> tuple[Twist, float]:
     """
     speed = step.numbers["speed"]
     if step.kind == "Arc":
-        rate = math.copysign(speed / step.numbers["radius"], step.numbers["angle"])
-        return (speed, 0.0, rate), step.numbers["angle"] / rate
+        turn_rate = math.copysign(speed / step.numbers["radius"], step.numbers["angle"])
+        return (speed, 0.0, turn_rate), step.numbers["angle"] / turn_rate
+
     amount = step.numbers["angle" if step.kind == "Spin" else "distance"]
-    rate = -abs(speed) if amount < 0 or speed < 0 else speed
-    twists: dict[str, Twist] = {"Move": (rate, 0.0, 0.0), "Strafe": (0.0, rate, 0.0), "Spin": (0.0, 0.0, rate)}
-    return twists[step.kind], abs(amount / speed)
+    seconds = abs(amount / speed)
+    if amount < 0:
+        speed = -abs(speed)
+    if step.kind == "Move":
+        return (speed, 0.0, 0.0), seconds
+    if step.kind == "Strafe":
+        return (0.0, speed, 0.0), seconds
+    return (0.0, 0.0, speed), seconds

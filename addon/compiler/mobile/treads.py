@@ -10,6 +10,10 @@ from ...geometry.pose import Array
 from ...model.part import Part
 from ...model.part_specs import WheelSpec
 
+TREAD_SHARE = 0.95  # a vertex at this share of the radius, or further out, is on the tread
+ROUND_SHARE = 0.75  # a round outline is nowhere nearer the axle than this share of the radius
+OUTLINE_DIRECTIONS = 120
+
 
 @dataclass(frozen=True)
 class Tread:
@@ -17,37 +21,44 @@ class Tread:
     middle: float  # along the axle, from the glue point
     width: float
     off_axis: float  # how far the outline's centre is from the axle
-    round: bool  # false for a wheel modelled about another axis, whose outline is a rectangle
-
-
-def _points(part: Part) -> Array:
-    """The vertices of what is drawn, since that is what people see touching the ground."""
-    bodies = [body for body in part.bodies if body.role != "collision"] or part.bodies
-    return np.concatenate([body.points for body in bodies]) if bodies else np.zeros((1, 3))
+    is_round: bool  # false for a wheel modelled about another axis, whose outline is a rectangle
 
 
 def measure_tread(wheel: Part) -> Tread:
-    points = pose.apply(pose.invert(wheel.mating_frame), _points(wheel))
-    reach = np.hypot(points[:, 0], points[:, 1])
-    along = points[reach >= 0.95 * reach.max(), 2]
-    # The outline's Steiner point: on the axle for any wheel that repeats around it, lugs and rollers too.
-    angles = np.arange(120) * (math.tau / 120)
+    points = pose.apply(pose.invert(wheel.mating_frame), _drawn_points(wheel))  # z is the axle
+    radii = np.hypot(points[:, 0], points[:, 1])
+    tread_z = points[radii >= TREAD_SHARE * radii.max(), 2]
+
+    angles = np.arange(OUTLINE_DIRECTIONS) * (math.tau / OUTLINE_DIRECTIONS)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
-    support = np.array([(points[:, :2] @ direction).max() for direction in directions])
+    reaches = np.array([(points[:, :2] @ direction).max() for direction in directions])
+    # The outline's Steiner point is on the axle for any wheel that repeats around it, with lugs or rollers too.
+    steiner_point = 2 * reaches @ directions / OUTLINE_DIRECTIONS
+
+    stated_radius = wheel.spec.radius_m if isinstance(wheel.spec, WheelSpec) else None
     return Tread(
-        wheel.spec_as(WheelSpec).radius_m or round(float(reach.max()), 6),
-        round(float(along.min() + along.max()) / 2, 6),
-        float(np.ptp(along)),
-        float(np.linalg.norm(2 * support @ directions / len(angles))),
-        bool(support.min() >= 0.75 * support.max()),
+        radius=stated_radius or round(float(radii.max()), 6),
+        middle=round(float(tread_z.min() + tread_z.max()) / 2, 6),
+        width=float(np.ptp(tread_z)),
+        off_axis=float(np.linalg.norm(steiner_point)),
+        is_round=bool(reaches.min() >= ROUND_SHARE * reaches.max()),
     )
 
 
-def measure_ball(caster: Part, placed: Array) -> tuple[Array, float]:
-    """The centre and radius of a ball that fits the placed caster and touches where it does."""
-    points = pose.apply(placed, _points(caster))
-    lowest, size = points[:, 2].min(), np.ptp(points, axis=0)
+def measure_ball(caster: Part, part_in_robot: Array) -> tuple[Array, float]:
+    """The centre and the radius of a ball that fits the placed caster, and touches the ground where it does."""
+    points = pose.apply(part_in_robot, _drawn_points(caster))
+    size = np.ptp(points, axis=0)
+    lowest = points[:, 2].min()
     sole = points[points[:, 2] <= lowest + 1e-3 * size[2]]
-    radius = max(round(float(size.min()) / 2, 6), 1e-3)
     x, y, _ = (sole.min(axis=0) + sole.max(axis=0)) / 2
+    radius = max(round(float(size.min()) / 2, 6), 1e-3)
     return np.array([x, y, lowest + radius]).round(6), radius
+
+
+def _drawn_points(part: Part) -> Array:
+    """The vertices of what is drawn, since that is what people see touching the ground."""
+    if not part.bodies:
+        return np.zeros((1, 3))
+    bodies = [body for body in part.bodies if body.role != "collision"] or part.bodies
+    return np.concatenate([body.points for body in bodies])

@@ -1,83 +1,140 @@
-"""Measure a base from its placed wheels: no radius, track or wheelbase is typed."""
+"""Measure a base from its placed wheels. No radius, track or wheelbase is typed."""
 
 import math
-from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ...geometry import pose
 from ...geometry.pose import Array
+from ...model.actuator import Actuator
 from ...model.assembly import Placement, Socket
-from ...model.drive import Caster, Drive, Kingpin, Wheel
+from ...model.chassis import ChassisType
 from ...model.layout import Layout
-from ...model.part_specs import TrackSpec
+from ...model.part_specs import MecanumSpec, TrackSpec
+from ...model.wheeled_base import Caster, Kingpin, Wheel, WheeledBase
+from ..names import Names
 from .contact import ON_GROUND_WITHIN_M
-from .drivetrain import Drivetrain
+from .drivetrain import Drivetrain, WheelMount
 from .treads import measure_ball, measure_tread
 
 
-def measure_drive(
-    layout: Layout,
-    gear: Drivetrain,
-    links: Mapping[str, str],
-    joints: Mapping[str, str],
-    new_joint: Callable[[str], str],
-) -> Drive:
-    """`links` and `joints` name each wheel's own; `new_joint` makes a name distinct."""
-    chassis, kind = layout.assembly.root, gear.type
-    placed = [station.wheel for station in gear.stations if station.wheel]
-    rolls = [_roll(wheel, layout.zero[wheel.name]) for wheel in placed]
-    centres = np.array([centre for centre, *_ in rolls])
-    middle = centres[[mount not in kind.steered for mount in kind.mounts]].mean(axis=0)
+class _Rolling(NamedTuple):
+    """What a wheel or a track rolls on, in the robot's frame."""
+
+    placement: Placement
+    centre: Array
+    radius: float
+    width: float
+    run: Array | None = None
+
+
+def measure_base(layout: Layout, drivetrain: Drivetrain, names: Names) -> WheeledBase:
+    """The drivetrain must be measurable."""
+    chassis_type = drivetrain.type
+    rolling = {mount: _measure_rolling(mount, layout) for mount in drivetrain.wheel_mounts}
+    unsteered = [rolling[mount].centre for mount in rolling if mount.name not in chassis_type.steered]
+    middle = np.mean(unsteered, axis=0)
 
     wheels = []
-    for station, wheel, (centre, radius, width, run) in zip(gear.stations, placed, rolls, strict=True):
-        axis = (layout.zero[wheel.name] @ wheel.part.mating_frame)[:3, 2]
-        # Positive is forward on both sides; on an omni base it turns the robot left.
-        positive = middle - centre if wheel.kind == "Omni_wheel" else pose.Y
+    for mount, measured in rolling.items():
+        placement = measured.placement
+        link = names.links[placement.name]
         kingpin = None
-        if station.mount in kind.steered and station.connector and (steering := station.connector.steering):
-            kingpin = Kingpin(
-                new_joint(f"{links[wheel.name]}_steer"),
-                layout.socket_frame(Socket(chassis.name, station.mount))[:3, 3],
-                steering.axis * math.copysign(1, steering.axis[2]),
-                steering.max_angle,
-            )
-        driven = station.mount in kind.driven or (station.mount in kind.optional and station.powered)
-        wheels.append(
-            Wheel(
-                wheel.name, links[wheel.name], joints[wheel.name], station.mount, centre,
-                axis * math.copysign(1, axis[:2] @ positive[:2]), radius, width, driven, station.rating, kingpin,
-                getattr(wheel.part.spec, "grip_angle_rad", 0.0) if kind.holonomic else None, run,
-            )
-        )  # fmt: skip
-    casters = tuple(
-        Caster(placement.name, *measure_ball(placement.part, layout.zero[placement.name]))
-        for placement in layout.assembly.placements
-        if placement.kind == "Caster"
-    )
+        if mount.name in chassis_type.steered:
+            kingpin = _kingpin(mount, layout, names.derived(f"{link}_steer", "joint"))
+        wheel = Wheel(
+            part=placement.name,
+            link=link,
+            joint=names.wheel_joints[placement.name],
+            mount=mount.name,
+            centre=measured.centre,
+            axis=_positive_axis(measured, layout, middle),
+            radius=measured.radius,
+            width=measured.width,
+            driven=_is_driven(mount, chassis_type),
+            rating=mount.rating,
+            kingpin=kingpin,
+            grip_angle=_grip_angle(placement, chassis_type),
+            run=measured.run,
+        )
+        wheels.append(wheel)
+
     centre = np.array([middle[0], middle[1], min(wheel.ground for wheel in wheels)])
-    return Drive(kind, tuple(wheels), _levelled(casters, centre), centre, chassis.settings)
+    casters = _levelled(_measure_casters(layout), centre)
+    return WheeledBase(chassis_type, tuple(wheels), tuple(casters), centre, layout.assembly.root.settings)
 
 
-def _levelled(casters: tuple[Caster, ...], centre: Array) -> tuple[Caster, ...]:
+def wheel_actuators(base: WheeledBase | None) -> list[Actuator]:
+    if base is None:
+        return []
+    return [Actuator(wheel.joint, "velocity", wheel.rating) for wheel in base.driven]
+
+
+def _measure_rolling(mount: WheelMount, layout: Layout) -> _Rolling:
+    placement = mount.wheel
+    assert placement is not None
+    part = placement.part
+    part_in_robot = layout.zero[placement.name]
+    if not isinstance(part.spec, TrackSpec):
+        tread = measure_tread(part)
+        centre = pose.apply(part_in_robot @ part.mating_frame, pose.Z * tread.middle)
+        return _Rolling(placement, centre, tread.radius, tread.width)
+
+    belt = part.spec.belt
+    run = pose.apply(part_in_robot, np.array([belt.run.start, belt.run.end]))
+    radius = belt.travel_per_turn_m / math.tau
+    rear_end_first = run[np.argsort(run[:, 0])]
+    return _Rolling(placement, run.mean(axis=0) + pose.Z * radius, radius, belt.width_m, rear_end_first)
+
+
+def _positive_axis(measured: _Rolling, layout: Layout, middle: Array) -> Array:
+    """A positive speed rolls forward on both sides. On an omni base it turns the robot left."""
+    placement = measured.placement
+    axle = (layout.zero[placement.name] @ placement.part.mating_frame)[:3, 2]
+    wanted = middle - measured.centre if placement.kind == "Omni_wheel" else pose.Y
+    return axle * math.copysign(1, axle[:2] @ wanted[:2])
+
+
+def _is_driven(mount: WheelMount, chassis_type: ChassisType) -> bool:
+    if mount.name in chassis_type.optional:
+        return mount.is_powered
+    return mount.name in chassis_type.driven
+
+
+def _grip_angle(wheel: Placement, chassis_type: ChassisType) -> float | None:
+    if isinstance(wheel.part.spec, MecanumSpec):
+        return wheel.part.spec.grip_angle_rad
+    return 0.0 if chassis_type.holonomic else None
+
+
+def _kingpin(mount: WheelMount, layout: Layout, joint: str) -> Kingpin:
+    assert mount.connector and mount.connector.steering
+    steering = mount.connector.steering
+    position = layout.socket_frame(Socket(layout.assembly.root.name, mount.name))[:3, 3]
+    upward_axis = steering.axis * math.copysign(1, steering.axis[2])
+    return Kingpin(joint, position, upward_axis, steering.max_angle)
+
+
+def _measure_casters(layout: Layout) -> list[Caster]:
+    casters = []
+    for placement in layout.assembly.placements:
+        if placement.kind == "Caster":
+            centre, radius = measure_ball(placement.part, layout.zero[placement.name])
+            casters.append(Caster(placement.name, centre, radius))
+    return casters
+
+
+def _levelled(casters: list[Caster], drive_centre: Array) -> list[Caster]:
     """Casters ahead and behind that are a hair too low would lift the wheels, where a real tyre or spring gives."""
-    if len({bool(caster.centre[0] > centre[0]) for caster in casters}) < 2:
+    ahead = [caster for caster in casters if caster.centre[0] > drive_centre[0]]
+    if len(ahead) in (0, len(casters)):
         return casters
-    depths = [float(centre[2]) - caster.ground for caster in casters]
-    return tuple(
-        replace(caster, centre=caster.centre + pose.Z * depth) if 0 < depth <= ON_GROUND_WITHIN_M else caster
-        for caster, depth in zip(casters, depths, strict=True)
-    )
-
-
-def _roll(wheel: Placement, placed: Array) -> tuple[Array, float, float, Array | None]:
-    """The centre, radius and width that a wheel or track rolls with, and a track's run."""
-    if isinstance(wheel.part.spec, TrackSpec):
-        belt = wheel.part.spec.belt
-        run = pose.apply(placed, np.array([belt.run.start, belt.run.end]))
-        radius = belt.travel_per_turn_m / math.tau
-        return run.mean(axis=0) + pose.Z * radius, radius, belt.width_m, run[np.argsort(run[:, 0])]
-    tread = measure_tread(wheel.part)
-    return pose.apply(placed @ wheel.part.mating_frame, pose.Z * tread.middle), tread.radius, tread.width, None
+    levelled = []
+    for caster in casters:
+        depth = float(drive_centre[2]) - caster.ground
+        if 0 < depth <= ON_GROUND_WITHIN_M:
+            caster = replace(caster, centre=caster.centre + pose.Z * depth)
+        levelled.append(caster)
+    return levelled

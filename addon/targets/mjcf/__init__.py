@@ -1,28 +1,52 @@
-"""The `mjcf` target."""
+"""The `mjcf` target: the robot's own file, a scene around it, and the driver of a mobile base."""
 
 from ...files.markup import encode_xml
 from ...files.meshes.writing import MeshWriter
 from ...files.output import Output
+from ...model.features import Claims
 from ...model.names import legal_file_name
 from ...model.options import Options
 from ...model.robot import Robot
-from ..balls import with_ball_joints
-from .model import ModelWriter
+from ...model.world import World
+from ..common.reasons import NO_PASSTHROUGH
+from .model import MjcfWriter
 from .scene import scene_around
+from .sensors import SENSOR_WRITERS
 
-DRIVER_FILES = tuple(
-    f"linkwright_runtime/{name}.py" for name in ("legs", "onnx_policy", "mujoco_legs", "mujoco_wheels", "mujoco_driver")
+DRIVER_FILES = (
+    "linkwright_runtime/legs.py",
+    "linkwright_runtime/onnx_policy.py",
+    "linkwright_runtime/mujoco_legs.py",
+    "linkwright_runtime/mujoco_wheels.py",
+    "linkwright_runtime/mujoco_driver.py",
+)
+
+CLAIMS = Claims(
+    features=(
+        *("effort", "velocity", "damping", "friction", "armature", "mimic", "loop", "current joint values"),
+        *("actuator gains", "no_contact", "surface friction", "extra mjcf"),
+        *("max_speed", "max_accel", "max_turn_rate", "walking", "rollers", "skidding"),
+        *("belt scrub", "belt torque", "belt hub"),
+        *SENSOR_WRITERS,
+    ),
+    reasons={
+        "Lidar": "MJCF has none. Its frame is a site, from which a program can cast the rays.",
+        "track_multiplier": "It describes the real floor. The driver has one for MuJoCo's.",
+        **NO_PASSTHROUGH,
+    },
+    has_ball_joints=True,
+    has_track_hubs=True,
 )
 
 
-def render(robot: Robot, stem: str, options: Options) -> Output:
+def render(robot: Robot, world: World, stem: str, options: Options) -> Output:
     output = Output()
     policy_file = f"{legal_file_name(stem)}-policy.onnx"
-    model = ModelWriter(with_ball_joints(robot), output, MeshWriter(output, stem), options).describe(policy_file)
-    if robot.centre is not None:
+    model = MjcfWriter(robot, world, output, MeshWriter(output, stem), options).describe(policy_file)
+    if robot.base:
         output.add_runtime(*DRIVER_FILES, "mujoco_drive.py")
-    if robot.stance and robot.stance.chassis.policy:
-        output.add(policy_file, robot.stance.chassis.policy)
+    if robot.legged_base and robot.legged_base.policy_network:
+        output.add(policy_file, robot.legged_base.policy_network)
     output.add(f"{stem}.xml", encode_xml(model))
-    output.add(f"{stem}-scene.xml", encode_xml(scene_around(robot, f"{stem}.xml")))
+    output.add(f"{stem}-scene.xml", encode_xml(scene_around(robot, world, f"{stem}.xml")))
     return output

@@ -1,173 +1,139 @@
 """The robot's own MJCF file."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
-from ...compiler.mobile.walking import walker_of
 from ...files.markup import Element, add, tidy, xyz
 from ...files.meshes.writing import MeshWriter
 from ...files.output import Output
 from ...geometry import pose
 from ...model.findings import Finding
+from ...model.legged_base import LeggedBase
 from ...model.options import Options
-from ...model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Surface
-from ..balls import BallJoint
-from ..extras import merge_xml
-from ..imported import omit_carried, with_possible_inertias
-from ..omissions import omit_unstated_wheel_limits
-from .geoms import Geoms
+from ...model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Loop, Robot, Surface
+from ...model.world import World
+from ..common.extras import merge_xml
+from ..common.inertias import report_mended_inertias
+from .geoms import GeomWriter
+from .joints import JointWriter
 from .sections import STIFF, Sections, add_inertial, placed
-from .sensors import add_sensor
-from .servos import Servo, size_servos
-from .wheels import RunningGear
+from .sensors import SENSOR_WRITERS
+from .wheels import WheelWriter
 
 MAX_DEPTH = 490  # MuJoCo's XML parser stops at 500 levels, and a few go to the elements around the bodies
+FRAME_GROUP = 4  # of the sites that mark frames
 
 
-class ModelWriter:
-    def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, options: Options) -> None:
-        robot = with_possible_inertias(robot, output)
-        self.robot, self.output, self.options = robot, output, options
-        self.sections = Sections(robot.name)
-        self.geoms = Geoms(self.sections, output, meshes, options)
-        self.gear = RunningGear(robot, robot.drive, self.sections, output) if robot.drive else None
-        self.wheels = {wheel.link: wheel for wheel in robot.drive.wheels} if robot.drive else {}
-        self.servos = size_servos(robot)
-        self.bodies: dict[str, Element] = {}
+class MjcfWriter:
+    def __init__(self, robot: Robot, world: World, output: Output, meshes: MeshWriter, options: Options) -> None:
+        self._robot = robot
+        self._world = world
+        self._output = output
+        self._options = options
+        self._sections = Sections(robot.name)
+        self._geoms = GeomWriter(self._sections, output, meshes, options)
+        self._joints = JointWriter(robot, self._sections, output)
+        self._bodies: dict[str, Element] = {}  # by link
 
     def describe(self, policy_file: str = "") -> Element:
-        robot, sections = self.robot, self.sections
-        if self._too_deep():
+        """`policy_file` is where the driver finds the network of a base that walks by a policy."""
+        robot = self._robot
+        sections = self._sections
+        if self._is_too_deep():
             return sections.finish()
-        supports = robot.drive.supports if robot.drive else robot.stance.legs if robot.stance else ()
-        standing = pose.translation(-pose.Z * min((support.ground for support in supports), default=0.0))
-        root = robot.links[0].name
-        base = sections.world if root == WORLD else add(sections.world, "body", name=root, **placed(standing))
-        if robot.floating:
-            sections.at_home(add(base, "freejoint", name=WORLD_JOINT), *xyz(standing), 1, 0, 0, 0)
-        self._fill(base, robot.links[0])
+        report_mended_inertias(robot, self._output)
+        wheels = None
+        if robot.wheeled_base:
+            wheels = WheelWriter(robot, robot.wheeled_base, sections, self._joints, self._output)
+
+        self._add_root()
         for joint in robot.joints:
-            self._hang(joint, robot.link[joint.child])
+            self._add_body(joint, robot.link[joint.child])
         for loop in robot.loops:
-            for step in loop.chain:
-                self._hang(step, Link(step.child))
-            tie = [*xyz(loop.frame), *tidy(pose.to_quaternion(loop.frame))]
-            add(
-                sections.equality,
-                "weld",
-                name=loop.name,
-                body1=loop.link,
-                body2=loop.chain[-1].child,
-                relpose=tie,
-                **STIFF,
-            )
-        if self.gear:
-            self.gear.add_to(self.bodies)
-        if robot.stance and (walker := walker_of(robot, robot.stance, policy_file)):
-            sections.add_drive(base, robot.stance.centre, walker.to_data())
+            self._add_loop(loop)
+        if wheels:
+            wheels.add_to(self._bodies)
+        if robot.legged_base:
+            self._add_walker(robot.legged_base, policy_file)
+
         for first, second in robot.no_contact:
-            if robot.rigid_group[first] != robot.rigid_group[second]:
+            if robot.rigid_group[first] != robot.rigid_group[second]:  # links that are fixed together never collide
                 add(sections.contact, "exclude", body1=first, body2=second)
         for sensor in robot.sensors:
-            add_sensor(sections, self.bodies[sensor.frame], sensor)
-        self._report()
-        return merge_xml(sections.finish(), robot.extras.get("mjcf"), self.output)
+            if sensor.kind in SENSOR_WRITERS:
+                SENSOR_WRITERS[sensor.kind](sections, self._bodies[sensor.frame], sensor)
+        self._report_meshes()
+        return merge_xml(sections.finish(), robot.extras.get("mjcf"), self._output)
 
-    def _too_deep(self) -> bool:
-        depths = {self.robot.links[0].name: 1}
-        for joint in self.robot.joints:
+    def _is_too_deep(self) -> bool:
+        depths = {self._robot.root.name: 1}
+        for joint in self._robot.joints:
             depths[joint.child] = depths[joint.parent] + 1
             if depths[joint.child] > MAX_DEPTH:
                 message = (
                     f"'{joint.child}' hangs more than {MAX_DEPTH} links deep, which MuJoCo cannot load. "
                     "Shorten the chain, merge its fixed links, or export to URDF."
                 )
-                self.output.findings.append(Finding("target.tree_depth", "error", joint.child, message))
+                self._output.findings.append(Finding("target.tree_depth", "error", joint.child, message))
                 return True
         return False
 
-    def _hang(self, joint: LinkJoint, link: Link) -> None:
-        body = add(self.bodies[joint.parent], "body", name=link.name, **placed(joint.origin))
-        if joint.motion and self.gear and joint.role == "wheel":
-            add(
-                body,
-                "joint",
-                name=joint.name,
-                axis=tidy(joint.motion.axis),
-                armature=self.gear.armature(self.wheels[link.name]),
-            )
-        elif joint.motion:
-            self._joint(body, joint, self.servos[joint.name])
-        self._fill(body, link)
+    def _add_root(self) -> None:
+        root = self._robot.root
+        start = self._world.start
+        body = self._sections.world
+        if root.name != WORLD:
+            body = add(self._sections.world, "body", name=root.name, **placed(start))
+        if self._robot.floating:
+            joint = add(body, "freejoint", name=WORLD_JOINT)
+            self._sections.set_home(joint, *xyz(start), *tidy(pose.to_quaternion(start)))
+        self._fill_body(body, root)
 
-    def _fill(self, body: Element, link: Link) -> None:
-        self.bodies[link.name] = body
+    def _add_body(self, joint: LinkJoint, link: Link) -> None:
+        body = add(self._bodies[joint.parent], "body", name=link.name, **placed(joint.origin))
+        if joint.motion:
+            self._joints.add_joint(body, joint)
+        self._fill_body(body, link)
+
+    def _fill_body(self, body: Element, link: Link) -> None:
+        self._bodies[link.name] = body
         if link.name != WORLD:
-            add_inertial(body, link.inertia)
+            add_inertial(body, link.simulated_inertia)
         if link.is_frame:
-            add(body, "site", name=link.name, group=4)
+            add(body, "site", name=link.name, group=FRAME_GROUP)
         for shape in link.visuals:
-            self.geoms.add_visual(body, shape)
-        wheel = self.wheels.get(link.name)
+            self._geoms.add_visual(body, shape)
         for shape in link.collisions:
-            if shape.contact != "wheel":
-                self.geoms.add_collision(body, shape, "collision" if shape.contact == "solid" else shape.contact)
-            elif wheel and wheel.run is None and wheel.grip_angle is None:
-                self.geoms.add_collision(body, shape, "wheel")
+            if shape.contact.kind != "wheel" or self._is_plain_wheel(link):
+                self._geoms.add_collision(body, shape)
 
-    def _joint(self, body: Element, joint: LinkJoint, servo: Servo) -> None:
-        assert joint.motion is not None
-        sections = self.sections
-        limits = joint.limits and (joint.limits[0], max(joint.limits[1], joint.limits[0] + 1e-7))
-        is_ball = isinstance(joint, BallJoint)
-        element = add(
-            body, "joint", name=joint.name, type="ball" if is_ball else "slide" if joint.motion.slides else None,
-            axis=None if is_ball else tidy(joint.motion.axis), range=limits,
-            damping=servo.damping, frictionloss=joint.friction, armature=servo.armature,
-        )  # fmt: skip
-        if isinstance(joint, BallJoint):
-            sections.at_home(element, *tidy(pose.to_quaternion(joint.turn)))
-        else:
-            sections.at_home(element, joint.value)
-        if mimic := joint.mimic:
-            line = (mimic.offset, mimic.ratio, 0, 0, 0)
-            add(sections.equality, "joint", joint1=joint.name, joint2=mimic.leader, polycoef=line, **STIFF)
-        gains = {"kp": servo.kp, "kv": servo.kv, "forcerange": joint.effort and (-joint.effort, joint.effort)}
-        if joint.driven and is_ball:
-            self._hold_ball(body, joint, gains)
-        elif joint.driven:
-            actuator = add(sections.actuator, "position", name=joint.name, joint=joint.name, ctrlrange=limits, **gains)
-            sections.at_home(actuator, joint.value)
-        if servo.armature and servo.armature != joint.armature:
-            reason = f"Less is stated than keeps the joint steady, so {servo.armature:.3g} is used."
-            self.output.omit(joint.name, "armature", reason)
-        if joint.driven and joint.velocity and not joint.has_motor:
-            self.output.omit(joint.name, "velocity limit", "MJCF has none. Name a motor, and damping stands in for it.")
+    def _is_plain_wheel(self, link: Link) -> bool:
+        """Rollers and tracks collide through small bodies of their own."""
+        assert self._robot.wheeled_base is not None
+        wheel = self._robot.wheeled_base.wheel_of_link[link.name]
+        return not (wheel.is_track or wheel.has_rollers)
 
-    def _hold_ball(self, body: Element, joint: LinkJoint, gains: Mapping[str, object]) -> None:
-        """Three servos that measure from home: on the joint itself they are unstable far from its zero."""
-        site, home = f"{joint.name}:ball", f"{joint.name}:home"
-        add(body, "site", name=site, group=5)
-        add(add(self.bodies[joint.parent], "body", name=home, **placed(joint.pose(0))), "site", name=home, group=5)
-        for name, axis in zip("xyz", (pose.X, pose.Y, pose.Z), strict=True):
-            gear = (0, 0, 0, *axis)
-            add(
-                self.sections.actuator,
-                "position",
-                name=f"{joint.name}:{name}",
-                site=site,
-                refsite=home,
-                gear=gear,
-                **gains,
-            )
+    def _add_loop(self, loop: Loop) -> None:
+        for step in loop.chain:
+            self._add_body(step, Link(step.child))
+        tip = loop.chain[-1].child
+        tip_pose = [*xyz(loop.frame), *tidy(pose.to_quaternion(loop.frame))]
+        add(self._sections.equality, "weld", name=loop.name, body1=loop.link, body2=tip, relpose=tip_pose, **STIFF)
 
-    def _report(self) -> None:
-        robot, output = self.robot, self.output
-        omit_unstated_wheel_limits(robot, output)
-        omit_carried(robot, output)
-        if self.options.mesh_format == "glb":
-            output.omit(robot.name, "glb meshes", "MuJoCo cannot load them, so the visuals are OBJ.")
-        meshed = any(isinstance(shape.geometry, Surface) for link in robot.links for shape in link.collisions)
-        if meshed and self.options.collision == "mesh":
-            output.omit(
-                robot.name, "hollows in collision meshes", "MuJoCo collides a mesh as its hull. 'convex' keeps them."
-            )
+    def _add_walker(self, base: LeggedBase, policy_file: str) -> None:
+        walker = base.walker
+        assert walker is not None, "The rules refuse a base that cannot walk."
+        if walker.policy:
+            walker = replace(walker, policy=replace(walker.policy, file=policy_file))
+        self._sections.add_driver_data(self._bodies[self._robot.root.name], base.centre, walker.to_data())
+
+    def _report_meshes(self) -> None:
+        name = self._robot.name
+        if self._options.mesh_format == "glb":
+            self._output.omit(name, "glb meshes", "MuJoCo cannot load them, so the visuals are OBJ.")
+        if self._options.collision == "mesh" and any(map(_collides_as_mesh, self._robot.links)):
+            reason = "MuJoCo collides a mesh as its hull. 'convex' keeps them."
+            self._output.omit(name, "hollows in collision meshes", reason)
+
+
+def _collides_as_mesh(link: Link) -> bool:
+    return any(isinstance(shape.geometry, Surface) for shape in link.collisions)

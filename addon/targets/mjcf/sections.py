@@ -1,86 +1,122 @@
-"""An MJCF document's sections, and the state of its keyframe."""
+"""An MJCF document's sections, its classes of geoms, and the state of its keyframe."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from ...compiler.mobile.contact import FRICTION
 from ...files.markup import Element, add, document, tidy, xyz
 from ...geometry import pose
 from ...geometry.inertia import Inertia
 from ...geometry.pose import Array
+from ...model.contact import Contact
+from ...model.names import NamePool
+from ...model.world import TIMESTEP
 from ...runtime.linkwright_runtime.kinematics import CENTRE_SITE, DRIVE_DATA
 
-TIMESTEP = 0.002
 # As stiff as the timestep allows: MuJoCo's default lets a loaded linkage stretch by millimetres.
 STIFF = {"solref": (2 * TIMESTEP, 1), "solimp": (0.999, 0.9999, 0.001)}
+HIDDEN_GROUP = 5  # of the sites that only our own actuators and driver use
 
 
 class Sections:
     def __init__(self, name: str) -> None:
-        self.root = root = document("mujoco", model=name)
-        add(root, "compiler", angle="radian", autolimits=True, inertiafromgeom=False)
-        add(root, "option", timestep=TIMESTEP, integrator="implicitfast", cone="elliptic")
-        self.default, self.custom, self.asset, self.world, self.contact, self.equality, self.actuator, self.sensor = (
-            add(root, tag)
-            for tag in ("default", "custom", "asset", "worldbody", "contact", "equality", "actuator", "sensor")
-        )
-        self._classes: set[str] = set()
+        self.root = document("mujoco", model=name)
+        add(self.root, "compiler", angle="radian", autolimits=True, inertiafromgeom=False)
+        self.option = add(self.root, "option", timestep=TIMESTEP, integrator="implicitfast", cone="elliptic")
+        self.default = add(self.root, "default")
+        self.custom = add(self.root, "custom")
+        self.asset = add(self.root, "asset")
+        self.world = add(self.root, "worldbody")
+        self.contact = add(self.root, "contact")
+        self.equality = add(self.root, "equality")
+        self.actuator = add(self.root, "actuator")
+        self.sensor = add(self.root, "sensor")
+        self._has_visual_class = False
+        self._contact_classes: dict[Contact, str] = {}
+        self._class_names = NamePool()
         self._home: dict[Element, Sequence[float]] = {}
 
-    def geom_class(self, name: str, **settings: object) -> str:
-        """Declare a default class of geoms, unless it is already declared."""
-        if name not in self._classes:
-            self._classes.add(name)
-            add(add(self.default, "default", class_=name), "geom", **_GEOM_CLASSES[name], **settings)
-        return name
+    def visual_class(self) -> str:
+        """The default class of visual geoms. It is declared when it is first asked for."""
+        if not self._has_visual_class:
+            self._has_visual_class = True
+            self._declare_class("visual", {"type": "mesh", "group": 2, "contype": 0, "conaffinity": 0})
+        return "visual"
 
-    def at_home(self, element: Element, *values: float) -> None:
+    def contact_class(self, contact: Contact, of_rollers: bool = False) -> str:
+        """The default class of the geoms that have this contact. It is declared when it is first asked for."""
+        if contact not in self._contact_classes:
+            usual_name = "collision" if contact.kind == "solid" else contact.kind
+            name = self._class_names.take("roller" if of_rollers else usual_name)
+            self._contact_classes[contact] = name
+            self._declare_class(name, _contact_attributes(contact, of_rollers))
+        return self._contact_classes[contact]
+
+    def set_home(self, element: Element, *values: float) -> None:
         """Set a joint's position, or an actuator's control, in the keyframe."""
         self._home[element] = values
 
-    def add_drive(self, base: Element, centre: Array, data: dict[str, Any]) -> None:
-        """What the Driver reads."""
-        add(base, "site", name=CENTRE_SITE, pos=tidy(centre), group=5)
+    def add_driver_data(self, base_body: Element, centre: Array, data: dict[str, Any]) -> None:
+        """What the runtime's Driver reads."""
+        add(base_body, "site", name=CENTRE_SITE, pos=tidy(centre), group=HIDDEN_GROUP)
         add(self.custom, "text", name=DRIVE_DATA, data=json.dumps(data).replace('"', "'"))
 
     def finish(self) -> Element:
-        positions = [value for joint in self.world.iter("joint", "freejoint") for value in self._home.get(joint, [0])]
-        controls = [value for actuator in self.actuator for value in self._home.get(actuator, [0])]
+        positions = self._home_values(self.world.iter("joint", "freejoint"))
+        controls = self._home_values(self.actuator)
         add(add(self.root, "keyframe"), "key", name="home", qpos=positions or None, ctrl=controls or None)
         for section in list(self.root):
             if not len(section) and not section.attrib:
                 self.root.remove(section)
         return self.root
 
+    def _declare_class(self, name: str, attributes: dict[str, object]) -> None:
+        add(add(self.default, "default", class_=name), "geom", **attributes)
 
-# Solids meet the world (bit 1) and each other (bit 2). What rolls meets the world only.
-_ROLLS: dict[str, object] = {"group": 3, "contype": 1, "conaffinity": 0, "priority": 1, "friction": FRICTION}
-_GEOM_CLASSES: dict[str, dict[str, object]] = {
-    "visual": {"type": "mesh", "group": 2, "contype": 0, "conaffinity": 0},
-    "collision": {"group": 3, "contype": 3, "conaffinity": 2},
-    "wheel": _ROLLS,
-    "foot": {**_ROLLS, "solref": (0.01, 1)},
-    "roller": {**_ROLLS, "type": "ellipsoid"},
-    "caster": {**_ROLLS, "condim": 1},
-}
+    def _home_values(self, elements: Iterable[Element]) -> list[float]:
+        values: list[float] = []
+        for element in elements:
+            values += self._home.get(element, [0])
+        return values
+
+
+def _contact_attributes(contact: Contact, of_rollers: bool) -> dict[str, object]:
+    # Solids meet the world (bit 1) and each other (bit 2). What a base stands on meets the world only.
+    attributes: dict[str, object] = {"group": 3, "contype": 1, "conaffinity": 0}
+    if contact.kind == "solid":
+        attributes |= {"contype": 3, "conaffinity": 2}
+    if contact.friction is not None:
+        # With a priority, the geom's own settings count, and not the floor's.
+        attributes |= {"priority": 1, "friction": contact.friction}
+    if contact.friction == 0:
+        attributes |= {"friction": 1, "condim": 1}  # a contact of one dimension has no friction, whatever it states
+    if of_rollers:
+        attributes["type"] = "ellipsoid"
+    if contact.settling_time:
+        attributes["solref"] = (contact.settling_time, 1)
+    if contact.give:
+        # The contact fades in, and starts early by as much as it sinks.
+        attributes |= {"solimp": (0, 0.95, round(contact.give, 6)), "margin": round(contact.give / 2, 6)}
+    return attributes
 
 
 def placed(frame: Array) -> dict[str, object]:
     """The `pos` and `quat` attributes of a frame, where they are not MuJoCo's defaults."""
-    position, quaternion = xyz(frame), tidy(pose.to_quaternion(frame))
+    position = xyz(frame)
+    quaternion = tidy(pose.to_quaternion(frame))
     return {"pos": position if any(position) else None, "quat": quaternion if any(quaternion[1:]) else None}
 
 
 def add_inertial(body: Element, inertia: Inertia) -> None:
-    # MuJoCo's own diagonalisation has an absolute tolerance, too coarse for small parts.
-    moments, axes = np.array(inertia.six[:3]), np.eye(3)
+    moments = np.array(inertia.six[:3])
+    axes = np.eye(3)
     if any(inertia.six[3:]):
+        # MuJoCo's own diagonalisation has an absolute tolerance, too coarse for small parts.
         moments, axes = np.linalg.eigh(inertia.tensor)
         axes[:, 2] = pose.cross(axes[:, 0], axes[:, 1])
     # A thin plate lies on the edge of what MuJoCo accepts, and rounding may push it over.
     moments = np.minimum(moments, (moments.sum() - moments) * (1 - 1e-10))
     frame = pose.affine(axes, inertia.centre)
-    add(body, "inertial", **{**placed(frame), "pos": xyz(frame)}, mass=inertia.mass, diaginertia=moments)
+    add(body, "inertial", pos=xyz(frame), quat=placed(frame)["quat"], mass=inertia.mass, diaginertia=moments)

@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ...compiler.mobile.motion import base_kinematics, mean_radius, top_speeds, track_width, wheelbase
-from ...compiler.mobile.slope import controller_acceleration
 from ...files.output import Output
-from ...model.drive import Drive
 from ...model.findings import Finding
 from ...model.robot import BASE_FOOTPRINT, Robot
+from ...model.wheeled_base import WheeledBase, mean_radius
 from ...runtime.linkwright_runtime.kinematics import COMMAND_TIMEOUT_S, STEERING_CONTROLLER, WHEEL_CONTROLLER
 
 Parameters = dict[str, Any]
@@ -47,14 +45,12 @@ class Plan:
 
 
 def plan_controllers(robot: Robot, output: Output) -> Plan:
-    plan, drive = Plan(), robot.drive
+    plan, drive = Plan(), robot.wheeled_base
     if robot.moving_joints:
         plan.add("joint_state_broadcaster", "joint_state_broadcaster/JointStateBroadcaster", {})
     if drive and drive.type.controller in _STOCK:
         name = drive.type.controller
         plugin, topics, describe = _STOCK[name]
-        if accel := controller_acceleration(drive, robot.inertia):
-            drive = replace(drive, settings=replace(drive.settings, max_accel=accel))
         parameters, misfit = describe(drive)
         plan.add(name, f"{name}/{plugin}", parameters | _ODOMETRY, topics)
         if misfit > FITS_WITHIN:
@@ -67,11 +63,9 @@ def plan_controllers(robot: Robot, output: Output) -> Plan:
         output.omit(name, "scaling a command down whole", reason)
     elif drive:
         plan.drive_script = f"run_{drive.type.controller}.py"
-        _forward(plan, WHEEL_CONTROLLER, "velocity", (wheel.joint for wheel in drive.driven if wheel.run is None))
-        _forward(
-            plan, STEERING_CONTROLLER, "position", (wheel.kingpin.joint for wheel in drive.wheels if wheel.kingpin)
-        )
-    if joints := [joint.name for joint in robot.moving_joints if joint.role == "free" and joint.driven]:
+        _forward(plan, WHEEL_CONTROLLER, "velocity", robot.joints_of("wheel"))
+        _forward(plan, STEERING_CONTROLLER, "position", robot.joints_of("steer"))
+    if joints := list(robot.joints_of("free")):
         interfaces = {"command_interfaces": ["position"], "state_interfaces": ["position", "velocity"]}
         parameters = {"joints": joints, **interfaces, "allow_partial_joints_goal": True}
         plan.add("joint_trajectory_controller", "joint_trajectory_controller/JointTrajectoryController", parameters)
@@ -85,8 +79,8 @@ def _forward(plan: Plan, name: str, interface: str, joints: Iterable[str]) -> No
         )
 
 
-def _twist_limits(drive: Drive) -> Parameters:
-    top, accel = top_speeds(drive), drive.settings.max_accel
+def _twist_limits(drive: WheeledBase) -> Parameters:
+    top, accel = drive.top_speeds, drive.acceleration.enforced
     limits: Parameters = {}
     for axis, speed in (("linear.x", top.forward), ("linear.y", top.sideways), ("angular.z", top.turning)):
         if speed:
@@ -97,15 +91,15 @@ def _twist_limits(drive: Drive) -> Parameters:
     return limits
 
 
-def _misfit(drive: Drive, assumed: list[tuple[float, float, float]]) -> float:
+def _misfit(drive: WheeledBase, assumed: list[tuple[float, float, float]]) -> float:
     """The largest relative error between the wheel speeds a controller assumes and the right ones."""
-    rates = base_kinematics(drive).rates
+    rates = drive.kinematics.rates
     used = [0, 1, 2] if drive.type.holonomic else [0, 2]
     return float((np.abs(rates - assumed).max(axis=0) / np.abs(rates).max(axis=0).clip(1e-12))[used].max())
 
 
-def _diff_drive(drive: Drive) -> tuple[Parameters, float]:
-    radius, track = mean_radius(drive.wheels), track_width(drive)
+def _diff_drive(drive: WheeledBase) -> tuple[Parameters, float]:
+    radius, track = mean_radius(drive.wheels), drive.track_width
     multiplier = drive.settings.track_multiplier or (1.0)
     radii = {side: mean_radius(drive.on(side)) for side in ("left", "right")}
     parameters = {
@@ -121,8 +115,8 @@ def _diff_drive(drive: Drive) -> tuple[Parameters, float]:
     return parameters, _misfit(drive, [(1 / own, 0, sign * track * multiplier / 2 / own) for sign, own in sides])
 
 
-def _mecanum(drive: Drive) -> tuple[Parameters, float]:
-    radius, reach = mean_radius(drive.wheels), round((track_width(drive) + wheelbase(drive)) / 2, 9)
+def _mecanum(drive: WheeledBase) -> tuple[Parameters, float]:
+    radius, reach = mean_radius(drive.wheels), round((drive.track_width + drive.wheelbase) / 2, 9)
     parameters = {
         **{f"{w.mount.removeprefix('wheel_mount_')}_wheel_command_joint_name": w.joint for w in drive.wheels},
         "kinematics.wheels_radius": radius,
@@ -134,10 +128,10 @@ def _mecanum(drive: Drive) -> tuple[Parameters, float]:
     return parameters, _misfit(drive, [(1 / radius, side / radius, turn * reach / radius) for side, turn in signs])
 
 
-def _tricycle(drive: Drive) -> tuple[Parameters, float]:
-    front, base = drive.wheels[0], base_kinematics(drive)
+def _tricycle(drive: WheeledBase) -> tuple[Parameters, float]:
+    front, base = drive.wheels[0], drive.kinematics
     assert front.kingpin is not None
-    length, top, accel = wheelbase(drive), top_speeds(drive).forward, drive.settings.max_accel
+    length, top, accel = drive.wheelbase, drive.top_speeds.forward, drive.acceleration.enforced
     parameters = {
         "traction_joint_name": front.joint,
         "steering_joint_name": front.kingpin.joint,

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from lxml import etree
 
 from ...files.markup import Element, add, document, tidy
-from ...model.drive import Drive
 from ...model.names import NamePool
 from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, Robot
+from ...model.wheeled_base import WheeledBase
 
 XACRO = "http://www.ros.org/wiki/xacro"
 
 
-def add_footprint(urdf: Element, robot: Robot, drive: Drive) -> None:
+def add_footprint(urdf: Element, robot: Robot, drive: WheeledBase) -> None:
     """A root link on the ground at the drive centre: the frame of twists and odometry."""
     link = add(urdf, "link", name=BASE_FOOTPRINT)
     joint = add(urdf, "joint", name=FOOTPRINT_JOINT, type="fixed")
@@ -36,8 +36,8 @@ def add_ros2_control(urdf: Element, robot: Robot, plugin: str | None, parameters
         add(hardware, "param", value, name=name)
     for joint in robot.moving_joints:
         element = add(system, "joint", name=joint.name)
-        if joint.driven:
-            add(element, "command_interface", name="velocity" if joint.role == "wheel" else "position")
+        if joint.name in robot.actuator:
+            add(element, "command_interface", name=robot.actuator[joint.name].control)
         # A joint that nothing drives needs state too, or its link has no transform.
         add(add(element, "state_interface", name="position"), "param", joint.value, name="initial_value")
         add(element, "state_interface", name="velocity")

@@ -12,7 +12,7 @@ from ...files.yaml_reading import parse_yaml
 from ...model.assembly import Extra
 from ...model.errors import InputError
 from ...model.findings import Finding
-from ..extras import DECIMAL_COMMA
+from ..common.extras import DECIMAL_COMMA
 
 
 class _Loader(yaml.SafeLoader):

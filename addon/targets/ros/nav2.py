@@ -1,25 +1,22 @@
 """Nav2's parameters, from the robot's own footprint, speeds and way of moving."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ...compiler.mobile.contact import support_points
-from ...compiler.mobile.motion import base_kinematics, top_speeds
-from ...compiler.mobile.slope import safe_acceleration
 from ...files.markup import Element, add, document, encode_xml, encode_yaml
 from ...files.output import Output
 from ...geometry import pose
 from ...geometry.planar import convex_outline
 from ...geometry.pose import Array
-from ...model.drive import Drive
 from ...model.findings import Finding
 from ...model.robot import BASE_FOOTPRINT, Robot, Sensor
-from ...model.stated import ChassisSettings
+from ...model.wheeled_base import WheeledBase
+from ...model.world import Room
 from .extra_parameters import merge_yaml
-from .world import Room
+from .room_map import map_description, map_image, map_resolution
 
 Parameters = dict[str, Any]
 PLUGIN_PACKAGES = (
@@ -51,8 +48,8 @@ class _Envelope:
         return float(np.linalg.norm(self.footprint, axis=1).max())
 
 
-def _envelope(robot: Robot, drive: Drive) -> _Envelope:
-    base, wheels = base_kinematics(drive), support_points(drive)[0] - drive.centre[:2]
+def _envelope(robot: Robot, drive: WheeledBase) -> _Envelope:
+    base, wheels = drive.kinematics, drive.support_points - drive.centre[:2]
     clouds = (pose.apply(at, mesh.vertices)[:, :2] - drive.centre[:2] for mesh, at in robot.placed_meshes())
     points = np.concatenate([*clouds, wheels])
     # The lines that touch the outline from sixteen directions enclose it; their crossings are the corners.
@@ -61,19 +58,20 @@ def _envelope(robot: Robot, drive: Drive) -> _Envelope:
     levels = (points @ normals.T).max(axis=0) + 0.001
     corners = np.array([np.linalg.solve(normals[k : k + 2], levels[k : k + 2]) for k in range(16)]).round(3) + 0.0
 
-    top, lever = top_speeds(replace(drive, settings=ChassisSettings())), float(np.linalg.norm(wheels, axis=1).max())
+    top, lever = drive.motor_speeds, float(np.linalg.norm(wheels, axis=1).max())
     stated_speed = drive.settings.max_speed or (math.inf if top.forward else UNLIMITED_SPEED)
     forward = min(HEADROOM * (top.forward or math.inf), stated_speed)
     sideways = min(HEADROOM * (top.sideways or math.inf), stated_speed) if drive.type.holonomic else 0.0
     # Half of a wheel's speed is left for going forward while it turns.
     turning = min(forward / (base.min_turning_radius or 2 * lever), (drive.settings.max_turn_rate or (math.inf)))
-    accel = base.max_accel or safe_acceleration(drive, robot.inertia)
+    accel = drive.acceleration.safe
+    assert accel is not None
     speeds, accelerations = (forward, sideways, turning), (accel, accel * drive.type.holonomic, accel / lever / 2)
     floored = ([math.floor(value * 1000 + 1e-6) / 1000 for value in triple] for triple in (speeds, accelerations))
     return _Envelope(next(floored), next(floored), corners[convex_outline(corners)], round(base.min_turning_radius, 6))
 
 
-def add_nav2(robot: Robot, drive: Drive, room: Room, distro: str, output: Output) -> dict[str, str]:
+def add_nav2(robot: Robot, drive: WheeledBase, room: Room, distro: str, output: Output) -> dict[str, str]:
     """Add the parameters, the map and any behaviour tree. Returns each server to start, with its package."""
     envelope, steers = _envelope(robot, drive), not drive.type.spins
     lidar = next((sensor for sensor in robot.sensors if sensor.kind == "Lidar"), None)
@@ -96,14 +94,14 @@ def add_nav2(robot: Robot, drive: Drive, room: Room, distro: str, output: Output
         )
         output.findings.append(Finding("target.nav2_has_lidar", "warning", robot.links[0].name, message))
     output.add("config/nav2.yaml", encode_yaml(merge_yaml(parameters, robot.extras.get("nav2"), output)))
-    output.add("maps/room.pgm", room.map_image())
-    output.add("maps/room.yaml", encode_yaml(room.map_description("room.pgm")))
+    output.add("maps/room.pgm", map_image(room))
+    output.add("maps/room.yaml", encode_yaml(map_description(room, "room.pgm")))
     for name in ("navigate_to_pose", "navigate_through_poses") if steers else ():
         output.add(f"behavior_trees/{name}.xml", encode_xml(_tree_without_spin(name == "navigate_through_poses")))
     return {name: package for name, (package, _) in nodes.items()}
 
 
-def _amcl(drive: Drive, lidar: Sensor) -> Parameters:
+def _amcl(drive: WheeledBase, lidar: Sensor) -> Parameters:
     return {
         "base_frame_id": BASE_FOOTPRINT,
         "robot_model_type": f"nav2_amcl::{'Omni' if drive.type.holonomic else 'Differential'}MotionModel",
@@ -127,7 +125,7 @@ def _planner(envelope: _Envelope, steers: bool, distro: str) -> Parameters:
     return {"planner_plugins": ["GridBased"], "GridBased": planner}
 
 
-def _controller(envelope: _Envelope, drive: Drive, distro: str) -> Parameters:
+def _controller(envelope: _Envelope, drive: WheeledBase, distro: str) -> Parameters:
     (vx, vy, wz), (ax, ay, az), steers = envelope.speeds, envelope.accelerations, not drive.type.spins
     model = "Ackermann" if steers else "Omni" if drive.type.holonomic else "DiffDrive"
     critics: Parameters = {
@@ -236,7 +234,7 @@ def _costmap(envelope: _Envelope, room: Room, lidar: Sensor | None, local: bool)
         "robot_base_frame": BASE_FOOTPRINT,
         "update_frequency": 5.0 if local else 1.0,
         "publish_frequency": 1.0,
-        "resolution": room.resolution,
+        "resolution": map_resolution(room),
         **({"rolling_window": True, "width": side, "height": side} if local else {"track_unknown_space": True}),
         "footprint": str(envelope.footprint.tolist()),
         "plugins": list(layers),

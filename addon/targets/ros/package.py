@@ -82,13 +82,13 @@ def readme(package: str, robot: Robot, simulator: str | None, distro: str) -> by
     if simulator != "gazebo":
         commands["control"] = "the controllers, on the hardware that the URDF names"
     if simulator:
-        commands["sim"] = "the simulator, Nav2 and RViz" if robot.drive else "the simulator"
+        commands["sim"] = "the simulator, Nav2 and RViz" if robot.wheeled_base else "the simulator"
     lines = [f"# {package}", "", NOTICE, ""]
     lines += [f"Put this folder in the `src/` of a ROS 2 {distro.capitalize()} workspace. From there:", "", "```sh"]
     lines += ["rosdep install --from-paths src --ignore-src", *(["pip install mujoco"] * (simulator == "mujoco"))]
     lines += ["colcon build && source install/setup.bash"]
     lines += [*(f"ros2 launch {package} {name}.launch.py  # {purpose}" for name, purpose in commands.items()), "```"]
-    if robot.drive:
+    if robot.wheeled_base:
         twist = (
             "ros2 topic pub -r 10 /cmd_vel geometry_msgs/msg/TwistStamped '{header: auto, twist: {linear: {x: 0.2}}}'"
         )

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from ..files.markup import Element
-from ..files.output import Output
-from ..files.xml_reading import parse_xml
-from ..model.assembly import Extra
-from ..model.errors import InputError, suggest
-from ..model.findings import Finding
+from ...files.markup import Element
+from ...files.output import Output
+from ...files.xml_reading import parse_xml
+from ...model.assembly import Extra
+from ...model.errors import InputError, suggest
+from ...model.findings import Finding
 
 _REPEATABLE = ("visual", "collision")
 DECIMAL_COMMA = re.compile(r"(?=.*,)-?\d+(,\d+)?(\s+-?\d+(,\d+)?)*")

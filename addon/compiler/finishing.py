@@ -1,0 +1,62 @@
+"""Finish a robot that has passed the rules, so that a target only has to spell it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry.inertia import are_physical, made_physical
+from ..model.findings import Omission
+from ..model.robot import JointGroup, Robot
+from .balls import with_ball_joints
+from .gains import with_gains
+from .mobile.limits import acceleration_limits, skid_of
+
+
+def finish_robot(robot: Robot, ball_joints: bool) -> Robot:
+    """With `ball_joints`, a Ball is one joint. Otherwise it stays a chain of three hinges."""
+    if ball_joints:
+        robot = with_ball_joints(robot)
+    base = robot.base
+    if robot.wheeled_base:
+        base = replace(
+            robot.wheeled_base,
+            acceleration=acceleration_limits(robot.wheeled_base, robot.inertia),
+            skid=skid_of(robot.wheeled_base, robot.inertia),
+        )
+    robot = with_gains(_with_mended_inertias(robot))
+    return replace(robot, base=base, joint_groups=_joint_groups(robot))
+
+
+def unrated_wheels(robot: Robot) -> list[Omission]:
+    """A wheel gets no default limits, so every target is without them."""
+    if robot.wheeled_base is None:
+        return []
+    omissions = []
+    for wheel in robot.wheeled_base.driven:
+        if wheel.rating.effort is None or wheel.rating.velocity is None:
+            omissions.append(Omission(wheel.joint, "effort and velocity limits", wheel.rating.unknown_because))
+    return omissions
+
+
+def _with_mended_inertias(robot: Robot) -> Robot:
+    is_possible = are_physical([link.inertia for link in robot.links])
+    if is_possible.all():
+        return robot
+    links = list(robot.links)
+    for index in np.flatnonzero(~is_possible):
+        links[index] = replace(links[index], mended_inertia=made_physical(links[index].inertia))
+    return replace(robot, links=tuple(links))
+
+
+def _joint_groups(robot: Robot) -> tuple[JointGroup, ...]:
+    """The joints of a base are in the order of its mounts, which is the order that its driver commands them in."""
+    groups = []
+    if robot.wheeled_base:
+        base = robot.wheeled_base
+        groups.append(JointGroup("wheel", tuple(wheel.joint for wheel in base.driven if not wheel.is_track)))
+        groups.append(JointGroup("steer", tuple(wheel.kingpin.joint for wheel in base.wheels if wheel.kingpin)))
+    if robot.legged_base:
+        groups.append(JointGroup("leg", robot.legged_base.joints))
+    free_joints = [joint.name for joint in robot.moving_joints if joint.role == "free"]
+    groups.append(JointGroup("free", tuple(name for name in free_joints if name in robot.actuator)))
+    return tuple(group for group in groups if group.joints)

@@ -1,0 +1,35 @@
+"""Actuators. A wheel, a steering knuckle, a leg joint and a free-form joint are all driven by one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Control = Literal["position", "velocity"]  # what its command means
+
+
+@dataclass(frozen=True)
+class Rating:
+    """What a motor gives at the joint that it drives, after any reduction. None where nothing is stated."""
+
+    effort: float | None = None  # N m, or N on a slide
+    velocity: float | None = None  # rad/s, or m/s
+    armature: float | None = None  # the rotor's inertia
+    reduction: float = 1.0  # motor turns per turn of the joint
+    unknown_because: str = ""  # why the effort or the velocity is None
+
+
+@dataclass(frozen=True)
+class Actuator:
+    joint: str  # it has its joint's name; a track's is that of the hub
+    control: Control
+    rating: Rating
+    has_motor: bool = False  # a motor part gives its rating, so its torque falls as its speed rises
+    # A gain that the design does not state is worked out when the robot is finished.
+    kp: float | None = None  # effort per unit of position error; a velocity actuator has none
+    kv: float | None = None  # effort per unit of velocity error
+
+    @property
+    def motor_damping(self) -> float | None:
+        """The damping that takes all of a motor's stall torque at its no-load speed."""
+        if self.has_motor and self.rating.effort and self.rating.velocity:
+            return self.rating.effort / self.rating.velocity
+        return None

@@ -1,0 +1,20 @@
+"""How a collision shape behaves where it touches something."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+GROUND_FRICTION = 1.0  # between a tyre or a foot and the floor
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A value of None leaves the simulator's default."""
+
+    kind: Literal["solid", "wheel", "caster", "foot"] = "solid"  # a track is a wheel here
+    friction: float | None = None  # of a wheel: along the way that it grips
+    cross_friction: float | None = None  # across that way
+    settling_time: float | None = None  # s: how quickly the contact pushes back what has sunk in
+    give: float | None = None  # m: the depth over which a soft contact firms up
+
+
+SOLID = Contact()

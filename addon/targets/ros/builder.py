@@ -1,0 +1,147 @@
+"""What every ROS package holds: the description, its controllers, launch files, and the files of a package."""
+
+import re
+from pathlib import Path
+
+from ...files.markup import Element, encode_json, encode_xml, encode_yaml
+from ...files.meshes.writing import MeshWriter
+from ...files.output import Output
+from ...model.findings import Finding
+from ...model.names import legal_name
+from ...model.options import Options
+from ...model.robot import BASE_FOOTPRINT, Robot
+from ...model.world import Room
+from ..common.extras import merge_xml
+from ..common.reasons import NO_PASSTHROUGH
+from ..urdf import DESCRIPTION_FEATURES, DESCRIPTION_REASONS
+from ..urdf.srdf import add_srdf
+from ..urdf.writer import UrdfWriter
+from . import nav2
+from .controllers import plan_controllers
+from .description import add_footprint, add_ros2_control, as_macro
+from .extra_parameters import merge_yaml
+from .package import cmake_lists, package_xml, readme, rviz_config
+
+PACKAGE_FEATURES = (
+    *DESCRIPTION_FEATURES,
+    *("current joint values", "max_speed", "max_accel", "max_turn_rate", "extra controllers"),
+)
+PACKAGE_REASONS = {
+    **DESCRIPTION_REASONS,
+    **NO_PASSTHROUGH,
+    "actuator gains": "ros2_control passes commands on, and leaves the gains to the hardware.",
+}
+WALL_COLOR = (0.8, 0.75, 0.65, 1)
+_LAUNCH_FILES = Path(__file__).parent / "launch"
+
+
+def package_name(folder: str) -> str:
+    name = re.sub(r"_+", "_", legal_name(folder).lower()).strip("_")
+    if name[:1].isalpha():
+        return name
+    return f"robot_{name}".rstrip("_")
+
+
+class PackageBuilder:
+    """It starts with the description and the controllers. A target adds its simulator and Nav2, and calls `finish`."""
+
+    def __init__(
+        self,
+        robot: Robot,
+        folder: str,
+        options: Options,
+        hardware_plugin: str | None,
+        namespaces: dict[str, str] | None = None,
+    ) -> None:
+        self.output = Output()
+        self.name = package_name(folder)
+        self.meshes = MeshWriter(self.output, robot.name, "meshes/")
+        self.dependencies: list[str] = []  # the ROS packages that it needs, besides those of its controllers
+        self._robot = robot
+        self._options = options
+        self._nav2_servers: dict[str, str] = {}  # each with its ROS package
+
+        if self.name != folder:
+            message = f"'{folder}' is no legal name for a ROS package, so the package is named '{self.name}'."
+            self.output.findings.append(Finding("target.package_name", "warning", folder, message))
+        if options.hardware_plugin and not robot.moving_joints:
+            reason = "The robot has no joint for ros2_control. Belts take /belt_speeds."
+            self.output.omit(robot.name, "the hardware plugin", reason)
+        self.urdf = self._describe(hardware_plugin, namespaces)
+        self._controllers = plan_controllers(robot, self.output)
+        self._add_controller_files()
+
+    def add_nav2(self, room: Room) -> None:
+        robot = self._robot
+        if robot.wheeled_base is None:
+            self.output.omit(robot.name, "Nav2", "The robot has no chassis.")
+            return
+        self._nav2_servers = nav2.add_nav2(robot, robot.wheeled_base, room, self._options.ros_distro, self.output)
+        self.output.add("config/nav2.rviz", encode_yaml(rviz_config(robot, "map")))
+        self.dependencies += [*self._nav2_servers.values(), *nav2.PLUGIN_PACKAGES]
+
+    def finish(self, simulator: str | None = None) -> Output:
+        robot = self._robot
+        output = self.output
+        urdf_path = f"urdf/{robot.name}.urdf"
+        fixed_frame = BASE_FOOTPRINT if robot.wheeled_base else robot.root.name
+        output.add("config/launch.yaml", encode_yaml(self._launch_data(urdf_path, simulator)))
+        output.add("config/robot.rviz", encode_yaml(rviz_config(robot, fixed_frame)))
+        add_srdf(robot, output, f"config/{robot.name}.srdf")
+        self._add_launch_files(simulator)
+        merge_xml(self.urdf, robot.extras.get("urdf"), output)
+        output.add(urdf_path, encode_xml(self.urdf))
+
+        # The URDF and a simulator's model may both have added a mesh.
+        output.files = list({file.path: file for file in output.files}.values())
+        folders = sorted({file.path.split("/")[0] for file in output.files})
+        output.add("README.md", readme(self.name, robot, simulator, self._options.ros_distro))
+        output.add("CMakeLists.txt", cmake_lists(self.name, folders))
+        output.add("package.xml", encode_xml(package_xml(self.name, robot, self._controllers, self.dependencies)))
+        return output
+
+    def _describe(self, hardware_plugin: str | None, namespaces: dict[str, str] | None) -> Element:
+        robot = self._robot
+        mesh_prefix = self._options.mesh_prefix or f"package://{self.name}/meshes/"
+        writer = UrdfWriter(robot, self.output, self.meshes, mesh_prefix, self._options.mesh_format)
+        urdf = writer.describe(namespaces)
+        self.output.add(f"urdf/{robot.name}.macro.xacro", encode_xml(as_macro(urdf, robot)))
+        if robot.wheeled_base:
+            add_footprint(urdf, robot, robot.wheeled_base)
+        add_ros2_control(urdf, robot, hardware_plugin, self._options.hardware_params)
+        return urdf
+
+    def _add_controller_files(self) -> None:
+        base = self._robot.wheeled_base
+        controllers = self._controllers
+        if base and controllers.drive_script:
+            self.output.add_runtime("linkwright_runtime/ros_drive.py", controllers.drive_script)
+            self.output.add("config/drive.json", encode_json(base.kinematics.to_data()))
+        extra = self._robot.extras.get("controllers")
+        if controllers.spawners or extra:
+            parameters = merge_yaml(controllers.parameters, extra, self.output)
+            self.output.add("config/controllers.yaml", encode_yaml(parameters))
+
+    def _launch_data(self, urdf_path: str, simulator: str | None) -> dict[str, object]:
+        """The launch files are the same for every robot, and read this."""
+        home = {}
+        for joint in self._robot.moving_joints:
+            if joint.value and not joint.mimic:
+                home[joint.name] = float(joint.value)
+        return {
+            "description": urdf_path,
+            "home": home,
+            "spawners": self._controllers.spawners,
+            "drive_script": self._controllers.drive_script,
+            "simulator": simulator,
+            "nav2": self._nav2_servers,
+        }
+
+    def _add_launch_files(self, simulator: str | None) -> None:
+        sources = {"display": "display", "control": "control"}
+        if simulator:
+            sources["sim"] = simulator
+        if self._nav2_servers:
+            sources["nav2"] = "nav2"
+        for name, source in sources.items():
+            self.output.copy(f"launch/{name}.launch.py", _LAUNCH_FILES / f"{source}.launch.py")

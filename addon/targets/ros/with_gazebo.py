@@ -1,0 +1,130 @@
+"""The `ros-gazebo-nav2` target: a package that runs the robot in Gazebo, under Nav2."""
+
+from dataclasses import replace
+
+from ...files.markup import Element, add, add_each, document, encode_xml, encode_yaml
+from ...files.output import Output
+from ...model.errors import InputError
+from ...model.features import Claims
+from ...model.options import Options
+from ...model.robot import BASE_FOOTPRINT, Robot
+from ...model.wheeled_base import WheeledBase
+from ...model.world import Room, World
+from ..common import gazebo
+from ..common.gazebo_sensors import SENSOR_WRITERS, Topic, add_sensor
+from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, WALL_COLOR, PackageBuilder
+from .controllers import UPDATE_RATE_HZ
+
+CLAIMS = Claims(
+    features=(*PACKAGE_FEATURES, "rollers", "skidding", "extra nav2", *SENSOR_WRITERS),
+    reasons={**PACKAGE_REASONS, "track_multiplier": "It describes the real floor; Gazebo's needs none."},
+    refuses_legs=True,
+)
+
+HARDWARE_PLUGIN = "gz_ros2_control/GazeboSimSystem"
+FLOOR_COLOR = (0.55, 0.57, 0.6, 1)
+CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock", "gz.msgs.Clock")
+TRACK_COMMANDS = Topic("/track_cmd_vel", "geometry_msgs/msg/Twist", "gz.msgs.Twist")
+
+
+def render(robot: Robot, world: World, folder: str, options: Options) -> Output:
+    if options.hardware_plugin:
+        raise InputError("In this target Gazebo is the hardware. Use --target ros with --hardware-plugin.")
+    robot = _without_track_multiplier(robot)
+    package = PackageBuilder(robot, folder, options, HARDWARE_PLUGIN, gazebo.NAMESPACES)
+    package.dependencies += ["ros_gz_bridge", "ros_gz_sim"]
+    model = add(package.urdf, "gazebo")
+    bridge = [_bridged(CLOCK, "GZ_TO_ROS")]
+
+    if robot.moving_joints:
+        _add_control_plugin(model, package.name)
+        package.dependencies.append("gz_ros2_control")
+    base = robot.wheeled_base
+    if base:
+        gazebo.add_wheel_slip(model, base)
+        _add_grips(package.urdf, robot, base)
+    if base and base.type.is_tracked:
+        gazebo.add_tracks(model, robot, base, TRACK_COMMANDS.name, odometry_topic=None)
+        _keep_track_links(package.urdf, robot, base)
+        bridge.append(_bridged(TRACK_COMMANDS, "ROS_TO_GZ"))
+
+    sensor_systems = set()
+    for sensor in robot.sensors:
+        if sensor.kind in SENSOR_WRITERS:
+            needs = add_sensor(add(package.urdf, "gazebo", reference=sensor.frame), sensor)
+            sensor_systems.add(needs.system)
+            bridge += [_bridged(topic, "GZ_TO_ROS") for topic in needs.topics]
+
+    package.output.add("config/bridge.yaml", encode_yaml(bridge))
+    package.output.add("worlds/room.sdf", encode_xml(_world_file(world.room, sensor_systems)))
+    package.add_nav2(world.room)
+    return package.finish("gazebo")
+
+
+def _without_track_multiplier(robot: Robot) -> Robot:
+    base = robot.wheeled_base
+    if base is None:
+        return robot
+    settings = replace(base.settings, track_multiplier=None)
+    return replace(robot, base=replace(base, settings=settings))
+
+
+def _add_control_plugin(model: Element, package: str) -> None:
+    add_each(
+        add(model, "plugin", filename="gz_ros2_control-system", name="gz_ros2_control::GazeboSimROS2ControlPlugin"),
+        parameters=f"$(find {package})/config/controllers.yaml",  # the launch file fills in the folder
+        position_proportional_gain=gazebo.STEERING_GAIN / UPDATE_RATE_HZ,
+    )
+
+
+def _add_grips(urdf: Element, robot: Robot, base: WheeledBase) -> None:
+    for wheel in base.wheels:
+        collision = add(add(urdf, "gazebo", reference=wheel.link), "collision")
+        # Gazebo merges base_link into base_footprint, as it does every fixed link.
+        gazebo.add_grip(collision, wheel, robot.tread_contact(wheel), base, BASE_FOOTPRINT)
+
+
+def _keep_track_links(urdf: Element, robot: Robot, base: WheeledBase) -> None:
+    for joint in robot.joints:
+        if joint.child in base.wheel_of_link:
+            add_each(add(urdf, "gazebo", reference=joint.name), preserveFixedJoint=True)
+
+
+def _bridged(topic: Topic, direction: str) -> dict[str, str]:
+    return {
+        "topic_name": topic.name,
+        "ros_type_name": topic.ros_type,
+        "gz_type_name": topic.gazebo_type,
+        "direction": direction,
+    }
+
+
+def _world_file(room: Room, sensor_systems: set[str]) -> Element:
+    root = document("sdf", version="1.11")
+    world = add(root, "world", name="room")
+    add_each(add(world, "physics", name="default", type="ignored"), max_step_size=0.001, real_time_factor=1)
+    for system in ("Physics", "UserCommands", "SceneBroadcaster", *sorted(sensor_systems)):
+        # The system named Sensors runs all those that render.
+        gazebo.add_system(world, system, render_engine="ogre2" if system == "Sensors" else None)
+    add_each(add(world, "light", name="sun", type="directional"), direction=(-0.3, 0.2, -1), diffuse=(0.9, 0.9, 0.9, 1))
+
+    model = add_each(add(world, "model", name="room"), static=True)
+    link = add(model, "link", name="room")
+    _add_room_shapes(link, "collision", room)
+    floor, *blocks = _add_room_shapes(link, "visual", room)
+    add_each(add(floor, "material"), ambient=FLOOR_COLOR, diffuse=FLOOR_COLOR)
+    for block in blocks:
+        add_each(add(block, "material"), ambient=WALL_COLOR, diffuse=WALL_COLOR)
+    return root
+
+
+def _add_room_shapes(link: Element, tag: str, room: Room) -> list[Element]:
+    """The floor, and then each block."""
+    floor = add(link, tag, name=f"floor_{tag}")
+    add_each(add(add(floor, "geometry"), "plane"), normal=(0, 0, 1), size=(room.floor_width, room.floor_width))
+    shapes = [floor]
+    for block in room.blocks:
+        shape = add_each(add(link, tag, name=f"{block.name}_{tag}"), pose=(*block.centre, 0, 0, 0))
+        add(add(add(shape, "geometry"), "box"), "size", block.size)
+        shapes.append(shape)
+    return shapes

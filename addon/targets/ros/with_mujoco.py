@@ -1,0 +1,77 @@
+"""The `ros-mujoco-nav2` target: a package that runs the robot in MuJoCo, through our bridge, under Nav2."""
+
+from dataclasses import replace
+
+from ...files.markup import Element, add, encode_json, encode_xml
+from ...files.output import Output
+from ...geometry import pose
+from ...model.features import Claims
+from ...model.options import Options
+from ...model.robot import Robot, Sensor
+from ...model.world import World
+from ..mjcf import DRIVER_FILES
+from ..mjcf.model import MjcfWriter
+from ..mjcf.scene import scene_around
+from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, WALL_COLOR, PackageBuilder
+from .package import NODE_PACKAGES
+
+BRIDGED_SENSORS = ("Lidar", "Imu", "Camera")  # each has a class in the runtime's ros_sensors.py
+BRIDGE_FILES = (
+    "linkwright_runtime/ros_drive.py",
+    "linkwright_runtime/ros_sensors.py",
+    "linkwright_runtime/ros_bridge.py",
+    "run_mujoco_bridge.py",
+)
+
+# It has no ball joints, so that each joint of the URDF has its state in the simulator.
+CLAIMS = Claims(
+    features=(
+        *PACKAGE_FEATURES,
+        *("track_multiplier", "rollers", "skidding", "actuator gains", "surface friction", "extra mjcf", "extra nav2"),
+        *BRIDGED_SENSORS,
+    ),
+    reasons=PACKAGE_REASONS,
+    has_track_hubs=True,
+    refuses_legs=True,
+)
+
+
+def render(robot: Robot, world: World, folder: str, options: Options) -> Output:
+    package = PackageBuilder(robot, folder, options, options.hardware_plugin)
+    package.dependencies += [*NODE_PACKAGES, "rosgraph_msgs", "trajectory_msgs"]
+    output = package.output
+
+    model = MjcfWriter(robot, world, output, package.meshes, replace(options, mesh_prefix="../meshes/")).describe()
+    scene_path = f"mujoco/{robot.name}-scene.xml"
+    output.add(f"mujoco/{robot.name}.xml", encode_xml(model))
+    output.add(scene_path, encode_xml(_scene_with_room(robot, world)))
+
+    bridge = {
+        "scene": scene_path,
+        "joints": [joint.name for joint in robot.moving_joints],
+        "sensors": [_sensor_settings(sensor) for sensor in robot.sensors if sensor.kind in BRIDGED_SENSORS],
+    }
+    output.add("config/mujoco.json", encode_json(bridge))
+    output.add_runtime(*DRIVER_FILES, *BRIDGE_FILES)
+    package.add_nav2(world.room)
+    return package.finish("mujoco")
+
+
+def _scene_with_room(robot: Robot, world: World) -> Element:
+    scene = scene_around(robot, world, f"{robot.name}.xml")
+    middle = robot.base.centre * (1, 1, 0) if robot.base else pose.ORIGIN
+    for block in world.room.blocks:
+        box = {"type": "box", "pos": block.centre + middle, "size": block.size / 2}
+        add(scene.find("worldbody"), "geom", name=block.name, **box, rgba=WALL_COLOR)
+    return scene
+
+
+def _sensor_settings(sensor: Sensor) -> dict[str, object]:
+    return {
+        "kind": sensor.kind,
+        "name": sensor.name,
+        "site": sensor.frame,
+        "frame": sensor.message_frame,
+        "topic": sensor.topic,
+        **sensor.spec.to_data(),
+    }

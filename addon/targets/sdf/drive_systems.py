@@ -1,0 +1,118 @@
+"""Gazebo's own systems, which drive a model without ROS."""
+
+import math
+from dataclasses import replace
+
+from ...files.markup import Element, add, add_each, encode_json
+from ...files.output import Output
+from ...model.robot import BallJoint, Robot
+from ...model.stated import ChassisSettings
+from ...model.wheeled_base import WheeledBase, mean_radius
+from ...runtime.linkwright_runtime.kinematics import ACTUATOR_TOPIC
+from ..common.gazebo import STEERING_GAIN, add_range, add_system, add_tracks
+
+COMMAND_TOPIC = "/cmd_vel"
+ODOMETRY_TOPIC = "/odom"
+
+
+def add_drive_systems(model: Element, robot: Robot, base: WheeledBase, output: Output) -> None:
+    controller = base.type.controller
+    if controller == "diff_drive_controller":
+        _add_wheel_geometry(_add_diff_drive(model, base), robot, base, output)
+    elif controller == "mecanum_drive_controller":
+        _add_wheel_geometry(_add_mecanum_drive(model, base), robot, base, output)
+        _omit_limits(robot, base, output, "This Gazebo system has one limit for speed and turn rate alike.")
+    elif controller == "steering_drive":
+        _add_wheel_geometry(_add_ackermann(model, base, output), robot, base, output)
+        _omit_limits(robot, base, output, "This Gazebo system has one limit for speed and turn rate alike.")
+    elif controller == "track_drive":
+        add_tracks(model, robot, base, COMMAND_TOPIC, ODOMETRY_TOPIC)
+        _omit_limits(robot, base, output, "Only the top speed of each belt is written.")
+    else:
+        _add_joint_systems(model, robot, base, output)
+
+
+def add_joint_servos(model: Element, robot: Robot) -> None:
+    """Hold each free-form or leg joint at its current value, until its topic says otherwise."""
+    for joint in robot.moving_joints:
+        if joint.is_posed and joint.name in robot.actuator and not isinstance(joint, BallJoint):
+            _add_servo(model, robot, joint.name, topic=f"/{joint.name}/cmd_pos", initial_position=joint.value)
+
+
+def _add_diff_drive(model: Element, base: WheeledBase) -> Element:
+    system = add_system(model, "DiffDrive")
+    add_range(system, "linear_velocity", base.top_speeds.forward)
+    add_range(system, "linear_acceleration", base.acceleration.enforced)
+    add_range(system, "angular_velocity", base.top_speeds.turning)
+    _add_side_joints(system, base)
+    return system
+
+
+def _add_mecanum_drive(model: Element, base: WheeledBase) -> Element:
+    system = add_system(model, "MecanumDrive", wheelbase=base.wheelbase)
+    corners = ("front_left", "front_right", "back_left", "back_right")  # in the order of the mounts
+    for corner, wheel in zip(corners, base.wheels, strict=True):
+        add(system, f"{corner}_joint", wheel.joint)
+    return system
+
+
+def _add_ackermann(model: Element, base: WheeledBase, output: Output) -> Element:
+    for wheel in base.on("front"):
+        if wheel.driven:
+            output.omit(wheel.joint, "front drive", "Gazebo's Ackermann system drives the rear wheels only.")
+    left, right = (wheel.kingpin for wheel in base.on("front"))
+    assert left and right
+    wheelbase = float(left.position[0] - base.centre[0])
+    system = add_system(
+        model,
+        "AckermannSteering",
+        left_steering_joint=left.joint,
+        right_steering_joint=right.joint,
+        kingpin_width=left.position[1] - right.position[1],
+        wheel_base=wheelbase,
+        # Gazebo takes wheel_base / sin(steering_limit) as the least turning radius.
+        steering_limit=math.asin(min(wheelbase / base.kinematics.min_turning_radius, 1)),
+        steer_p_gain=STEERING_GAIN,
+    )
+    _add_side_joints(system, base)
+    return system
+
+
+def _add_side_joints(system: Element, base: WheeledBase) -> None:
+    for side in ("left", "right"):
+        for wheel in base.on(side):
+            if not wheel.kingpin:
+                add(system, f"{side}_joint", wheel.joint)
+
+
+def _add_wheel_geometry(system: Element, robot: Robot, base: WheeledBase, output: Output) -> None:
+    add_each(system, wheel_separation=base.track_width, wheel_radius=mean_radius(base.unsteered))
+    add_each(system, topic=COMMAND_TOPIC, odom_topic=ODOMETRY_TOPIC)
+    if len({wheel.radius for wheel in base.driven}) > 1:
+        output.omit(robot.name, "wheels of different sizes", "Gazebo's drive system takes one radius: their mean.")
+
+
+def _omit_limits(robot: Robot, base: WheeledBase, output: Output, reason: str) -> None:
+    if base.settings != ChassisSettings():
+        output.omit(robot.name, "the chassis's limits", reason)
+
+
+def _add_joint_systems(model: Element, robot: Robot, base: WheeledBase, output: Output) -> None:
+    """For a base that no drive system fits: a system for each joint, and a script that commands them all."""
+    commanded = {"use_actuator_msg": True, "topic": ACTUATOR_TOPIC}
+    for number, wheel in enumerate(base.wheels):
+        if wheel.driven:
+            add_system(model, "JointController", joint_name=wheel.joint, actuator_number=number, **commanded)
+    for number, joint in enumerate(robot.joints_of("steer")):
+        _add_servo(model, robot, joint, actuator_number=number, **commanded)
+
+    kinematics = replace(base.kinematics, track_multiplier=1.0)
+    output.add_runtime("gazebo_drive.py")
+    output.add("runtime/gazebo_drive.json", encode_json(kinematics.to_data()))
+    reason = "No Gazebo system fits this base. Drive it with: python runtime/gazebo_drive.py VX VY WZ"
+    output.omit(robot.name, "a drive system", reason)
+
+
+def _add_servo(model: Element, robot: Robot, joint: str, **settings: object) -> None:
+    servo = add_system(model, "JointPositionController", joint_name=joint, **settings)
+    add_each(servo, use_velocity_commands=True, cmd_max=robot.actuator[joint].rating.velocity)

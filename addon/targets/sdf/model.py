@@ -1,0 +1,142 @@
+"""A robot as an SDF model."""
+
+from ...files.markup import Element, add, add_each, document, rpy, tidy, xyz
+from ...files.meshes.writing import MeshWriter
+from ...files.output import Output
+from ...geometry import pose
+from ...geometry.pose import Array
+from ...geometry.primitives import Box, Sphere, kind_of
+from ...model.contact import Contact
+from ...model.names import NamePool
+from ...model.options import Options
+from ...model.robot import WORLD, WORLD_JOINT, BallJoint, Link, LinkJoint, Loop, Robot, Shape, Surface
+from ..common import gazebo
+from ..common.gazebo_sensors import SENSOR_WRITERS, add_sensor
+from .drive_systems import add_drive_systems, add_joint_servos
+
+UNLIMITED = 1e16  # SDFormat's word for no limit
+
+
+class SdfWriter:
+    def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, options: Options) -> None:
+        self._robot = robot
+        self._output = output
+        self._meshes = meshes
+        self._options = options
+        self._link_elements: dict[str, Element] = {}
+
+    def describe(self) -> Element:
+        robot = self._robot
+        sdf = document("sdf", gazebo.NAMESPACES, version="1.11")
+        model = add(sdf, "model", name=robot.name)
+        if robot.base:
+            # It is spawned with its drive centre on the floor.
+            _add_pose(model, pose.translation(-pose.Z * robot.base.centre[2]))
+
+        self._add_link(model, robot.root)
+        if not robot.floating:
+            name = NamePool([*robot.link, *(joint.name for joint in robot.joints)]).take(WORLD_JOINT)
+            add_each(add(model, "joint", name=name, type="fixed"), parent=WORLD, child=robot.root.name)
+        for joint in robot.joints:
+            self._add_link(model, robot.link[joint.child], joint)
+            self._add_joint(model, joint, joint.child)
+        for loop in robot.loops:
+            self._add_loop(model, loop)
+
+        for sensor in robot.sensors:
+            if sensor.kind in SENSOR_WRITERS:
+                add_sensor(self._link_elements[sensor.frame], sensor)
+        if robot.wheeled_base:
+            gazebo.add_wheel_slip(model, robot.wheeled_base)
+            add_drive_systems(model, robot, robot.wheeled_base, self._output)
+        add_joint_servos(model, robot)
+        return sdf
+
+    def _add_loop(self, model: Element, loop: Loop) -> None:
+        """The chain's last step joins the tree's link directly."""
+        *inner_steps, last_step = loop.chain
+        for step in inner_steps:
+            self._add_link(model, Link(step.child), step)
+            self._add_joint(model, step, step.child)
+        _add_pose(self._add_joint(model, last_step, loop.link), loop.frame)
+        reason = "It is written, but Gazebo's default engine holds trees only."
+        self._output.omit(loop.name, "the loop, in Gazebo", reason)
+
+    def _add_link(self, model: Element, link: Link, joint: LinkJoint | None = None) -> None:
+        element = add(model, "link", name=link.name)
+        self._link_elements[link.name] = element
+        if joint:
+            _add_pose(element, joint.origin, joint.parent)
+
+        inertia = link.simulated_inertia
+        inertial = add(element, "inertial")
+        _add_pose(inertial, pose.translation(inertia.centre))
+        add(inertial, "mass", inertia.mass)
+        add_each(add(inertial, "inertia"), **inertia.named_six)
+
+        mesh_format = self._options.mesh_format
+        for number, shape in enumerate(link.visuals, 1):
+            visual = self._add_shape(add(element, "visual", name=f"visual_{number}"), shape, mesh_format)
+            # A material here would paint over those of an OBJ or a GLB file.
+            if mesh_format == "stl" or not isinstance(shape.geometry, Surface):
+                add_each(add(visual, "material"), ambient=shape.material.color, diffuse=shape.material.color)
+        for number, shape in enumerate(link.collisions, 1):
+            collision = self._add_shape(add(element, "collision", name=f"collision_{number}"), shape, "stl")
+            self._add_contact(collision, shape.contact, link)
+
+    def _add_shape(self, element: Element, shape: Shape, mesh_format: str) -> Element:
+        _add_pose(element, shape.origin)
+        geometry = add(element, "geometry")
+        form = shape.geometry
+        if isinstance(form, Surface):
+            uri = (self._options.mesh_prefix or "") + self._meshes.file(form, mesh_format)
+            add(add(geometry, "mesh"), "uri", uri)
+        elif isinstance(form, Box):
+            add(add(geometry, "box"), "size", (form.x, form.y, form.z))
+        elif isinstance(form, Sphere):
+            add(add(geometry, "sphere"), "radius", form.radius)
+        else:
+            add_each(add(geometry, kind_of(form)), radius=form.radius, length=form.length)
+        return element
+
+    def _add_contact(self, collision: Element, contact: Contact, link: Link) -> None:
+        base = self._robot.wheeled_base
+        if base and contact.kind == "wheel":
+            gazebo.add_grip(collision, base.wheel_of_link[link.name], contact, base, self._robot.root.name)
+        elif contact.friction not in (None, gazebo.DEFAULT_FRICTION):
+            gazebo.add_friction(collision, mu=contact.friction, mu2=contact.friction)
+
+    def _add_joint(self, model: Element, joint: LinkJoint, child: str) -> Element:
+        element = add(model, "joint", name=joint.name, type=_joint_type(joint))
+        add_each(element, parent=joint.parent, child=child)
+        if isinstance(joint, BallJoint):
+            reason = "An SDF ball joint has no axis for them."
+            self._output.omit(joint.name, "effort, velocity, damping and friction", reason)
+        elif joint.motion:
+            self._add_axis(element, joint, joint.motion.axis)
+        return element
+
+    def _add_axis(self, element: Element, joint: LinkJoint, direction: Array) -> None:
+        properties = joint.properties
+        axis = add_each(add(element, "axis"), xyz=tidy(direction))
+        lower, upper = joint.limits or (-UNLIMITED, UNLIMITED)
+        add_each(add(axis, "limit"), lower=lower, upper=upper, effort=properties.effort, velocity=properties.velocity)
+        if properties.damping is not None or properties.friction is not None:
+            add_each(add(axis, "dynamics"), damping=properties.damping, friction=properties.friction)
+        if joint.mimic:
+            mimic = add(axis, "mimic", joint=joint.mimic.leader)
+            add_each(mimic, multiplier=joint.mimic.ratio, offset=joint.mimic.offset, reference=0)
+            reason = "It is written, but Gazebo's default engine ignores it."
+            self._output.omit(joint.name, "the mimic, in Gazebo", reason)
+
+
+def _joint_type(joint: LinkJoint) -> str:
+    if joint.motion is None:
+        return "fixed"
+    if isinstance(joint, BallJoint):
+        return "ball"
+    return "prismatic" if joint.motion.slides else "revolute"
+
+
+def _add_pose(parent: Element, frame: Array, relative_to: str | None = None) -> None:
+    add(parent, "pose", [*xyz(frame), *rpy(frame)], relative_to=relative_to)

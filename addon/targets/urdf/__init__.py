@@ -1,0 +1,45 @@
+"""The `urdf` target."""
+
+from ...files.markup import encode_xml
+from ...files.meshes.writing import MeshWriter
+from ...files.output import Output
+from ...model.features import Claims
+from ...model.options import Options
+from ...model.robot import Robot
+from ...model.world import World
+from ..common.extras import merge_xml
+from ..common.reasons import BELTS_AS_BOXES, NO_WALKING
+from .passthrough import add_passthrough
+from .srdf import add_srdf
+from .writer import UrdfWriter
+
+# What UrdfWriter and the SRDF spell. The ROS targets hold the same two files.
+DESCRIPTION_FEATURES = ("effort", "velocity", "damping", "friction", "mimic", "no_contact", "extra urdf")
+DESCRIPTION_REASONS = {
+    "armature": "URDF has no such figure.",
+    "loop": "URDF holds trees only. MJCF and SDF keep it.",
+    "rollers": "Plain URDF cannot state a wheel that grips one way only.",
+    "skidding": "Plain URDF states no friction.",
+    **BELTS_AS_BOXES,
+}
+
+CLAIMS = Claims(
+    features=(*DESCRIPTION_FEATURES, "passthrough XML"),
+    reasons={
+        **DESCRIPTION_REASONS,
+        **NO_WALKING,
+        "actuator gains": "URDF has no actuators. MJCF keeps them.",
+        "current joint values": "URDF stores none. The report lists them.",
+    },
+)
+
+
+def render(robot: Robot, world: World, stem: str, options: Options) -> Output:
+    output = Output()
+    meshes = MeshWriter(output, stem)
+    urdf = UrdfWriter(robot, output, meshes, options.mesh_prefix or "", options.mesh_format).describe()
+    add_passthrough(urdf, robot, output)
+    add_srdf(robot, output, f"{stem}.srdf")
+    merge_xml(urdf, robot.extras.get("urdf"), output)
+    output.add(f"{stem}.urdf", encode_xml(urdf))
+    return output
