@@ -1,4 +1,4 @@
-"""Lay out an assembly: the tree, every pose at zero, and each joint's frame on both sides."""
+"""Lay out an assembly: the tree, every pose with the joints at zero, and each joint's frame on both sides."""
 
 import math
 from collections.abc import Mapping
@@ -9,39 +9,38 @@ from ..model.assembly import Anchor, Assembly, Glue, Joint, Placement, Socket
 from ..model.layout import Edge, Layout
 from .glue import glued_pose, seat_parts
 from .ordering import dependency_order
-from .tree import walk_tree
+from .tree import Tree, walk_tree
+
+JointFrames = tuple[Array, Array]  # a joint's frame in its A side's own, and in its B side's
 
 
 def lay_out(assembly: Assembly) -> Layout:
-    tree, root = walk_tree(assembly), assembly.root.name
-    _parents_first(assembly, tree.edges)  # refuses a cycle before anything follows the edges
-    needs = {root: None, **{name: _placed_from(assembly.placed[name], edge) for name, edge in tree.edges.items()}}
-    zero: dict[str, Array] = {}
-    for name in dependency_order(needs, assembly.placed, "is placed from"):
-        zero[name] = pose.IDENTITY if name == root else _zero_pose(assembly, name, tree.edges[name], zero)
+    tree = walk_tree(assembly)
+    _order_parents_first(assembly, tree.edges)  # refuses a cycle before anything follows the edges
+    zero = _zero_poses(assembly, tree.edges)
     seats, occupants = seat_parts(assembly, zero, tree.edges)
-    joints = [*(edge.joint for edge in tree.edges.values() if edge.joint), *tree.closing]
+
+    # Seating gives glued parts new parents, so the order is found again.
+    order = _order_parents_first(assembly, tree.edges)
     return Layout(
-        assembly,
-        _parents_first(assembly, tree.edges),
-        zero,
-        {joint.name: _snapped_frames(joint) or _anchored_frames(joint, zero) for joint in joints},
-        tuple(tree.closing),
-        seats,
-        occupants,
-        tuple(tree.findings),
+        assembly=assembly,
+        edges={name: tree.edges[name] for name in order},
+        zero=zero,
+        frames=_joint_frames(tree, zero),
+        closing=tuple(tree.closing),
+        seats=seats,
+        occupants=occupants,
+        findings=tuple(tree.findings),
     )
 
 
-def _parents_first(assembly: Assembly, edges: Mapping[str, Edge]) -> dict[str, Edge]:
-    parents = {name: edges[name].parent if name in edges else None for name in assembly.placed}
-    return {name: edges[name] for name in dependency_order(parents, assembly.placed, "hangs on")[1:]}
-
-
 def anchored_pose(anchor: Anchor | None, zero: Mapping[str, Array]) -> Array:
+    """An anchor's pose in the robot's frame."""
     if anchor is None:
         return pose.IDENTITY
-    return anchor.pose if anchor.relative_to is None else zero[anchor.relative_to] @ anchor.pose
+    if anchor.relative_to is None:
+        return anchor.pose
+    return zero[anchor.relative_to] @ anchor.pose
 
 
 def is_snapped(joint: Joint | None) -> bool:
@@ -49,42 +48,94 @@ def is_snapped(joint: Joint | None) -> bool:
     return joint is not None and joint.a.frame is not None and joint.b.frame is not None
 
 
+def _order_parents_first(assembly: Assembly, edges: Mapping[str, Edge]) -> list[str]:
+    """Every part but the root, each after its parent."""
+    parents: dict[str, str | None] = dict.fromkeys(assembly.placed)
+    for name, edge in edges.items():
+        parents[name] = edge.parent
+    return dependency_order(parents, assembly.placed, "hangs on")[1:]
+
+
+def _zero_poses(assembly: Assembly, edges: Mapping[str, Edge]) -> dict[str, Array]:
+    """Each part's pose in the robot's frame, with every joint at zero."""
+    root = assembly.root.name
+    references: dict[str, str | None] = {root: None}
+    for name, edge in edges.items():
+        references[name] = _placed_from(assembly.placed[name], edge)
+
+    zero = {root: pose.IDENTITY}
+    for name in dependency_order(references, assembly.placed, "is placed from"):
+        if name != root:
+            zero[name] = _zero_pose(assembly, name, edges[name], zero)
+    return zero
+
+
 def _placed_from(placement: Placement, edge: Edge) -> str | None:
+    """The part whose pose `_zero_pose` needs for this one, if any."""
     if isinstance(placement.glue, Glue):
         return None
     if placement.glue or is_snapped(edge.joint) or placement.shown is not None:
         return edge.parent
-    return placement.anchor.relative_to if placement.anchor else None
+    if placement.anchor:
+        return placement.anchor.relative_to
+    return None
 
 
 def _zero_pose(assembly: Assembly, name: str, edge: Edge, zero: Mapping[str, Array]) -> Array:
-    placement, parent = assembly.placed[name], assembly.placed[edge.parent]
+    """A part is placed by the first that it has of: glue, a snapped joint, a pose in a scene, an anchor."""
+    placement = assembly.placed[name]
+    parent = assembly.placed[edge.parent]
     glue = placement.glue
     if isinstance(glue, Glue):
         return glued_pose(placement.part, glue.position, glue.direction, placement.roll)
     if isinstance(glue, Socket):
         frame = zero[glue.part] @ parent.part.connectors[glue.connector].frame
         return glued_pose(placement.part, frame[:3, 3], frame[:3, 2], placement.roll)
-    if edge.joint and (frames := _snapped_frames(edge.joint)):
-        near, far = frames[::-1] if edge.backwards else frames
-        return zero[edge.parent] @ near @ pose.invert(far)
+
+    if edge.joint and is_snapped(edge.joint):
+        in_a, in_b = _snapped_frames(edge.joint)
+        if edge.backwards:
+            return zero[edge.parent] @ in_b @ pose.invert(in_a)
+        return zero[edge.parent] @ in_a @ pose.invert(in_b)
+
     if placement.shown is not None:
-        carried = pose.IDENTITY if parent.shown is None else zero[edge.parent] @ pose.invert(parent.shown)
-        return carried @ placement.shown
+        # A scene shows the robot posed, so the part goes back to zero along with its parent.
+        shown_to_zero = pose.IDENTITY
+        if parent.shown is not None:
+            shown_to_zero = zero[edge.parent] @ pose.invert(parent.shown)
+        return shown_to_zero @ placement.shown
     return anchored_pose(placement.anchor, zero)
 
 
-def _snapped_frames(joint: Joint) -> tuple[Array, Array] | None:
-    if joint.a.frame is None or joint.b.frame is None:
-        return None
-    if not (joint.flip or joint.roll):
+def _joint_frames(tree: Tree, zero: Mapping[str, Array]) -> dict[str, JointFrames]:
+    tree_joints = [edge.joint for edge in tree.edges.values() if edge.joint]
+    frames = {}
+    for joint in (*tree_joints, *tree.closing):
+        if is_snapped(joint):
+            frames[joint.name] = _snapped_frames(joint)
+        else:
+            frames[joint.name] = _anchored_frames(joint, zero)
+    return frames
+
+
+def _snapped_frames(joint: Joint) -> JointFrames:
+    """The frames that a snapped joint states, with its flip and roll applied to side B."""
+    assert joint.a.frame is not None and joint.b.frame is not None
+    if not joint.flip and not joint.roll:
         return joint.a.frame, joint.b.frame
-    return joint.a.frame, joint.b.frame @ pose.rotation(pose.X, math.pi * joint.flip) @ pose.rotation(
-        pose.Z, -joint.roll
-    )
+    flip = pose.rotation(pose.X, math.pi if joint.flip else 0.0)
+    roll = pose.rotation(pose.Z, -joint.roll)
+    return joint.a.frame, joint.b.frame @ flip @ roll
 
 
-def _anchored_frames(joint: Joint, zero: Mapping[str, Array]) -> tuple[Array, Array]:
-    stated = [zero[side.part] @ side.frame for side in (joint.a, joint.b) if side.frame is not None]
-    frame = stated[0] if stated else anchored_pose(joint.anchor, zero)
-    return pose.invert(zero[joint.a.part]) @ frame, pose.invert(zero[joint.b.part]) @ frame
+def _anchored_frames(joint: Joint, zero: Mapping[str, Array]) -> JointFrames:
+    """The frames of a joint that leaves both its parts where they are."""
+    if joint.a.frame is not None:
+        in_robot = zero[joint.a.part] @ joint.a.frame
+    elif joint.b.frame is not None:
+        in_robot = zero[joint.b.part] @ joint.b.frame
+    else:
+        in_robot = anchored_pose(joint.anchor, zero)
+    in_a = pose.invert(zero[joint.a.part]) @ in_robot
+    in_b = pose.invert(zero[joint.b.part]) @ in_robot
+    return in_a, in_b

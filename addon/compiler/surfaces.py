@@ -1,0 +1,105 @@
+"""Turn a mesh into surfaces: named contents of mesh files, which every simulator can load."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..geometry import pose
+from ..geometry.bulk import in_runs
+from ..geometry.decimation import decimate
+from ..geometry.fitting import fit_primitive
+from ..geometry.hull import convex_hull
+from ..geometry.mesh import Material, Mesh
+from ..model.errors import InputError, require_module
+from ..model.names import NamePool
+from ..model.options import Options
+from ..model.robot import Shape, Surface
+
+MAX_STL_TRIANGLES = 200_000  # MuJoCo refuses a larger STL
+
+_MAX_STEM_LENGTH = 38  # leaves room in a file's name for the suffix
+_COLLISION_SUFFIX = "-collision"
+_NO_MATERIALS = (Material(),)
+_FAR_IN_MESH_SIZES = 30
+_OFFSET_DECIMALS = 3  # whole millimetres
+
+
+class SurfaceMaker:
+    """Makes the visual and collision shapes of meshes whose files are named after one part."""
+
+    def __init__(self, name: str, file_names: NamePool, options: Options) -> None:
+        self._name = name
+        self._file_names = file_names
+        self._max_triangles = options.max_triangles
+        # An STL holds no materials, so one file can serve parts of any colour, and as a collision shape too.
+        self.writes_stl = options.mesh_format == "stl"
+
+    def visuals(self, mesh: Mesh, materials: Sequence[Material]) -> list[Shape]:
+        return self._surfaces(self._decimated(mesh), materials)
+
+    def collisions(self, mesh: Mesh, mode: str) -> list[Shape]:
+        """The shapes that stand for a mesh in one of the collision modes."""
+        if mode == "mesh":
+            pieces = [mesh]
+        elif mode == "convex":
+            pieces = _convex_pieces(mesh)
+        elif mode == "hull":
+            pieces = [convex_hull(mesh.vertices)]
+        else:
+            primitive, origin = fit_primitive(convex_hull(mesh.vertices), mode)
+            return [Shape(primitive, origin)]
+
+        shapes = []
+        for piece in pieces:
+            solid = self._decimated(piece)
+            if solid.is_flat:
+                solid = convex_hull(solid.vertices)
+            shapes += self._surfaces(solid, _NO_MATERIALS, _COLLISION_SUFFIX)
+        return shapes
+
+    def _decimated(self, mesh: Mesh) -> Mesh:
+        if self._max_triangles is None:
+            return mesh
+        decimated = decimate(mesh, self._max_triangles)
+        if len(decimated.triangles) == 0:
+            raise InputError(f"Nothing is left of '{self._name}' at that many triangles. Raise max-triangles.")
+        return decimated
+
+    def _surfaces(self, mesh: Mesh, materials: Sequence[Material], suffix: str = "") -> list[Shape]:
+        origin = pose.IDENTITY
+        if _is_far_from_origin(mesh):
+            # Mesh files hold float32, which would lose its detail, so it is stored about its own middle.
+            origin = pose.translation(mesh.vertices.mean(axis=0).round(_OFFSET_DECIMALS))
+            mesh = mesh.transformed(pose.invert(origin))
+
+        shapes = []
+        for piece in _loadable_pieces(mesh):
+            file_name = self._file_names.take(self._name[:_MAX_STEM_LENGTH] + suffix)
+            shapes.append(Shape(Surface(file_name, piece, tuple(materials)), origin))
+        return shapes
+
+
+def _is_far_from_origin(mesh: Mesh) -> bool:
+    distance = math.hypot(*mesh.vertices[0].tolist())
+    return distance > _FAR_IN_MESH_SIZES * mesh.size
+
+
+def _loadable_pieces(mesh: Mesh) -> list[Mesh]:
+    """The mesh, in as few pieces as keep within MAX_STL_TRIANGLES."""
+    triangle_count = len(mesh.triangles)
+    piece_count = math.ceil(triangle_count / MAX_STL_TRIANGLES)
+    if piece_count == 1:
+        return [mesh]
+    pieces = in_runs(mesh.subset, triangle_count, math.ceil(triangle_count / piece_count))
+    if any(piece.is_flat for piece in pieces):
+        # A flat piece has no hull to collide with, so deal the triangles out in turn instead.
+        return [mesh.subset(slice(start, None, piece_count)) for start in range(piece_count)]
+    return pieces
+
+
+def _convex_pieces(mesh: Mesh) -> list[Mesh]:
+    coacd = require_module("coacd", "The collision shape 'convex', unlike 'hull',")
+    coacd.set_log_level("off")
+    pieces = coacd.run_coacd(coacd.Mesh(mesh.vertices, mesh.triangles), seed=0)
+    return [convex_hull(np.asarray(vertices, dtype=float)) for vertices, _ in pieces]
