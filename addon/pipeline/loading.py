@@ -62,8 +62,10 @@ def _read_source(source: Source, options: Options, fallback_name: str) -> Assemb
         return _FileReader(options).read_file(Path(source))
 
     require_module("bpy", f"Reading {source or 'a scene'}")
+    from ..blender.edit.hooks import install_hooks
     from ..blender.read.blend_files import read_blend
 
+    install_hooks()  # the scene stays open, and a script may edit it without enabling the add-on
     assembly = read_blend(None if source is None else Path(source), fallback_name)
     return replace(assembly, is_open_scene=True)
 

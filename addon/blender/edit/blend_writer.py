@@ -8,6 +8,7 @@ import bpy
 from ...compiler.design import Design
 from ..storage import registration
 from .design_builder import DesignBuilder
+from .hooks import install_hooks
 
 
 def blend_writer(design: Design | None) -> Callable[[Path], None]:
@@ -16,6 +17,7 @@ def blend_writer(design: Design | None) -> Callable[[Path], None]:
     def write(path: Path) -> None:
         if design is not None:
             registration.register()
+            install_hooks()
             bpy.ops.wm.read_homefile(use_empty=True)
             DesignBuilder(bpy.context.scene, bpy.context.scene.collection, design).build()
         try:

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def _leave_unposed(scene: Any) -> None:
-    """A file that is only read or written is never posed."""
+    """Until the hooks are installed, an edit only stores its value."""
 
 
 def _store_joint_value(joint: Any, index: int, value: float) -> None:

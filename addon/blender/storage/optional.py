@@ -19,9 +19,11 @@ def optional_number(label: str, description: str, **keywords: Any) -> Any:
 
 def read_optional(group: Any, name: str) -> float | None:
     value = getattr(group, name)
+    if value == 0:
+        return None
     if isinstance(value, int):
-        return value or None
-    return read_float(value) or None
+        return value
+    return read_float(value)
 
 
 def write_optional(group: Any, name: str, value: float | None) -> None:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from bpy.props import BoolProperty, FloatProperty
 
 from ...model.declaring import declarations
-from ...model.fields import Flag
+from ...model.fields import Flag, Number
 from ...model.stated import Property
 from .hooks import pose_again
 from .numbers import read_float
@@ -46,16 +46,17 @@ def _blender_property(field: Property) -> Any:
 def read_record(
     group: Any, record_type: type[Record], joint_value_to_si: Callable[[float], float] = read_float
 ) -> Record:
+    """A scene may hold thousands of joints, so the fields that still have their defaults are passed over."""
     values = {}
     for name, field in _fields(record_type).items():
-        if isinstance(field.type, Flag):
-            values[name] = getattr(group, name)
-        elif field.default is None and read_optional(group, name) is None:
-            values[name] = None
-        elif field.is_joint_value:
-            values[name] = joint_value_to_si(getattr(group, name))
-        else:
-            values[name] = read_float(getattr(group, name))
+        value = read_optional(group, name) if field.default is None else getattr(group, name)
+        if value == field.default:
+            continue
+        if field.is_joint_value:
+            value = joint_value_to_si(value)
+        elif isinstance(field.type, Number):
+            value = read_float(value)
+        values[name] = value
     return record_type(**values)
 
 
