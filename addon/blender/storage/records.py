@@ -49,7 +49,7 @@ def read_record(
     """A scene may hold thousands of joints, so the fields that still have their defaults are passed over."""
     values = {}
     for name, field in _fields(record_type).items():
-        value = read_optional(group, name) if field.default is None else getattr(group, name)
+        value: Any = read_optional(group, name) if field.default is None else getattr(group, name)
         if value == field.default:
             continue
         if field.is_joint_value:
