@@ -1,81 +1,127 @@
-"""What the libraries hold."""
+"""The parts of the libraries and the chassis types, as reports for `linkwright parts` and the MCP tools."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..files.text import read_text
+from ..geometry.pose import Array
 from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, ChassisType
 from ..model.errors import InputError
 from ..model.fields import Choice, Node
+from ..model.findings import Finding
 from ..model.format import FORMAT
 from ..model.part import Part
 from ..model.part_kinds import ALL_KINDS
 from ..native.library import Library, starters
+from ..pipeline.report import Report
+
+_DECIMALS = 6  # micrometres
+_UP_TO_THE_WALKER = "as its gait or policy states"
 
 
-def _summary(part: Part) -> dict[str, Any]:
-    about = {"ref": part.ref, "kind": part.kind, "description": part.description, "mass_kg": part.mass}
-    return {**about, **part.spec.to_data(), "connectors": list(part.connectors)}
-
-
-def list_parts(folders: Iterable[Path], kind: str | None = None) -> dict[str, Any]:
-    """Every part with its figures. A file that cannot be read is a finding, so that it hides no other."""
-    kind = kind and Choice(ALL_KINDS).read(Node(kind, "The list of parts"), "kind")
-    library, parts, findings = Library(folders), [], []
+def list_parts(folders: Iterable[Path], kind: str | None = None) -> Report:
+    """Every part with its spec. A file that cannot be read is a finding, so that it hides no other."""
+    if kind:
+        kind = Choice(ALL_KINDS).read(Node(kind, "The list of parts"), "kind")
+    library = Library(folders)
+    parts = []
+    findings = []
     for ref in library.files:
         try:
             part = library.part(ref)
         except InputError as problem:
-            findings.append(
-                {"rule": "library.part_file", "severity": "warning", "subject": ref, "message": str(problem)}
-            )
+            findings.append(Finding("library.part_file", "warning", ref, str(problem)))
             continue
-        if kind in (None, part.kind):
-            parts.append(_summary(part))
+        if kind is None or part.kind == kind:
+            parts.append(_part_summary(part))
     return {
         "format": FORMAT,
-        "parts": sorted(parts, key=lambda part: (part["kind"], part["ref"])),
-        "findings": findings,
+        "parts": sorted(parts, key=itemgetter("kind", "ref")),
+        "findings": [asdict(finding) for finding in findings],
     }
 
 
-def describe_part(folders: Iterable[Path], ref: str) -> dict[str, Any]:
+def describe_part(folders: Iterable[Path], ref: str) -> Report:
     part = Library(folders).part(ref)
-    points = np.concatenate([body.points for body in part.bodies] or [np.zeros((1, 3))]).round(6) + 0.0
-    connectors = {
-        name: dict(zip(("dir", "pos"), (each.frame[:3, 2:].T.round(6) + 0.0).tolist(), strict=True))
-        for name, each in part.connectors.items()
-    }
-    bounds = [points.min(axis=0).tolist(), points.max(axis=0).tolist()]
-    return {**_summary(part), "connectors": connectors, "mates_by": part.mates_by, "bounds_m": bounds}
+    connectors = {}
+    for name, connector in part.connectors.items():
+        connectors[name] = {"dir": _rounded(connector.frame[:3, 2]), "pos": _rounded(connector.frame[:3, 3])}
+    return {**_part_summary(part), "connectors": connectors, "mates_by": part.mates_by, "bounds_m": _bounds(part)}
 
 
-def _type_summary(kind: ChassisType) -> dict[str, Any]:
-    moves = {"spins": kind.spins, "strafes": kind.holonomic}
-    return {
-        "type": kind.name,
-        "takes": kind.wheel_kind,
-        "mounts": [*kind.mounts, *[f"{CASTER_MOUNT}*"] * kind.needs_caster, *[f"{LEG_MOUNT}*"] * kind.walks],
-        "driven": list(kind.driven),
-        "may_also_drive": list(kind.optional),
-        "steered": list(kind.steered),
-        **(dict.fromkeys(moves, "as its gait or policy states") if kind.walks else moves),
-    }
+def list_chassis_types() -> Report:
+    summaries = [_chassis_summary(chassis_type) for chassis_type in CHASSIS_TYPES.values()]
+    return {"format": FORMAT, "chassis_types": summaries}
 
 
-def list_chassis_types() -> dict[str, Any]:
-    return {"format": FORMAT, "chassis_types": [_type_summary(kind) for kind in CHASSIS_TYPES.values()]}
-
-
-def describe_chassis_type(folders: Iterable[Path], name: str) -> dict[str, Any]:
+def describe_chassis_type(folders: Iterable[Path], name: str) -> Report:
     name = Choice(tuple(CHASSIS_TYPES)).read(Node(name, "The chassis types"), "type")
-    examples = [text for text in map(read_text, starters().values()) if f"\n{name} chassis(" in text]
-    parts = list_parts(folders, name)["parts"]
     return {
-        **_type_summary(CHASSIS_TYPES[name]),
-        "parts": parts,
-        "example": max(examples, key=lambda text: "policy" not in text),
+        **_chassis_summary(CHASSIS_TYPES[name]),
+        "parts": list_parts(folders, name)["parts"],
+        "example": _example_program(name),
     }
+
+
+def _part_summary(part: Part) -> dict[str, Any]:
+    return {
+        "ref": part.ref,
+        "kind": part.kind,
+        "description": part.description,
+        "mass_kg": part.mass,
+        **part.spec.to_data(),
+        "connectors": list(part.connectors),
+    }
+
+
+def _bounds(part: Part) -> list[list[float]]:
+    """The lowest and the highest corner of the box around its bodies."""
+    points = np.zeros((1, 3))
+    if part.bodies:
+        points = np.concatenate([body.points for body in part.bodies])
+    return [_rounded(points.min(axis=0)), _rounded(points.max(axis=0))]
+
+
+def _rounded(vector: Array) -> list[float]:
+    return (vector.round(_DECIMALS) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
+
+
+def _chassis_summary(chassis_type: ChassisType) -> dict[str, Any]:
+    mounts = list(chassis_type.mounts)
+    if chassis_type.needs_caster:
+        mounts.append(f"{CASTER_MOUNT}*")
+    if chassis_type.walks:
+        mounts.append(f"{LEG_MOUNT}*")
+
+    summary = {
+        "type": chassis_type.name,
+        "takes": chassis_type.wheel_kind,
+        "mounts": mounts,
+        "driven": list(chassis_type.driven),
+        "may_also_drive": list(chassis_type.optional),
+        "steered": list(chassis_type.steered),
+        "spins": chassis_type.spins,
+        "strafes": chassis_type.holonomic,
+    }
+    if chassis_type.walks:
+        summary["spins"] = _UP_TO_THE_WALKER
+        summary["strafes"] = _UP_TO_THE_WALKER
+    return summary
+
+
+def _example_program(chassis_type: str) -> str:
+    """The text of a starter robot of that type. One that needs no trained policy is the easier to build on."""
+    examples = []
+    for path in starters().values():
+        text = read_text(path)
+        if f"\n{chassis_type} chassis(" in text:
+            examples.append(text)
+    for text in examples:
+        if "policy" not in text:
+            return text
+    return examples[0]

@@ -7,52 +7,92 @@ from ..pipeline.report import Report
 
 def describe(command: str, report: Report) -> str:
     if command == "parts":
-        return "\n".join(f"{part['ref']:22} {part['kind']:19} {part['description']}" for part in report["parts"])
-    errors = sum(finding["severity"] == "error" for finding in report["findings"])
+        return "\n".join(_part_line(part) for part in report["parts"])
     if "trial" in report:
         return "\n".join(trial_lines(report["trial"]))
+
+    errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
     if errors and "files" not in report:
-        return f"{report['robot']} is refused: {errors} error(s)." + " Nothing was written." * (command == "export")
-    done = f"wrote {len(report['files'])} file(s) for" if "files" in report else "passes for"
-    left_out = f"; the report lists {len(report['omissions'])} omission(s)" if report["omissions"] else ""
-    return f"{report['robot']}: {done} {report['target']}{left_out}.\n{figures(report)}"
+        refusal = f"{report['robot']} is refused: {len(errors)} error(s)."
+        if command == "export":
+            refusal += " Nothing was written."
+        return refusal
+    return f"{_success_line(report)}\n{metrics_line(report)}"
 
 
-def figures(report: Report) -> str:
-    parts, drive = [f"Mass {report['mass_kg']:.4g} kg"], report.get("drive", {})
+def metrics_line(report: Report) -> str:
+    """The robot's mass, and what its base can do."""
+    phrases = [f"Mass {report['mass_kg']:.4g} kg"]
+    drive = report.get("drive", {})
     if "top_speed_m_s" in drive:
-        parts.append(f"top speed {drive['top_speed_m_s']:.3g} m/s")
+        phrases.append(f"top speed {drive['top_speed_m_s']:.3g} m/s")
     if "top_turn_rate_rad_s" in drive:
-        parts.append(f"top turn rate {drive['top_turn_rate_rad_s']:.3g} rad/s")
+        phrases.append(f"top turn rate {drive['top_turn_rate_rad_s']:.3g} rad/s")
     if "standing_load" in drive:
-        parts.append(f"standing takes {drive['standing_load']:.0%} of the stall torque")
+        phrases.append(f"standing takes {drive['standing_load']:.0%} of the stall torque")
     if "max_slope_rad" in drive:
-        parts.append(f"steepest slope {math.degrees(drive['max_slope_rad']):.0f} degrees ({drive['slope_limited_by']})")
-    return ", ".join(parts) + "."
-
-
-def _numbers(values: list[float]) -> str:
-    return " ".join(f"{round(value, 3) + 0.0:7.3f}" for value in values)
+        degrees = math.degrees(drive["max_slope_rad"])
+        phrases.append(f"steepest slope {degrees:.0f} degrees ({drive['slope_limited_by']})")
+    return ", ".join(phrases) + "."
 
 
 def trial_lines(trial: Report) -> list[str]:
+    """What a test drive commanded, what the robot achieved, and what failed."""
     lines = []
     for step in trial["steps"]:
-        unit = {"twist": "vx, vy, wz", "Pose": step.get("joint")}.get(step["step"], "x, y, heading")
-        commanded, achieved = _numbers(step["commanded"]), _numbers(step["achieved"])
-        lines.append(f"{step['step']:7} commanded {commanded}   achieved {achieved}   ({unit})")
-        if not step.get("reached", True):
-            lines.append(f"FAILED: {step['joint']} is too weak for this pose, or something is in its way.")
-        if step.get("within_limits", step["commanded"]) != step["commanded"]:
-            lines.append(f"{'':7} limited to{_numbers(step['within_limits'])}")
-    if error := trial.get("odometry_error"):
+        lines += _step_lines(step)
+    error = trial.get("odometry_error")
+    if error:
         lines.append(
             f"Odometry ends {error['position_m']:.3f} m and {error['heading_rad']:.3f} rad from the true pose."
         )
     for check in trial["checks"]:
-        verdict = "ok" if check["passed"] else "FAILED"
-        lines.append(
-            f"{check['check']} {check['part']}: peak {check['peak']:.4g} of {check['max']:g} {check['unit']}, {verdict}"
-        )
-    lines += [f"FAILED: MuJoCo warned of {warning}." for warning in trial["mujoco_warnings"]]
-    return lines + ([] if trial["upright"] else ["FAILED: the robot fell over."])
+        lines.append(_check_line(check))
+    for warning in trial["mujoco_warnings"]:
+        lines.append(f"FAILED: MuJoCo warned of {warning}.")
+    if not trial["upright"]:
+        lines.append("FAILED: the robot fell over.")
+    return lines
+
+
+def _part_line(part: Report) -> str:
+    return f"{part['ref']:22} {part['kind']:19} {part['description']}"
+
+
+def _success_line(report: Report) -> str:
+    if "files" in report:
+        line = f"{report['robot']}: wrote {len(report['files'])} file(s) for {report['target']}"
+    else:
+        line = f"{report['robot']}: passes for {report['target']}"
+    if report["omissions"]:
+        line += f"; the report lists {len(report['omissions'])} omission(s)"
+    return line + "."
+
+
+def _step_lines(step: Report) -> list[str]:
+    commanded = _columns(step["commanded"])
+    achieved = _columns(step["achieved"])
+    lines = [f"{step['step']:7} commanded {commanded}   achieved {achieved}   ({_column_names(step)})"]
+    if not step.get("reached", True):
+        lines.append(f"FAILED: {step['joint']} is too weak for this pose, or something is in its way.")
+    if "within_limits" in step and step["within_limits"] != step["commanded"]:
+        lines.append(f"{'':7} limited to{_columns(step['within_limits'])}")
+    return lines
+
+
+def _column_names(step: Report) -> str:
+    if step["step"] == "twist":
+        return "vx, vy, wz"
+    if step["step"] == "Pose":
+        return step["joint"]
+    return "x, y, heading"
+
+
+def _columns(values: list[float]) -> str:
+    # Rounding first, and adding zero, keeps a tiny negative number from showing as -0.000.
+    return " ".join(f"{round(value, 3) + 0.0:7.3f}" for value in values)
+
+
+def _check_line(check: Report) -> str:
+    verdict = "ok" if check["passed"] else "FAILED"
+    return f"{check['check']} {check['part']}: peak {check['peak']:.4g} of {check['max']:g} {check['unit']}, {verdict}"
