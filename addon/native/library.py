@@ -11,13 +11,24 @@ from ..model.findings import at
 from ..model.part import Part
 from .part_reader import read_part
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-# Inside the package when installed; beside it in a checkout.
-SHIPPED = (_PACKAGE if (_PACKAGE / "parts_library").is_dir() else _PACKAGE.parent) / "parts_library"
+_PART_SUFFIXES = (".yaml", ".yml")
+
+
+def _shipped_folder() -> Path:
+    """It is inside the package when that is installed, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    if (package / "parts_library").is_dir():
+        return package / "parts_library"
+    return package.parent / "parts_library"
+
+
+SHIPPED = _shipped_folder()
 
 
 def starters() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((SHIPPED / "robots").glob("*.assembly"))}
+    """The programs of the starter robots, by name."""
+    paths = sorted((SHIPPED / "robots").glob("*.assembly"))
+    return {path.stem: path for path in paths}
 
 
 class Library:
@@ -25,29 +36,41 @@ class Library:
 
     def __init__(self, folders: Iterable[Path] = ()) -> None:
         self.meshes = MeshLoader()
-        self.files: dict[str, list[Path]] = {}
+        self.files: dict[str, list[Path]] = {}  # by ref; a ref with two files is an error only once it is used
         self._parts: dict[str, Part] = {}
         for folder in reversed([*folders, SHIPPED]):
             self.put_first(Path(folder))
 
     def put_first(self, folder: Path, where: str = "") -> None:
+        """Add a folder, whose parts hide those of the same name. `where` is the place that names it."""
         require_readable(folder, where)
         if not (os.path.isdir(folder) and os.access(folder, os.R_OK | os.X_OK)):
             raise InputError(at(where, f"The library {folder} is not a folder that you may read. Check its path."))
-        found: dict[str, list[Path]] = {}
-        for path in sorted(folder.rglob("*")):
-            if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."):
-                found.setdefault(path.stem, []).append(path)
-        self.files |= found
+        self.files.update(_part_files(folder))
 
     def part(self, ref: str, where: str = "") -> Part:
+        """Each part is read once, so all its placements share one object."""
         if ref not in self._parts:
-            if ref not in self.files:
-                hint = suggest(ref, self.files) or " Add its folder with --library; `linkwright parts` lists them."
-                raise InputError(at(where, f"No library has a part '{ref}'.{hint}"))
-            path, *others = self.files[ref]
-            if others:
-                raise InputError(at(where, f"The part '{ref}' is both {path} and {others[0]}. Rename one."))
+            path = self._file_of(ref, where)
             self._parts[ref] = read_part(path, self.meshes)
             self.meshes.read_paths.add(real_path(path))
         return self._parts[ref]
+
+    def _file_of(self, ref: str, where: str) -> Path:
+        if ref not in self.files:
+            hint = suggest(ref, self.files) or " Add its folder with --library; `linkwright parts` lists them."
+            raise InputError(at(where, f"No library has a part '{ref}'.{hint}"))
+        paths = self.files[ref]
+        if len(paths) > 1:
+            raise InputError(at(where, f"The part '{ref}' is both {paths[0]} and {paths[1]}. Rename one."))
+        return paths[0]
+
+
+def _part_files(folder: Path) -> dict[str, list[Path]]:
+    """The part files at any depth, by ref."""
+    files: dict[str, list[Path]] = {}
+    for path in sorted(folder.rglob("*")):
+        is_hidden = path.name.startswith(".")
+        if path.suffix.lower() in _PART_SUFFIXES and not is_hidden:
+            files.setdefault(path.stem, []).append(path)
+    return files

@@ -1,5 +1,7 @@
 """Whether two parts are the same, so that a saved program can name a library part instead of copying it."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ..geometry.pose import Array
@@ -8,34 +10,41 @@ from ..model.part import Body, Connector, Part
 SAME_WITHIN = 1e-6  # what a scene's float32 can tell
 
 
-def is_like(a: Part, b: Part) -> bool:
-    """Whether the two are the same but for what they weigh."""
-    if (a.kind, a.mates_by, a.spec, a.policy, a.verbatim) != (b.kind, b.mates_by, b.spec, b.policy, b.verbatim):
+def is_like(first: Part, second: Part) -> bool:
+    """Whether the two are the same but for their stated mass properties."""
+    if not have_equal(first, second, ("kind", "mates_by", "spec", "policy", "verbatim")):
         return False
-    if a.connectors.keys() != b.connectors.keys() or len(a.bodies) != len(b.bodies):
+    if first.connectors.keys() != second.connectors.keys() or len(first.bodies) != len(second.bodies):
         return False
-    for name, connector in a.connectors.items():
-        if not _same_connector(connector, b.connectors[name]):
+    for name, connector in first.connectors.items():
+        if not _same_connector(connector, second.connectors[name]):
             return False
-    return all(map(_same_body, a.bodies, b.bodies))
+    return all(map(_same_body, first.bodies, second.bodies))
 
 
-def _same_connector(a: Connector, b: Connector) -> bool:
-    if (a.accepts, a.driveline) != (b.accepts, b.driveline):
+def have_equal(first: object, second: object, attributes: Iterable[str]) -> bool:
+    return all(getattr(first, name) == getattr(second, name) for name in attributes)
+
+
+def _same_connector(first: Connector, second: Connector) -> bool:
+    if not have_equal(first, second, ("accepts", "driveline")):
         return False
-    return _near(a.frame, b.frame) and _near(_kingpin(a), _kingpin(b))
+    return _near(first.frame, second.frame) and _near(_kingpin(first), _kingpin(second))
 
 
 def _kingpin(connector: Connector) -> Array:
+    """Its steering axis and angle, as numbers to compare."""
     if connector.steering is None:
         return np.zeros(1)
     return np.append(connector.steering.axis, connector.steering.max_angle)
 
 
-def _same_body(a: Body, b: Body) -> bool:
-    if (a.role, a.mass, a.added, a.moves_with) != (b.role, b.mass, b.added, b.moves_with):
+def _same_body(first: Body, second: Body) -> bool:
+    if not have_equal(first, second, ("role", "mass", "added", "moves_with")):
         return False
-    return _near(_triangle_materials(a), _triangle_materials(b)) and _near(_corners(a), _corners(b))
+    if not _near(_triangle_materials(first), _triangle_materials(second)):
+        return False
+    return _near(_corners(first), _corners(second))
 
 
 def _triangle_materials(body: Body) -> Array:
@@ -45,9 +54,9 @@ def _triangle_materials(body: Body) -> Array:
 
 
 def _corners(body: Body) -> Array:
-    """Sorted, since a mirrored body's triangles are wound the other way."""
+    """The corners of each triangle. They are sorted, since a mirrored body's triangles are wound the other way."""
     return np.sort(body.points[body.mesh.triangles], axis=1)
 
 
-def _near(a: Array, b: Array) -> bool:
-    return a.shape == b.shape and bool(np.abs(a - b).max() < SAME_WITHIN)
+def _near(first: Array, second: Array) -> bool:
+    return first.shape == second.shape and bool(np.abs(first - second).max() < SAME_WITHIN)

@@ -1,13 +1,16 @@
-"""The keys of a part file. The reader and the JSON Schema for editors both come from these tables."""
+"""The keys of a part file. The reader and the JSON Schema for editors both come from these tables.
+
+The keys of one kind of part are not here: they are the fields of its spec. After a change to either, write
+parts_library/part.schema.json again with `python -m linkwright.native.part_schema`.
+"""
 
 import math
+from functools import cache
 
 from ..files.meshes.loading import UNITS
 from ..model.fields import (
     COLOR,
-    NUMBER,
     POSITIVE,
-    VECTOR,
     Choice,
     Direction,
     Field,
@@ -20,90 +23,139 @@ from ..model.fields import (
     Schema,
     Several,
     Text,
+    positive,
 )
 from ..model.part import ROLES
 from ..model.part_kinds import ALL_KINDS, ATTACHED_KINDS, KINDS
 
-_ROUND = Record(required={"radius_m": POSITIVE, "length_m": POSITIVE})
-_COUNT = Number(least=2, below=10_001, whole=True)
-_POINTS = Several(Several(NUMBER, (2,)))
+MAX_LATHE_SEGMENTS = 1024
+MAX_REPEATS = 1000
+AXIS_NAMES = ("x", "y", "z")
 
+KIND = Choice(ALL_KINDS)
+MASS = positive("kg")
+DENSITY = positive("kg/m3")
+POSITION = Several(Number(unit="m"), (3,))
+INERTIA = Several(Number(unit="kg m2"), (6,))
+_LENGTH = positive("m")
+_OUTLINE = Several(Several(Number(unit="m"), (2,)))
+_RADIUS_AND_LENGTH = Record(required={"radius_m": _LENGTH, "length_m": _LENGTH})
+
+# A body states one of these.
 SHAPES: dict[str, Field] = {
-    "box": Several(POSITIVE, (3,)),
-    "cylinder": _ROUND,
-    "sphere": Record(required={"radius_m": POSITIVE}),
-    "capsule": _ROUND,
-    "lathe": Record({"segments": Number(least=3, below=1025, whole=True)}, {"profile": _POINTS}),
-    "slab": Record({"round_m": POSITIVE, "wall_m": POSITIVE}, {"points": _POINTS, "height_m": POSITIVE}),
+    "box": Several(_LENGTH, (3,)),
+    "cylinder": _RADIUS_AND_LENGTH,
+    "sphere": Record(required={"radius_m": _LENGTH}),
+    "capsule": _RADIUS_AND_LENGTH,
+    "lathe": Record(
+        required={"profile": _OUTLINE},
+        optional={"segments": Number(least=3, below=MAX_LATHE_SEGMENTS + 1, whole=True)},
+    ),
+    "slab": Record(
+        required={"points": _OUTLINE, "height_m": _LENGTH},
+        optional={"round_m": _LENGTH, "wall_m": _LENGTH},
+    ),
     "mesh": Text(),
 }
 
-_BODY = Record(
-    {
+_REPEAT = Record(
+    required={"count": Number(least=2, below=MAX_REPEATS + 1, whole=True)},
+    optional={"around": Direction(), "step": POSITION},
+)
+
+BODY = Record(
+    optional={
         **SHAPES,
         "name": Text(),
         "unit": Choice(tuple(UNITS)),
         "scale": Scale(),
-        "pos": VECTOR,
-        "rpy": VECTOR,
+        "pos": POSITION,
+        "rpy": Several(Number(unit="rad"), (3,)),
         "color": COLOR,
         "role": Choice(ROLES),
         "added": Flag(),
         "moves_with": Text(),
-        "mass_kg": POSITIVE,
-        "density_kg_m3": POSITIVE,
-        "densities_kg_m3": Named(POSITIVE),
-        "repeat": Record({"around": Direction(), "step": VECTOR}, {"count": Number(least=2, below=1001, whole=True)}),
-        "mirror": Several(Choice(("x", "y", "z"))),
+        "mass_kg": MASS,
+        "density_kg_m3": DENSITY,
+        "densities_kg_m3": Named(DENSITY),
+        "repeat": _REPEAT,
+        "mirror": Several(Choice(AXIS_NAMES)),
     }
 )
 
-_CONNECTOR = Record(
-    {
-        "x": Direction(),
-        "accepts": Several(Choice(ATTACHED_KINDS)),
-        "steering": Record({"axis": Direction()}, {"max_angle_rad": Number(above=0, below=math.pi, unit="rad")}),
-        "driveline": Record({"reduction": POSITIVE}, {"turns": Several(Text())}),
-    },
-    {"pos": VECTOR, "dir": Direction()},
+_STEERING = Record(
+    required={"max_angle_rad": Number(above=0, below=math.pi, unit="rad")},
+    optional={"axis": Direction()},
 )
 
-KIND = Choice(ALL_KINDS)
-_COMMON: dict[str, Field] = {
+_CONNECTOR = Record(
+    required={"pos": POSITION, "dir": Direction()},
+    optional={
+        "x": Direction(),
+        "accepts": Several(Choice(ATTACHED_KINDS)),
+        "steering": _STEERING,
+        "driveline": Record(required={"turns": Several(Text())}, optional={"reduction": POSITIVE}),
+    },
+)
+
+# What a part of any kind may state.
+_COMMON_KEYS: dict[str, Field] = {
     "format": Format(),
     "description": Text(),
-    "mass_kg": POSITIVE,
-    "density_kg_m3": POSITIVE,
-    "com_m": VECTOR,
-    "inertia_kg_m2": Several(NUMBER, (6,)),
-    "bodies": Several(_BODY),
+    "mass_kg": MASS,
+    "density_kg_m3": DENSITY,
+    "com_m": POSITION,
+    "inertia_kg_m2": INERTIA,
+    "bodies": Several(BODY),
     "connectors": Named(_CONNECTOR),
     "mates_by": Text(),
     "verbatim": Flag(),
 }
 
 
+@cache
 def part_record(kind: str) -> Record:
-    figures = KINDS[kind].spec_type.record()
-    return Record({**_COMMON, **figures.optional}, {"kind": KIND, **figures.required})
+    """All the keys of a part file of that kind."""
+    spec = KINDS[kind].spec_type.record()
+    return Record(required={"kind": KIND, **spec.required}, optional={**_COMMON_KEYS, **spec.optional})
 
 
 def json_schema() -> Schema:
     """The content of parts_library/part.schema.json."""
-    by_kind = [
-        {
-            "if": {"properties": {"kind": {"const": kind}}},
-            "then": {key: value for key, value in figures.schema().items() if key in ("properties", "required")},
-        }
-        for kind, row in KINDS.items()
-        if (figures := row.spec_type.record()).fields
-    ]
+    common = Record(required={"kind": KIND}, optional=_COMMON_KEYS)
+    conditions = []
+    for kind in KINDS.values():
+        spec = kind.spec_type.record()
+        if spec.fields:
+            conditions.append(_keys_of_kind(kind.name, spec))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Linkwright part",
         "type": "object",
-        "required": ["kind"],
-        "properties": part_record("Component").schema()["properties"],
-        "allOf": by_kind,
+        "required": list(common.required),
+        "properties": common.schema()["properties"],
+        "allOf": conditions,
         "unevaluatedProperties": False,
     }
+
+
+def _keys_of_kind(kind: str, spec: Record) -> Schema:
+    """A condition that gives the parts of one kind the keys of their spec, on top of the common ones."""
+    keys = {"properties": spec.schema()["properties"]}
+    if spec.required:
+        keys["required"] = list(spec.required)
+    return {"if": {"properties": {"kind": {"const": kind}}}, "then": keys}
+
+
+def _write_json_schema() -> None:
+    import json
+
+    from .library import SHIPPED  # not at the top, since the library needs this module
+
+    path = SHIPPED / "part.schema.json"
+    path.write_text(json.dumps(json_schema(), indent=1) + "\n", encoding="utf-8", newline="\n")
+    print(f"Wrote {path}")
+
+
+if __name__ == "__main__":
+    _write_json_schema()

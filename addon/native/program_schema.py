@@ -1,13 +1,14 @@
-"""The keys of each kind of statement."""
+"""The keys of each kind of statement.
+
+Part kinds, joint properties and chassis settings come from their declarations in model/.
+"""
 
 from dataclasses import dataclass
 from typing import Any
 
-from ..files.meshes.loading import UNITS
 from ..model.assembly import AXIS_KINDS, CHECK_KINDS, EXTRA_KINDS, JOINT_KINDS, STEP_KINDS, Glue, Limits
 from ..model.chassis import CHASSIS_TYPES
 from ..model.fields import (
-    COLOR,
     LIMIT,
     NUMBER,
     POSITIVE,
@@ -19,30 +20,35 @@ from ..model.fields import (
     Format,
     Node,
     Record,
-    Scale,
     Several,
     Text,
 )
-from ..model.part import COLLISION_MODES, ROLES
-from ..model.part_kinds import ATTACHED_KINDS, BASE_KIND, KINDS
+from ..model.part import COLLISION_MODES
+from ..model.part_kinds import BASE_KIND, KINDS, PartKind
 from ..model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES
+from .part_schema import BODY, DENSITY, INERTIA, MASS, POSITION
 from .program_syntax import Reference
 
 
-class _Reference(Field):
+class _ReferenceField(Field):
     def read(self, node: Node, key: str) -> Reference:
         if not isinstance(node.value, Reference):
             raise node.fail(f"'{key}' must be a reference, such as @name, not {node.describe()}.")
         return node.value
 
 
-class _Glue(Field):
+class _GlueField(Field):
+    """Six numbers: a position, then a direction."""
+
     def read(self, node: Node, key: str) -> Glue:
-        position = Several(NUMBER, (6,)).read(node, key)[:3]
-        return Glue(position, Direction().read(Node(node.value[3:], node.where), key))
+        numbers = Several(NUMBER, (6,)).read(node, key)
+        direction = Direction().read(Node(node.value[3:], node.where), key)
+        return Glue(numbers[:3], direction)
 
 
-class _Limits(Field):
+class _LimitsField(Field):
+    """Two numbers in either order, or `none`."""
+
     def read(self, node: Node, key: str) -> Limits | None:
         if node.value is None:
             return None
@@ -51,96 +57,127 @@ class _Limits(Field):
 
 
 @dataclass(frozen=True)
-class _PerValue(Field):
-    """One item for each value of a joint; a joint of one value takes it bare."""
+class _PerMotion(Field):
+    """One item for each motion of a joint. A joint with one motion takes it without brackets."""
 
     item: Field
     count: int
 
     def read(self, node: Node, key: str) -> tuple[Any, ...]:
-        return (self.item.read(node, key),) if self.count == 1 else Several(self.item, (self.count,)).read(node, key)
+        if self.count == 1:
+            return (self.item.read(node, key),)
+        return Several(self.item, (self.count,)).read(node, key)
 
 
-_REFERENCE = _Reference()
-_ANCHOR: dict[str, Field] = {"pos": VECTOR, "rpy": VECTOR, "relative_to": _REFERENCE}
-_HUNG: dict[str, Field] = {
-    **_ANCHOR,
-    "glue": _Glue(),
+_REFERENCE = _ReferenceField()
+
+PASSTHROUGH_KEY = "carried"  # in Extra, the file of URDF elements that Linkwright does not model
+KINDS_WITHOUT_REF = ("Component", BASE_KIND)  # these may state a mesh, or have no bodies
+UNNAMED_STATEMENTS = (*STEP_KINDS, "Library", "Extra", "Format")
+PLAIN_JOINT_KEYS = ("flip", "roll", "axis")  # each is the field of a Joint as it stands
+
+# A part that is one mesh file states these as the body of a part file would.
+MESH_KEYS = {key: BODY.fields[key] for key in ("mesh", "unit", "scale", "color", "role")}
+# These replace the fields of the Part that have their names.
+MASS_KEYS: dict[str, Field] = {"mass": MASS, "density": DENSITY, "com": POSITION, "inertia": INERTIA}
+ANCHOR_KEYS: dict[str, Field] = {"pos": POSITION, "rpy": VECTOR, "relative_to": _REFERENCE}
+
+# The fields of a Placement that the table of part kinds gives to some kinds only.
+PLACEMENT_REFERENCE_KEYS = ("command", "supply", "steering_motor")
+PLAIN_PLACEMENT_KEYS: dict[str, Field] = {"joint_name": Text(), "floating": Flag()}
+_KIND_SPECIFIC_KEYS = dict.fromkeys(PLACEMENT_REFERENCE_KEYS, _REFERENCE) | PLAIN_PLACEMENT_KEYS
+
+# Where anything but the root goes, and what holds it.
+_ATTACHMENT_KEYS: dict[str, Field] = {
+    **ANCHOR_KEYS,
+    "glue": _GlueField(),
     "on": _REFERENCE,
     "roll": NUMBER,
     "parent": _REFERENCE,
     "grounded": Flag(),
     "link_name": Text(),
 }
-_SUBSTANCE: dict[str, Field] = {
-    "mass": POSITIVE,
-    "density": POSITIVE,
-    "com": VECTOR,
-    "inertia": Several(NUMBER, (6,)),
-    "collision": Choice(COLLISION_MODES),
-}
-MESH_KEYS: dict[str, Field] = {
-    "mesh": Text(),
-    "unit": Choice(tuple(UNITS)),
-    "scale": Scale(),
-    "color": COLOR,
-    "role": Choice(ROLES),
-}
-# The keys that the table of part kinds gives to some kinds only.
-_PLACEMENT_KEYS: dict[str, Field] = {
-    "command": _REFERENCE,
-    "supply": _REFERENCE,
-    "joint_name": Text(),
-    "steering_motor": _REFERENCE,
-    "floating": Flag(),
-}
-
-
-def _own_keys(kind: str) -> dict[str, Field]:
-    return {key: _PLACEMENT_KEYS[key] for key in KINDS[kind].placement_keys}
-
-
-def _joint(kind: str) -> Record:
-    count = len(JOINT_KINDS[kind])
-    keys: dict[str, Field] = {**_ANCHOR, "flip": Flag(), "roll": NUMBER}
-    keys |= dict.fromkeys(("a_pos", "a_rpy", "b_pos", "b_rpy"), VECTOR)
-    if count:
-        keys |= {"value": _PerValue(NUMBER, count), "limits": _PerValue(_Limits(), count)}
-        keys |= {"motor": _REFERENCE, "follows": _REFERENCE}
-        keys |= {key: declared.type for key, declared in JOINT_PROPERTIES.items()}
-    if kind in AXIS_KINDS:
-        keys["axis"] = Direction()
-    return Record(keys, {"a": _REFERENCE, "b": _REFERENCE})
-
-
-def _step(kind: str) -> Record:
-    keys: dict[str, Field] = {key: POSITIVE if key in ("radius", "max") else NUMBER for key in STEP_KINDS[kind]}
-    if key := step_target_key(kind):
-        keys[key] = _REFERENCE
-    return Record(required=keys)
+_POSITIVE_STEP_KEYS = ("radius", "max")
 
 
 def step_target_key(kind: str) -> str | None:
-    return "joint" if kind == "Pose" else "part" if kind in CHECK_KINDS else None
+    """The key with which a step names what it acts on. A step that drives the base has none."""
+    if kind == "Pose":
+        return "joint"
+    if kind in CHECK_KINDS:
+        return "part"
+    return None
 
 
-_REF = {"ref": Text()}
-_ROOT = _SUBSTANCE | {"link_name": Text()}
-STATEMENTS: dict[str, Record] = {
-    **{kind: Record(_HUNG | _SUBSTANCE | _own_keys(kind), _REF) for kind in ATTACHED_KINDS},
-    **dict.fromkeys(
-        CHASSIS_TYPES, Record(_ROOT | {key: setting.type for key, setting in CHASSIS_SETTINGS.items()}, _REF)
-    ),
-    "Component": Record({**_REF, **MESH_KEYS, **_HUNG, **_SUBSTANCE}),
-    BASE_KIND: Record({**_REF, **MESH_KEYS, **_ROOT, **_own_keys(BASE_KIND)}),
-    "Frame": Record(_HUNG),
-    "Include": Record({**_HUNG, "prefix": Text(may_be_empty=True)}, {"file": Text()}),
-    **{kind: _joint(kind) for kind in JOINT_KINDS},
-    **{kind: _step(kind) for kind in STEP_KINDS},
-    "Library": Record(required={"path": Text()}),
-    "Extra": Record(dict.fromkeys((*EXTRA_KINDS, "carried"), Text())),
-    "Format": Record(required={"version": Format()}),
-}
-UNNAMED = (*STEP_KINDS, "Library", "Extra", "Format")
-# The keys of a joint that are the fields of a Joint as they stand.
-PLAIN_JOINT_KEYS = ("flip", "roll", "axis")
+def _part_record(kind: PartKind) -> Record:
+    keys: dict[str, Field] = {}
+    if not kind.is_root:
+        keys.update(_ATTACHMENT_KEYS)
+    keys.update(MASS_KEYS)
+    keys["collision"] = Choice(COLLISION_MODES)
+    if kind.is_root:
+        keys["link_name"] = Text()
+    for key in kind.placement_keys:
+        keys[key] = _KIND_SPECIFIC_KEYS[key]
+    if kind.name in CHASSIS_TYPES:
+        for key, setting in CHASSIS_SETTINGS.items():
+            keys[key] = setting.type
+
+    if kind.name in KINDS_WITHOUT_REF:
+        return Record(optional={"ref": Text(), **MESH_KEYS, **keys})
+    return Record(required={"ref": Text()}, optional=keys)
+
+
+def _joint_record(kind: str) -> Record:
+    keys: dict[str, Field] = {
+        **ANCHOR_KEYS,
+        "flip": Flag(),
+        "roll": NUMBER,
+        "a_pos": POSITION,
+        "a_rpy": VECTOR,
+        "b_pos": POSITION,
+        "b_rpy": VECTOR,
+    }
+    motion_count = len(JOINT_KINDS[kind])
+    if motion_count:
+        keys["value"] = _PerMotion(NUMBER, motion_count)
+        keys["limits"] = _PerMotion(_LimitsField(), motion_count)
+        keys["motor"] = _REFERENCE
+        keys["follows"] = _REFERENCE
+        for key, joint_property in JOINT_PROPERTIES.items():
+            keys[key] = joint_property.type
+    if kind in AXIS_KINDS:
+        keys["axis"] = Direction()
+    return Record(required={"a": _REFERENCE, "b": _REFERENCE}, optional=keys)
+
+
+def _step_record(kind: str) -> Record:
+    keys: dict[str, Field] = {}
+    for key in STEP_KINDS[kind]:
+        keys[key] = POSITIVE if key in _POSITIVE_STEP_KEYS else NUMBER
+    target_key = step_target_key(kind)
+    if target_key:
+        keys[target_key] = _REFERENCE
+    return Record(required=keys)
+
+
+def _statement_records() -> dict[str, Record]:
+    records = {}
+    for name, part_kind in KINDS.items():
+        records[name] = _part_record(part_kind)
+    records["Frame"] = Record(optional=_ATTACHMENT_KEYS)
+    records["Include"] = Record(
+        required={"file": Text()},
+        optional={**_ATTACHMENT_KEYS, "prefix": Text(may_be_empty=True)},
+    )
+    for name in JOINT_KINDS:
+        records[name] = _joint_record(name)
+    for name in STEP_KINDS:
+        records[name] = _step_record(name)
+    records["Library"] = Record(required={"path": Text()})
+    records["Extra"] = Record(optional=dict.fromkeys((*EXTRA_KINDS, PASSTHROUGH_KEY), Text()))
+    records["Format"] = Record(required={"version": Format()})
+    return records
+
+
+STATEMENTS = _statement_records()

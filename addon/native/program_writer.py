@@ -1,199 +1,291 @@
 """The `assembly` target: a design as a program, with the parts that the shipped library lacks beside it."""
 
-from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
 from ..compiler.design import Design
 from ..compiler.layout import is_snapped
-from ..files.markup import rpy, text, xyz
+from ..files.markup import rpy, xyz
 from ..files.output import Output
 from ..geometry import pose
-from ..geometry.pose import Array
-from ..model.assembly import Glue, Joint, Placement, Side
+from ..model.assembly import Glue, Joint, Placement, Side, Step
 from ..model.declaring import stated_values
 from ..model.format import FORMAT
-from ..model.names import NamePool, legal_file_name, legal_name
+from ..model.names import NamePool, legal_file_name
 from ..model.part import Part
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import BASE_LINK
 from .library import Library
-from .likeness import is_like
-from .part_writer import add_part_file
-from .program_schema import PLAIN_JOINT_KEYS, step_target_key
+from .likeness import have_equal, is_like
+from .part_writer import add_part_file, pose_keys
+from .program_schema import (
+    KINDS_WITHOUT_REF,
+    MASS_KEYS,
+    PASSTHROUGH_KEY,
+    PLACEMENT_REFERENCE_KEYS,
+    PLAIN_JOINT_KEYS,
+    step_target_key,
+)
+from .program_syntax import Reference
+from .program_text import Arguments, GroupedLine, in_groups, statement_text
 
-_WEIGHT_KEYS = ("mass", "density", "com", "inertia")
-
-
-class _Bare(str):
-    """Text that is written without quotes."""
+_SAME_FRAME_WITHIN = 1e-7  # metres and radians
+_JOINT_DEFAULTS = {field.name: field.default for field in fields(Joint)}
 
 
 def render(design: Design, stem: str) -> Output:
-    writer = _ProgramWriter(design, f"{legal_file_name(stem)}_parts")
-    lines = list(writer.lines())
-    head = [_statement("Format", None, {"version": FORMAT})]
-    if writer.output.files:
-        head.append(_statement("Library", None, {"path": writer.folder}))
-    extras = design.assembly.extras
-    copies = {kind: f"{legal_file_name(stem)}_extras/{kind}{extra.path.suffix}" for kind, extra in extras.items()}
-    for kind, path in copies.items():
-        writer.output.add(path, extras[kind].text.encode())
+    output = Output()
+    parts_folder = f"{legal_file_name(stem)}_parts"
+    body = _ProgramWriter(design, _PartFiles(output, parts_folder)).lines()
+
+    head = [statement_text("Format", None, {"version": FORMAT})]
+    if output.files:
+        head.append(statement_text("Library", None, {"path": parts_folder}))
+    extra_paths = _add_extra_files(design, f"{legal_file_name(stem)}_extras", output)
+    if extra_paths:
+        head.append(statement_text("Extra", None, extra_paths))
+
+    output.add(f"{stem}.assembly", "\n".join([*head, "", *body, ""]).encode())
+    return output
+
+
+def _add_extra_files(design: Design, folder: str, output: Output) -> dict[str, str]:
+    """Copy the user's extra files and the passthrough XML. Return their paths, by their keys in Extra."""
+    paths = {}
+    for kind, extra in design.assembly.extras.items():
+        paths[kind] = f"{folder}/{kind}{extra.path.suffix}"
+        output.add(paths[kind], extra.text.encode())
     if design.robot.passthrough:
-        copies["carried"] = f"{legal_file_name(stem)}_extras/carried.urdf"
-        writer.output.add(copies["carried"], design.robot.passthrough.xml.encode())
-    head += [_statement("Extra", None, copies)] if copies else []
-    writer.output.add(f"{stem}.assembly", "\n".join([*head, "", *lines, ""]).encode())
-    return writer.output
+        paths[PASSTHROUGH_KEY] = f"{folder}/{PASSTHROUGH_KEY}.urdf"
+        output.add(paths[PASSTHROUGH_KEY], design.robot.passthrough.xml.encode())
+    return paths
+
+
+class _PartFiles:
+    """Decides how a statement gives its part, and writes a part file where it needs one."""
+
+    def __init__(self, output: Output, folder: str) -> None:
+        self._output = output
+        self._folder = folder
+        self._shipped = Library()
+        self._refs = NamePool(self._shipped.files, for_files=True)  # a file must not hide a shipped part
+        self._written: dict[str, Part] = {}  # by the ref of its file
+
+    def arguments_for(self, part: Part) -> Arguments:
+        if _needs_no_ref(part):
+            return {key: getattr(part, key) for key in MASS_KEYS}
+        return self._as_shipped_part(part) or {"ref": self._file_ref(part)}
+
+    def _as_shipped_part(self, part: Part) -> Arguments | None:
+        """The ref of the shipped part that it is, and what differs; None if a statement cannot say that."""
+        if part.ref not in self._shipped.files:
+            return None
+        shipped = self._shipped.part(part.ref)
+        if not is_like(part, shipped):
+            return None
+        changes = {}
+        for key in MASS_KEYS:
+            if getattr(part, key) != getattr(shipped, key):
+                changes[key] = getattr(part, key)
+        # A statement can restate a mass or a centre; anything else needs a file.
+        if shipped.inertia or "density" in changes or None in changes.values():
+            return None
+        return {"ref": part.ref, **changes}
+
+    def _file_ref(self, part: Part) -> str:
+        for ref, written in self._written.items():
+            if written is part:
+                return ref
+            if written.ref == part.ref and have_equal(written, part, MASS_KEYS) and is_like(written, part):
+                return ref
+        ref = self._refs.take(part.ref)
+        self._written[ref] = part
+        add_part_file(part, ref, f"{self._folder}/", self._output)
+        return ref
+
+
+def _needs_no_ref(part: Part) -> bool:
+    """Whether it is only mass properties, which the statement can hold itself."""
+    if part.kind not in KINDS_WITHOUT_REF or part.bodies or part.connectors:
+        return False
+    return not (part.verbatim and part.mass)  # only a part file can say `verbatim`
+
+
+def _placement_names(design: Design) -> dict[str, str]:
+    """What the program calls each placement: what an export calls its link, so that the program exports the same."""
+    names = dict(design.names.links)
+    root = design.assembly.root.name
+    if design.names.is_free(root):
+        names[root] = root
+
+    # In an export a link and a joint may have the same name, but in a program they may not.
+    joint_names = set(design.names.joints.values())
+    pool = NamePool([*joint_names, *names.values()])
+    for placement, name in names.items():
+        if name in joint_names:
+            names[placement] = pool.take(f"{name}_link")
+    return names
 
 
 class _ProgramWriter:
-    def __init__(self, design: Design, folder: str) -> None:
-        self.design, self.layout, self.folder = design, design.layout, folder
-        self.output = Output()
-        self.shipped = Library()
-        self.refs = NamePool(self.shipped.files, for_files=True)
-        self.written: list[tuple[Part, str]] = []
-        # The names that the export gives, so that the program exports the same ones.
-        self.names = dict(design.names.links)
-        root = design.assembly.root.name
-        if design.names.is_free(root):
-            self.names[root] = root
-        joints = set(design.names.joints.values())
-        pool = NamePool([*joints, *self.names.values()])
-        self.names |= {key: pool.take(f"{name}_link") for key, name in self.names.items() if name in joints}
+    def __init__(self, design: Design, part_files: _PartFiles) -> None:
+        self._design = design
+        self._layout = design.layout
+        self._part_files = part_files
+        self._placement_names = _placement_names(design)
+        self._joint_names = design.names.joints
 
-    def lines(self) -> Iterator[str]:
-        assembly = self.design.assembly
-        named = {side.part for joint in self.layout.joints for side in (joint.a, joint.b)}
-        named |= {p.parent for p in assembly.placements if p.parent}
+    def lines(self) -> list[str]:
+        """The placements, the joints and the task."""
+        assembly = self._design.assembly
+        placements = assembly.placements
+        if self._root_is_implied():
+            placements = placements[1:]
+
+        statements = []
+        for placement in placements:
+            statements.append(GroupedLine(placement.group, self._placement(placement)))
+        for joint in self._layout.joints:
+            statements.append(GroupedLine(joint.group, self._joint(joint)))
+        lines = in_groups(statements)
+        if assembly.task:
+            lines.append("")
+            lines += [self._step(step) for step in assembly.task]
+        return lines
+
+    def _root_is_implied(self) -> bool:
+        """Whether it is an empty Base that nothing names, such as the reader makes up for a program without one."""
+        assembly = self._design.assembly
         root = assembly.root
-        bare_root = root.kind == BASE_KIND and not (
-            root.part.bodies or root.part.connectors or root.name in named or root.link_name or root.floating
-        )
-        entries = [(p.group, self._placement(p)) for p in assembly.placements[bare_root:]]
-        entries += [(joint.group, self._joint(joint)) for joint in self.layout.joints]
-        opened: list[str] = []
-        for group, statement in [*entries, ("", "")]:
-            wanted = [legal_name(name) for name in group.split("/") if name]
-            while opened != wanted[: len(opened)]:
-                opened.pop()
-                yield "  " * len(opened) + "}"
-            for name in wanted[len(opened) :]:
-                yield "  " * len(opened) + name + " {"
-                opened.append(name)
-            if statement or assembly.task:
-                yield "  " * len(opened) + statement
-        for step in assembly.task:
-            key, target = (
-                step_target_key(step.kind),
-                self.design.names.joints.get(step.name) or self.names.get(step.name),
-            )
-            yield _statement(step.kind, None, {**({key: _Bare(f"@{target}")} if key else {}), **step.numbers})
+        if root.kind != BASE_KIND or root.part.bodies or root.part.connectors or root.link_name or root.floating:
+            return False
+        if any(root.name in (joint.a.part, joint.b.part) for joint in self._layout.joints):
+            return False
+        return all(placement.parent != root.name for placement in assembly.placements)
 
-    def _to(self, name: str | None, connector: str | None = None) -> _Bare | None:
-        return None if name is None else _Bare(f"@{self.names[name]}" + (f".{connector}" if connector else ""))
+    def _reference(self, placement: str | None, connector: str | None = None) -> Reference | None:
+        if placement is None:
+            return None
+        return Reference((), self._placement_names[placement], connector)
 
-    def _part(self, placement: Placement) -> dict[str, Any]:
-        part = placement.part
-        weight = {key: getattr(part, key) for key in _WEIGHT_KEYS}
-        if part.kind in ("Component", BASE_KIND) and not (
-            part.bodies or part.connectors or (part.verbatim and part.mass)
-        ):
-            return weight
-        if part.ref in self.shipped.files and is_like(part, stock := self.shipped.part(part.ref)):
-            changed = {key: value for key, value in weight.items() if value != getattr(stock, key)}
-            # A statement can restate a mass or a centre; anything else needs a file.
-            if not stock.inertia and "density" not in changed and None not in changed.values():
-                return {"ref": part.ref, **changed}
-        for other, ref in self.written:
-            if other is part or (other.ref == part.ref and _weighs_like(other, part) and is_like(other, part)):
-                return {"ref": ref}
-        ref = self.refs.take(part.ref)
-        self.written.append((part, ref))
-        add_part_file(part, ref, f"{self.folder}/", self.output)
-        return {"ref": ref}
+    # Placements
 
     def _placement(self, placement: Placement) -> str:
-        name, glue = placement.name, placement.glue
-        is_frame = placement.is_frame and not (
-            placement.part.connectors or placement.part.bodies or placement.part.mass
-        )
-        keys = {} if is_frame else self._part(placement)
-        edge = self.layout.edges.get(name)
-        if isinstance(glue, Glue):
-            keys["glue"] = (*glue.position, *glue.direction)
-        elif glue:
-            keys["on"] = self._to(glue.part, glue.connector)
-        elif edge and not (edge.joint and self._by_sides(edge.joint)):
-            keys |= _frame(self.layout.zero[name])
-        keys["roll"] = placement.roll if glue and placement.roll else None
-        if edge and not edge.joint and name not in self.layout.seats and not placement.grounded:
-            keys["parent"] = self._to(placement.parent)
-        keys |= {"grounded": placement.grounded or None, "collision": None if is_frame else placement.collision}
-        keys |= {key: self._to(getattr(placement, key)) for key in ("command", "supply", "steering_motor")}
-        keys |= {
-            "joint_name": placement.joint_name and self.design.names.wheel_joints[name],
-            **stated_values(placement.settings),
-        }
-        link = self.design.names.links[name]
-        usual = BASE_LINK if edge is None else self.names[name]
-        keys |= {"link_name": link if link != usual or (edge is None and placement.link_name) else None}
-        keys |= {"floating": placement.floating or None}
-        return _statement("Frame" if is_frame else placement.kind, self.names[name], keys)
+        part = placement.part
+        arguments: Arguments = {}
+        if placement.is_frame and not (part.connectors or part.bodies or part.mass):
+            kind = "Frame"
+            arguments.update(self._attachment(placement))
+        else:
+            kind = placement.kind
+            arguments.update(self._part_files.arguments_for(part))
+            arguments.update(self._attachment(placement))
+            arguments["collision"] = placement.collision
 
-    def _by_sides(self, joint: Joint) -> bool:
-        """Whether to state the frame on each side: it is on connectors, or the sides are apart at zero."""
-        if joint.a.connector and joint.b.connector:
-            return True
-        a, b = (
-            self.layout.zero[s.part] @ f
-            for s, f in zip((joint.a, joint.b), self.layout.frames[joint.name], strict=True)
-        )
-        return is_snapped(joint) and max(pose.gap(a, b)) > 1e-7
+        for key in PLACEMENT_REFERENCE_KEYS:
+            arguments[key] = self._reference(getattr(placement, key))
+        if placement.joint_name:
+            arguments["joint_name"] = self._design.names.wheel_joints[placement.name]
+        arguments.update(stated_values(placement.settings))
+        arguments["link_name"] = self._link_name(placement)
+        if placement.floating:
+            arguments["floating"] = True
+        return statement_text(kind, self._placement_names[placement.name], arguments)
+
+    def _attachment(self, placement: Placement) -> Arguments:
+        """Where it goes, and what holds it."""
+        glue = placement.glue
+        edge = self._layout.edges.get(placement.name)  # the root has none
+        arguments: Arguments = {}
+        if isinstance(glue, Glue):
+            arguments["glue"] = (*glue.position, *glue.direction)
+        elif glue:
+            arguments["on"] = self._reference(glue.part, glue.connector)
+        elif edge:
+            is_placed_by_joint = edge.joint is not None and self._has_frame_on_each_side(edge.joint)
+            if not is_placed_by_joint:
+                arguments.update(pose_keys(self._layout.zero[placement.name]))
+        if glue and placement.roll:
+            arguments["roll"] = placement.roll
+
+        if placement.grounded:
+            arguments["grounded"] = True
+        elif edge and not edge.joint and placement.name not in self._layout.seats:
+            arguments["parent"] = self._reference(placement.parent)
+        return arguments
+
+    def _link_name(self, placement: Placement) -> str | None:
+        """Its link's name, unless the link gets that name anyway."""
+        link_name = self._design.names.links[placement.name]
+        is_root = placement.name not in self._layout.edges
+        if is_root and placement.link_name:
+            return link_name
+        default = BASE_LINK if is_root else self._placement_names[placement.name]
+        if link_name == default:
+            return None
+        return link_name
+
+    # Joints and the task
 
     def _joint(self, joint: Joint) -> str:
-        defaults = {each.name: each.default for each in fields(Joint)}
-        plain = {key: getattr(joint, key) for key in PLAIN_JOINT_KEYS if getattr(joint, key) != defaults[key]}
-        keys: dict[str, Any] = {}
-        if self._by_sides(joint):
-            keys |= self._side("a", joint.a) | self._side("b", joint.b)
+        plain = {}
+        for key in PLAIN_JOINT_KEYS:
+            if getattr(joint, key) != _JOINT_DEFAULTS[key]:
+                plain[key] = getattr(joint, key)
+
+        arguments: Arguments = {}
+        if self._has_frame_on_each_side(joint):
+            arguments.update(self._side("a", joint.a))
+            arguments.update(self._side("b", joint.b))
         else:
-            frame = self.layout.zero[joint.a.part] @ self.layout.frames[joint.name][0]
-            keys |= {"a": self._to(joint.a.part), "b": self._to(joint.b.part), **_frame(frame)}
-            plain = {key: value for key, value in plain.items() if key not in ("flip", "roll")}
-        for key, items in (("limits", joint.limits), ("value", joint.values)):
-            keys[key] = (items if len(items) > 1 else items[0]) if any(items) else None
-        keys |= {
-            "motor": self._to(joint.motor),
-            "follows": joint.follows and _Bare(f"@{self.design.names.joints[joint.follows]}"),
-        }
-        return _statement(
-            joint.kind, self.design.names.joints[joint.name], keys | plain | stated_values(joint.properties)
-        )
+            arguments["a"] = self._reference(joint.a.part)
+            arguments["b"] = self._reference(joint.b.part)
+            arguments.update(pose_keys(self._layout.joint_frame(joint)))
+            # These two are already in the pose of side B.
+            plain.pop("flip", None)
+            plain.pop("roll", None)
 
-    def _side(self, key: str, side: Side) -> dict[str, Any]:
-        if side.connector or side.frame is None:
-            return {key: self._to(side.part, side.connector)}
-        return {key: self._to(side.part), f"{key}_pos": xyz(side.frame), f"{key}_rpy": rpy(side.frame)}
+        arguments["limits"] = _per_motion(joint.limits)
+        arguments["value"] = _per_motion(joint.values)
+        arguments["motor"] = self._reference(joint.motor)
+        if joint.follows:
+            arguments["follows"] = Reference((), self._joint_names[joint.follows])
+        arguments.update(plain)
+        arguments.update(stated_values(joint.properties))
+        return statement_text(joint.kind, self._joint_names[joint.name], arguments)
+
+    def _has_frame_on_each_side(self, joint: Joint) -> bool:
+        """Whether one frame will not do: the joint is on connectors, or its sides are apart at zero."""
+        if joint.a.connector and joint.b.connector:
+            return True
+        if not is_snapped(joint):
+            return False
+        frame_in_a, frame_in_b = self._layout.frames[joint.name]
+        on_side_a = self._layout.zero[joint.a.part] @ frame_in_a
+        on_side_b = self._layout.zero[joint.b.part] @ frame_in_b
+        return max(pose.gap(on_side_a, on_side_b)) > _SAME_FRAME_WITHIN
+
+    def _side(self, key: str, side: Side) -> Arguments:
+        arguments: Arguments = {key: self._reference(side.part, side.connector)}
+        if not side.connector and side.frame is not None:
+            arguments[f"{key}_pos"] = xyz(side.frame)
+            arguments[f"{key}_rpy"] = rpy(side.frame)
+        return arguments
+
+    def _step(self, step: Step) -> str:
+        arguments: Arguments = {}
+        target_key = step_target_key(step.kind)
+        if target_key:
+            target = self._joint_names.get(step.name) or self._placement_names.get(step.name)
+            arguments[target_key] = Reference((), str(target))
+        arguments.update(step.numbers)
+        return statement_text(step.kind, None, arguments)
 
 
-def _weighs_like(a: Part, b: Part) -> bool:
-    return all(getattr(a, key) == getattr(b, key) for key in _WEIGHT_KEYS)
-
-
-def _frame(frame: Array) -> dict[str, Any]:
-    return {key: vector for key, vector in (("pos", xyz(frame)), ("rpy", rpy(frame))) if any(vector)}
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, tuple | list):
-        return f"({', '.join(_value(item) for item in value)})"
-    if value is None:
-        return "none"
-    return f'"{value}"' if isinstance(value, str) and not isinstance(value, _Bare) else text(value)
-
-
-def _statement(kind: str, name: str | None, keys: dict[str, Any]) -> str:
-    arguments = ", ".join(f"{key} = {_value(value)}" for key, value in keys.items() if value is not None)
-    return f"{kind} {name}({arguments})" if name else f"{kind}({arguments})"
+def _per_motion(items: tuple[Any, ...]) -> Any:
+    """A joint's values or limits as a program states them: not at all if none is set, and one without brackets."""
+    if not any(items):
+        return None
+    if len(items) == 1:
+        return items[0]
+    return items

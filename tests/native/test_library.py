@@ -17,7 +17,7 @@ RELEASED = Path(__file__).with_name("released_parts.json")
 
 def test_the_schema_accepts_every_part_and_refuses_mistakes():
     schema = json.loads((SHIPPED / "part.schema.json").read_text())
-    assert schema == json_schema(), "regenerate parts_library/part.schema.json from json_schema()"
+    assert schema == json_schema(), "part.schema.json is out of date. Run: python -m linkwright.native.part_schema"
     jsonschema.Draft202012Validator.check_schema(schema)
     validator = jsonschema.Draft202012Validator(schema)
     assert len(LIBRARY.files) >= 40
