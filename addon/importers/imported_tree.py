@@ -3,25 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ..files.access import real_path
 from ..geometry import pose
 from ..geometry.inertia import Inertia
 from ..geometry.pose import Array
-from ..model.assembly import JOINT_KINDS, Assembly, Joint, Placement, Side
+from ..model.assembly import JOINT_KINDS, Assembly, Joint, Limits, Placement, Side
 from ..model.findings import Finding, Omission
 from ..model.part import Body, Part
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import TOKEN_INERTIA
-from ..model.stated import JOINT_PROPERTIES, JointProperties
+from ..model.stated import JointProperties
+
+_DEFAULT_AXIS = (0, 0, 1)  # a Joint that states no axis moves about or along z
+_DEFAULT_PROPERTIES = JointProperties()
 
 
 class ImportedTree:
-    """Each joint's frame is its child's, so that every link keeps the frame that the file gave it."""
+    """The links and joints that have been read so far, and what there is to report about them.
+
+    Each joint's frame is its child's, so that every link keeps the frame that the file gave it.
+    """
 
     def __init__(self, path: Path) -> None:
-        self.path, self.name = path, path.name.split(".")[0] or "robot"
+        self.path = path
+        self.name = path.name.split(".")[0] or "robot"
         self.links: dict[str, Placement] = {}
         self.joints: dict[str, Joint] = {}
         self.findings: list[Finding] = []
@@ -30,51 +36,122 @@ class ImportedTree:
     def warn(self, rule: str, subject: str, where: str, message: str) -> None:
         self.findings.append(Finding(rule, "warning", subject, f"{where}: {message}"))
 
+    def warn_changed(self, subject: str, where: str, message: str) -> None:
+        """Warn that something is not imported as the file states it."""
+        self.warn("import.value_changed", subject, where, message)
+
     def omit(self, subject: str, what: str, reason: str) -> None:
         self.omissions.append(Omission(subject, what, reason))
 
-    def spare_name(self, wanted: str) -> str:
-        while wanted in self.links or wanted in self.joints:
-            wanted += "_"
-        return wanted
+    def omit_from_file(self, what: str, reason: str) -> None:
+        """Report an omission that belongs to no one link or joint."""
+        self.omit(self.path.name, what, reason)
 
-    def add_link(self, name: str, where: str, bodies: Sequence[Body] = (), inertia: Inertia | None = None) -> str:
-        """A link that states no mass has none, whatever its bodies."""
+    def unused_name(self, wanted: str) -> str:
+        name = wanted
+        while name in self.links or name in self.joints:
+            name += "_"
+        return name
+
+    def add_link(self, name: str, where: str, bodies: Sequence[Body] = (), inertia: Inertia | None = None) -> None:
+        if inertia is None and bodies:
+            # In these formats such a link has no mass, so none may be computed from its bodies.
+            inertia = TOKEN_INERTIA
         part = Part(name, bodies=tuple(bodies), verbatim=True)
-        if stated := inertia or (TOKEN_INERTIA if bodies else None):
-            part = replace(part, mass=stated.mass, com=tuple(stated.centre.tolist()), inertia=stated.six)
+        if inertia is not None:
+            part = replace(part, mass=inertia.mass, com=tuple(inertia.centre.tolist()), inertia=inertia.six)
         self.links[name] = Placement(name, part, where)
+
+    def add_empty_link(self, wanted_name: str, where: str) -> str:
+        """Add a link that the file does not have. Returns the name that it got."""
+        name = self.unused_name(wanted_name)
+        self.add_link(name, where)
         return name
 
     def add_joint(
-        self, name: str, kind: str, parent: str, child: str, origin: Array, where: str, **settings: Any
+        self,
+        name: str,
+        kind: str,
+        parent: str,
+        child: str,
+        origin: Array,
+        where: str,
+        *,
+        axis: tuple[float, ...] | None = None,
+        limits: Limits | None = None,
+        value: float = 0.0,
+        properties: JointProperties = _DEFAULT_PROPERTIES,
     ) -> None:
-        count = len(JOINT_KINDS[kind])
-        joint = Joint(
-            name, kind, Side(parent, origin), Side(child, pose.IDENTITY), (0.0,) * count, (None,) * count, where
+        """`origin` is the joint's frame in the parent's. `limits` and `value` apply to each of its motions."""
+        if axis == _DEFAULT_AXIS:
+            axis = None
+        motion_count = len(JOINT_KINDS[kind])
+        self.joints[name] = Joint(
+            name,
+            kind,
+            a=Side(parent, origin),
+            b=Side(child, pose.IDENTITY),
+            values=(value,) * motion_count,
+            limits=(limits,) * motion_count,
+            where=where,
+            axis=axis,
+            properties=properties,
         )
-        if settings.get("axis") == (0, 0, 1):
-            del settings["axis"]
-        properties = {key: settings.pop(key) for key in JOINT_PROPERTIES if key in settings}
-        self.joints[name] = replace(joint, properties=JointProperties(**properties), **settings)
 
-    def assembly(self, root: str, floating: bool, inputs: set[Path], carried: str = "") -> Assembly:
-        # Blender and programs have one set of names for links and joints, where these formats have two.
-        keys = {name: self.spare_name(f"{name}_link") if name in self.joints else name for name in self.links}
-        fixed = {joint.b.part for joint in self.joints.values() if not joint.motions}
+    def set_properties(self, joint: str, properties: JointProperties) -> None:
+        self.joints[joint] = replace(self.joints[joint], properties=properties)
+
+    def set_mimic(self, follower: str, leader: str, ratio: float, offset: float) -> None:
+        """Make the follower's value `ratio` times the leader's, plus `offset`."""
+        joint = self.joints[follower]
+        properties = replace(joint.properties, ratio=ratio, offset=offset)
+        self.joints[follower] = replace(joint, follows=leader, properties=properties)
+
+    def to_assembly(self, root: str, floating: bool, inputs: set[Path], passthrough_xml: str = "") -> Assembly:
+        placement_names = self._placement_names()
         placements = []
-        for name, link in sorted(self.links.items(), key=lambda entry: entry[0] != root):
-            if name == root:
-                link = replace(link, part=replace(link.part, kind=BASE_KIND), link_name=name, floating=floating)
-            elif name in fixed and link.part.mass is None:
-                link = replace(link, part=Part(name), is_frame=True)
-            placements.append(link if keys[name] == name else replace(link, name=keys[name], link_name=name))
-        joints = (
-            replace(joint, a=replace(joint.a, part=keys[joint.a.part]), b=replace(joint.b, part=keys[joint.b.part]))
-            for joint in self.joints.values()
-        )
+        for link in self._links_from_root(root, floating):
+            name = placement_names[link.name]
+            if name != link.name:
+                link = replace(link, name=name, link_name=link.name)
+            placements.append(link)
+
+        joints = []
+        for joint in self.joints.values():
+            parent = replace(joint.a, part=placement_names[joint.a.part])
+            child = replace(joint.b, part=placement_names[joint.b.part])
+            joints.append(replace(joint, a=parent, b=child))
+
         return Assembly(
-            self.name, tuple(placements), tuple(joints), (), tuple(dict.fromkeys(self.findings)),
-            tuple(dict.fromkeys(self.omissions)), inputs=frozenset({real_path(self.path), *inputs}),
-            passthrough_xml=carried,
-        )  # fmt: skip
+            self.name,
+            tuple(placements),
+            tuple(joints),
+            findings=tuple(dict.fromkeys(self.findings)),  # each only once
+            omissions=tuple(dict.fromkeys(self.omissions)),
+            inputs=frozenset({real_path(self.path), *inputs}),
+            passthrough_xml=passthrough_xml,
+        )
+
+    def _placement_names(self) -> dict[str, str]:
+        """By link name. These formats let a link and a joint share a name, but Blender and programs do not."""
+        names = {}
+        for link in self.links:
+            names[link] = link
+            if link in self.joints:
+                names[link] = self.unused_name(f"{link}_link")
+        return names
+
+    def _links_from_root(self, root: str, floating: bool) -> list[Placement]:
+        """The root as a Base, then the other links. One that is empty and on a fixed joint is only a frame."""
+        root_link = self.links[root]
+        base = replace(root_link.part, kind=BASE_KIND)
+        links = [replace(root_link, part=base, link_name=root, floating=floating)]
+
+        fixed_links = {joint.b.part for joint in self.joints.values() if not joint.motions}
+        for name, link in self.links.items():
+            if name == root:
+                continue
+            if name in fixed_links and link.part.mass is None:
+                link = replace(link, part=Part(name), is_frame=True)
+            links.append(link)
+        return links

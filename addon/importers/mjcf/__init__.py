@@ -1,1 +1,1 @@
-"""MJCF, as MuJoCo compiles it."""
+"""MJCF, as MuJoCo compiles it. `reader` gives the order of the steps, and each concept of the format has a module."""

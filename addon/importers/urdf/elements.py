@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -11,72 +11,133 @@ from ...files.xml_reading import Element
 from ...model.errors import InputError
 from ...model.fields import NUMBER, Field, Node, Several
 
+# How alike two names must be, from 0 to 1, for one to count as a misspelling of the other.
+_LEAST_SIMILARITY = 0.8
+_LEAST_SIMILARITY_IF_SHORT = 0.66  # one wrong letter in three
+_SHORT_NAME_LENGTH = 3
 
-def _named_place(element: Element) -> str:
-    """For expanded xacro, which has no lines."""
-    top = next(iter([element, *element.iterancestors()][-2:-1]), None)
-    return "" if top is None else f", in the {top.tag} '{top.get('name', '')}'"
+
+class Unread(NamedTuple):
+    """An attribute or a child element that no reader asked for."""
+
+    owner: "Tag"
+    name: str  # as it is written
+    element: Element | None  # None for an attribute
+    resembles: str | None  # a name that a reader did ask for
+
+    def describe(self) -> str:
+        if self.element is None:
+            return f"'{self.name}' in <{self.owner.name}>"
+        return f"<{self.name}> in <{self.owner.name}>"
 
 
 class Tag:
-    """An element. Names match in any letter case."""
+    """An element that remembers which attributes and children were asked for. Names match in any letter case."""
 
     def __init__(self, element: Element, path: Path) -> None:
-        self.element, self.path = element, path
-        self.where = f"{path}:{element.sourceline}" if element.sourceline else f"{path}{_named_place(element)}"
+        self.element = element
+        self.path = path
+        self.where = _place_of(element, path)
         self.name = element.tag.lower()
         self._attributes = {key.lower(): value for key, value in element.attrib.items()}
-        self._asked: set[str] = set()
-        self._read: dict[Element, Tag] = {}
+        self._asked_names: set[str] = set()
+        self._read_children: dict[Element, Tag] = {}
 
     def fail(self, message: str) -> InputError:
         return InputError(f"{self.where}: {message}")
 
     def text(self, key: str) -> str | None:
-        self._asked.add(key)
+        self._asked_names.add(key)
         return self._attributes.get(key)
 
-    def required(self, key: str) -> str:
-        if not (text := self.text(key)) or text.isspace():
+    def required_text(self, key: str) -> str:
+        text = self.text(key)
+        if not text or text.isspace():
             raise self.fail(f"<{self.name}> needs '{key}'. Add it.")
         return text
 
     def value(self, key: str, field: Field = NUMBER, default: Any = None) -> Any:
-        text = self.required(key) if default is ... else self.text(key)
+        """An attribute, as the field checks and converts it."""
+        text = self.text(key)
         if text is None:
             return default
+        return self._parse(text, key, field)
+
+    def required_value(self, key: str, field: Field = NUMBER) -> Any:
+        return self._parse(self.required_text(key), key, field)
+
+    def _parse(self, text: str, key: str, field: Field) -> Any:
         if not isinstance(field, Several):
             return field.read(Node(text, self.where), key)
-        words = text.split()
-        if len(words) not in field.counts and text.count(",") + 1 in field.counts and len(words) == 1:
-            words = text.split(",")
-        return field.read(Node([Node(word.rstrip(","), self.where) for word in words if word != ","], self.where), key)
+        items = [Node(word, self.where) for word in _split_list(text, field.counts)]
+        return field.read(Node(items, self.where), key)
 
-    def all(self, name: str) -> list["Tag"]:
-        self._asked.add(name)
-        found = [child for child in self.element if child.tag.lower() == name]
-        return [self._read.get(child) or self._read.setdefault(child, Tag(child, self.path)) for child in found]
+    def children(self, name: str) -> list["Tag"]:
+        self._asked_names.add(name)
+        return [self._read_child(element) for element in self.element if element.tag.lower() == name]
 
-    def first(self, name: str) -> "Tag | None":
-        """A second one stays unread."""
-        self._asked.add(name)
-        child = next((child for child in self.element if child.tag.lower() == name), None)
-        return None if child is None else self._read.setdefault(child, Tag(child, self.path))
+    def child(self, name: str) -> "Tag | None":
+        """The first child of that name. A second one stays unread."""
+        self._asked_names.add(name)
+        for element in self.element:
+            if element.tag.lower() == name:
+                return self._read_child(element)
+        return None
 
-    def needed(self, name: str) -> "Tag":
-        if (child := self.first(name)) is None:
+    def required_child(self, name: str) -> "Tag":
+        child = self.child(name)
+        if child is None:
             raise self.fail(f"<{self.name}> needs a <{name}>. Add it.")
         return child
 
-    def unread(self) -> Iterator[tuple["Tag", str | Element, str | None]]:
-        """Each attribute or element that nobody asked for, with its owner and the known name that it looks like."""
-        strays: list[str | Element] = [key for key in self.element.attrib if key.lower() not in self._asked]
-        for stray in (*strays, *(child for child in self.element if child not in self._read)):
-            name = etree.QName(stray).localname.lower()
-            yield (
-                self,
-                stray,
-                next(iter(difflib.get_close_matches(name, self._asked, 1, 0.66 if len(name) < 4 else 0.8)), None),
-            )
-        for child in self._read.values():
+    def _read_child(self, element: Element) -> "Tag":
+        if element not in self._read_children:
+            self._read_children[element] = Tag(element, self.path)
+        return self._read_children[element]
+
+    def unread(self) -> Iterator[Unread]:
+        """What nobody asked for, in this element and in those below it that were read."""
+        for key in self.element.attrib:
+            if key.lower() not in self._asked_names:
+                yield Unread(self, key, None, self._asked_name_like(etree.QName(key).localname))
+        for element in self.element:
+            if element not in self._read_children:
+                name = etree.QName(element).localname
+                yield Unread(self, name, element, self._asked_name_like(name))
+        for child in self._read_children.values():
             yield from child.unread()
+
+    def _asked_name_like(self, name: str) -> str | None:
+        name = name.lower()
+        cutoff = _LEAST_SIMILARITY
+        if len(name) <= _SHORT_NAME_LENGTH:
+            cutoff = _LEAST_SIMILARITY_IF_SHORT
+        matches = difflib.get_close_matches(name, self._asked_names, n=1, cutoff=cutoff)
+        return matches[0] if matches else None
+
+
+def top_level_element(element: Element) -> Element:
+    """The child of <robot> that an element is, or lies in. For <robot>, that is itself."""
+    lineage = [element, *element.iterancestors()]
+    if len(lineage) == 1:
+        return element
+    return lineage[-2]
+
+
+def _place_of(element: Element, path: Path) -> str:
+    """The file and line. Expanded xacro has no lines, so there the link or joint is named instead."""
+    if element.sourceline:
+        return f"{path}:{element.sourceline}"
+    if element.getparent() is None:
+        return str(path)
+    top = top_level_element(element)
+    return f"{path}, in the {top.tag} '{top.get('name', '')}'"
+
+
+def _split_list(text: str, allowed_counts: tuple[int, ...]) -> list[str]:
+    """URDF separates numbers by spaces, but people also write commas."""
+    words = text.split()
+    between_commas = text.split(",")
+    if len(words) == 1 and 1 not in allowed_counts and len(between_commas) in allowed_counts:
+        words = between_commas
+    return [word.rstrip(",") for word in words if word != ","]

@@ -15,6 +15,8 @@ from ...model.errors import ForbiddenError, InputError, LinkwrightError, require
 from ...model.options import Options
 from .packages import Packages
 
+_MOST_TIMES_OPEN = 2  # a file that is open more often at once counts as including itself without end
+
 
 def expand_xacro(path: Path, options: Options) -> tuple[Element, set[Path]]:
     """The robot, and the files that it was made from."""
@@ -23,38 +25,64 @@ def expand_xacro(path: Path, options: Options) -> tuple[Element, set[Path]]:
             f"{path} is xacro, which runs expressions, so it is not read here. Convert it to URDF first."
         )
     xacro = require_module("xacro", f"Reading {path.name}")
-    lookups = require_module("xacro.substitution_args", f"Reading {path.name}", "xacro")
-    packages, read = Packages(path, options.package_folders), set[Path]()
+    substitutions = require_module("xacro.substitution_args", f"Reading {path.name}", "xacro")
+    files = _XacroFiles(xacro, Packages(path, options.package_folders))
+    try:
+        # xacro has no hooks for finding packages and reading files, so its own functions are replaced.
+        with (
+            mock.patch.object(substitutions, "_eval_find", files.find_package),
+            mock.patch.dict(substitutions._eval_dict, find=files.find_package),
+            mock.patch.object(xacro, "parse", files.parse),
+        ):
+            arguments = dict(re.split(":?=", argument, maxsplit=1) for argument in options.xacro_args)
+            document = xacro.process_file(str(path.absolute()), mappings=arguments)
+            text = document.documentElement.toxml()
+    except Exception as problem:  # an expression can raise anything
+        failed_file = xacro.filestack[-1] if xacro.filestack else path
+        raise InputError(f"{failed_file}: xacro cannot expand this: {_explain(problem)}") from None
 
-    def find(package: str) -> str:
-        if (folder := packages.folder(package, str(xacro.filestack[-1]))) is None:
+    robot = parse_xml(text, path)
+    for element in robot.iter():
+        element.sourceline = 0  # the lines of the expanded text would mislead
+    return robot, files.read_paths
+
+
+class _XacroFiles:
+    """Finds packages and reads files on xacro's behalf."""
+
+    def __init__(self, xacro: Any, packages: Packages) -> None:
+        self.read_paths: set[Path] = set()
+        self._xacro = xacro
+        self._packages = packages
+
+    def find_package(self, package: str) -> str:
+        """The value of $(find package)."""
+        current_file = str(self._xacro.filestack[-1])
+        folder = self._packages.find_folder(package, current_file)
+        if folder is None:
             raise InputError(f"The package '{package}' is not found. Name its folder with --package {package}=DIR.")
         return folder.absolute().as_posix()
 
-    def parse(_: None, name: str) -> Any:
-        file = as_found(Path(name.replace("\\", "/")))
-        if [real_path(each) for each in xacro.filestack if each].count(real_path(file)) > 2:
+    def parse(self, _stream: None, filename: str) -> minidom.Document:
+        file = as_found(Path(filename.replace("\\", "/")))
+        open_files = [real_path(name) for name in self._xacro.filestack if name]
+        if open_files.count(real_path(file)) > _MOST_TIMES_OPEN:
             raise InputError(f"{file.name} includes itself. Break this cycle.")
-        read.add(real_path(file))
-        return minidom.parseString(etree.tostring(parse_xml(read_text(file), file)))
+        self.read_paths.add(real_path(file))
+        root = parse_xml(read_text(file), file)
+        return minidom.parseString(etree.tostring(root))
 
-    try:
-        with (
-            mock.patch.object(lookups, "_eval_find", find),
-            mock.patch.dict(lookups._eval_dict, find=find),
-            mock.patch.object(xacro, "parse", parse),
-        ):
-            arguments = dict(re.split(":?=", argument, maxsplit=1) for argument in options.xacro_args)
-            text = xacro.process_file(str(path.absolute()), mappings=arguments).documentElement.toxml()
-    except Exception as problem:  # an expression can raise anything
-        cause: Any = problem
-        while getattr(cause, "exc", None):
-            cause = cause.exc
-        is_ours = isinstance(cause, LinkwrightError)
-        reason = " ".join(str(cause if is_ours else problem).split()).rstrip(".")
-        remedy = "" if is_ours else " Mend it, or pass --xacro-arg NAME=VALUE."
-        raise InputError(f"{[path, *xacro.filestack][-1]}: xacro cannot expand this: {reason}.{remedy}") from None
-    robot = parse_xml(text, path)
-    for element in robot.iter():
-        element.sourceline = 0  # those of the expanded text would mislead
-    return robot, read
+
+def _explain(problem: Exception) -> str:
+    """What went wrong, and the remedy."""
+    cause: Any = problem
+    while getattr(cause, "exc", None):  # xacro wraps an error in its own, perhaps several times
+        cause = cause.exc
+    if isinstance(cause, LinkwrightError):
+        return _as_sentence(cause)
+    return f"{_as_sentence(problem)} Mend it, or pass --xacro-arg NAME=VALUE."
+
+
+def _as_sentence(problem: Exception) -> str:
+    one_line = " ".join(str(problem).split())
+    return one_line.rstrip(".") + "."
