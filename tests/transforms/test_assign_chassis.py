@@ -139,7 +139,7 @@ def two_wheels(*more, wheel=TYRE, body=""):
     )
 
 
-def adopted(source, in_blender):
+def assert_drives_as_two_wheeler(source, in_blender):
     if not in_blender:
         return assert_drives(source, chassis="Diff_two_caster", wheels=("l", "r"))
     bpy.ops.linkwright.import_robot(filepath=str(source))
@@ -155,16 +155,16 @@ class TestOtherWaysToBuildIt:
     def test_casters_on_both_sides_that_are_a_hair_too_low(self, scene, in_blender):
         corners = enumerate(f"{x} {y} -0.0802" for x in (0.15, -0.18) for y in (0.1, -0.1))
         casters = (hung(f"c{k}", "fixed", "body", at, body=SMALL + ball()) for k, at in corners)
-        assert not adopted(two_wheels(*casters), in_blender)["findings"]
+        assert not assert_drives_as_two_wheeler(two_wheels(*casters), in_blender)["findings"]
 
     def test_a_ball_in_a_body_below_the_root(self, scene, in_blender):
-        assert not adopted(two_wheels(body=ball("0.15 0 -0.08")), in_blender)["findings"]
+        assert not assert_drives_as_two_wheeler(two_wheels(body=ball("0.15 0 -0.08")), in_blender)["findings"]
         assert Path("o/r.xml").read_text().count('type="box"') == 2
 
     def test_a_tyre_that_is_fixed_to_a_hub(self, scene, in_blender):
         tyres = (hung(f"{side}_tyre", "fixed", side, "0 0 0", body=SMALL + TYRE) for side in "lr")
         source = two_wheels(*tyres, wheel=TYRE.replace("0.05", "0.03"), body=ball("0.15 0 -0.08"))
-        report = adopted(source, in_blender)
+        report = assert_drives_as_two_wheeler(source, in_blender)
         assert report["drive"]["wheel_radius_m"] == 0.05 and not report["findings"]
 
     def test_a_swivel_is_fixed_and_a_bumper_still_slides(self, scene, in_blender):
@@ -174,7 +174,7 @@ class TestOtherWaysToBuildIt:
             hung("roller", "continuous", "fork", "-0.01 0 -0.04", '<axis xyz="0 1 0"/>', SMALL + ball()),
             hung("bumper", "prismatic", "body", "0.22 0 -0.085", slide, SMALL + ball(radius=0.01)),
         )
-        report = adopted(source, in_blender)
+        report = assert_drives_as_two_wheeler(source, in_blender)
         assert list(report["joint_values"]) == ["bumper_j"] and not report["findings"]
         assert in_blender or {("fork_j", "its motion"), ("roller_j", "the joint")} <= omissions(report).keys()
 

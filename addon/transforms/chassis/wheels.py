@@ -1,0 +1,192 @@
+"""Find the wheels that a user names, match them to the mounts of a chassis type, and glue them there."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...compiler.glue import MEETS_WITHIN_M
+from ...geometry import pose
+from ...geometry.pose import Array
+from ...geometry.primitives import Cylinder, Sphere
+from ...model.assembly import Joint, Socket
+from ...model.chassis import MOUNT_PLACES, SHAFT, ChassisType
+from ...model.errors import InputError
+from ...model.part import Connector, Part
+from ...model.part_specs import MECANUM_GRIP_ANGLE, MecanumSpec, WheelSpec
+from .draft import ChassisDraft
+from .link_tree import Axis, LinkTree
+from .motors import add_motor
+from .steering import make_kingpin
+
+_RADIUS_DECIMALS = 4  # in metres, so that rounding does not decide which link is the tyre
+
+
+@dataclass(frozen=True, eq=False)
+class Wheel:
+    """A wheel of the robot as it was imported."""
+
+    joint: Joint  # that it turns on
+    axle: Axis
+    hub: str  # the link on that joint
+    tyre: str  # the link that touches the ground: the hub, or one that is fixed to it
+
+
+def find_wheels(tree: LinkTree, names: Sequence[str], chassis_type: ChassisType) -> list[Wheel]:
+    by_hub: dict[str, Wheel] = {}
+    for name in names:
+        wheel = _find_wheel(tree, name)
+        if wheel is None:
+            raise InputError(f"'{name}' is no wheel: that is a link with a body, on a turning joint. Name one.")
+        by_hub[wheel.hub] = wheel
+    needed = len(chassis_type.mounts)
+    if len(by_hub) != needed:
+        raise InputError(f"A {chassis_type.name} base has {needed} wheels, not {len(by_hub)}. Name each once.")
+    return list(by_hub.values())
+
+
+def _find_wheel(tree: LinkTree, name: str) -> Wheel | None:
+    moving = tree.moving_ancestors(tree.find_link(name))
+    if not moving:
+        return None
+    hub = moving[0]
+    joint = tree.joint_above(hub)
+    if joint.kind != "Revolute":
+        return None
+    axle = tree.axis(joint)
+    tyre = _find_tyre(tree, hub, axle)
+    if not tree.bodies(tyre):
+        return None
+    return Wheel(joint, axle, hub, tyre)
+
+
+def _find_tyre(tree: LinkTree, hub: str, axle: Axis) -> str:
+    """Of the links that turn as one with the hub, that which reaches furthest from the axle."""
+    radii = {}
+    for link in tree.links_below_root:
+        moving = tree.moving_ancestors(link)
+        if moving and moving[0] == hub:
+            radii[link] = _radius_about(axle, tree, link)
+    return max(radii, key=lambda link: radii[link])
+
+
+def _radius_about(axle: Axis, tree: LinkTree, link: str) -> float:
+    axle_frame = pose.frame_along(axle.direction, axle.point)
+    link_to_axle = pose.invert(axle_frame) @ tree.layout.zero[link]
+    radius = 0.0
+    for body in tree.bodies(link):
+        points = pose.apply(link_to_axle, body.points)
+        radius = max(radius, np.hypot(points[:, 0], points[:, 1]).max())
+    return round(radius, _RADIUS_DECIMALS)
+
+
+def centre_of(wheels: Sequence[Wheel]) -> Array:
+    return np.mean([wheel.axle.point for wheel in wheels], axis=0)
+
+
+def mount_wheels(draft: ChassisDraft, wheels: Sequence[Wheel]) -> None:
+    mounts = draft.chassis_type.mounts
+    centre = centre_of(wheels)
+    if any(MOUNT_PLACES[mount].side for mount in mounts):
+        wheel_at = _match_by_end_and_side(mounts, wheels)
+    else:
+        wheel_at = _match_by_bearing(mounts, wheels, centre)
+    for mount in mounts:
+        _mount_wheel(draft, wheel_at[mount], mount, centre)
+
+
+def _match_by_end_and_side(mounts: Sequence[str], wheels: Sequence[Wheel]) -> dict[str, Wheel]:
+    """The wheel for each mount. The robot's x points forward."""
+    front_mounts = [mount for mount in mounts if MOUNT_PLACES[mount].end == "front"]
+    other_mounts = [mount for mount in mounts if mount not in front_mounts]
+    front_to_rear = sorted(wheels, key=lambda wheel: -wheel.axle.point[0])
+    front_wheels = front_to_rear[: len(front_mounts)]
+    other_wheels = front_to_rear[len(front_mounts) :]
+    return _match_by_side(front_mounts, front_wheels) | _match_by_side(other_mounts, other_wheels)
+
+
+def _match_by_side(mounts: Sequence[str], wheels: Sequence[Wheel]) -> dict[str, Wheel]:
+    """The wheel for each mount at one end. The robot's y points left."""
+    left_to_right = sorted(wheels, key=lambda wheel: -wheel.axle.point[1])
+    wheel_at = {}
+    for mount in mounts:
+        if MOUNT_PLACES[mount].side == "right":
+            wheel_at[mount] = left_to_right[-1]
+        else:
+            wheel_at[mount] = left_to_right[0]
+    return wheel_at
+
+
+def _match_by_bearing(mounts: Sequence[str], wheels: Sequence[Wheel], centre: Array) -> dict[str, Wheel]:
+    """The wheel for each mount, where the mounts go round anticlockwise from straight ahead."""
+
+    def bearing(wheel: Wheel) -> float:
+        x, y, _ = wheel.axle.point - centre
+        return math.atan2(y, x) % math.tau
+
+    return dict(zip(mounts, sorted(wheels, key=bearing), strict=True))
+
+
+def _mount_wheel(draft: ChassisDraft, wheel: Wheel, mount: str, centre: Array) -> None:
+    """Replace a wheel's joint by a mount on the chassis, with a kingpin if it steers and a motor if it drives."""
+    tree = draft.tree
+    chassis_type = draft.chassis_type
+    moving_above = tree.moving_ancestors(wheel.hub)[1:]  # a steering knuckle, a suspension arm and the like
+
+    position = wheel.axle.point
+    steering = None
+    servo = None
+    if mount in chassis_type.steered:
+        if not moving_above or tree.joint_above(moving_above[0]).kind != "Revolute":
+            raise InputError(f"'{wheel.hub}' is at the front, but no joint steers it. Choose another chassis type.")
+        knuckle = moving_above.pop(0)
+        position, steering, servo = make_kingpin(draft, knuckle, wheel.axle)
+
+    frame = pose.frame_along(_pointing_outward(wheel.axle.direction, position - centre), position)
+    socket = draft.add_mount(mount, Connector(frame, steering=steering))
+    if mount in chassis_type.driven:
+        motor = add_motor(draft, wheel.joint, f"{wheel.hub}_motor", glue=socket)
+        if motor is not None:
+            socket = Socket(motor, SHAFT)
+
+    del draft.joints[wheel.joint.name]
+    draft.glue_in_place(wheel.tyre, chassis_type.wheel_kind, socket, frame)
+    tyre = draft.placements[wheel.tyre]
+    part = replace(tyre.part, spec=_wheel_spec(tyre.part, mount))
+    draft.placements[wheel.tyre] = replace(tyre, part=part, joint_name=wheel.joint.name, steering_motor=servo)
+    _report_lost_joints(draft, wheel, moving_above)
+
+
+def _pointing_outward(direction: Array, from_centre: Array) -> Array:
+    """An axle's direction, reversed if need be to point away from the centre; on the centre line, to the left."""
+    outwardness = from_centre @ direction
+    if abs(outwardness) <= MEETS_WITHIN_M:
+        outwardness = direction[1]
+    return direction * math.copysign(1, outwardness)
+
+
+def _wheel_spec(part: Part, mount: str) -> WheelSpec:
+    radius = _collision_radius(part)
+    if part.kind == "Mecanum":
+        return MecanumSpec(radius_m=radius, grip_angle_rad=MOUNT_PLACES[mount].mecanum_hand * MECANUM_GRIP_ANGLE)
+    return WheelSpec(radius_m=radius)
+
+
+def _collision_radius(part: Part) -> float | None:
+    """That of a wheel's one round collision shape, which is what the robot has rolled on so far."""
+    radii = []
+    for body in part.bodies:
+        if body.role != "visual" and isinstance(body.shape, Cylinder | Sphere):
+            radii.append(body.shape.radius)
+    if len(radii) == 1:
+        return radii[0]
+    return None
+
+
+def _report_lost_joints(draft: ChassisDraft, wheel: Wheel, moving_above: list[str]) -> None:
+    reason = "A wheel's frame is parallel to the chassis, a positive speed rolls it forward, and it turns freely."
+    draft.omit(wheel.joint.name, "its frame, sign, damping, friction and range", reason)
+    for link in moving_above:
+        joint = draft.tree.joint_above(link)
+        draft.omit(joint.name, f"its hold on '{wheel.tyre}'", "A wheel is mounted on the chassis itself.")
