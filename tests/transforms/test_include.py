@@ -85,7 +85,7 @@ def test_a_wrong_include_is_named(capfd, lines, words):
     assert status == 2 and words in err
 
 
-def test_carried_elements_get_the_prefix_throughout():
+def test_passthrough_elements_get_the_prefix_throughout():
     control = """<ros2_control name="arm"><joint name="j"><param name="mimic">j</param></joint>
         <sensor name="wrist"><param name="frame_id">b</param></sensor></ros2_control>"""
     urdf_file(link("a"), link("b"), joint("j", "continuous", "a", "b"), control)
