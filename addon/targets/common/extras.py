@@ -1,8 +1,6 @@
-"""Merge a user's own XML into ours."""
+"""Check a user's own XML file, and merge it into our URDF or MJCF."""
 
-import itertools
 import re
-from collections.abc import Iterator
 
 from lxml import etree
 
@@ -13,85 +11,155 @@ from ...model.assembly import Extra
 from ...model.errors import InputError, suggest
 from ...model.findings import Finding
 
-_REPEATABLE = ("visual", "collision")
-DECIMAL_COMMA = re.compile(r"(?=.*,)-?\d+(,\d+)?(\s+-?\d+(,\d+)?)*")
+DECIMAL_COMMA = re.compile(r"(?=.*,)-?\d+(,\d+)?(\s+-?\d+(,\d+)?)*")  # numbers such as "0,5" or "0 0,5 1"
+_XML_DECLARATION = re.compile(r"<\?xml\s[^>]*>")
+_FREE_TEXT_KEYS = ("name", "param", "data")  # these attributes and elements may hold "1,2"
+
+_URDF_ROOT = "robot"
+_URDF_REPEATABLE_TAGS = ("visual", "collision")  # a link may have several of each
+
+# The attributes by which MJCF refers to a joint, a body or a site, with the elements that define one.
+_MJCF_DEFINING_TAGS = {"joint": ("joint", "freejoint"), "body": ("body",), "site": ("site",)}
+_MJCF_GENERATING_TAGS = ("include", "attach", "replicate", "composite", "flexcomp")
+_MJCF_WORLD_BODY = "world"
 
 
 def merge_xml(root: Element, extra: Extra | None, output: Output) -> Element:
-    """Append the file's elements. What it states for one of our links or joints goes into that one."""
-    if extra is not None:
-        elements = _elements(extra, root.tag)
-        for element in (each for top in elements for each in top.iter()):
-            _check_numbers(element, extra)
-        if root.tag == "robot":
-            output.findings += _check_urdf_names(root, elements, extra)
-        else:
-            _check_mjcf_names(root, elements, extra)
-        merge_elements(root, elements)
+    """Check the file's elements and merge them into `root`, which is returned."""
+    if extra is None:
+        return root
+    elements = _read_elements(extra, root.tag)
+    for element in _with_descendants(elements):
+        _refuse_decimal_commas(element, extra)
+    if root.tag == _URDF_ROOT:
+        _refuse_unknown_links(root, elements, extra)
+        output.findings += _warnings_of_unjoined(root, elements, extra)
+    else:
+        _refuse_unknown_mjcf_names(root, elements, extra)
+    merge_elements(root, elements)
     return root
 
 
-def _elements(extra: Extra, root_tag: str) -> list[Element]:
-    """The file may hold them in a root like ours, or bare."""
-    text = re.sub(r"<\?xml\s[^>]*>", "", extra.text)
-    wrapper = parse_xml(text if "<!DOCTYPE" in text else f"<{root_tag}>{text}</{root_tag}>", extra.path)
-    return [element for top in wrapper for element in (top if top.tag == root_tag else [top])]
-
-
-def _fault(extra: Extra, element: Element, message: str) -> InputError:
-    return InputError(f"{extra.path}:{element.sourceline}: {message}")
-
-
-def _check_numbers(element: Element, extra: Extra) -> None:
-    for key, text in (*element.items(), (element.tag, element.text or "")):
-        if DECIMAL_COMMA.fullmatch(text.strip()) and key not in ("name", "param", "data"):
-            raise _fault(extra, element, f"'{key}' is '{text.strip()}'. Write a decimal point, not a comma.")
-
-
-def _check_urdf_names(root: Element, elements: list[Element], extra: Extra) -> Iterator[Finding]:
-    """What is not ours must be a whole joint, or a link that such a joint holds."""
-    ours = {tag: {each.get("name") for each in root.iterchildren(tag)} for tag in ("link", "joint")}
-    ends = [end for each in elements if each.tag == "joint" for end in each.iterchildren("parent", "child")]
-    links = ours["link"] | {each.get("name", "") for each in elements if each.tag == "link"}
-    for end in ends:
-        if (name := end.get("link", "")) not in links:
-            raise _fault(extra, end, f"There is no link '{name}'.{suggest(name, sorted(links)) or ' Add it.'}")
-    for element in elements:
-        tag, name = element.tag, element.get("name", "")
-        joined = any(end.get("link") == name if tag == "link" else end.getparent() is element for end in ends)
-        if tag in ours and name not in ours[tag] and not joined:
-            message = (
-                f"The robot has no {tag} '{name}', and this one is joined to nothing, so ROS will refuse the URDF."
-            )
-            hint = suggest(name, sorted(ours[tag])) or " Correct its name, or join it."
-            yield Finding("target.extra_key", "warning", name, f"{extra.path}:{element.sourceline}: {message}{hint}")
-
-
-def _check_mjcf_names(root: Element, elements: list[Element], extra: Extra) -> None:
-    theirs = [each for top in elements for each in top.iter()]
-    if any(each.tag in ("include", "attach", "replicate", "composite", "flexcomp") for each in theirs):
-        return  # these bring names that only MuJoCo knows
-    for kind in ("joint", "body", "site"):
-        known = {each.get("name", "") for each in (*root.iter(), *theirs) if each.tag.removeprefix("free") == kind}
-        for element, key in itertools.product(theirs, (kind, f"{kind}1", f"{kind}2")):
-            if (name := element.get(key)) and name not in {*known, "world"}:
-                raise _fault(
-                    extra, element, f"There is no {kind} '{name}'.{suggest(name, sorted(known)) or ' Add it.'}"
-                )
-
-
 def merge_elements(root: Element, elements: list[Element]) -> None:
+    """Append the elements. One that names a link or a joint of ours changes that one instead."""
     ours = {(element.tag, element.get("name")): element for element in root.iterchildren("link", "joint")}
     for element in elements:
-        mine = ours.get((element.tag, element.get("name")))
-        if mine is None:
+        our_element = ours.get((element.tag, element.get("name")))
+        if our_element is None:
             root.append(element)
+        else:
+            _merge_link_or_joint(our_element, element)
+
+
+def _merge_link_or_joint(ours: Element, theirs: Element) -> None:
+    ours.attrib.update(theirs.attrib)
+    for their_child in list(theirs.iterchildren(etree.Element)):  # a list, since appending moves them
+        our_child = ours.find(their_child.tag)
+        if our_child is None or their_child.tag in _URDF_REPEATABLE_TAGS:
+            ours.append(their_child)
             continue
-        mine.attrib.update(element.attrib)
-        for child in list(element.iterchildren(etree.Element)):
-            twin = None if child.tag in _REPEATABLE else mine.find(child.tag)
-            if twin is None:
-                mine.append(child)
-            else:
-                twin.attrib.update(child.attrib)
-                twin[:] = list(child) or list(twin)
+        our_child.attrib.update(their_child.attrib)
+        if len(their_child) > 0:
+            our_child[:] = list(their_child)
+
+
+def _read_elements(extra: Extra, root_tag: str) -> list[Element]:
+    """The file may hold its elements in a root like ours, or bare."""
+    text = _XML_DECLARATION.sub("", extra.text)
+    if "<!DOCTYPE" not in text:  # one cannot stand inside an element
+        text = f"<{root_tag}>{text}</{root_tag}>"
+    elements: list[Element] = []
+    for element in parse_xml(text, extra.path):
+        if element.tag == root_tag:
+            elements.extend(element)
+        else:
+            elements.append(element)
+    return elements
+
+
+def _with_descendants(elements: list[Element]) -> list[Element]:
+    found: list[Element] = []
+    for element in elements:
+        found.extend(element.iter())
+    return found
+
+
+def _names_of(elements: list[Element], *tags: str) -> set[str]:
+    return {element.get("name", "") for element in elements if element.tag in tags}
+
+
+def _place(extra: Extra, element: Element) -> str:
+    return f"{extra.path}:{element.sourceline}"
+
+
+def _unknown_name_error(kind: str, name: str, known: set[str], place: str) -> InputError:
+    remedy = suggest(name, sorted(known)) or " Add it."
+    return InputError(f"{place}: There is no {kind} '{name}'.{remedy}")
+
+
+def _refuse_decimal_commas(element: Element, extra: Extra) -> None:
+    texts = list(element.items())
+    texts.append((element.tag, element.text or ""))
+    for key, text in texts:
+        value = text.strip()
+        if DECIMAL_COMMA.fullmatch(value) and key not in _FREE_TEXT_KEYS:
+            raise InputError(f"{_place(extra, element)}: '{key}' is '{value}'. Write a decimal point, not a comma.")
+
+
+def _joint_ends(elements: list[Element]) -> list[Element]:
+    """The <parent> and <child> elements of the joints among these."""
+    ends: list[Element] = []
+    for element in elements:
+        if element.tag == "joint":
+            ends.extend(element.iterchildren("parent", "child"))
+    return ends
+
+
+def _refuse_unknown_links(urdf: Element, elements: list[Element], extra: Extra) -> None:
+    links = _names_of([*urdf, *elements], "link")
+    for end in _joint_ends(elements):
+        name = end.get("link", "")
+        if name not in links:
+            raise _unknown_name_error("link", name, links, _place(extra, end))
+
+
+def _warnings_of_unjoined(urdf: Element, elements: list[Element], extra: Extra) -> list[Finding]:
+    """A link or a joint that is neither ours nor joined to anything is most often one of ours, misspelt."""
+    our_names = {tag: _names_of(list(urdf), tag) for tag in ("link", "joint")}
+    ends = _joint_ends(elements)
+    findings = []
+    for element in elements:
+        tag = element.tag
+        name = element.get("name", "")
+        if tag not in our_names or name in our_names[tag] or _is_joined(element, ends):
+            continue
+        problem = f"The robot has no {tag} '{name}', and this one is joined to nothing, so ROS will refuse the URDF."
+        remedy = suggest(name, sorted(our_names[tag])) or " Correct its name, or join it."
+        findings.append(Finding("target.extra_key", "warning", name, f"{_place(extra, element)}: {problem}{remedy}"))
+    return findings
+
+
+def _is_joined(link_or_joint: Element, joint_ends: list[Element]) -> bool:
+    """Whether a joint names a parent or a child, or a link is named as one."""
+    if link_or_joint.tag == "joint":
+        return any(end.getparent() is link_or_joint for end in joint_ends)
+    name = link_or_joint.get("name", "")
+    return any(end.get("link") == name for end in joint_ends)
+
+
+def _refuse_unknown_mjcf_names(mjcf: Element, elements: list[Element], extra: Extra) -> None:
+    theirs = _with_descendants(elements)
+    if any(element.tag in _MJCF_GENERATING_TAGS for element in theirs):
+        return  # these bring names that only MuJoCo knows
+    everything = [*mjcf.iter(), *theirs]
+    for kind, defining_tags in _MJCF_DEFINING_TAGS.items():
+        known = _names_of(everything, *defining_tags)
+        for element in theirs:
+            _refuse_unknown_references(element, kind, known, extra)
+
+
+def _refuse_unknown_references(element: Element, kind: str, known: set[str], extra: Extra) -> None:
+    for attribute in (kind, f"{kind}1", f"{kind}2"):  # an equality or a contact pair names two
+        name = element.get(attribute)
+        if name and name not in known and name != _MJCF_WORLD_BODY:
+            raise _unknown_name_error(kind, name, known, _place(extra, element))

@@ -9,7 +9,7 @@ from ...files.output import Output
 from ...model.findings import Finding
 from ...model.names import legal_name
 from ...model.options import Options
-from ...model.robot import BASE_FOOTPRINT, Robot
+from ...model.robot import Robot
 from ...model.world import Room
 from ..common.extras import merge_xml
 from ..common.reasons import NO_PASSTHROUGH
@@ -20,7 +20,8 @@ from . import nav2
 from .controllers import plan_controllers
 from .description import add_footprint, add_ros2_control, as_macro
 from .extra_parameters import merge_yaml
-from .package import cmake_lists, package_xml, readme, rviz_config
+from .package import cmake_lists, package_xml, readme
+from .rviz import navigation_view, robot_view
 
 PACKAGE_FEATURES = (
     *DESCRIPTION_FEATURES,
@@ -77,16 +78,15 @@ class PackageBuilder:
             self.output.omit(robot.name, "Nav2", "The robot has no chassis.")
             return
         self._nav2_servers = nav2.add_nav2(robot, robot.wheeled_base, room, self._options.ros_distro, self.output)
-        self.output.add("config/nav2.rviz", encode_yaml(rviz_config(robot, "map")))
+        self.output.add("config/nav2.rviz", encode_yaml(navigation_view(robot)))
         self.dependencies += [*self._nav2_servers.values(), *nav2.PLUGIN_PACKAGES]
 
     def finish(self, simulator: str | None = None) -> Output:
         robot = self._robot
         output = self.output
         urdf_path = f"urdf/{robot.name}.urdf"
-        fixed_frame = BASE_FOOTPRINT if robot.wheeled_base else robot.root.name
         output.add("config/launch.yaml", encode_yaml(self._launch_data(urdf_path, simulator)))
-        output.add("config/robot.rviz", encode_yaml(rviz_config(robot, fixed_frame)))
+        output.add("config/robot.rviz", encode_yaml(robot_view(robot)))
         add_srdf(robot, output, f"config/{robot.name}.srdf")
         self._add_launch_files(simulator)
         merge_xml(self.urdf, robot.extras.get("urdf"), output)

@@ -1,4 +1,4 @@
-"""What ROS adds to the plain URDF."""
+"""What ROS adds to the plain URDF: a footprint link, the ros2_control block, and a copy as a xacro macro."""
 
 from collections.abc import Sequence
 
@@ -6,60 +6,84 @@ from lxml import etree
 
 from ...files.markup import Element, add, document, tidy
 from ...model.names import NamePool
-from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, Robot
+from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, LinkJoint, Robot
 from ...model.wheeled_base import WheeledBase
 
 XACRO = "http://www.ros.org/wiki/xacro"
+_PREFIX = "${prefix}"  # the macro's argument, which goes before the name of every link and joint
+_MOCK_PLUGIN = "mock_components/GenericSystem"
+_MOCK_PARAMETERS = ("calculate_dynamics=true",)  # unless the mock integrates, a commanded speed never turns a wheel
 
 
-def add_footprint(urdf: Element, robot: Robot, drive: WheeledBase) -> None:
-    """A root link on the ground at the drive centre: the frame of twists and odometry."""
+def add_footprint(urdf: Element, robot: Robot, base: WheeledBase) -> None:
+    """Add a root link on the ground at the drive centre. It is the frame of twists and odometry."""
     link = add(urdf, "link", name=BASE_FOOTPRINT)
     joint = add(urdf, "joint", name=FOOTPRINT_JOINT, type="fixed")
     add(joint, "parent", link=BASE_FOOTPRINT)
-    add(joint, "child", link=robot.links[0].name)
-    add(joint, "origin", xyz=tidy(-drive.centre), rpy=(0, 0, 0))
+    add(joint, "child", link=robot.root.name)
+    add(joint, "origin", xyz=tidy(-base.centre), rpy=(0, 0, 0))
+    # Move both to the top, since parents come first.
     urdf.insert(0, link)
     urdf.insert(1, joint)
 
 
 def add_ros2_control(urdf: Element, robot: Robot, plugin: str | None, parameters: Sequence[str]) -> None:
-    """Without a plugin, the hardware is a mock."""
+    """Each of the hardware plugin's parameters is NAME=VALUE. Without a plugin, the hardware is a mock."""
     if not robot.moving_joints:
         return
     system = add(urdf, "ros2_control", name=robot.name, type="system")
+    if plugin:
+        _add_hardware(system, plugin, parameters)
+    else:
+        _add_hardware(system, _MOCK_PLUGIN, _MOCK_PARAMETERS)
+    for joint in robot.moving_joints:
+        _add_interfaces(system, robot, joint)
+
+
+def _add_hardware(system: Element, plugin: str, parameters: Sequence[str]) -> None:
     hardware = add(system, "hardware")
-    add(hardware, "plugin", plugin or "mock_components/GenericSystem")
-    # Unless the mock integrates, a commanded speed never turns a wheel.
-    for parameter in parameters if plugin else ["calculate_dynamics=true"]:
+    add(hardware, "plugin", plugin)
+    for parameter in parameters:
         name, _, value = parameter.partition("=")
         add(hardware, "param", value, name=name)
-    for joint in robot.moving_joints:
-        element = add(system, "joint", name=joint.name)
-        if joint.name in robot.actuator:
-            add(element, "command_interface", name=robot.actuator[joint.name].control)
-        # A joint that nothing drives needs state too, or its link has no transform.
-        add(add(element, "state_interface", name="position"), "param", joint.value, name="initial_value")
-        add(element, "state_interface", name="velocity")
+
+
+def _add_interfaces(system: Element, robot: Robot, joint: LinkJoint) -> None:
+    element = add(system, "joint", name=joint.name)
+    actuator = robot.actuator.get(joint.name)
+    if actuator:
+        add(element, "command_interface", name=actuator.control)
+    # A joint that nothing drives needs state too, or its link has no transform.
+    position = add(element, "state_interface", name="position")
+    add(position, "param", joint.value, name="initial_value")
+    add(element, "state_interface", name="velocity")
 
 
 def as_macro(urdf: Element, robot: Robot) -> Element:
-    """The links and joints of a plain URDF as a xacro macro with a prefix, a parent and an origin."""
+    """The links and joints of a plain URDF, as a xacro macro that takes a prefix, a parent and an origin."""
     root = document("robot", {"xacro": XACRO})
     macro = add(root, f"{{{XACRO}}}macro", name=robot.name, params="prefix parent *origin")
-    mount = add(
-        macro,
-        "joint",
-        name="${prefix}" + NamePool(joint.name for joint in robot.joints).take(WORLD_JOINT),
-        type="fixed",
-    )
-    add(mount, "parent", link="${parent}")
-    add(mount, "child", link=f"${{prefix}}{robot.links[0].name}")
-    add(mount, f"{{{XACRO}}}insert_block", name="origin")
+    _add_joint_to_parent(macro, robot)
     for original in urdf.iterchildren("link", "joint"):
-        macro.append(copy := etree.fromstring(etree.tostring(original)))
-        for element in copy.iter("link", "joint", "parent", "child", "mimic"):
-            for key in set(element.attrib) & {"name", "link", "joint"}:
-                element.set(key, "${prefix}" + element.get(key))
+        copy = etree.fromstring(etree.tostring(original))
+        macro.append(copy)
+        _prefix_names(copy)
     etree.cleanup_namespaces(root)
     return root
+
+
+def _add_joint_to_parent(macro: Element, robot: Robot) -> None:
+    joint_names = NamePool(joint.name for joint in robot.joints)
+    joint = add(macro, "joint", name=_PREFIX + joint_names.take(WORLD_JOINT), type="fixed")
+    add(joint, "parent", link="${parent}")
+    add(joint, "child", link=_PREFIX + robot.root.name)
+    add(joint, f"{{{XACRO}}}insert_block", name="origin")
+
+
+def _prefix_names(link_or_joint: Element) -> None:
+    """Prefix its own name, and the names of the links and joints that it refers to."""
+    for element in link_or_joint.iter("link", "joint", "parent", "child", "mimic"):
+        for attribute in ("name", "link", "joint"):
+            name = element.get(attribute)
+            if name is not None:
+                element.set(attribute, _PREFIX + name)

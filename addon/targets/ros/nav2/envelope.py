@@ -1,0 +1,116 @@
+"""What Nav2 must know of a robot: the floor that it covers, and how it can move."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ....geometry import pose
+from ....geometry.planar import convex_outline
+from ....geometry.pose import Array
+from ....model.robot import Robot
+from ....model.wheeled_base import WheeledBase
+
+USABLE_SPEED_SHARE = 0.7  # of the motors' top speed, which a loaded wheel does not reach
+DEFAULT_SPEED_M_S = 0.5  # where neither the motors nor the chassis state one
+FOOTPRINT_SIDES = 16  # at most
+FOOTPRINT_MARGIN_M = 0.001  # so that rounding its corners to millimetres leaves the robot inside
+
+
+class AxisLimits(NamedTuple):
+    """Top speeds or accelerations, in the order that Nav2 lists them: x, y and yaw."""
+
+    forward: float
+    sideways: float  # 0 for a base that cannot move that way
+    turning: float
+
+
+@dataclass(frozen=True, eq=False)
+class Envelope:
+    speed: AxisLimits
+    acceleration: AxisLimits
+    footprint: Array  # the (x, y) corners of a convex polygon, measured from the drive centre
+    turning_radius: float  # 0 for a base that spins
+    steers: bool  # it cannot turn in place
+    holonomic: bool  # it can move sideways
+
+    @property
+    def circumscribed_radius(self) -> float:
+        """From the drive centre to the farthest corner of the footprint."""
+        return _farthest(self.footprint)
+
+
+def measure_envelope(robot: Robot, base: WheeledBase) -> Envelope:
+    support_points = base.support_points - base.centre[:2]
+    lever_arm = _farthest(support_points)  # a wheel this far from the drive centre moves fastest in a spin
+    return Envelope(
+        speed=_rounded_down(_speed_limits(base, lever_arm)),
+        acceleration=_rounded_down(_acceleration_limits(base, lever_arm)),
+        footprint=_footprint(robot, base, support_points),
+        turning_radius=round(base.kinematics.min_turning_radius, 6),
+        steers=not base.type.spins,
+        holonomic=base.type.holonomic,
+    )
+
+
+def _farthest(points: Array) -> float:
+    return float(np.linalg.norm(points, axis=1).max())
+
+
+def _footprint(robot: Robot, base: WheeledBase, support_points: Array) -> Array:
+    point_sets = []
+    for mesh, frame in robot.placed_meshes():
+        from_above = pose.apply(frame, mesh.vertices)[:, :2]
+        point_sets.append(from_above - base.centre[:2])
+    point_sets.append(support_points)
+    return _enclosing_polygon(np.concatenate(point_sets))
+
+
+def _enclosing_polygon(points: Array) -> Array:
+    """Lines touch the points from evenly spaced directions. Neighbouring lines cross at the polygon's corners."""
+    angles = np.arange(FOOTPRINT_SIDES + 1) * (math.tau / FOOTPRINT_SIDES)  # the last line is the first again
+    normals = np.column_stack([np.cos(angles), np.sin(angles)])
+    distances = (points @ normals.T).max(axis=0) + FOOTPRINT_MARGIN_M
+    crossings = []
+    for side in range(FOOTPRINT_SIDES):
+        neighbours = slice(side, side + 2)
+        crossings.append(np.linalg.solve(normals[neighbours], distances[neighbours]))
+    corners = np.array(crossings).round(3) + 0.0  # adding zero turns -0.0 into 0.0
+    return corners[convex_outline(corners)]
+
+
+def _speed_limits(base: WheeledBase, lever_arm: float) -> AxisLimits:
+    motor_speeds = base.motor_speeds
+    max_speed = base.settings.max_speed
+    if not max_speed and not motor_speeds.forward:
+        max_speed = DEFAULT_SPEED_M_S
+
+    forward = _usable_speed(motor_speeds.forward, max_speed)
+    sideways = 0.0
+    if base.type.holonomic:
+        sideways = _usable_speed(motor_speeds.sideways, max_speed)
+
+    # A base that spins leaves half of a wheel's speed for going forward while it turns.
+    radius = base.kinematics.min_turning_radius or 2 * lever_arm
+    turning = min(forward / radius, base.settings.max_turn_rate or math.inf)
+    return AxisLimits(forward, sideways, turning)
+
+
+def _usable_speed(motor_speed: float | None, max_speed: float | None) -> float:
+    loaded_speed = USABLE_SPEED_SHARE * (motor_speed or math.inf)
+    return min(loaded_speed, max_speed or math.inf)
+
+
+def _acceleration_limits(base: WheeledBase, lever_arm: float) -> AxisLimits:
+    forward = base.acceleration.safe
+    assert forward is not None  # the robot is finished
+    sideways = forward if base.type.holonomic else 0.0
+    turning = forward / lever_arm / 2  # half is left for speeding up while it turns
+    return AxisLimits(forward, sideways, turning)
+
+
+def _rounded_down(limits: AxisLimits) -> AxisLimits:
+    """To three decimals, and never up past the true limit."""
+    rounding_noise = 1e-6  # it must not cost a whole thousandth
+    return AxisLimits._make(math.floor(limit * 1000 + rounding_noise) / 1000 for limit in limits)

@@ -1,0 +1,18 @@
+"""The lidar that Nav2 localizes and sees obstacles with."""
+
+from typing import NamedTuple
+
+from ....model.robot import Robot
+from ....model.sensor_specs import LidarSpec
+
+
+class Lidar(NamedTuple):
+    topic: str
+    max_range: float  # m
+
+
+def first_lidar(robot: Robot) -> Lidar | None:
+    for sensor in robot.sensors:
+        if isinstance(sensor.spec, LidarSpec):
+            return Lidar(sensor.topic, float(max(sensor.spec.range_m)))
+    return None
