@@ -24,7 +24,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 BLENDER_PYTHONS = {"3.11": "4.5", "3.13": "5.2"}  # each with the bpy that the tests use by default
-BUNDLED = ("lxml", "PyYAML")
+# A bundled charset-normalizer replaces Blender's own, and the `requests` of Blender 4 warns of 3.x.
+# 2.x is also pure Python, so one wheel serves every platform. Debian's Blender has none of its own.
+BUNDLED = ("lxml", "PyYAML", "charset-normalizer==2.1.1")
 IMPORTERS = ("pycollada", "python-dateutil", "six", "trimesh", "xacro")  # pycollada needs python-dateutil and six
 SIMULATORS = ("mujoco-core", "onnxruntime")  # for the test drive; neither has a wheel for macos-x64
 PIP_PLATFORMS = {

@@ -1,9 +1,8 @@
 """Find users' files and read them as bytes or text, on whichever system they were saved."""
 
-import codecs
 import glob
+import math
 import os
-import re
 import stat
 import unicodedata
 from pathlib import Path
@@ -34,29 +33,40 @@ def read_bytes(path: Path, where: str = "", max_mb: float = MAX_FILE_MB) -> byte
         raise InputError(at(where, f"{path} cannot be read: {reason}.")) from None
 
 
+def mixed_encoding_hint(name: str) -> str:
+    """For a file that is not found: a sentence that starts with a space, if its name looks misread."""
+    if "Ã" in name:  # how most accents in UTF-8 look when they are read as Latin-1
+        return " The file that names it may mix UTF-8 and Latin-1. Save that one as UTF-8."
+    return ""
+
+
 def _hint_for_missing(path: Path) -> str:
     same_suffix = path.parent.glob(f"*{glob.escape(path.suffix)}")
     names = [other.name for other in same_suffix]
-    return suggest(path.name, names) or " Check its name and folder."
+    return mixed_encoding_hint(str(path)) or suggest(path.name, names) or " Check its name and folder."
 
 
 def read_text(path: Path, where: str = "") -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows' Latin-1. Every line ends with a plain newline."""
+    import charset_normalizer  # slow to import, and a scene may name no text file
+
     data = read_bytes(path, where, MAX_TEXT_MB)
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding == "utf-16":
-            raise InputError(f"{path} is damaged or cut short. Save it again.") from None
-        # Byte by byte, so that one Latin-1 comment does not spoil the accents of a path in UTF-8.
-        text = re.sub("[\udc80-\udcff]", _as_latin, data.decode(encoding, "surrogateescape"))
+    # The first encoding that decodes the whole file must win. The library would rather choose the one that reads
+    # most like prose, and so misread code and numbers; a sample of one character leaves it nothing to judge.
+    decoded = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if decoded is None:
+        raise InputError(f"{path} is not a text file, or is damaged or cut short. Save it as UTF-8.")
+    text = str(decoded)
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _as_latin(stray: re.Match[str]) -> str:
-    return bytes([ord(stray[0]) - 0xDC00]).decode("cp1252", "replace")
 
 
 def beside(file: Path, name: str) -> Path:

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 import trimesh
 
+from linkwright.files.text import read_text
+from linkwright.model.errors import InputError
 from tests.support.programs import command, cube, exported, program
 from tests.support.urdfs import inertial, joint, link, mesh_visual, urdf_file
 
@@ -34,7 +36,6 @@ RESAVES = {
     "a byte-order mark and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "Latin-1": lambda text: with_comment(text, "latin-1"),
-    "a Latin-1 comment in UTF-8": lambda text: with_comment(text, "utf-8"),
     "tabs": lambda text: text.replace("  ", "\t").replace(", ", ",\t"),
     "trailing commas": lambda text: re.sub(r"(?<=[^(])([)\]}])", r",\1", text).replace('1 0"', '1 0,"'),
     "capitals": lambda text: re.sub(r"Component|mesh|mass\w*|true|origin|fixed|\.stl", lambda m: m[0].upper(), text),
@@ -66,6 +67,34 @@ def test_a_file_reads_the_same(clean, name, how):
     after, second = exported(source, "after/r.urdf")
     assert resaved != FILES[name] and not report["findings"]
     assert (after.read_text(), second["findings"]) == (before.read_text(), [])
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_that_mixes_two_encodings_is_named_as_the_cause(clean, name, capfd):
+    Path(name).write_bytes(with_comment(FILES[name], "utf-8"))
+    _, _, messages = command(capfd, "check", "r.urdf" if name == "r.urdf" else "r.assembly", "--json")
+    assert "may mix UTF-8 and Latin-1" in messages
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", ["°", "a→", "−0.5 °côté", "車輪", '<?xml version="1.0" encoding="windows-1252"?>é'])
+def test_unicode_is_never_taken_for_latin_1(text, encoding):
+    Path("short").write_bytes(text.encode(encoding))
+    assert read_text(Path("short")) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("text", ["", "a", "a: 1\n", "# Größe\n", 'Component a(mesh = "côté.stl")'])
+def test_a_very_short_file(text, encoding):
+    Path("short").write_bytes(text.encode(encoding))
+    assert read_text(Path("short")) == text
+
+
+@pytest.mark.parametrize("data", [FILES["p.yaml"].encode("utf-16")[:-1], bytes(range(256)), b"a\0b\0"])
+def test_what_is_not_text_is_refused(data):
+    Path("p.yaml").write_bytes(data)
+    with pytest.raises(InputError, match="p.yaml is not a text file.* Save it as UTF-8"):
+        read_text(Path("p.yaml"))
 
 
 def test_a_windows_path_in_double_quotes_is_no_yaml_escape(clean):

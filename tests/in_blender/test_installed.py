@@ -11,7 +11,7 @@ MODULE = "bl_ext.user_default.linkwright"
 
 def test_the_zip_brings_its_own_wheels():
     assert MODULE in bpy.context.preferences.addons
-    for name in ("lxml", "yaml", "mujoco", "onnxruntime"):
+    for name in ("lxml", "yaml", "charset_normalizer", "mujoco", "onnxruntime"):
         assert importlib.import_module(name).__file__.startswith(os.environ["BLENDER_USER_RESOURCES"])
 
 

@@ -5,6 +5,7 @@ from ...files.meshes.writing import MeshWriter
 from ...files.output import Output
 from ...model.features import Claims
 from ...model.options import Options
+from ...model.part_kinds import SENSOR_KINDS
 from ...model.robot import Robot
 from ...model.world import World
 from ..common.extras import merge_xml
@@ -20,6 +21,7 @@ DESCRIPTION_REASONS = {
     "loop": "URDF holds trees only. MJCF and SDF keep it.",
     "rollers": "Plain URDF cannot state a wheel that grips one way only.",
     "skidding": "Plain URDF states no friction.",
+    **dict.fromkeys(SENSOR_KINDS, "Plain URDF states only its frames. The simulators' targets run it."),
     **BELTS_AS_BOXES,
 }
 
