@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...files.meshes.loading import MeshLoader
+from ...files.text import mixed_encoding_hint
 from ...geometry import pose
 from ...geometry.primitives import PRIMITIVES
 from ...model.errors import MeshError
@@ -94,6 +95,7 @@ class ShapeReader:
         if "package:" in filename:
             remedy = "Name its package's folder with --package NAME=DIR"
         message = f"The mesh {filename} of '{link_name}' is missing, so it is left out. {remedy}."
+        message += mixed_encoding_hint(filename)
         self._tree.warn("import.body_read", link_name, where, message)
 
 
