@@ -1,1 +1,1 @@
-"""Run a design in MuJoCo, which is an optional dependency."""
+"""Test-drive a design in MuJoCo, which is an optional dependency. `trial.py` is the way in."""

@@ -1,36 +1,69 @@
-"""Draw a trial: the path on the floor, and the torque on each.name in robot.actuator joint."""
+"""Draw a trial: the path on the floor, and the effort at each driven joint."""
 
 import io
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..model.robot import Robot
+from .recording import Trace
 from .trial import Trial
+
+SIZE_INCHES = (11, 4.5)
+DOTS_PER_INCH = 110
+LEGEND_ROWS = 7  # with this many joints, the legend gets another column
 
 
 def draw_trial(trial: Trial, file_format: str) -> bytes:
-    trace, robot = trial.trace, trial.design.robot
-    figure = Figure(figsize=(11, 4.5), layout="constrained")
-    figure.suptitle(robot.name)
-    *path_axes, torques = figure.subplots(1, 2 if trace.poses else 1, squeeze=False)[0]
-    for path in path_axes:
-        for poses, style, label in ((trace.poses, "-", "true"), (trace.odometry, "--", "odometry")):
-            if poses:
-                path.plot(*np.array(poses)[:, :2].T, style, label=label)
-        path.plot(*trace.poses[0][:2], "ko", label="start")
-        path.set(title="Path of the drive centre", xlabel="x (m)", ylabel="y (m)")
-        path.axis("equal")
-        path.legend()
-    efforts = np.array(trace.efforts)
-    wheels = [wheel.joint for wheel in robot.wheeled_base.driven] if robot.wheeled_base else []
-    for name in wheels or [j.name for j in robot.moving_joints if j.name in robot.actuator and j.ball is None]:
-        dof = trial.model.joint(name).dofadr[0]
-        torques.plot(np.arange(len(efforts)) * trace.timestep, efforts[:, dof], linewidth=1, label=name)
-    torques.set(
-        title="Wheel torques" if wheels else "Joint efforts", xlabel="time (s)", ylabel="N m" if wheels else "N m or N"
-    )
-    if torques.lines:
-        torques.legend(ncols=1 + len(torques.lines) // 7, fontsize="small")
+    figure = Figure(figsize=SIZE_INCHES, layout="constrained")
+    figure.suptitle(trial.design.robot.name)
+    if trial.trace.poses:
+        path_axes, effort_axes = figure.subplots(1, 2)
+        _draw_path(path_axes, trial.trace)
+    else:
+        effort_axes = figure.subplots()
+    _draw_efforts(effort_axes, trial)
+
     image = io.BytesIO()
-    figure.savefig(image, format=file_format, dpi=110)
+    figure.savefig(image, format=file_format, dpi=DOTS_PER_INCH)
     return image.getvalue()
+
+
+def _draw_path(axes: Axes, trace: Trace) -> None:
+    x, y, _ = np.array(trace.poses).T
+    axes.plot(x, y, "-", label="true")
+    if trace.odometry:
+        odometry_x, odometry_y, _ = np.array(trace.odometry).T
+        axes.plot(odometry_x, odometry_y, "--", label="odometry")
+    axes.plot(x[0], y[0], "ko", label="start")
+    axes.set(title="Path of the drive centre", xlabel="x (m)", ylabel="y (m)")
+    axes.axis("equal")
+    axes.legend()
+
+
+def _draw_efforts(axes: Axes, trial: Trial) -> None:
+    robot = trial.design.robot
+    if robot.wheeled_base and robot.wheeled_base.driven:
+        joints = [wheel.joint for wheel in robot.wheeled_base.driven]
+        axes.set(title="Wheel torques", xlabel="time (s)", ylabel="N m")
+    else:
+        joints = _actuated_joints(robot)
+        axes.set(title="Joint efforts", xlabel="time (s)", ylabel="N m or N")
+
+    efforts = np.array(trial.trace.efforts)
+    times = np.arange(len(efforts)) * trial.model.opt.timestep
+    for joint in joints:
+        dof = trial.model.joint(joint).dofadr[0]
+        axes.plot(times, efforts[:, dof], linewidth=1, label=joint)
+    if joints:
+        axes.legend(ncols=1 + len(joints) // LEGEND_ROWS, fontsize="small")
+
+
+def _actuated_joints(robot: Robot) -> list[str]:
+    """Those with one effort to draw, which a Ball has not."""
+    names = []
+    for joint in robot.moving_joints:
+        if joint.name in robot.actuator and joint.ball is None:
+            names.append(joint.name)
+    return names
