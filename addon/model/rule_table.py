@@ -22,13 +22,13 @@ RULES: dict[str, dict[Severity, str]] = {
         "error": "a driveline joins wheels that must turn separately",
     },
     "assembly.tracks_symmetric": {
-        "error": "the chassis's origin is not midway between the runs",
+        "error": "the chassis's origin is not midway between the two tracks",
     },
     "assembly.grounded": {
         "warning": "nothing holds a part in place",
     },
     "assembly.placed_as_shown": {
-        "warning": "glue or joints put a part elsewhere than it stands",
+        "warning": "glue or joints put a part somewhere other than where it is shown or stated",
     },
     "assembly.plausible_size": {
         "warning": "a part or a mesh file is under 2 mm or over 5 m long, and its mass does not fit that size",
@@ -61,11 +61,11 @@ RULES: dict[str, dict[Severity, str]] = {
         "error": "bodies state more than their component's total",
     },
     "mass.inertia_possible": {
-        "error": "no body can have the stated inertia",
-        "warning": "no body can have the inertia that an imported link states",
+        "error": "the stated inertia is physically impossible",
+        "warning": "the inertia that an imported link states is physically impossible",
     },
     "joint.two_sides": {
-        "error": "both sides are one part",
+        "error": "both sides of a joint are the same part",
     },
     "joint.motor": {
         "error": "a joint's motor is not a Motor, or cannot give the joint its limits",
@@ -86,7 +86,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "a loop cannot close, or overrides a stated value",
     },
     "joint.snap_resolves": {
-        "warning": "a joint's side or leader is gone",
+        "warning": "a joint's side, or the joint that it follows, is gone",
     },
     "power.motor_has_driver": {
         "error": "a motor's `command` is not a MotorDriver",
@@ -113,10 +113,10 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "onnxruntime is not installed to check the policy",
     },
     "kinematics.wheels_aligned": {
-        "error": "an axle, kingpin or run points the wrong way, or mounts are on the wrong sides",
+        "error": "an axle, kingpin or track points the wrong way, or mounts are on the wrong sides",
     },
     "kinematics.omni_wheels_span_the_plane": {
-        "error": "the wheels cannot produce every twist",
+        "error": "the wheels cannot make the base drive forward, move sideways and turn",
     },
     "kinematics.mecanum_hands": {
         "error": "a mecanum wheel is on the wrong corner",
@@ -131,7 +131,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "error": "an Arc is tighter than the steering allows",
     },
     "kinematics.stable": {
-        "warning": "the centre of mass is outside the supports, or one is over 1 mm off the ground",
+        "warning": "the centre of mass is outside the supports, or a support is over 1 mm off the ground",
     },
     "kinematics.balanced_in_a_stop": {
         "warning": "the base tips at under 70% of the acceleration that it is driven with",
@@ -183,7 +183,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "in an Extra file, a YAML key is nearly one of ours, or a link or joint is joined to nothing",
     },
     "target.package_name": {
-        "warning": "the folder's name is no ROS package name",
+        "warning": "the folder's name is not a valid ROS package name",
     },
     "import.body_read": {
         "warning": "an imported mesh or texture is missing or damaged, or a shape has no size",

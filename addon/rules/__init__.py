@@ -1,51 +1,41 @@
-"""The rules. Each is one function from a compiled design to its findings."""
+"""The rules: what may be wrong with a compiled design.
 
+To add a rule, give it a row in `model/rule_table.py`, and write a function named `check_*` in one of these modules.
+It takes the design and yields findings. Those in `target.py` also take the target's name and its claims.
+docs/rules.md lists the same rows.
+"""
+
+import inspect
 from collections.abc import Callable, Iterator
+from types import ModuleType
 
 from ..compiler.design import Design
 from ..model.features import Claims
 from ..model.findings import Finding
-from . import glue, joints, kinematics, legs, mounts, power, task, units
+from . import balance, glue, joints, kinematics, legs, mounts, power, task, units, walking
+from . import target as target_rules
 
-Rule = Callable[[Design], Iterator[Finding]]
+Rule = Callable[..., Iterator[Finding]]
 
-RULES: tuple[Rule, ...] = (
-    mounts.mounts_filled,
-    mounts.casters_mounted,
-    mounts.gear_has_a_place,
-    mounts.wheel_on_axis,
-    mounts.driveline_allowed,
-    legs.legs_mounted,
-    legs.servos_hold,
-    legs.gait_fits_legs,
-    legs.policy_fits_legs,
-    glue.connectors_met,
-    glue.placed_as_shown,
-    units.plausible_size,
-    units.plausible_figures,
-    joints.default_limits,
-    joints.values_in_limits,
-    joints.servos_fit,
-    power.motor_has_driver,
-    power.rated_voltage_in_supply,
-    kinematics.wheels_aligned,
-    kinematics.tracks_symmetric,
-    kinematics.omni_wheels_span_the_plane,
-    kinematics.mecanum_hands,
-    kinematics.stable,
-    kinematics.balanced_in_a_stop,
-    kinematics.ground_clearance,
-    kinematics.weight_centred,
-    task.motions_supported,
-    task.poses_possible,
-)
+# Findings are reported in this order, and within a module in the order of its functions.
+DESIGN_MODULES = (mounts, legs, walking, glue, units, joints, power, kinematics, balance, task)
 
 
 def check_design(design: Design, target: str, claims: Claims) -> list[Finding]:
-    findings = [finding for rule in RULES for finding in rule(design)]
-    return [
-        *design.findings,
-        *findings,
-        *task.check_needs_a_joint(design, target, claims),
-        *legs.supports_chassis(design, target, claims),
-    ]
+    """The findings of reading and compiling the design, then those of every rule."""
+    findings = list(design.findings)
+    for module in DESIGN_MODULES:
+        for rule in rules_in(module):
+            findings += rule(design)
+    for rule in rules_in(target_rules):
+        findings += rule(design, target, claims)
+    return findings
+
+
+def rules_in(module: ModuleType) -> list[Rule]:
+    """The `check_*` functions that a module defines, in order. One that it only imports is not run again."""
+    rules: list[Rule] = []
+    for name, member in vars(module).items():
+        if name.startswith("check_") and inspect.isfunction(member) and member.__module__ == module.__name__:
+            rules.append(member)
+    return rules

@@ -1,13 +1,17 @@
-"""Rules on joints."""
+"""Rules on joints: their limits, their values and their motors."""
 
 from collections.abc import Iterator
 
 from ..compiler.design import Design
+from ..model.assembly import Limits
 from ..model.findings import Finding, error, listed, warning
 from ..model.options import DEFAULT_EFFORT, DEFAULT_VELOCITY
 
+JOINT_MOTOR = "joint.motor"
+LIMIT_TOLERANCE = 1e-6  # rad, or m
 
-def default_limits(design: Design) -> Iterator[Finding]:
+
+def check_default_limits(design: Design) -> Iterator[Finding]:
     if design.defaulted:
         message = (
             f"No effort or no velocity limit is stated for {listed(list(design.defaulted))}, so the defaults "
@@ -17,40 +21,50 @@ def default_limits(design: Design) -> Iterator[Finding]:
         yield Finding("joint.default_limits", "warning", design.defaulted[0], message)
 
 
-def values_in_limits(design: Design) -> Iterator[Finding]:
+def check_values_in_limits(design: Design) -> Iterator[Finding]:
     for joint in design.layout.joints:
-        for k, limits in enumerate(joint.limits):
-            value = design.joint_state.values[joint.name, k]
-            if limits and not limits[0] - 1e-6 <= value <= limits[1] + 1e-6:
+        for index, limits in enumerate(joint.limits):
+            value = design.joint_state.values[joint.name, index]
+            if limits and not is_within(limits, value):
+                lower, upper = limits
                 message = (
-                    f"'{joint.name}' is at {value:g}, outside its limits ({limits[0]:g}, {limits[1]:g}), so a "
+                    f"'{joint.name}' is at {value:g}, outside its limits ({lower:g}, {upper:g}), so a "
                     "simulator will jerk it back. Change the value or the limits."
                 )
                 yield warning("joint.value_in_limits", joint, message)
 
 
-def servos_fit(design: Design) -> Iterator[Finding]:
-    placed = design.assembly.placed
+def is_within(limits: Limits, value: float) -> bool:
+    lower, upper = limits
+    return lower - LIMIT_TOLERANCE <= value <= upper + LIMIT_TOLERANCE
+
+
+def check_joint_motors(design: Design) -> Iterator[Finding]:
     for joint in design.layout.joints:
-        if joint.motor and placed[joint.motor].kind != "Motor":
-            yield error("joint.motor", joint, f"The motor of '{joint.name}', '{joint.motor}', is no Motor. Name one.")
-        elif (
-            joint.motor
-            and any(m.slides for m in joint.motions)
-            and not (joint.properties.effort and joint.properties.velocity)
-        ):
+        if not joint.motor:
+            continue
+        slides = any(motion.slides for motion in joint.motions)
+        states_limits = joint.properties.effort and joint.properties.velocity
+        if design.assembly.placed[joint.motor].kind != "Motor":
+            yield error(JOINT_MOTOR, joint, f"The motor of '{joint.name}', '{joint.motor}', is not a Motor. Name one.")
+        elif slides and not states_limits:
             message = (
                 f"'{joint.name}' slides, so a motor's torque and speed are not its limits. State effort and velocity."
             )
-            yield error("joint.motor", joint, message)
-    fixed = (
-        {wheel.part for wheel in design.robot.wheeled_base.wheels if not wheel.kingpin}
-        if design.robot.wheeled_base
-        else set()
-    )
+            yield error(JOINT_MOTOR, joint, message)
+
+
+def check_steering_motors(design: Design) -> Iterator[Finding]:
+    base = design.robot.wheeled_base
+    unsteered = set()
+    if base:
+        unsteered = {wheel.part for wheel in base.unsteered}
+
     for wheel in design.assembly.placements:
-        if wheel.steering_motor and placed[wheel.steering_motor].kind != "Motor":
-            message = f"The steering motor of '{wheel.name}', '{wheel.steering_motor}', is no Motor. Name one."
-            yield error("joint.motor", wheel, message)
-        elif wheel.steering_motor and wheel.name in fixed:
-            yield error("joint.motor", wheel, f"'{wheel.name}' does not steer. Remove its steering motor.")
+        if not wheel.steering_motor:
+            continue
+        if design.assembly.placed[wheel.steering_motor].kind != "Motor":
+            message = f"The steering motor of '{wheel.name}', '{wheel.steering_motor}', is not a Motor. Name one."
+            yield error(JOINT_MOTOR, wheel, message)
+        elif wheel.name in unsteered:
+            yield error(JOINT_MOTOR, wheel, f"'{wheel.name}' does not steer. Remove its steering motor.")

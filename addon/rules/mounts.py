@@ -1,4 +1,4 @@
-"""Rules on what sits on a chassis's mounts."""
+"""Rules on what sits on a chassis's mounts: wheels, tracks, casters and their motors."""
 
 from collections.abc import Iterator
 
@@ -6,132 +6,192 @@ from ..compiler.design import Design
 from ..compiler.mobile.drivetrain import Drivetrain, WheelMount
 from ..compiler.mobile.treads import measure_tread
 from ..model.assembly import Placement, Socket
-from ..model.chassis import CASTER_MOUNT, SHAFT
+from ..model.chassis import CASTER_MOUNT, SHAFT, ChassisType
 from ..model.findings import Finding, error, listed
 from ..model.part_kinds import ROLLING_KINDS, WHEEL_KINDS
 
-FILLED = "assembly.wheel_mounts_filled"
-OFF_AXIS_SHARE = 0.01  # of the radius
+MOUNTS_FILLED = "assembly.wheel_mounts_filled"
+MAX_OFF_AXIS_SHARE = 0.01  # of a wheel's radius
 
 
-def mounts_filled(design: Design) -> Iterator[Finding]:
-    gear, chassis = design.drivetrain, design.assembly.root
-    if gear is None:
+def check_wheel_mounts_filled(design: Design) -> Iterator[Finding]:
+    drivetrain = design.drivetrain
+    if drivetrain is None:
         return
-    for station in gear.wheel_mounts:
-        yield from _station_faults(station, gear, chassis)
-    optional = [station for station in gear.wheel_mounts if station.name in gear.type.optional]
-    idle = [station.name for station in optional if not station.is_powered]
-    if 0 < len(idle) < len(optional):
-        message = f"Only one front wheel is driven. Give '{idle[0]}' a motor too, or remove the other one."
-        yield error(FILLED, chassis, message)
+    for mount in drivetrain.wheel_mounts:
+        yield from _wheel_mount_errors(mount, drivetrain.type, design.assembly.root)
 
 
-def _station_faults(station: WheelMount, gear: Drivetrain, chassis: Placement) -> Iterator[Finding]:
-    mount, motor, carried, wanted = station.name, station.motor, station.wheel, gear.type.wheel_kind
-    if station.connector is None:
-        message = f"A {gear.type.name} chassis needs a connector '{mount}'. Add it to '{chassis.part.ref}'."
-        yield error(FILLED, chassis, message)
+def _wheel_mount_errors(mount: WheelMount, chassis_type: ChassisType, chassis: Placement) -> Iterator[Finding]:
+    if mount.connector is None:
+        message = f"A {chassis_type.name} chassis needs a connector '{mount.name}'. Add it to '{chassis.part.ref}'."
+        yield error(MOUNTS_FILLED, chassis, message)
         return
-    if mount in gear.type.steered and not station.connector.steering:
-        message = f"'{mount}' steers, but states no kingpin. Add 'steering' to it in '{chassis.part.ref}'."
-        yield error(FILLED, chassis, message)
-    if motor and carried is None:
-        remedy = f"Glue a {wanted} on {motor.name}.{SHAFT}."
-        if SHAFT not in motor.part.connectors:
-            remedy = f"Add a connector '{SHAFT}' to '{motor.part.ref}'."
-        yield error(FILLED, motor, f"'{motor.name}' on '{mount}' turns nothing. {remedy}")
-    elif carried is None:
-        x, y, z = station.connector.frame[:3, 3]
-        message = f"'{mount}', at ({x:g}, {y:g}, {z:g}), is empty. Glue a {wanted} on it"
-        yield error(FILLED, chassis, message + (", or a Motor with one." if mount in gear.type.driven else "."))
-    elif carried.kind != wanted:
-        message = f"'{carried.name}' is a {carried.kind}, but '{mount}' takes a {wanted}. Swap it for one."
-        yield error(FILLED, carried, message)
-    motors = [each for each in (motor, *(seat.motor for seat in station.driven_from)) if each]
-    if motors and mount not in (*gear.type.driven, *gear.type.optional):
+    if mount.name in chassis_type.steered and not mount.connector.steering:
+        message = f"'{mount.name}' steers, but states no kingpin. Add 'steering' to it in '{chassis.part.ref}'."
+        yield error(MOUNTS_FILLED, chassis, message)
+
+    wheel_kind = chassis_type.wheel_kind
+    if mount.wheel:
+        yield from _wrong_kind_error(mount.wheel, mount.name, wheel_kind)
+    elif mount.motor:
+        yield _bare_motor_error(mount.motor, mount.name, wheel_kind)
+    else:
+        x, y, z = mount.connector.frame[:3, 3]
+        remedy = f"Glue a {wheel_kind} on it."
+        if mount.name in chassis_type.driven:
+            remedy = f"Glue a {wheel_kind} on it, or a Motor with one."
+        yield error(MOUNTS_FILLED, chassis, f"'{mount.name}', at ({x:g}, {y:g}, {z:g}), is empty. {remedy}")
+
+    yield from _surplus_motor_error(mount, chassis_type)
+
+
+def _bare_motor_error(motor: Placement, mount: str, wheel_kind: str) -> Finding:
+    if SHAFT in motor.part.connectors:
+        remedy = f"Glue a {wheel_kind} on {motor.name}.{SHAFT}."
+    else:
+        remedy = f"Add a connector '{SHAFT}' to '{motor.part.ref}'."
+    return error(MOUNTS_FILLED, motor, f"'{motor.name}' on '{mount}' turns nothing. {remedy}")
+
+
+def _surplus_motor_error(mount: WheelMount, chassis_type: ChassisType) -> Iterator[Finding]:
+    motors = [mount.motor] if mount.motor else []
+    for motor_mount in mount.driven_from:
+        if motor_mount.motor:
+            motors.append(motor_mount.motor)
+
+    if motors and not chassis_type.may_drive(mount.name):
         message = (
-            f"A {gear.type.name} base does not drive '{mount}'. Remove '{motors[0].name}'; the wheel rolls freely."
+            f"A {chassis_type.name} base does not drive '{mount.name}'. "
+            f"Remove '{motors[0].name}'; the wheel rolls freely."
         )
-        yield error(FILLED, motors[0], message)
+        yield error(MOUNTS_FILLED, motors[0], message)
     elif len(motors) > 1:
-        yield error(FILLED, motors[0], f"{listed([each.name for each in motors])} both turn '{mount}'. Remove one.")
+        names = listed([motor.name for motor in motors])
+        yield error(MOUNTS_FILLED, motors[0], f"{names} both turn '{mount.name}'. Remove one.")
 
 
-def casters_mounted(design: Design) -> Iterator[Finding]:
-    gear, chassis = design.drivetrain, design.assembly.root
-    if gear is None:
+def check_front_wheels_driven_together(design: Design) -> Iterator[Finding]:
+    drivetrain = design.drivetrain
+    if drivetrain is None:
         return
+    optional = [mount for mount in drivetrain.wheel_mounts if mount.name in drivetrain.type.optional]
+    unpowered = [mount for mount in optional if not mount.is_powered]
+    if 0 < len(unpowered) < len(optional):
+        message = f"Only one front wheel is driven. Give '{unpowered[0].name}' a motor too, or remove the other one."
+        yield error(MOUNTS_FILLED, design.assembly.root, message)
+
+
+def check_caster_mounts_filled(design: Design) -> Iterator[Finding]:
+    if design.drivetrain is None:
+        return
+    chassis = design.assembly.root
+    chassis_type = design.drivetrain.type
     mounts = [name for name in chassis.part.connectors if name.startswith(CASTER_MOUNT)]
     for mount in mounts:
-        occupant = design.layout.occupant(Socket(chassis.name, mount))
-        if occupant is None:
-            yield error(FILLED, chassis, f"'{mount}' is empty. Glue a Caster on it.")
-        elif occupant.kind != "Caster":
-            message = f"'{occupant.name}' is a {occupant.kind}, but '{mount}' takes a Caster. Swap it for one."
-            yield error(FILLED, occupant, message)
-    if gear.type.needs_caster and not mounts and all(p.kind != "Caster" for p in design.assembly.placements):
-        message = f"A {gear.type.name} base needs a Caster. Add a connector '{CASTER_MOUNT}' and glue one on."
-        yield error(FILLED, chassis, message)
+        yield from unfilled_mount_error(design, mount, "Caster")
+
+    has_caster = any(placement.kind == "Caster" for placement in design.assembly.placements)
+    if chassis_type.needs_caster and not mounts and not has_caster:
+        message = f"A {chassis_type.name} base needs a Caster. Add a connector '{CASTER_MOUNT}' and glue one on."
+        yield error(MOUNTS_FILLED, chassis, message)
 
 
-def gear_has_a_place(design: Design) -> Iterator[Finding]:
+def unfilled_mount_error(design: Design, mount: str, kind: str) -> Iterator[Finding]:
+    """An error unless this connector of the chassis holds a part of this kind."""
+    chassis = design.assembly.root
+    occupant = design.layout.occupant(Socket(chassis.name, mount))
+    if occupant is None:
+        yield error(MOUNTS_FILLED, chassis, f"'{mount}' is empty. Glue a {kind} on it.")
+    else:
+        yield from _wrong_kind_error(occupant, mount, kind)
+
+
+def _wrong_kind_error(occupant: Placement, mount: str, kind: str) -> Iterator[Finding]:
+    if occupant.kind != kind:
+        message = f"'{occupant.name}' is a {occupant.kind}, but '{mount}' takes a {kind}. Swap it for one."
+        yield error(MOUNTS_FILLED, occupant, message)
+
+
+def check_drivetrain_parts_used(design: Design) -> Iterator[Finding]:
     """Every wheel, track, motor and caster does a job."""
-    assembly, layout, gear = design.assembly, design.layout, design.drivetrain
-    stations, seats = (gear.wheel_mounts, gear.motor_mounts) if gear else ((), ())
-    busy = {part.name for station in stations for part in (station.motor, station.wheel) if part}
-    busy |= {seat.motor.name for seat in seats if seat.motor}
-    servos = {joint.motor for joint in assembly.joints} | {p.steering_motor for p in assembly.placements}
+    assembly = design.assembly
+    mounted = _mounted_parts(design.drivetrain)
+    servos = {joint.motor for joint in assembly.joints}
+    servos |= {placement.steering_motor for placement in assembly.placements}
+
     for placement in assembly.placements:
-        name, seat = placement.name, layout.seats.get(placement.name)
-        if name in busy or (placement.kind == "Motor" and name in servos):
+        name = placement.name
+        if name in mounted:
             continue
-        rival = layout.occupant(seat) if seat else None
-        if placement.kind in ROLLING_KINDS and rival and rival.kind == "Motor":
-            message = f"'{name}' is beside its motor, on {seat}. Glue it on {rival.name}.{SHAFT}."
-        elif placement.kind in ROLLING_KINDS:
-            remedy = "Glue it on a free one, or on the shaft of a motor there" if gear else "Add a chassis"
-            message = f"'{name}' is on no wheel mount. {remedy}."
-        elif placement.kind == "Motor":
-            message = f"'{name}' turns nothing. Glue it on a driven mount or a seat, or name it as a joint's motor."
-        elif placement.kind == "Caster" and seat is None:
-            message = f"'{name}' meets no connector. Glue it on a caster mount."
-        else:
-            continue
-        yield error(FILLED, placement, message)
+        if placement.kind in ROLLING_KINDS:
+            yield error(MOUNTS_FILLED, placement, _unmounted_wheel_message(design, placement))
+        elif placement.kind == "Motor" and name not in servos:
+            message = (
+                f"'{name}' turns nothing. Glue it on a driven wheel mount or on a connector with a driveline, "
+                "or name it as a joint's motor."
+            )
+            yield error(MOUNTS_FILLED, placement, message)
+        elif placement.kind == "Caster" and name not in design.layout.seats:
+            yield error(MOUNTS_FILLED, placement, f"'{name}' meets no connector. Glue it on a caster mount.")
 
 
-def wheel_on_axis(design: Design) -> Iterator[Finding]:
+def _mounted_parts(drivetrain: Drivetrain | None) -> set[str]:
+    """The names of the wheels and motors that are in the drivetrain."""
+    if drivetrain is None:
+        return set()
+    parts = [mount.motor for mount in drivetrain.motor_mounts]
+    for mount in drivetrain.wheel_mounts:
+        parts += [mount.motor, mount.wheel]
+    return {part.name for part in parts if part}
+
+
+def _unmounted_wheel_message(design: Design, wheel: Placement) -> str:
+    socket = design.layout.seats.get(wheel.name)
+    occupant = design.layout.occupant(socket) if socket else None
+    if occupant and occupant.kind == "Motor":
+        return f"'{wheel.name}' is beside its motor, on {socket}. Glue it on {occupant.name}.{SHAFT}."
+    if design.drivetrain is None:
+        return f"'{wheel.name}' is on no wheel mount. Add a chassis."
+    return f"'{wheel.name}' is on no wheel mount. Glue it on a free one, or on the shaft of a motor there."
+
+
+def check_wheel_on_axis(design: Design) -> Iterator[Finding]:
+    rule = "assembly.wheel_on_axis"
     for wheel in design.assembly.placements:
         if wheel.kind not in WHEEL_KINDS:
             continue
         tread = measure_tread(wheel.part)
         if not tread.radius:
-            yield error("assembly.wheel_on_axis", wheel, f"'{wheel.name}' has no body to roll on. Give it one.")
-        elif tread.off_axis > OFF_AXIS_SHARE * tread.radius:
+            yield error(rule, wheel, f"'{wheel.name}' has no body to roll on. Give it one.")
+        elif tread.off_axis > MAX_OFF_AXIS_SHARE * tread.radius:
             message = (
                 f"The bodies of '{wheel.name}' are centred {tread.off_axis * 1000:.3g} mm off its axle. "
                 "Move them onto the axle: the part's Y axis, or its mating connector."
             )
-            yield error("assembly.wheel_on_axis", wheel, message)
+            yield error(rule, wheel, message)
         elif not tread.is_round:
             message = (
                 f"'{wheel.name}' is not round about its axle. Turn its bodies so that the axle is the part's "
                 "Y axis, or its mating connector."
             )
-            yield error("assembly.wheel_on_axis", wheel, message)
+            yield error(rule, wheel, message)
 
 
-def driveline_allowed(design: Design) -> Iterator[Finding]:
-    gear = design.drivetrain
-    if gear is None:
+def check_driveline_allowed(design: Design) -> Iterator[Finding]:
+    if design.drivetrain is None:
         return
-    allowed = [*map(set, gear.type.drivelines), *({mount} for mount in gear.type.mounts)]
-    for seat in gear.motor_mounts:
-        if set(seat.driveline.turns) not in allowed:
-            sets = " or ".join(f"({', '.join(group)})" for group in gear.type.drivelines) or "one wheel only"
-            message = (
-                f"The driveline at '{seat.name}' joins {listed(list(seat.driveline.turns))}, which a "
-                f"{gear.type.name} base turns separately. One motor may turn {sets}."
-            )
-            yield error("assembly.driveline_allowed", seat.motor or design.assembly.root, message)
+    chassis_type = design.drivetrain.type
+    allowed = [set(mounts) for mounts in chassis_type.drivelines]
+    allowed += [{mount} for mount in chassis_type.mounts]
+
+    for motor_mount in design.drivetrain.motor_mounts:
+        turned = motor_mount.driveline.turns
+        if set(turned) in allowed:
+            continue
+        choices = " or ".join(f"({', '.join(mounts)})" for mounts in chassis_type.drivelines)
+        message = (
+            f"The driveline at '{motor_mount.name}' joins {listed(list(turned))}, which a "
+            f"{chassis_type.name} base turns separately. One motor may turn {choices or 'one wheel only'}."
+        )
+        yield error("assembly.driveline_allowed", motor_mount.motor or design.assembly.root, message)

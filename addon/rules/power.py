@@ -11,42 +11,66 @@ from ..model.part_specs import BatterySpec, MotorDriverSpec, MotorSpec
 HAS_DRIVER = "power.motor_has_driver"
 
 
-def _of_kind(assembly: Assembly, name: str | None, kind: str) -> Placement | None:
-    return assembly.placed[name] if name and assembly.placed[name].kind == kind else None
-
-
-def motor_has_driver(design: Design) -> Iterator[Finding]:
+def check_motor_has_driver(design: Design) -> Iterator[Finding]:
     assembly = design.assembly
     has_electronics = any(placement.kind in ("Battery", "MotorDriver") for placement in assembly.placements)
     channels_used: Counter[str] = Counter()
-    for motor in sorted((p for p in assembly.placements if p.kind == "Motor"), key=lambda motor: motor.name):
-        driver = _of_kind(assembly, motor.command, "MotorDriver")
-        if driver is None:
-            if motor.command:
-                message = f"The command of '{motor.name}' is '{motor.command}', which is no MotorDriver. Name one."
-                yield error(HAS_DRIVER, motor, message)
-            elif has_electronics:
-                yield warning(HAS_DRIVER, motor, f"Nothing commands '{motor.name}'. Set its command to a MotorDriver.")
+    for motor in sorted(_motors(assembly), key=lambda motor: motor.name):
+        driver = _driver_of(motor, assembly)
+        if driver:
+            channels_used[driver.name] += 1
+            yield from _driver_warnings(motor, driver, channels_used[driver.name], assembly)
+        elif motor.command:
+            message = f"The command of '{motor.name}' is '{motor.command}', which is not a MotorDriver. Name one."
+            yield error(HAS_DRIVER, motor, message)
+        elif has_electronics:
+            yield warning(HAS_DRIVER, motor, f"Nothing commands '{motor.name}'. Set its command to a MotorDriver.")
+
+
+def _driver_warnings(motor: Placement, driver: Placement, channel: int, assembly: Assembly) -> Iterator[Finding]:
+    """The driver needs a battery, and the channel that this motor takes. Channels count from 1."""
+    if _battery_of(driver, assembly) is None:
+        message = f"No battery feeds '{motor.name}'. Set the supply of '{driver.name}' to a Battery."
+        yield warning(HAS_DRIVER, motor, message)
+    channels = driver.part.spec_as(MotorDriverSpec).channels
+    if channels and channel > channels:
+        message = f"All {channels} channels of '{driver.name}' are taken. Add a driver for '{motor.name}'."
+        yield warning(HAS_DRIVER, motor, message)
+
+
+def check_rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
+    for motor in _motors(design.assembly):
+        driver = _driver_of(motor, design.assembly)
+        battery = _battery_of(driver, design.assembly) if driver else None
+        if battery is None:
             continue
-        if _of_kind(assembly, driver.supply, "Battery") is None:
-            message = f"No battery feeds '{motor.name}'. Set the supply of '{driver.name}' to a Battery."
-            yield warning(HAS_DRIVER, motor, message)
-        channels_used[driver.name] += 1
-        channels = driver.part.spec_as(MotorDriverSpec).channels
-        if channels and channels_used[driver.name] > channels:
-            message = f"All {channels} channels of '{driver.name}' are taken. Add a driver for '{motor.name}'."
-            yield warning(HAS_DRIVER, motor, message)
-
-
-def rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
-    assembly = design.assembly
-    for motor in assembly.placements:
-        driver = _of_kind(assembly, motor.command, "MotorDriver")
-        battery = _of_kind(assembly, driver.supply, "Battery") if driver else None
-        rated = motor.part.spec_as(MotorSpec).rated_voltage_v if motor.kind == "Motor" else None
-        if battery and rated and (full := max(battery.part.spec_as(BatterySpec).voltage_v or [rated])) < rated:
+        rated_voltage = motor.part.spec_as(MotorSpec).rated_voltage_v
+        battery_voltages = battery.part.spec_as(BatterySpec).voltage_v
+        if not rated_voltage or not battery_voltages:
+            continue
+        full_voltage = max(battery_voltages)
+        if full_voltage < rated_voltage:
             message = (
-                f"'{motor.name}' is rated at {rated:g} V, but '{battery.name}' gives {full:g} V when full, so the "
-                "real motor is slower and weaker than the simulated one. Use a higher voltage, or another motor."
+                f"'{motor.name}' is rated at {rated_voltage:g} V, but '{battery.name}' gives {full_voltage:g} V when "
+                "full, so the real motor is slower and weaker than the simulated one. "
+                "Use a higher voltage, or another motor."
             )
             yield warning("power.rated_voltage_in_supply", motor, message)
+
+
+def _motors(assembly: Assembly) -> list[Placement]:
+    return [placement for placement in assembly.placements if placement.kind == "Motor"]
+
+
+def _driver_of(motor: Placement, assembly: Assembly) -> Placement | None:
+    return _placement_of_kind(assembly, motor.command, "MotorDriver")
+
+
+def _battery_of(driver: Placement, assembly: Assembly) -> Placement | None:
+    return _placement_of_kind(assembly, driver.supply, "Battery")
+
+
+def _placement_of_kind(assembly: Assembly, name: str | None, kind: str) -> Placement | None:
+    if name and assembly.placed[name].kind == kind:
+        return assembly.placed[name]
+    return None

@@ -1,116 +1,164 @@
 """Rules on what the task asks of the robot."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..compiler.design import Design
 from ..compiler.mobile.task import step_twist
-from ..model.assembly import CHECK_KINDS, MOTION_KINDS, Joint
-from ..model.features import Claims
+from ..model.assembly import MOTION_KINDS, Joint, Step
+from ..model.chassis import ChassisType, Side
 from ..model.findings import Finding, error, warning
-from ..model.part_kinds import WHEEL_KINDS
-from ..runtime.linkwright_runtime.kinematics import Twist
-from .kinematics import wheels_aligned
+from ..model.leg_specs import LeggedSpec
+from ..model.spec import Spec
+from ..runtime.linkwright_runtime.kinematics import Base, Twist
+from ..runtime.linkwright_runtime.legs import Walker
+from .joints import is_within
+from .kinematics import check_wheels_aligned
 
-SPIN, STRAFE = "kinematics.spin_supported", "kinematics.strafe_supported"
+SPIN_SUPPORTED = "kinematics.spin_supported"
+STRAFE_SUPPORTED = "kinematics.strafe_supported"
+SPEED_WITHIN_LIMITS = "task.speed_within_limits"
+
+RADIUS_TOLERANCE_M = 1e-6
+FULL_SPEED_SHARE = 0.999  # a base that reaches this share of a step's speed is fast enough
 
 
-def unsupported_ways(design: Design, twist: Twist) -> Iterator[tuple[str, str]]:
-    """The rule and the message for each part of a twist that the base cannot do."""
-    (vx, vy, wz), kind = twist, design.drivetrain.type if design.drivetrain else None
-    this = f"A {kind.name} base" if kind else "A robot without a chassis"
-    if kind and kind.walks:
-        figures = design.assembly.root.part.spec.to_data()
-        for how in figures.keys() & {"gait", "policy"}:
-            for rule, part, key, does in ((SPIN, wz, "turns", "turn"), (STRAFE, vy, "steps_aside", "step")):
-                if part and (side := "left" if part > 0 else "right") not in figures[how][key]:
-                    yield rule, f"This {how} does not {does} to the {side}. Go another way, or add it to its '{key}'."
+class UnsupportedWay(NamedTuple):
+    """A way that a twist asks the base to move, and that it cannot."""
+
+    rule: str
+    message: str
+
+
+def unsupported_ways(design: Design, twist: Twist) -> Iterator[UnsupportedWay]:
+    chassis_type = design.drivetrain.type if design.drivetrain else None
+    if chassis_type and chassis_type.walks:
+        return _unsupported_on_legs(design.assembly.root.part.spec, twist)
+    return _unsupported_on_wheels(chassis_type, twist)
+
+
+def _unsupported_on_wheels(chassis_type: ChassisType | None, twist: Twist) -> Iterator[UnsupportedWay]:
+    vx, vy, wz = twist
+    subject = f"A {chassis_type.name} base" if chassis_type else "A robot without a chassis"
+    can_spin = chassis_type is not None and chassis_type.spins
+    can_strafe = chassis_type is not None and chassis_type.holonomic
+    if wz and not vx and not can_spin:
+        yield UnsupportedWay(SPIN_SUPPORTED, f"{subject} cannot turn in place. Drive an Arc, with a forward speed.")
+    if vy and not can_strafe:
+        message = f"{subject} cannot move sideways. Leave that out, or use a mecanum or omni base."
+        yield UnsupportedWay(STRAFE_SUPPORTED, message)
+
+
+def _unsupported_on_legs(spec: Spec, twist: Twist) -> Iterator[UnsupportedWay]:
+    if not isinstance(spec, LeggedSpec):
         return
-    if wz and not vx and not (kind and kind.spins):
-        yield SPIN, f"{this} cannot turn in place. Drive an Arc, with a forward speed."
-    if vy and not (kind and kind.holonomic):
-        yield STRAFE, f"{this} cannot move sideways. Leave that out, or use a mecanum or omni base."
-
-
-def motions_supported(design: Design) -> Iterator[Finding]:
-    robot = design.robot
-    if not (steps := [step for step in design.assembly.task if step.kind in MOTION_KINDS]):
+    walking = spec.gait or spec.policy
+    if walking is None:
         return
-    # Where wheels point the wrong way, their speeds mean nothing, and a finding already says so.
-    base = robot.wheeled_base.kinematics if robot.wheeled_base and not any(wheels_aligned(design)) else None
-    limits = robot.legged_base.walker if robot.legged_base else base
+    _, vy, wz = twist
+    subject = "This gait" if spec.gait else "This policy"
+    if wz and _side(wz) not in walking.turns:
+        message = f"{subject} does not turn to the {_side(wz)}. Go another way, or add it to its 'turns'."
+        yield UnsupportedWay(SPIN_SUPPORTED, message)
+    if vy and _side(vy) not in walking.steps_aside:
+        message = f"{subject} does not step to the {_side(vy)}. Go another way, or add it to its 'steps_aside'."
+        yield UnsupportedWay(STRAFE_SUPPORTED, message)
+
+
+def _side(speed: float) -> Side:
+    """The side toward which a sideways speed or a turn rate goes."""
+    return "left" if speed > 0 else "right"
+
+
+def check_motions_supported(design: Design) -> Iterator[Finding]:
+    steps = [step for step in design.assembly.task if step.kind in MOTION_KINDS]
+    if not steps:
+        return
+    kinematics = _trusted_kinematics(design)
     for step in steps:
-        if not step.numbers["speed"]:
-            yield error("task.speed_within_limits", step, f"This {step.kind} has a speed of 0 and never ends. Set one.")
-        elif faults := list(unsupported_ways(design, twist := step_twist(step)[0])):
-            yield from (error(rule, step, message) for rule, message in faults)
-        elif design.drivetrain is None:
-            message = f"A robot without a chassis cannot {step.kind}. Add one, or remove the step."
-            yield error("task.needs_a_chassis", step, message)
-        elif base and step.kind == "Arc" and step.numbers["radius"] < base.min_turning_radius - 1e-6:
+        errors = _impossible_motion_errors(design, step)
+        yield from errors
+        if kinematics and not errors:
+            yield from _beyond_limits_finding(kinematics, step)
+
+
+def _trusted_kinematics(design: Design) -> Base | Walker | None:
+    robot = design.robot
+    if robot.legged_base:
+        return robot.legged_base.walker
+    # Where wheels point the wrong way, their speeds mean nothing, and a finding already says so.
+    if robot.wheeled_base is None or any(check_wheels_aligned(design)):
+        return None
+    return robot.wheeled_base.kinematics
+
+
+def _impossible_motion_errors(design: Design, step: Step) -> list[Finding]:
+    """Why no base of this type can do the step, whatever its size and its motors."""
+    if not step.numbers["speed"]:
+        return [error(SPEED_WITHIN_LIMITS, step, f"This {step.kind} has a speed of 0 and never ends. Set one.")]
+    twist, _ = step_twist(step)
+    errors = [error(way.rule, step, way.message) for way in unsupported_ways(design, twist)]
+    if not errors and design.drivetrain is None:
+        message = f"A robot without a chassis cannot {step.kind}. Add one, or remove the step."
+        return [error("task.needs_a_chassis", step, message)]
+    return errors
+
+
+def _beyond_limits_finding(kinematics: Base | Walker, step: Step) -> Iterator[Finding]:
+    """A finding if the step turns tighter, or goes faster, than this base can."""
+    if isinstance(kinematics, Base) and step.kind == "Arc":
+        radius = step.numbers["radius"]
+        if radius < kinematics.min_turning_radius - RADIUS_TOLERANCE_M:
             message = (
-                f"This Arc's radius, {step.numbers['radius']:g} m, is tighter than the steering allows. "
-                f"Use {base.min_turning_radius:.4g} m or more."
+                f"This Arc's radius, {radius:g} m, is tighter than the steering allows. "
+                f"Use {kinematics.min_turning_radius:.4g} m or more."
             )
             yield error("kinematics.turning_radius", step, message)
-        elif limits:
-            share = max(map(abs, limits.limited(twist))) / max(map(abs, twist))
-            if share < 0.999:
-                message = (
-                    f"The base reaches only {share:.0%} of this {step.kind}'s speed, so it takes longer. Lower it."
-                )
-                yield warning("task.speed_within_limits", step, message)
+            return
+
+    twist, _ = step_twist(step)
+    share = _largest_speed(kinematics.limited(twist)) / _largest_speed(twist)
+    if share < FULL_SPEED_SHARE:
+        message = f"The base reaches only {share:.0%} of this {step.kind}'s speed, so it takes longer. Lower it."
+        yield warning(SPEED_WITHIN_LIMITS, step, message)
 
 
-def _is_driven(joint: Joint, design: Design) -> bool:
-    last = (joint.name, len(joint.motions) - 1)
-    return not (
-        joint.properties.passive or last in design.joint_state.leads or last in design.joint_state.dependent_dofs
-    )
+def _largest_speed(twist: Twist) -> float:
+    return max(abs(speed) for speed in twist)
 
 
-def poses_possible(design: Design) -> Iterator[Finding]:
+def check_poses_possible(design: Design) -> Iterator[Finding]:
     for step in design.assembly.task:
         if step.kind != "Pose":
             continue
-        joint = design.assembly.joint_named.get(step.name)
-        if joint is None or not joint.motions:
-            yield error("task.pose_possible", step, f"'{step.name}' is no moving joint. Name one in this Pose.")
-            continue
-        limits, value = joint.limits[-1], step.numbers["value"]
-        if joint.kind == "Ball" and not any(joint.limits):
-            yield error(
-                "task.pose_possible", step, f"One value does not pose the Ball '{joint.name}'. Remove the step."
-            )
-        elif not _is_driven(joint, design):
-            message = (
-                f"Nothing drives '{joint.name}': it is passive, follows, or is in a loop. Pose the joint that moves it."
-            )
-            yield error("task.pose_possible", step, message)
-        elif limits and not limits[0] - 1e-6 <= value <= limits[1] + 1e-6:
-            message = f"'{joint.name}' cannot reach {value:g}. Use a value from {limits[0]:g} to {limits[1]:g}."
+        message = _why_pose_is_impossible(design, step)
+        if message:
             yield error("task.pose_possible", step, message)
 
 
-def check_needs_a_joint(design: Design, target: str, claims: Claims) -> Iterator[Finding]:
-    assembly, rule = design.assembly, "task.check_needs_a_joint"
-    for step in assembly.task:
-        if step.kind not in CHECK_KINDS:
-            continue
-        part, joint = assembly.placed.get(step.name), assembly.joint_named.get(step.name)
-        if part and part.kind == "Track":
-            if not claims.has_track_hubs:
-                message = (
-                    f"The track '{step.name}' has no joint in the {target} target for {step.kind} to watch. "
-                    "Remove the check, or export to mjcf."
-                )
-                yield error(rule, step, message)
-        elif joint and joint.motions and step.kind == "Check_effort" and not _is_driven(joint, design):
-            yield error(
-                rule, step, f"Nothing drives '{step.name}', so it has no effort. Check the joint that moves it."
-            )
-        elif not (part and part.kind in (*WHEEL_KINDS, "Leg", "Legged")) and not (joint and joint.motions):
-            yield error(
-                rule,
-                step,
-                f"{step.kind} watches a wheel or leg, or a moving joint; '{step.name}' is neither. Name one.",
-            )
+def _why_pose_is_impossible(design: Design, step: Step) -> str | None:
+    joint = design.assembly.joint_named.get(step.name)
+    if joint is None or not joint.motions:
+        return f"'{step.name}' is not a moving joint. Name one in this Pose."
+    if joint.kind == "Ball" and not any(joint.limits):
+        return f"A Pose gives one value, but the Ball '{joint.name}' has three. Remove the step."
+    if not is_driven(design, joint):
+        return (
+            f"Nothing drives '{joint.name}': it is passive, follows another joint, or is in a loop. "
+            "Pose the joint that moves it."
+        )
+
+    limits = joint.limits[-1]
+    value = step.numbers["value"]
+    if limits and not is_within(limits, value):
+        lower, upper = limits
+        return f"'{joint.name}' cannot reach {value:g}. Use a value from {lower:g} to {upper:g}."
+    return None
+
+
+def is_driven(design: Design, joint: Joint) -> bool:
+    """Whether an actuator moves the joint's last value, which is the one that a step means by the joint's name."""
+    dof = (joint.name, len(joint.motions) - 1)
+    follows = dof in design.joint_state.leads
+    is_set_by_a_loop = dof in design.joint_state.dependent_dofs
+    return not (joint.properties.passive or follows or is_set_by_a_loop)

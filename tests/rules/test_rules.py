@@ -58,7 +58,7 @@ FRONT_MOTOR = 'Motor m(ref = "gearmotor_37d", on = @chassis.wheel_mount_front_le
             "does not drive 'wheel_mount_rear_left'",
         ),
         ("two_wheel", ("@chassis.driver_tray", "@chassis.battery_tray"), "assembly.glue", "taken by both"),
-        ("two_wheel", ("command = @core/driver", "command = @battery"), "power.motor_has_driver", "no MotorDriver"),
+        ("two_wheel", ("command = @core/driver", "command = @battery"), "power.motor_has_driver", "not a MotorDriver"),
         ("car", (ADD, f"Spin(angle = 1, speed = 1)\n{ADD}"), "kinematics.spin_supported", "Arc"),
         ("tricycle", (ADD, f"Spin(angle = 1, speed = 1)\n{ADD}"), "kinematics.spin_supported", "Arc"),
         ("skid_steer", (ADD, f"Strafe(distance = 1, speed = 1)\n{ADD}"), "kinematics.strafe_supported", "mecanum"),

@@ -1,0 +1,134 @@
+"""Rules on how a base stands on the floor: what touches it, and where the weight is."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiler.design import Design
+from ..compiler.mobile.contact import ON_GROUND_WITHIN_M
+from ..compiler.mobile.limits import LEAST_ACCELERATION, tipping_acceleration
+from ..geometry.planar import convex_outline, edge_clearances
+from ..geometry.pose import Array
+from ..model.findings import Finding, warning
+from ..model.legged_base import LeggedBase
+from ..model.robot import Link, Robot
+from ..model.wheeled_base import WheeledBase
+
+STABLE = "kinematics.stable"
+
+ROUNDING_M = 1e-6
+TIPPING_SHARE = 0.7  # a base that tips below this share of its acceleration gets a warning
+SUGGESTED_ACCELERATION_SHARE = 0.7  # of the acceleration at which it tips
+CENTRED_WITHIN = 0.05  # of a skidding base's length
+
+
+class Support(NamedTuple):
+    """A wheel, track, caster or foot."""
+
+    name: str
+    part: str  # the placement that it belongs to
+    height: float  # of its lowest point
+
+
+def check_stable(design: Design) -> Iterator[Finding]:
+    base = design.robot.base
+    if base is None:
+        return
+    yield from _off_ground_warnings(design, base)
+
+    points = base.support_points
+    if len(convex_outline(points)) <= 2:  # without a caster there is already an error that says more
+        return
+    centre_of_mass = design.robot.inertia.centre
+    outside = distance_outside(points, centre_of_mass)
+    if outside > ROUNDING_M:
+        x, y, _ = centre_of_mass
+        message = (
+            f"The centre of mass, at ({x:.3g}, {y:.3g}), is {outside * 1000:.3g} mm outside what "
+            "the base stands on, so it tips. Move heavy parts inward, or add a support."
+        )
+        yield warning(STABLE, design.assembly.root, message)
+
+
+def _off_ground_warnings(design: Design, base: WheeledBase | LeggedBase) -> Iterator[Finding]:
+    if isinstance(base, LeggedBase):
+        supports = [Support(leg.name, leg.part, leg.ground) for leg in base.legs]
+        prefix = "The foot of "
+    else:
+        supports = [Support(wheel.part, wheel.part, wheel.ground) for wheel in base.supports]
+        prefix = ""
+
+    lowest = min(supports, key=lambda support: support.height)
+    for support in supports:
+        gap = support.height - lowest.height
+        if gap > ON_GROUND_WITHIN_M:
+            message = (
+                f"{prefix}'{support.name}' is {gap * 1000:.3g} mm off the ground that "
+                f"'{lowest.name}' stands on. Change the height or the size of one."
+            )
+            yield warning(STABLE, design.assembly.placed[support.part], message)
+
+
+def distance_outside(support_points: Array, centre_of_mass: Array) -> float:
+    """How far the centre of mass is outside the support polygon, seen from above. It is negative inside."""
+    polygon = support_points[convex_outline(support_points)]
+    _, clearances = edge_clearances(polygon, centre_of_mass[:2])
+    return float(-clearances.min())
+
+
+def check_balanced_in_a_stop(design: Design) -> Iterator[Finding]:
+    base = design.robot.wheeled_base
+    if base is None or any(check_stable(design)):
+        return
+    tips_at = tipping_acceleration(base, design.robot.inertia)
+    driven_at = base.settings.max_accel or LEAST_ACCELERATION
+    if 0 < tips_at < TIPPING_SHARE * driven_at:
+        suggested = SUGGESTED_ACCELERATION_SHARE * tips_at
+        message = (
+            f"The base tips when it starts or stops at over {tips_at:.2g} m/s2, and it is driven at {driven_at:g}. "
+            "Move heavy parts lower or toward the middle of its supports, "
+            f"or give the chassis max_accel = {suggested:.2g}."
+        )
+        yield warning("kinematics.balanced_in_a_stop", design.assembly.root, message)
+
+
+def check_ground_clearance(design: Design) -> Iterator[Finding]:
+    robot = design.robot
+    if robot.base is None:
+        return
+    supports = "feet" if robot.legged_base else "wheels"
+    for link in robot.links:
+        lowest = _lowest_point(robot, link)
+        if lowest is None:
+            continue
+        depth = robot.base.centre[2] - lowest
+        if depth > -ROUNDING_M:
+            message = f"'{link.name}' reaches {abs(depth) * 1000:.3g} mm below the {supports} and will drag. Raise it."
+            yield Finding("kinematics.ground_clearance", "warning", link.name, message)
+
+
+def _lowest_point(robot: Robot, link: Link) -> float | None:
+    """The height at home of a link's lowest collision shape, but for those that are meant to touch the floor."""
+    heights = []
+    for shape in link.collisions:
+        if shape.contact.kind == "solid":
+            lowest_corner, _ = shape.mesh.bounds_under(robot.home[link.name] @ shape.origin)
+            heights.append(lowest_corner[2])
+    return min(heights, default=None)
+
+
+def check_weight_centred(design: Design) -> Iterator[Finding]:
+    base = design.robot.wheeled_base
+    if base is None or not base.type.skids:
+        return
+    length = float(np.ptp(base.support_points[:, 0]))
+    offset = float(design.robot.inertia.centre[0] - base.centre[0])
+    if length and abs(offset) > CENTRED_WITHIN * length:
+        direction = "ahead of" if offset > 0 else "behind"
+        message = (
+            f"The centre of mass is {abs(offset) * 1000:.3g} mm ({abs(offset) / length:.0%} of the base's length) "
+            f"{direction} the middle, so the base turns about that end and not as commanded. "
+            "Move heavy parts toward the middle."
+        )
+        yield warning("kinematics.weight_centred", design.assembly.root, message)

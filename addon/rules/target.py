@@ -1,0 +1,49 @@
+"""Rules that depend on the target. Each takes the design, the target's name and what that target claims."""
+
+from collections.abc import Iterator
+
+from ..compiler.design import Design
+from ..model.assembly import CHECK_KINDS, Step
+from ..model.features import Claims
+from ..model.findings import Finding, error
+from ..model.part_kinds import WHEEL_KINDS
+from .task import is_driven
+
+WATCHABLE_KINDS = (*WHEEL_KINDS, "Leg", "Legged")  # the parts with joints of their own, in every target
+
+
+def check_watched_joints(design: Design, target: str, claims: Claims) -> Iterator[Finding]:
+    """Each Check step of the task has a joint to watch."""
+    for step in design.assembly.task:
+        if step.kind not in CHECK_KINDS:
+            continue
+        message = _why_nothing_to_watch(design, step, target, claims)
+        if message:
+            yield error("task.check_needs_a_joint", step, message)
+
+
+def _why_nothing_to_watch(design: Design, step: Step, target: str, claims: Claims) -> str | None:
+    placement = design.assembly.placed.get(step.name)
+    if placement and placement.kind == "Track":
+        if claims.has_track_hubs:
+            return None
+        return (
+            f"The track '{step.name}' has no joint in the {target} target for {step.kind} to watch. "
+            "Remove the check, or export to mjcf."
+        )
+
+    joint = design.assembly.joint_named.get(step.name)
+    if joint and joint.motions:
+        if step.kind == "Check_effort" and not is_driven(design, joint):
+            return f"Nothing drives '{step.name}', so it has no effort. Check the joint that moves it."
+        return None
+
+    if placement and placement.kind in WATCHABLE_KINDS:
+        return None
+    return f"{step.kind} watches a wheel or leg, or a moving joint; '{step.name}' is neither. Name one."
+
+
+def check_supports_chassis(design: Design, target: str, claims: Claims) -> Iterator[Finding]:
+    if claims.refuses_legs and design.drivetrain and design.drivetrain.type.walks:
+        message = f"The {target} target has no controller for a Legged base. Export to mjcf, in which it walks."
+        yield error("target.supports_chassis", design.assembly.root, message)
