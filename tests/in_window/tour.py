@@ -8,7 +8,7 @@ import bpy
 sys.path.insert(0, str(Path(__file__).parent))
 from hands import perform
 
-PANELS = sys.modules["bl_ext.user_default.linkwright.blender.ui.panels"]
+WIDGETS = sys.modules["bl_ext.user_default.linkwright.blender.ui.widgets"]
 
 
 def select(name):
@@ -28,7 +28,7 @@ def script(hands):
         yield from hands.key("ESC")
 
     yield from hands.open_sidebar()
-    PANELS._section = lambda layout, title: layout  # as if every sub-panel were open
+    WIDGETS.section = lambda layout, title: layout  # as if every sub-panel were open
     for starter, objects in (
         ("car", ("chassis", "motor_rear", "wheel_fl", "steering_servo", "chassis.motor_seat_rear")),
         ("arm", ("elbow", "jaw_r", "tool0", "pedestal")),

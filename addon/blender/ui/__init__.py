@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ...model.errors import InputError
 from ..edit.hooks import install_hooks
 from ..storage import registration
 from . import (
@@ -12,16 +13,19 @@ from . import (
     browser,
     catalogue,
     checks,
+    connectors,
+    drive_panel,
     driving,
     exporting,
     glue_tool,
     importing,
-    joining,
+    joint_panel,
+    joints,
     live,
     menus,
+    object_panel,
     overlays,
     own_parts,
-    panels,
     preferences,
     regluing,
     settings,
@@ -29,7 +33,7 @@ from . import (
     task,
 )
 
-# The sidebar shows the panels in this order.
+# Each lists what it registers in CLASSES.
 _MODULES = (
     settings,
     preferences,
@@ -39,55 +43,71 @@ _MODULES = (
     regluing,
     own_parts,
     spec_dialog,
-    joining,
+    joints,
+    connectors,
     exporting,
     menus,
     driving,
-    panels,
+    # The sidebar shows the panels in this order.
+    drive_panel,
+    object_panel,
+    joint_panel,
     browser,
     checks,
     task,
     overlays,
 )
-_CLASSES = [each for module in _MODULES for each in module.CLASSES]
-_SERVICES = (settings, catalogue, live, overlays)
-_commands: list[Any] = []
+_SERVICES = (settings, catalogue, live, overlays)  # each has a `start` and a `stop`
+_COMMANDS_ON_THE_OPEN_FILE = ("export", "check", "drive")
+
+_command_handles: list[Any] = []  # empty while the add-on is not registered
+
+
+def _needs_open_file(argv: list[str]) -> bool:
+    if not argv or "-h" in argv or "--help" in argv:
+        return False
+    return argv[0] in _COMMANDS_ON_THE_OPEN_FILE
 
 
 def _run_command(argv: list[str]) -> int:
     from ...commands import cli
 
     # Blender goes on with its default scene when the file it was given is missing.
-    if not bpy.data.filepath and argv[:1] in (["export"], ["check"], ["drive"]) and not {"-h", "--help"} & set(argv):
-        print(
-            "error: No file is open. Name one that exists: blender --background FILE.blend --command ...",
-            file=sys.stderr,
-        )
-        return 2
+    if _needs_open_file(argv) and not bpy.data.filepath:
+        message = "No file is open. Name one that exists: blender --background FILE.blend --command ..."
+        print(f"error: {message}", file=sys.stderr)
+        return InputError.exit_status
     return cli.main(argv, in_blender=True, more_libraries=preferences.library_folders())
+
+
+def _classes() -> list[Any]:
+    classes: list[Any] = []
+    for module in _MODULES:
+        classes += module.CLASSES
+    return classes
 
 
 def register() -> None:
     registration.register()
     install_hooks()
-    for each in _CLASSES:
-        bpy.utils.register_class(each)
+    for blender_class in _classes():
+        bpy.utils.register_class(blender_class)
     for service in _SERVICES:
         service.start()
     for menu, draw in menus.ENTRIES:
         menu.append(draw)
-    _commands.append(bpy.utils.register_cli_command("linkwright", _run_command))
+    _command_handles.append(bpy.utils.register_cli_command("linkwright", _run_command))
     registration.unregister_at_exit(unregister)
 
 
 def unregister() -> None:
-    if not _commands:
+    if not _command_handles:
         return
-    bpy.utils.unregister_cli_command(_commands.pop())
+    bpy.utils.unregister_cli_command(_command_handles.pop())
     for menu, draw in menus.ENTRIES:
         menu.remove(draw)
     for service in reversed(_SERVICES):
         service.stop()
-    for each in reversed(_CLASSES):
-        bpy.utils.unregister_class(each)
+    for blender_class in reversed(_classes()):
+        bpy.utils.unregister_class(blender_class)
     registration.unregister()

@@ -7,13 +7,32 @@ from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
 from ...model.errors import InputError, suggest
 from ...model.options import DEFAULT_OPTIONS
+from ...model.part import Part
 from ...model.part_kinds import ROOT_KINDS
 from ...native.library import Library, starters
-from ..edit.scene_editor import SceneEditor
+from ..edit.scene_editor import FreeConnector, SceneEditor
 from ..storage.numbers import read_angle, read_floats
-from .base import ObjectAction, frame_selected, select_only
+from .actions import ObjectAction, select_only
 from .importing import add_design
-from .preferences import library_folders
+from .preferences import library_folders, user_library
+from .viewport import frame_selected
+
+DEFAULT_STARTER = "two_wheel"
+
+
+def _starter_names(operator: Any, context: Any, typed: str) -> list[str]:
+    return list(starters())
+
+
+def _part_refs(operator: Any, context: Any, typed: str) -> list[str]:
+    return list(user_library().files)
+
+
+def _free_connector_named(editor: SceneEditor, name: str) -> FreeConnector:
+    free_connectors = {str(connector.socket): connector for connector in editor.free_connectors()}
+    if name not in free_connectors:
+        raise InputError(f"'{name}' is not a free connector.{suggest(name, free_connectors)}")
+    return free_connectors[name]
 
 
 class LINKWRIGHT_OT_add_starter(ObjectAction):
@@ -22,12 +41,13 @@ class LINKWRIGHT_OT_add_starter(ObjectAction):
     bl_idname = "linkwright.add_starter"
     bl_label = "Add Starter"
 
-    name: StringProperty(name="Starter", default="two_wheel", search=lambda self, context, text: list(starters()))
+    name: StringProperty(name="Starter", default=DEFAULT_STARTER, search=_starter_names)
 
     def run(self, context: Any) -> None:
-        if self.name not in starters():
-            raise InputError(f"There is no starter '{self.name}'.{suggest(self.name, starters())}")
-        add_design(context, starters()[self.name], DEFAULT_OPTIONS)
+        programs = starters()
+        if self.name not in programs:
+            raise InputError(f"There is no starter '{self.name}'.{suggest(self.name, programs)}")
+        add_design(context, programs[self.name], DEFAULT_OPTIONS)
 
 
 class LINKWRIGHT_OT_add_part(ObjectAction):
@@ -36,7 +56,7 @@ class LINKWRIGHT_OT_add_part(ObjectAction):
     bl_idname = "linkwright.add_part"
     bl_label = "Add Part"
 
-    ref: StringProperty(name="Part", search=lambda self, context, text: list(Library(library_folders()).files))
+    ref: StringProperty(name="Part", search=_part_refs)
     on: StringProperty(
         name="On", description="The connector, as part.connector; empty picks a free one", options={"SKIP_SAVE"}
     )
@@ -48,24 +68,36 @@ class LINKWRIGHT_OT_add_part(ObjectAction):
     library: StringProperty(description="One more folder of part files", options={"HIDDEN", "SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
-        part = Library([*([Path(self.library)] if self.library else []), *library_folders()]).part(self.ref)
-        editor, roll = SceneEditor(context.scene, context.collection), read_angle(self.roll)
-        if part.kind in ROOT_KINDS:
+        part = self._library_part()
+        editor = SceneEditor(context.scene, context.collection)
+        is_chassis = part.kind in ROOT_KINDS
+        if is_chassis:
             obj = editor.add_chassis(part, context.scene.cursor.location)
             obj.name = self.name or obj.name
-        elif any(self.glue):
-            obj = editor.glue_at(part, read_floats(self.glue[:3]), read_floats(self.glue[3:]), roll, self.name)
-        elif self.on:
-            free_connectors = {str(connector.socket): connector for connector in editor.free_connectors()}
-            if self.on not in free_connectors:
-                raise InputError(f"'{self.on}' is no free connector.{suggest(self.on, free_connectors)}")
-            obj = editor.glue_on(part, free_connectors[self.on], roll, self.name)
         else:
-            obj = editor.glue_on(part, editor.likeliest_connector(part, context.active_object), roll, self.name)
+            obj = self._glue_part(editor, part, context.active_object)
         editor.finish()
         select_only(context, [obj])
-        if part.kind in ROOT_KINDS:
+        if is_chassis:
             frame_selected(context)
+
+    def _library_part(self) -> Part:
+        folders = library_folders()
+        if self.library:
+            folders = (Path(self.library), *folders)
+        return Library(folders).part(self.ref)
+
+    def _glue_part(self, editor: SceneEditor, part: Part, active: Any) -> Any:
+        roll = read_angle(self.roll)
+        if any(self.glue):
+            position = read_floats(self.glue[:3])
+            direction = read_floats(self.glue[3:])
+            return editor.glue_at(part, position, direction, roll, self.name)
+        if self.on:
+            connector = _free_connector_named(editor, self.on)
+        else:
+            connector = editor.likeliest_connector(part, active)
+        return editor.glue_on(part, connector, roll, self.name)
 
 
 CLASSES = (LINKWRIGHT_OT_add_starter, LINKWRIGHT_OT_add_part)

@@ -14,10 +14,13 @@ from ...model.part_kinds import KINDS, WHEEL_KINDS
 from ...native.library import Library
 from ..storage.enums import CATEGORY_NUMBERS, in_menu_order
 from .preferences import library_folders
-from .thumbnails import picture
+from .thumbnails import picture, shrunk
 
-THUMBNAIL_PIXELS = 96
-SUMMARY_LENGTH = 2  # the mass is shown if the part has fewer values than this to show
+_THUMBNAIL_PIXELS = 96
+_ICON_PIXELS = 32
+_SUMMARY_LENGTH = 2  # the mass is shown if the part has fewer values than this to show
+_MM_PER_M = 1000
+_G_PER_KG = 1000
 
 
 def _kinds_by_category() -> dict[str, tuple[str, ...]]:
@@ -31,58 +34,87 @@ CATEGORIES = _kinds_by_category()
 
 
 class PartCache:
-    folders: tuple[Path, ...] | None = None
+    """Parts, summaries and previews are keyed by the part's ref."""
+
+    folders: tuple[Path, ...] | None = None  # those that were read; None until then
     parts: dict[str, Part] = {}
-    figures: dict[str, str] = {}
+    summaries: dict[str, str] = {}
     problems: list[str] = []
-    previews: Any = None
+    previews: Any = None  # Blender's collection of icons
 
 
 def parts() -> dict[str, Part]:
-    if PartCache.folders != library_folders():
+    folders = library_folders()
+    if PartCache.folders != folders:
         forget()
-        PartCache.folders = library_folders()
-        PartCache.problems += [
-            f"The library {folder} is not a folder." for folder in PartCache.folders if not folder.is_dir()
-        ]
-        library = Library(folder for folder in PartCache.folders if folder.is_dir())
-        for ref in sorted(library.files):
-            try:
-                PartCache.parts[ref] = library.part(ref)
-            except LinkwrightError as problem:
-                PartCache.problems.append(str(problem))
+        _read_libraries(folders)
     return PartCache.parts
 
 
+def _read_libraries(folders: tuple[Path, ...]) -> None:
+    PartCache.folders = folders
+    existing = []
+    for folder in folders:
+        if folder.is_dir():
+            existing.append(folder)
+        else:
+            PartCache.problems.append(f"The library {folder} is not a folder.")
+
+    library = Library(existing)
+    for ref in sorted(library.files):
+        try:
+            PartCache.parts[ref] = library.part(ref)
+        except LinkwrightError as problem:
+            PartCache.problems.append(str(problem))
+
+
 def problems() -> list[str]:
+    """Why `parts` left out a folder or a part file."""
     return PartCache.problems
 
 
-def key_figures(part: Part) -> str:
-    if part.ref not in PartCache.figures:
-        words = [f"⌀{2000 * measure_tread(part).radius:.0f} mm"] if part.kind in WHEEL_KINDS else []
-        words += part.spec.summary()
-        if part.mass and len(words) < SUMMARY_LENGTH:
-            words.append(f"{part.mass * 1000:.0f} g")
-        PartCache.figures[part.ref] = ", ".join(words)
-    return PartCache.figures[part.ref]
+def summary(part: Part) -> str:
+    """The few values by which people choose a part, such as "⌀80 mm, 40 g"."""
+    if part.ref not in PartCache.summaries:
+        PartCache.summaries[part.ref] = ", ".join(_summary_values(part))
+    return PartCache.summaries[part.ref]
+
+
+def _summary_values(part: Part) -> list[str]:
+    values = []
+    if part.kind in WHEEL_KINDS:
+        diameter = 2 * measure_tread(part).radius
+        values.append(f"⌀{diameter * _MM_PER_M:.0f} mm")
+    values += part.spec.summary()
+    if part.mass and len(values) < _SUMMARY_LENGTH:
+        values.append(f"{part.mass * _G_PER_KG:.0f} g")
+    return values
 
 
 def thumbnail(part: Part) -> int:
     """The icon of a part that `parts` returned."""
     if part.ref not in PartCache.previews:
         preview = PartCache.previews.new(part.ref)
-        if pieces := [(body.mesh.transformed(body.transform), body.materials) for body in part.bodies]:
-            pixels = picture(*join(pieces), THUMBNAIL_PIXELS)
-            preview.image_size, preview.icon_size = pixels.shape[:2], (32, 32)
-            preview.image_pixels_float.foreach_set(pixels.astype(np.float32).ravel())
-            small = pixels.reshape(32, THUMBNAIL_PIXELS // 32, 32, -1, 4).mean(axis=(1, 3))
-            preview.icon_pixels_float.foreach_set(small.astype(np.float32).ravel())
+        if part.bodies:
+            _paint_preview(preview, part)
     return int(PartCache.previews[part.ref].icon_id)
 
 
+def _paint_preview(preview: Any, part: Part) -> None:
+    pieces = [(body.mesh.transformed(body.transform), body.materials) for body in part.bodies]
+    mesh, materials = join(pieces)
+    image = picture(mesh, materials, _THUMBNAIL_PIXELS)
+    preview.image_size = (_THUMBNAIL_PIXELS, _THUMBNAIL_PIXELS)
+    preview.icon_size = (_ICON_PIXELS, _ICON_PIXELS)
+    preview.image_pixels_float.foreach_set(image.astype(np.float32).ravel())
+    preview.icon_pixels_float.foreach_set(shrunk(image, _ICON_PIXELS).astype(np.float32).ravel())
+
+
 def forget() -> None:
-    PartCache.folders, PartCache.parts, PartCache.figures, PartCache.problems = None, {}, {}, []
+    PartCache.folders = None
+    PartCache.parts = {}
+    PartCache.summaries = {}
+    PartCache.problems = []
     PartCache.previews.clear()
 
 

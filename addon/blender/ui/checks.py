@@ -1,15 +1,16 @@
-"""The findings and a builder's figures."""
+"""The Checks panel: the findings of the live check, and the robot's metrics."""
 
 import math
 from typing import Any
 
 from bpy.props import StringProperty
 
+from ...pipeline.report import Report
 from . import live
-from .base import ObjectAction, named_object, select_only, wrapped_label
-from .settings import DesignPanel
+from .actions import ObjectAction, named_object, select_only
+from .widgets import DesignPanel, wrapped_label
 
-MOST_SHOWN = 8
+_MOST_FINDINGS_SHOWN = 8
 
 
 def draw_findings(layout: Any, context: Any, clickable: bool = True) -> None:
@@ -21,18 +22,52 @@ def draw_findings(layout: Any, context: Any, clickable: bool = True) -> None:
         wrapped_label(layout.box(), context, state.problem, "CANCEL")
     elif not findings:
         layout.label(text="No problems found", icon="CHECKMARK")
-    for finding in findings[:MOST_SHOWN]:
-        box, is_error = layout.box().column(), finding["severity"] == "error"
+    for finding in findings[:_MOST_FINDINGS_SHOWN]:
         name = state.objects.get(finding["subject"], finding["subject"])
-        header, icon = box.row(), "CANCEL" if is_error else "ERROR"
-        header.alert = is_error
-        if clickable and name in context.scene.objects:
-            header.operator("linkwright.show", text=name, icon=icon).name = name
-        else:
-            header.label(text=name, icon=icon)
-        wrapped_label(box, context, finding["message"])
-    if len(findings) > MOST_SHOWN:
-        layout.label(text=f"and {len(findings) - MOST_SHOWN} more")
+        _draw_finding(layout, context, finding, name, clickable)
+    if len(findings) > _MOST_FINDINGS_SHOWN:
+        layout.label(text=f"and {len(findings) - _MOST_FINDINGS_SHOWN} more")
+
+
+def _draw_finding(layout: Any, context: Any, finding: dict[str, str], name: str, clickable: bool) -> None:
+    """`name` is that of the finding's object, if it has one."""
+    is_error = finding["severity"] == "error"
+    icon = "CANCEL" if is_error else "ERROR"  # Blender's ERROR icon is a warning triangle
+    box = layout.box().column()
+    header = box.row()
+    header.alert = is_error
+    if clickable and name in context.scene.objects:
+        header.operator("linkwright.show", text=name, icon=icon).name = name
+    else:
+        header.label(text=name, icon=icon)
+    wrapped_label(box, context, finding["message"])
+
+
+def _metrics(report: Report) -> dict[str, str]:
+    """The text of each metric that the robot has, by its label."""
+    metrics = {"Mass": f"{report['mass_kg']:.3g} kg"}
+    base = report.get("drive", {})
+    if "top_speed_m_s" in base:
+        metrics["Top Speed"] = f"{base['top_speed_m_s']:.3g} m/s"
+    if "top_turn_rate_rad_s" in base:
+        metrics["Top Turn Rate"] = f"{base['top_turn_rate_rad_s']:.3g} rad/s"
+    if "min_turning_radius_m" in base:
+        metrics["Turning Radius"] = f"{base['min_turning_radius_m']:.3g} m"
+    if "standing_load" in base:
+        metrics["Standing Load"] = f"{base['standing_load']:.0%} of stall"
+    if "max_slope_rad" in base:
+        metrics["Steepest Slope"] = f"{math.degrees(base['max_slope_rad']):.0f}° ({base['slope_limited_by']})"
+    return metrics
+
+
+def _draw_metrics(layout: Any, report: Report) -> None:
+    column = layout.column(align=True)
+    for label, text in _metrics(report).items():
+        halves = column.split(factor=0.5)
+        left = halves.row()
+        left.alignment = "RIGHT"
+        left.label(text=label)
+        halves.row().label(text=text)
 
 
 class LINKWRIGHT_OT_show(ObjectAction):
@@ -73,27 +108,8 @@ class LINKWRIGHT_PT_checks(DesignPanel):
     def draw(self, context: Any) -> None:
         draw_findings(self.layout, context)
         state = live.state_of(context.scene)
-        if not (state and state.report):
-            return
-        drive, rows = state.report.get("drive", {}), [("Mass", f"{state.report['mass_kg']:.3g} kg")]
-        for label, key, unit in (
-            ("Top Speed", "top_speed_m_s", "m/s"),
-            ("Top Turn Rate", "top_turn_rate_rad_s", "rad/s"),
-            ("Turning Radius", "min_turning_radius_m", "m"),
-        ):
-            rows += [(label, f"{drive[key]:.3g} {unit}")] if key in drive else []
-        if "standing_load" in drive:
-            rows.append(("Standing Load", f"{drive['standing_load']:.0%} of stall"))
-        if "max_slope_rad" in drive:
-            rows.append(
-                ("Steepest Slope", f"{math.degrees(drive['max_slope_rad']):.0f}° ({drive['slope_limited_by']})")
-            )
-        column = self.layout.column(align=True)
-        for label, value in rows:
-            left, right = (split := column.split(factor=0.5)).row(), split.row()
-            left.alignment = "RIGHT"
-            left.label(text=label)
-            right.label(text=value)
+        if state and state.report:
+            _draw_metrics(self.layout, state.report)
 
 
 CLASSES = (LINKWRIGHT_OT_show, LINKWRIGHT_OT_check, LINKWRIGHT_PT_checks)

@@ -1,8 +1,9 @@
-"""Lines, points and translucent surfaces in the viewport."""
+"""Draw lines, dots and translucent surfaces in the viewport. Points are in the world, in Blender units."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
-from typing import Any
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import bpy
 import gpu
@@ -11,57 +12,77 @@ from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from ...geometry.pose import Array
+from .overlay_lines import arc
 
-Color = Sequence[float]
-GREEN, YELLOW, BLUE, PINK = (0.3, 1, 0.45, 1), (1, 0.8, 0.15, 1), (0.3, 0.7, 1, 1), (1, 0.4, 0.75, 1)
+_DOT_SEGMENTS = 16
+
+
+class Color(NamedTuple):
+    red: float
+    green: float
+    blue: float
+    opacity: float = 1.0
+
+    def faded(self, opacity: float) -> "Color":
+        return self._replace(opacity=opacity)
+
+
+BLACK = Color(0, 0, 0)
+WHITE = Color(1, 1, 1)
+GREEN = Color(0.3, 1, 0.45)
+YELLOW = Color(1, 0.8, 0.15)
+BLUE = Color(0.3, 0.7, 1)
+PINK = Color(1, 0.4, 0.75)
 
 
 @contextlib.contextmanager
-def placed(matrix: Any) -> Iterator[None]:
+def in_frame(frame: Array) -> Iterator[None]:
+    """Inside this, points are in that frame. The graphics card transforms them."""
     with gpu.matrix.push_pop():
-        gpu.matrix.multiply_matrix(Matrix(np.asarray(matrix).tolist()))
+        gpu.matrix.multiply_matrix(Matrix(frame.tolist()))
         yield
 
 
-def lines(pairs: Array, color: Color, width: float = 2) -> None:
+def lines(points: Array, color: Color, width: float = 2) -> None:
+    """Each two points make one segment. `width` is in pixels."""
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", width * bpy.context.preferences.system.pixel_size)
-    _draw(shader, "LINES", pairs, color)
+    _draw(shader, "LINES", points, color)
 
 
 def triangles(corners: Array, color: Color) -> None:
     _draw(gpu.shader.from_builtin("UNIFORM_COLOR"), "TRIS", corners, color)
 
 
-def dots(points: Array, color: Color, pixels: float) -> None:
-    """Discs that face the viewer and keep their size on screen."""
+def dots(points: Array, color: Color, radius: float) -> None:
+    """Discs that face the viewer and keep their size on screen. `radius` is in pixels."""
+    radii = radius * bpy.context.preferences.system.ui_scale * _pixel_sizes(points)
+    triangles(points[:, None] + radii[:, None, None] * _facing_disc(), color)
+
+
+def _pixel_sizes(points: Array) -> Array:
+    """The length in the world that one pixel covers, at each point."""
     view = bpy.context.region_data
-    right, up = np.array(view.view_matrix)[:2, :3]
-    depths = np.column_stack([points, np.ones(len(points))]) @ np.array(view.perspective_matrix)[3]
-    radii = (
-        depths
-        * 2
-        * pixels
-        * bpy.context.preferences.system.ui_scale
-        / (bpy.context.region.height * view.window_matrix[1][1])
-    )
-    rim = arc(1, 0, 2 * np.pi, 16).reshape(-1, 2, 3)[..., :2] @ np.array([right, up])
-    fan = np.concatenate([np.zeros((len(rim), 1, 3)), rim], axis=1).reshape(-1, 3)
-    triangles(points[:, None] + radii[:, None, None] * fan, color)
+    homogeneous = np.column_stack([points, np.ones(len(points))])
+    depths = homogeneous @ np.array(view.perspective_matrix)[3]
+    view_heights = 2 * depths / view.window_matrix[1][1]
+    return view_heights / bpy.context.region.height
 
 
-def arc(radius: float, start: float, end: float, count: int = 48) -> Array:
-    """Pairs of points about z."""
-    angles = np.linspace(start, end, count + 1).repeat(2)[1:-1]
-    return radius * np.column_stack([np.cos(angles), np.sin(angles), np.zeros(len(angles))])
+def _facing_disc() -> Array:
+    """The corners of the triangles of a unit disc that faces the viewer."""
+    right_and_up = np.array(bpy.context.region_data.view_matrix)[:2, :3]
+    flat_rim = arc(1, 0, math.tau, _DOT_SEGMENTS).reshape(-1, 2, 3)[..., :2]
+    centres = np.zeros((_DOT_SEGMENTS, 1, 3))
+    return np.concatenate([centres, flat_rim @ right_and_up], axis=1).reshape(-1, 3)
 
 
 def _draw(shader: Any, primitive: str, points: Array, color: Color) -> None:
-    if len(points):
-        gpu.state.blend_set("ALPHA")
-        shader.uniform_float("color", color)
-        batch_for_shader(shader, primitive, {"pos": np.ascontiguousarray(points.reshape(-1, 3), np.float32)}).draw(
-            shader
-        )
-        gpu.state.blend_set("NONE")
+    if not len(points):
+        return
+    positions = np.ascontiguousarray(points.reshape(-1, 3), np.float32)
+    gpu.state.blend_set("ALPHA")
+    shader.uniform_float("color", color)
+    batch_for_shader(shader, primitive, {"pos": positions}).draw(shader)
+    gpu.state.blend_set("NONE")

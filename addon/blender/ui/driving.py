@@ -1,4 +1,4 @@
-"""Run the task in MuJoCo, and play the result in a scene of its own."""
+"""The test drive: run the task in MuJoCo, and play the result in a scene of its own."""
 
 import json
 import math
@@ -9,38 +9,97 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design, compile_design
-from ...model.assembly import EXTRA_KINDS, Step
+from ...geometry.pose import Array
+from ...model.assembly import Step
 from ...model.errors import InputError
+from ...model.robot import Robot
 from ...pipeline.loading import read_design
-from ...pipeline.trials import NOT_FOLLOWED, start_trial
+from ...pipeline.trials import start_trial
 from ...rules.task import unsupported_ways
 from ..edit.replay import build_replay, remove_replay
 from ..read.blend_files import design_scene
-from .base import ObjectAction, wrapped_label
-from .settings import RobotPanel
+from .actions import ObjectAction
+from .task import DEFAULT_SPEED_M_S
+from .viewport import is_in_viewport
 
-NO_MUJOCO = (
-    "The test drive needs MuJoCo. Install the Linkwright zip for Linux, Windows or Apple silicon, which holds it, "
+_NO_MUJOCO = (
+    "The test drive needs MuJoCo. Install the Linkwright zip for Linux, Windows or Apple silicon, which includes it, "
     "or run `pip install mujoco` with Blender's Python."
 )
-_RESULT, _VIEW = "linkwright_trial", "linkwright_view"  # custom properties of the replay's scene
+
+# Custom properties of the replay's scene.
+_OUTCOME_KEY = "linkwright_trial"  # as JSON
+_EARLIER_VIEW_KEY = "linkwright_view"  # the point that the viewport looked at, and its distance
+
+_SAMPLE_DISTANCE_M = 0.5
+_SMALLEST_SAMPLE_RADIUS_M = 0.4
+_TURNING_MARGIN = 1.2  # times the tightest radius that the base can turn
+_LEFT = 1
+_RIGHT = -1
+
+_PHYSICS_STEPS_PER_PATH_POINT = 25
+_VIEW_MARGIN = 1.3  # times the diagonal of the space that the robot moves in
+_VIEW_CLEARANCE_M = 0.2
 
 
-def _viewport(context: Any) -> Any:
-    return context.space_data.region_3d if context.area and context.area.type == "VIEW_3D" else None
+def outcome_of(replay: Any) -> Any:
+    """What the test drive that a scene shows was commanded to do, and what it achieved."""
+    return json.loads(replay[_OUTCOME_KEY])
+
+
+def _sample_task(design: Design) -> tuple[Step, ...]:
+    """Straight on, and then half a circle if the base can turn."""
+    radius = _SMALLEST_SAMPLE_RADIUS_M
+    base = design.robot.wheeled_base
+    if base:
+        radius = max(radius, _TURNING_MARGIN * base.kinematics.min_turning_radius)
+
+    move = Step("Move", {"distance": _SAMPLE_DISTANCE_M, "speed": DEFAULT_SPEED_M_S})
+    for side in (_LEFT, _RIGHT):
+        forward_and_turning = (1, 0, side)
+        if not any(unsupported_ways(design, forward_and_turning)):
+            arc = Step("Arc", {"radius": radius, "angle": side * math.pi, "speed": DEFAULT_SPEED_M_S})
+            return move, arc
+    return (move,)
+
+
+def _link_motions(robot: Robot, model: Any, body_poses: Array) -> dict[str, Array]:
+    """The pose at every frame of the root link, and of each link that is drawn."""
+    motions = {}
+    for link in robot.links:
+        if link.visuals or link is robot.links[0]:
+            motions[link.name] = body_poses[:, model.body(link.name).id]
+    return motions
+
+
+def _switch_to_replay(context: Any, replay: Any) -> None:
+    """Show it, and delete the earlier test drives of the same design."""
+    if context.window:
+        context.window.scene = replay
+    for scene in list(bpy.data.scenes):
+        if scene != replay and scene.linkwright.replay_of == replay.linkwright.replay_of:
+            remove_replay(scene)
+
+
+def _view_whole_drive(view: Any, replay: Any, body_poses: Array) -> None:
+    replay[_EARLIER_VIEW_KEY] = [*view.view_location, view.view_distance]
+    positions = body_poses[:, 1:, :3]  # MuJoCo's first body is the world
+    low = positions.min(axis=(0, 1))
+    high = positions.max(axis=(0, 1))
+    view.view_location = (low + high) / 2
+    view.view_distance = _VIEW_MARGIN * float(np.linalg.norm(high - low)) + _VIEW_CLEARANCE_M
+
+
+def _restore_view(view: Any, replay: Any) -> None:
+    if _EARLIER_VIEW_KEY in replay:
+        *location, distance = replay[_EARLIER_VIEW_KEY]
+        view.view_location = location
+        view.view_distance = distance
 
 
 def _set_playing(context: Any, playing: bool) -> None:
     if not bpy.app.background and context.screen.is_animation_playing != playing:
-        bpy.ops.screen.animation_play()
-
-
-def _sample_task(design: Design) -> tuple[Step, ...]:
-    drive = design.robot.wheeled_base
-    radius = max(0.4, 1.2 * drive.kinematics.min_turning_radius if drive else 0)
-    ways = [way for way in (1, -1) if not any(unsupported_ways(design, (1, 0, way)))]
-    arcs = (Step("Arc", {"radius": radius, "angle": way * math.pi, "speed": 0.3}) for way in ways[:1])
-    return Step("Move", {"distance": 0.5, "speed": 0.3}), *arcs
+        bpy.ops.screen.animation_play()  # it toggles
 
 
 class LINKWRIGHT_OT_test_drive(ObjectAction):
@@ -54,32 +113,25 @@ class LINKWRIGHT_OT_test_drive(ObjectAction):
         try:
             from ...simulation.trial import FRAME_S
         except ImportError:
-            raise InputError(NO_MUJOCO) from None
+            raise InputError(_NO_MUJOCO) from None
         scene = design_scene(context.scene)
         options = replace(scene.linkwright.last_export.as_options(), mesh_prefix=None, mesh_format="stl")
         design = compile_design(read_design(None, options), options)
         if not design.assembly.task and design.robot.base is not None:
             design = compile_design(replace(design.assembly, task=_sample_task(design)), options)
             self.report({"INFO"}, "The task is empty, so a sample one is driven")
-        trial = start_trial(design, options)[1]
-        result, bodies = trial.run_task(), np.array(trial.trace.bodies)
-        motion = {
-            link.name: bodies[:, trial.model.body(link.name).id]
-            for link in design.robot.links
-            if link.visuals or link is design.robot.links[0]
-        }
 
-        stale = [other for other in bpy.data.scenes if other.linkwright.replay_of == scene]
-        replay = build_replay(scene, design.robot, motion, trial.trace.poses[::25], round(1 / FRAME_S))
-        replay[_RESULT] = json.dumps(result)
-        if context.window:
-            context.window.scene = replay
-        for other in stale:
-            remove_replay(other)
-        if view := _viewport(context):
-            replay[_VIEW] = [*view.view_location, view.view_distance]
-            low, high = bodies[:, 1:, :3].min(axis=(0, 1)), bodies[:, 1:, :3].max(axis=(0, 1))
-            view.view_location, view.view_distance = (low + high) / 2, 1.3 * float(np.linalg.norm(high - low)) + 0.2
+        _, trial = start_trial(design, options)
+        outcome = trial.run_task()
+        body_poses = np.array(trial.trace.bodies)  # by frame and body: a position and a quaternion
+        motions = _link_motions(design.robot, trial.model, body_poses)
+        path = trial.trace.poses[::_PHYSICS_STEPS_PER_PATH_POINT]
+
+        replay = build_replay(scene, design.robot, motions, path, fps=round(1 / FRAME_S))
+        replay[_OUTCOME_KEY] = json.dumps(outcome)
+        _switch_to_replay(context, replay)
+        if is_in_viewport(context):
+            _view_whole_drive(context.space_data.region_3d, replay, body_poses)
         _set_playing(context, True)
 
 
@@ -93,60 +145,12 @@ class LINKWRIGHT_OT_end_test_drive(ObjectAction):
     def run(self, context: Any) -> None:
         replay = context.scene
         if replay.linkwright.replay_of is None:
-            raise InputError("This scene is no test drive.")
+            raise InputError("This scene is not a test drive.")
         _set_playing(context, False)
-        if (view := _viewport(context)) and _VIEW in replay:
-            *view.view_location, view.view_distance = replay[_VIEW]
+        if is_in_viewport(context):
+            _restore_view(context.space_data.region_3d, replay)
         context.window.scene = replay.linkwright.replay_of
         remove_replay(replay)
 
 
-def _draw_result(layout: Any, context: Any, result: dict[str, Any]) -> None:
-    for step in result["steps"]:
-        box = layout.box().column(align=True)
-        box.label(text=f"{step['step']} {step.get('joint', '')}")
-        for key in ("commanded", "achieved"):
-            numbers = step[key]
-            words = (
-                f"{numbers[0]:.3f}"
-                if len(numbers) == 1
-                else f"{numbers[0]:.2f} m, {numbers[1]:z.2f} m, {math.degrees(numbers[2]):z.0f}°"
-            )
-            row = box.split(factor=0.38)
-            row.label(text=key.capitalize())
-            row.label(text=words)
-        if not step.get("followed", True):
-            wrapped_label(box, context, f"Far off its command. {NOT_FOLLOWED}", "ERROR")
-    for check in result["checks"]:
-        title = f"{check['check'].replace('_', ' ')} of {check['part']}"
-        words = f"{title}: peak {check['peak']:.3g} of {check['max']:g} {check['unit']}"
-        wrapped_label(layout, context, words, "CHECKMARK" if check["passed"] else "CANCEL")
-    if not result["upright"] or result["mujoco_warnings"]:
-        wrapped_label(
-            layout, context, "MuJoCo went unstable." if result["upright"] else "The robot fell over.", "CANCEL"
-        )
-
-
-class LINKWRIGHT_PT_run(RobotPanel):
-    bl_label = "Drive and Export"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return bool(context.scene.linkwright.format or context.scene.linkwright.replay_of)
-
-    def draw(self, context: Any) -> None:
-        row = self.layout.row()
-        row.scale_y = 1.3
-        if context.scene.linkwright.replay_of:
-            row.operator("linkwright.end_test_drive", icon="LOOP_BACK")
-            _draw_result(self.layout, context, json.loads(context.scene[_RESULT]))
-        else:
-            row.operator("linkwright.test_drive", icon="PLAY")
-            row.operator("linkwright.export", text="Export", icon="EXPORT")
-            header, body = self.layout.panel("linkwright_extras", default_closed=True)
-            header.label(text="Extra Files")
-            for kind in EXTRA_KINDS if body else ():
-                body.prop(context.scene.linkwright, f"extra_{kind}")
-
-
-CLASSES = (LINKWRIGHT_OT_test_drive, LINKWRIGHT_OT_end_test_drive, LINKWRIGHT_PT_run)
+CLASSES = (LINKWRIGHT_OT_test_drive, LINKWRIGHT_OT_end_test_drive)

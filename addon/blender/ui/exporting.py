@@ -1,4 +1,4 @@
-"""The export operator."""
+"""The export operator and its file dialog."""
 
 import contextlib
 from pathlib import Path
@@ -7,28 +7,58 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ...export import SUFFIXES, export
-from ...pipeline.targets import TARGETS
+from ...export import export
+from ...pipeline.report import Report
+from ...pipeline.targets import TARGETS, TARGETS_BY_SUFFIX
 from ..read.blend_files import design_scene
 from ..storage.enums import TARGET_NUMBERS, in_menu_order, numbered_items
 from ..storage.options import EXPORT_OPTIONS, ExportSettings
 from . import live
-from .base import Action
+from .actions import Action
 from .checks import draw_findings
+from .widgets import draw_properties, put_labels_left
 
-TARGET_LABELS = {name: TARGETS[name].label for name in in_menu_order(TARGETS, TARGET_NUMBERS)}
-_TARGET_CHOICES = {"AUTO": "By Suffix", **TARGET_LABELS}
+_BY_SUFFIX = "AUTO"  # in place of a target: the file's suffix decides
+_PROGRESS_STEPS = 100
+
+_ORDERED_TARGETS = [TARGETS[name] for name in in_menu_order(TARGETS, TARGET_NUMBERS)]
+_TARGET_LABELS = {_BY_SUFFIX: "By Suffix"} | {target.name: target.label for target in _ORDERED_TARGETS}
+# Blender's own File > Save writes a .blend file.
+MENU_TARGETS = [target for target in _ORDERED_TARGETS if target.suffix != ".blend"]
+_FILE_PATTERNS = ";".join(f"*{target.suffix}" for target in MENU_TARGETS if not target.is_folder)
+
+
+def _option_rank(name: str) -> tuple[bool, bool]:
+    """The usual options come first, then the advanced ones, then those of ROS packages."""
+    option = EXPORT_OPTIONS[name]
+    return option.is_for_ros, option.is_advanced
 
 
 def _shown_options(target_name: str) -> list[str]:
-    """The options that bear on a target: the usual ones, then the advanced ones, then those of ROS packages."""
+    """The options that bear on a target."""
     target = TARGETS.get(target_name)
     if target and target.saves_design:
         return []
-    names = sorted(EXPORT_OPTIONS, key=lambda name: (EXPORT_OPTIONS[name].is_for_ros, EXPORT_OPTIONS[name].is_advanced))
+    names = sorted(EXPORT_OPTIONS, key=_option_rank)
     if target and target.is_folder:
         return names
     return [name for name in names if not EXPORT_OPTIONS[name].is_for_ros]
+
+
+def _suggested_path(last_export: Any) -> str:
+    if last_export.path:
+        return str(bpy.path.abspath(last_export.path))
+    return str(Path(bpy.data.filepath or "robot").with_suffix(""))
+
+
+def _with_target_suffix(filepath: str, target_name: str) -> str:
+    path = Path(filepath)
+    has_file_name = bool(path.name) and not filepath.endswith(("/", "\\"))
+    if target_name not in TARGETS or not has_file_name:
+        return filepath
+    if path.suffix.lower() in TARGETS_BY_SUFFIX:
+        path = path.with_suffix("")
+    return f"{path}{TARGETS[target_name].suffix}"
 
 
 class LINKWRIGHT_OT_export(Action, ExportSettings):
@@ -40,65 +70,75 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
 
     filepath: StringProperty(subtype="FILE_PATH")
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
-    filter_glob: StringProperty(default="*.urdf;*.xml;*.sdf;*.assembly", options={"HIDDEN"})
+    filter_glob: StringProperty(default=_FILE_PATTERNS, options={"HIDDEN"})
     target: EnumProperty(
         name="Target",
-        items=numbered_items(_TARGET_CHOICES, TARGET_NUMBERS, labels=_TARGET_CHOICES),
+        items=numbered_items(_TARGET_LABELS, TARGET_NUMBERS, labels=_TARGET_LABELS),
         options={"SKIP_SAVE"},
     )
 
+    _is_from_dialog = False  # the scene remembers a user's export, but not a script's
+
     def invoke(self, context: Any, event: Any) -> set[str]:
-        last = design_scene(context.scene).linkwright.last_export
-        self.copy_options_from(last)
-        if self.target == "AUTO":
-            self.target = last.target
-        self.filepath = bpy.path.abspath(last.path) or str(Path(bpy.data.filepath or "robot").with_suffix(""))
-        self.check(context)
-        self._from_dialog = True
+        last_export = design_scene(context.scene).linkwright.last_export
+        self.copy_options_from(last_export)
+        if self.target == _BY_SUFFIX:
+            self.target = last_export.target
+        self.filepath = _with_target_suffix(_suggested_path(last_export), self.target)
+        self._is_from_dialog = True
         live.refresh(context.scene, self.target)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def check(self, context: Any) -> bool:
-        """Keep the file name's suffix in step with the target."""
-        path, before = Path(self.filepath), self.filepath
-        if self.target in SUFFIXES and path.name and not before.endswith(("/", "\\")):
-            stem = path.with_suffix("") if path.suffix.lower() in SUFFIXES.values() else path
-            self.filepath = f"{stem}{SUFFIXES[self.target]}"
-        return bool(self.filepath != before)
+        """Blender calls this after each edit in the dialog, and redraws if it returns True."""
+        filepath = _with_target_suffix(self.filepath, self.target)
+        if filepath == self.filepath:
+            return False
+        self.filepath = filepath
+        return True
 
     def draw(self, context: Any) -> None:
-        layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop(self, "target")
-        for name in _shown_options(self.target):
-            layout.prop(self, name)
-        layout.separator()
-        draw_findings(layout, context, clickable=False)
+        put_labels_left(self.layout)
+        draw_properties(self.layout, self, "target", *_shown_options(self.target))
+        self.layout.separator()
+        draw_findings(self.layout, context, clickable=False)
 
     def run(self, context: Any) -> None:
-        path, manager = bpy.path.abspath(self.filepath), context.window_manager
-        manager.progress_begin(0, 100)
-        try:
-            target = None if self.target == "AUTO" else self.target
-            report = export(None, path, target, self.as_options(), lambda share: manager.progress_update(100 * share))
-        finally:
-            manager.progress_end()
-        if getattr(self, "_from_dialog", False):
+        path = bpy.path.abspath(self.filepath)
+        report = self._export_with_progress(context.window_manager, path)
+        if self._is_from_dialog:
             self._remember(design_scene(context.scene).linkwright.last_export, path, report["target"])
-        for finding in report["findings"]:
-            self.report({"WARNING"}, finding["message"])
-        warnings = f", with {len(report['findings'])} warning(s); click here to read them" if report["findings"] else ""
-        self.report(
-            {"WARNING" if warnings else "INFO"}, f"Wrote {len(report['files'])} files for {Path(path).name}{warnings}"
-        )
+        self._report_result(report, Path(path).name)
 
-    def _remember(self, last: Any, path: str, target: str) -> None:
-        last.copy_options_from(self)
-        last.path, last.target = path, target
+    def _export_with_progress(self, window_manager: Any, path: str) -> Report:
+        def show_progress(share: float) -> None:
+            window_manager.progress_update(share * _PROGRESS_STEPS)
+
+        target = None if self.target == _BY_SUFFIX else self.target
+        window_manager.progress_begin(0, _PROGRESS_STEPS)
+        try:
+            return export(None, path, target, self.as_options(), show_progress)
+        finally:
+            window_manager.progress_end()
+
+    def _remember(self, last_export: Any, path: str, target: str) -> None:
+        last_export.copy_options_from(self)
+        last_export.path = path
+        last_export.target = target
         if bpy.data.filepath:
-            with contextlib.suppress(ValueError):  # on another drive it stays absolute
-                last.path = bpy.path.relpath(path)
+            with contextlib.suppress(ValueError):  # on another Windows drive it stays absolute
+                last_export.path = bpy.path.relpath(path)
+
+    def _report_result(self, report: Report, file_name: str) -> None:
+        summary = f"Wrote {len(report['files'])} files for {file_name}"
+        findings = report["findings"]
+        if not findings:
+            self.report({"INFO"}, summary)
+            return
+        for finding in findings:
+            self.report({"WARNING"}, finding["message"])
+        self.report({"WARNING"}, f"{summary}, with {len(findings)} warning(s); click here to read them")
 
 
 CLASSES = (LINKWRIGHT_OT_export,)

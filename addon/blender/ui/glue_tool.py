@@ -9,33 +9,56 @@ import numpy as np
 from bpy.props import StringProperty
 
 from ...geometry import pose
+from ...geometry.pose import Array
 from ...model.errors import InputError, LinkwrightError
+from ...model.part import Part
 from ...model.part_kinds import ROOT_KINDS
-from ...native.library import Library
 from ..edit.mecanum import with_hand_for
 from ..edit.regluing import like_mounts, repeat_on
 from ..edit.scene_editor import SceneEditor
 from . import catalogue, drawing
+from .actions import ObjectAction, select_only
 from .aiming import Aim, Aimer
-from .base import ObjectAction, main_region, select_only
-from .preferences import library_folders
+from .drawing import BLACK, BLUE, GREEN, WHITE
+from .preferences import user_library
+from .viewport import is_in_viewport, main_region
 
-ROLL_STEP = math.radians(15)
-_KEYS = (
-    (("MOUSE_LMB",), "Glue"),
-    (("EVENT_SHIFT", "MOUSE_LMB"), "Glue on All Like Mounts"),
-    (("MOUSE_MMB",), "Wheel: Roll"),
-    (("MOUSE_MMB",), "Ctrl+Wheel: Zoom"),
-    (("MOUSE_RMB",), "Cancel (Esc)"),
-)
+_ROLL_STEP_RAD = math.radians(15)
+_ZOOM_STEP = 1.2
+
+_WHEEL_STEPS = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
+_CONFIRM_EVENTS = ("LEFTMOUSE", "RET")
+_CANCEL_EVENTS = ("ESC", "RIGHTMOUSE")
+_NAVIGATION_EVENT_PREFIXES = ("MIDDLEMOUSE", "NUMPAD", "TRACKPAD", "NDOF")
+# The icons of the keys for each action, in the status bar.
+_KEY_HINTS = {
+    "Glue": ["MOUSE_LMB"],
+    "Glue on All Like Mounts": ["EVENT_SHIFT", "MOUSE_LMB"],
+    "Wheel: Roll": ["MOUSE_MMB"],
+    "Ctrl+Wheel: Zoom": ["MOUSE_MMB"],
+    "Cancel (Esc)": ["MOUSE_RMB"],
+}
 
 
-def _draw_keys(header: Any, context: Any) -> None:
-    for icons, action in _KEYS:
-        row = header.layout.row(align=True)
-        for icon in icons[:-1]:
-            row.label(icon=icon)
+def _draw_key_hints(status_bar: Any, context: Any) -> None:
+    for action, icons in _KEY_HINTS.items():
+        row = status_bar.layout.row(align=True)
+        for modifier_icon in icons[:-1]:
+            row.label(icon=modifier_icon)
         row.label(text=action, icon=icons[-1])
+
+
+def _is_navigation(event: Any) -> bool:
+    """Alt stands in for the middle button on a mouse that has none."""
+    return bool(event.alt or event.type.startswith(_NAVIGATION_EVENT_PREFIXES))
+
+
+def _visible_triangles(part: Part) -> Array:
+    corners = [np.zeros((0, 3, 3))]
+    for body in part.bodies:
+        if body.role != "collision":
+            corners.append(body.points[body.mesh.triangles])
+    return np.concatenate(corners).astype(np.float32)
 
 
 class LINKWRIGHT_OT_glue(ObjectAction):
@@ -49,115 +72,157 @@ class LINKWRIGHT_OT_glue(ObjectAction):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
+        """The tooltip. On a part's button, it describes the part."""
         part = catalogue.parts().get(properties.ref)
-        return (part.description.rstrip(".") if part else "") or str(cls.__doc__)
+        about_part = part.description.rstrip(".") if part else ""
+        return about_part or str(cls.__doc__)
 
     def run(self, context: Any) -> None:
         raise InputError("This tool needs the mouse in a 3D viewport. Scripts call linkwright.add_part.")
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        if context.area is None or context.area.type != "VIEW_3D":
+        if not is_in_viewport(context):
             return self.execute(context)
         try:
-            self._library, self._moving = Library(library_folders()), None if self.ref else context.active_object
-            self._editor = SceneEditor(context.scene, context.collection, with_bodies=not self.ref)
-            self._part = part = self._library.part(self.ref) if self.ref else self._editor.part_of(self._moving)
-            if part.kind in ROOT_KINDS:
-                if not self.ref:
-                    raise InputError("A chassis is not glued on anything. Select another part.")
-                self._editor.require_no_chassis()
-                return set(bpy.ops.linkwright.add_part(ref=self.ref))
-            self._aimer = Aimer(self._editor, part, self._moving)
-            if not self._aimer.free_connectors and (self._aimer.seated or not self._editor.scene_map.placements):
-                self._editor.likeliest_connector(part, None)  # raises, with the remedy
+            self._pick_up_part(context)
+            if self._part.kind in ROOT_KINDS:
+                return self._add_chassis()
+            self._aimer = Aimer(self._editor, self._part, self._moving)
+            self._require_somewhere_to_glue()
         except LinkwrightError as problem:
-            self.report({"ERROR"}, str(problem))
-            return {"CANCELLED"}
-        corners = [body.points[body.mesh.triangles] for body in part.bodies if body.role != "collision"]
-        self._ghost = np.concatenate([np.zeros((0, 3, 3)), *corners]).astype(np.float32)
-        self._area, self._region, self._roll = context.area, main_region(context.area), 0.0
-        self._aim: Aim | None = None
-        self._handle = bpy.types.SpaceView3D.draw_handler_add(self._draw, (), "WINDOW", "POST_VIEW")
-        context.workspace.status_text_set(_draw_keys)
-        context.window.cursor_modal_set("CROSSHAIR")
-        context.window_manager.modal_handler_add(self)
-        self._follow(context, event)
+            return self.refuse(problem)
+        self._start_aiming(context)
+        self._follow_mouse(context, event)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Any, event: Any) -> set[str]:
+        is_press = event.value == "PRESS"
         if event.type == "MOUSEMOVE":
-            self._follow(context, event)
-        elif event.type in ("WHEELUPMOUSE", "WHEELDOWNMOUSE") and event.value == "PRESS":
-            way = 1 if event.type == "WHEELUPMOUSE" else -1
-            if event.ctrl:
-                self._region.data.view_distance /= 1.2**way
-            else:
-                self._roll = math.remainder(self._roll + way * ROLL_STEP, math.tau)
-            self._follow(context, event)
-        elif event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
-            self.cancel(context)
+            self._follow_mouse(context, event)
+        elif is_press and event.type in _WHEEL_STEPS:
+            self._roll_or_zoom(event)
+            self._follow_mouse(context, event)
+        elif is_press and event.type in _CANCEL_EVENTS:
+            self._stop_aiming(context)
             return {"CANCELLED"}
-        elif event.type in ("LEFTMOUSE", "RET") and event.value == "PRESS" and not event.alt and self._aim:
-            self.cancel(context)
-            self._glue(context, self._aim, everywhere=event.shift)
-            return {"FINISHED"}
-        elif event.type == "MIDDLEMOUSE" or event.type.startswith(("NUMPAD", "TRACKPAD", "NDOF")) or event.alt:
+        elif _is_navigation(event):
             return {"PASS_THROUGH"}
+        elif is_press and event.type in _CONFIRM_EVENTS and self._aim:
+            self._stop_aiming(context)
+            self._confirm(context, self._aim, on_like_mounts=event.shift)
+            return {"FINISHED"}
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: Any) -> None:
-        bpy.types.SpaceView3D.draw_handler_remove(self._handle, "WINDOW")
+        """Blender calls this when it ends the tool itself, as on loading a file."""
+        self._stop_aiming(context)
+
+    def _pick_up_part(self, context: Any) -> None:
+        self._library = user_library()
+        self._editor = SceneEditor(context.scene, context.collection, with_bodies=not self.ref)
+        if self.ref:
+            self._moving = None
+            self._part = self._library.part(self.ref)
+        else:
+            self._moving = context.active_object
+            self._part = self._editor.part_of(self._moving)
+
+    def _add_chassis(self) -> set[str]:
+        """A chassis needs no aiming: it goes at the 3D cursor."""
+        if not self.ref:
+            raise InputError("A chassis is not glued on anything. Select another part.")
+        self._editor.require_no_chassis()
+        return set(bpy.ops.linkwright.add_part(ref=self.ref))
+
+    def _require_somewhere_to_glue(self) -> None:
+        has_surface = self._aimer.allows_surfaces and self._editor.scene_map.placements
+        if not self._aimer.free_connectors and not has_surface:
+            self._editor.likeliest_connector(self._part, None)  # raises, with the remedy
+
+    def _start_aiming(self, context: Any) -> None:
+        self._area = context.area
+        self._region = main_region(context.area)
+        self._ghost = _visible_triangles(self._part)
+        self._roll = 0.0
+        self._aim: Aim | None = None
+        self._draw_handle = bpy.types.SpaceView3D.draw_handler_add(self._draw_preview, (), "WINDOW", "POST_VIEW")
+        context.workspace.status_text_set(_draw_key_hints)
+        context.window.cursor_modal_set("CROSSHAIR")
+        context.window_manager.modal_handler_add(self)
+
+    def _stop_aiming(self, context: Any) -> None:
+        bpy.types.SpaceView3D.draw_handler_remove(self._draw_handle, "WINDOW")
         context.workspace.status_text_set(None)
         context.window.cursor_modal_restore()
         self._area.header_text_set(None)
         self._area.tag_redraw()
 
-    def _follow(self, context: Any, event: Any) -> None:
+    def _roll_or_zoom(self, event: Any) -> None:
+        steps = _WHEEL_STEPS[event.type]
+        if event.ctrl:
+            self._region.data.view_distance /= _ZOOM_STEP**steps
+        else:
+            self._roll = math.remainder(self._roll + steps * _ROLL_STEP_RAD, math.tau)
+
+    def _follow_mouse(self, context: Any, event: Any) -> None:
         region = self._region
-        mouse, projection = (
-            (event.mouse_x - region.x, event.mouse_y - region.y),
-            np.array(region.data.perspective_matrix),
-        )
-        aim = self._aim = self._aimer.aim(
-            context.evaluated_depsgraph_get(), projection, (region.width, region.height), mouse
-        )
-        where = "point at a lit connector" + ("" if self._aimer.seated else " or a surface")
-        if aim:
-            place = aim.connector.socket if aim.connector else aim.host.name
-            where = f"on {place}, rolled {math.degrees(self._roll):z.0f}°"
-        self._area.header_text_set(f"Glue {self._part.ref}: {where}")
+        mouse = (event.mouse_x - region.x, event.mouse_y - region.y)
+        view_size = (region.width, region.height)
+        projection = np.array(region.data.perspective_matrix)
+        self._aim = self._aimer.aim(context.evaluated_depsgraph_get(), projection, view_size, mouse)
+        self._area.header_text_set(f"Glue {self._part.ref}: {self._describe_aim()}")
         self._area.tag_redraw()
 
-    def _glue(self, context: Any, aim: Aim, everywhere: bool) -> None:
-        editor, part = self._editor, self._part
-        if aim.connector is None:
-            made = [editor.glue_on_surface(part, aim.host, aim.frame(part, self._roll), self._moving)]
-        else:
-            if self._moving is None:
-                part = with_hand_for(part, editor.mount_under(aim.connector.socket), self._library)
-            made = [editor.glue_on(part, aim.connector, self._roll, obj=self._moving)]
-        editor.finish()
-        if everywhere and aim.connector:
-            editor = SceneEditor(context.scene, context.collection, with_bodies=True)
-            try:
-                made += repeat_on(editor, made[0], like_mounts(editor, made[0]), self._library)
-            except InputError as problem:
-                self.report({"INFO"}, str(problem))
-        select_only(context, made[:1])
+    def _describe_aim(self) -> str:
+        aim = self._aim
+        if aim:
+            place = aim.connector.socket if aim.connector else aim.host.name
+            return f"on {place}, rolled {math.degrees(self._roll):z.0f}°"
+        if self._aimer.allows_surfaces:
+            return "point at a lit connector or a surface"
+        return "point at a lit connector"
 
-    def _draw(self) -> None:
+    def _confirm(self, context: Any, aim: Aim, on_like_mounts: bool) -> None:
+        obj = self._glue_at(aim)
+        self._editor.finish()
+        if on_like_mounts and aim.connector:
+            self._repeat_on_like_mounts(context, obj)
+        select_only(context, [obj])
+
+    def _glue_at(self, aim: Aim) -> Any:
+        editor = self._editor
+        part = self._part
+        if aim.connector is None:
+            return editor.glue_on_surface(part, aim.host, aim.frame(part, self._roll), self._moving)
+        if self._moving is None:
+            part = with_hand_for(part, editor.mount_under(aim.connector.socket), self._library)
+        return editor.glue_on(part, aim.connector, self._roll, obj=self._moving)
+
+    def _repeat_on_like_mounts(self, context: Any, obj: Any) -> None:
+        editor = SceneEditor(context.scene, context.collection, with_bodies=True)
+        try:
+            repeat_on(editor, obj, like_mounts(editor, obj), self._library)
+        except InputError as problem:  # the first part is glued all the same
+            self.report({"INFO"}, str(problem))
+
+    def _draw_preview(self) -> None:
         if bpy.context.area != self._area:
             return
-        if aim := self._aim:
-            gpu.state.depth_test_set("LESS_EQUAL")
-            with drawing.placed(self._aimer.to_world @ aim.frame(self._part, self._roll)):
-                drawing.triangles(self._ghost, (*drawing.BLUE[:3], 0.3))
-                gpu.state.depth_test_set("NONE")
-                drawing.triangles(self._ghost, (*drawing.BLUE[:3], 0.08))
-        drawing.dots(self._aimer.points, (0, 0, 0, 0.6), 9)
-        drawing.dots(self._aimer.points, drawing.GREEN, 7)
+        aim = self._aim
         if aim:
-            drawing.dots(pose.apply(self._aimer.to_world, aim.position[None]), (1, 1, 1, 1), 5)
+            self._draw_ghost(aim)
+        drawing.dots(self._aimer.connector_points, BLACK.faded(0.6), radius=9)
+        drawing.dots(self._aimer.connector_points, GREEN, radius=7)
+        if aim:
+            drawing.dots(pose.apply(self._aimer.to_world, aim.position[None]), WHITE, radius=5)
+
+    def _draw_ghost(self, aim: Aim) -> None:
+        """The part where it would go. What the robot hides of it shows faintly."""
+        with drawing.in_frame(self._aimer.to_world @ aim.frame(self._part, self._roll)):
+            gpu.state.depth_test_set("LESS_EQUAL")
+            drawing.triangles(self._ghost, BLUE.faded(0.3))
+            gpu.state.depth_test_set("NONE")
+            drawing.triangles(self._ghost, BLUE.faded(0.08))
 
 
 CLASSES = (LINKWRIGHT_OT_glue,)

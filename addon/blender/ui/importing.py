@@ -12,7 +12,9 @@ from ...model.errors import InputError
 from ...model.findings import Finding, Omission
 from ...model.options import Options
 from ...model.part_kinds import ROOT_KINDS
-from ...pipeline.loading import ROBOT_SUFFIXES, read_design
+from ...pipeline.importers import robot_suffixes
+from ...pipeline.loading import read_design
+from ...pipeline.targets import TARGETS
 from ...transforms.assign_chassis import ADOPTABLE
 from ..edit.assign_chassis import assign_chassis_in_scene
 from ..edit.design_builder import DesignBuilder
@@ -20,36 +22,46 @@ from ..edit.scene_editor import SceneEditor
 from ..storage.enums import CHASSIS_TYPE_NUMBERS, numbered_items
 from ..storage.options import IMPORT_OPTIONS, option_properties, read_options, split_entries
 from ..storage.records import with_properties
-from .base import ObjectAction, frame_selected, select_only
+from .actions import ObjectAction, select_only
 from .preferences import library_folders
+from .viewport import frame_selected
+
+PROGRAM_FORMAT = TARGETS["assembly"]  # programs are imported under the label and suffix that they are exported with
+_ROBOT_FILE_PATTERNS = ";".join(f"*{suffix}" for suffix in robot_suffixes())
 
 
 def add_design(context: Any, path: Path, options: Options) -> Design:
+    """Build a file's robot in the scene, and zoom to it."""
     if path.suffix.lower() == ".blend":
         raise InputError("Use File > Open or File > Append for a .blend file.")
     for obj in context.scene.objects:
         if obj.linkwright.kind in ROOT_KINDS:
             raise InputError(f"This scene already holds a robot, with the chassis '{obj.name}'. Use a new scene.")
     design = compile_design(read_design(path, options), options)
-    select_only(context, DesignBuilder(context.scene, context.collection, design).build().values())
+    objects = DesignBuilder(context.scene, context.collection, design).build()
+    select_only(context, objects.values())
     frame_selected(context)
     select_only(context, [])
     return design
 
 
-def _tell(operator: Any, findings: Sequence[Finding], omissions: Sequence[Omission]) -> None:
-    """These are not kept in the scene, so they are told now."""
+def _import_file(operator: Any, context: Any, options: Options) -> None:
+    design = add_design(context, Path(operator.filepath), options)
+    # The scene does not keep what the reader found, so the user is told now.
+    _report_omissions(operator, design.assembly.omissions)
+    _report_findings(operator, design.assembly.findings)
+
+
+def _report_omissions(operator: Any, omissions: Sequence[Omission]) -> None:
     for omission in omissions:
         operator.report({"INFO"}, f"Left out of '{omission.subject}': {omission.what}. {omission.reason}")
+
+
+def _report_findings(operator: Any, findings: Sequence[Finding]) -> None:
     for finding in findings:
         operator.report({"WARNING"}, finding.message)
-    if len(findings) > 1:
+    if len(findings) > 1:  # the status bar shows only the last report
         operator.report({"WARNING"}, f"Imported with {len(findings)} warnings; click here to read them")
-
-
-def _import(operator: Any, context: Any, options: Options) -> None:
-    assembly = add_design(context, Path(operator.filepath), options).assembly
-    _tell(operator, assembly.findings, assembly.omissions)
 
 
 class LINKWRIGHT_OT_import_program(ObjectAction, ImportHelper):
@@ -59,10 +71,10 @@ class LINKWRIGHT_OT_import_program(ObjectAction, ImportHelper):
     bl_label = "Import Robot Program"
     bl_options = {"UNDO"}
 
-    filter_glob: StringProperty(default="*.assembly", options={"HIDDEN"})
+    filter_glob: StringProperty(default=f"*{PROGRAM_FORMAT.suffix}", options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
-        _import(self, context, Options(library_folders()))
+        _import_file(self, context, Options(libraries=library_folders()))
 
 
 @with_properties(option_properties(IMPORT_OPTIONS))
@@ -73,10 +85,10 @@ class LINKWRIGHT_OT_import_robot(ObjectAction, ImportHelper):
     bl_label = "Import Robot"
     bl_options = {"UNDO"}
 
-    filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in ROBOT_SUFFIXES), options={"HIDDEN"})
+    filter_glob: StringProperty(default=_ROBOT_FILE_PATTERNS, options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
-        _import(self, context, read_options(self, IMPORT_OPTIONS))
+        _import_file(self, context, read_options(self, IMPORT_OPTIONS))
 
 
 class LINKWRIGHT_OT_set_chassis_type(ObjectAction):
@@ -87,16 +99,21 @@ class LINKWRIGHT_OT_set_chassis_type(ObjectAction):
 
     kind: EnumProperty(name="Chassis Type", items=numbered_items(ADOPTABLE, CHASSIS_TYPE_NUMBERS))
     casters: StringProperty(
-        name="Casters", description="Objects, as name; name. Empty takes what is on the ground", options={"SKIP_SAVE"}
+        name="Casters",
+        description="Names of objects, separated by semicolons. If empty, the links on the ground are the casters",
+        options={"SKIP_SAVE"},
     )
 
     def run(self, context: Any) -> None:
         editor = SceneEditor(context.scene, context.collection, with_bodies=True)
-        wheels = [
-            editor.scene_map.first_names[obj] for obj in context.selected_objects if obj in editor.scene_map.first_names
-        ]
-        design = assign_chassis_in_scene(editor, self.kind, wheels, split_entries(self.casters))
-        _tell(self, (), design.omissions[len(editor.assembly.omissions) :])
+        placement_names = editor.scene_map.first_names
+        wheels = []
+        for obj in context.selected_objects:
+            if obj in placement_names:
+                wheels.append(placement_names[obj])
+        assigned = assign_chassis_in_scene(editor, self.kind, wheels, split_entries(self.casters))
+        new_omissions = assigned.omissions[len(editor.assembly.omissions) :]
+        _report_omissions(self, new_omissions)
 
 
 CLASSES = (LINKWRIGHT_OT_import_program, LINKWRIGHT_OT_import_robot, LINKWRIGHT_OT_set_chassis_type)

@@ -1,171 +1,230 @@
-"""Checks the robot shortly after each change, and keeps the result for the panels and overlays."""
+"""The live check: check the robot shortly after each change, and keep the result for the panels and overlays."""
 
 import contextlib
 import time
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.app.handlers import persistent
 
 from ...compiler.design import Design, compile_design
-from ...export import render_target
 from ...model.errors import LinkwrightError
 from ...model.format import FORMAT
+from ...pipeline.rendering import render_target
 from ...pipeline.report import Report
 from ...pipeline.targets import TARGETS
 from ..edit.posing import settle_hand_moves
 from ..edit.scene_editor import SceneEditor
 from ..edit.session import SESSION
 from ..edit.sliders import slider_rig
-from .base import is_mid_gesture, redraw_viewports
+from .viewport import is_mid_gesture, redraw_viewports
 
-QUIET_S = 0.2
+_SHORTEST_PAUSE_S = 0.2  # between a change and its check
+_PAUSE_PER_CHECK_TIME = 2  # a robot that is slow to check waits for a longer pause
+_DEFAULT_TARGET = "urdf"  # checked in place of a target that only saves the design
+
+
+class _Signature(NamedTuple):
+    """What can change a robot while Blender reports no more than it does for a click that selects."""
+
+    object_names: list[str]
+    included_object_count: int  # it falls when a collection is excluded
+    unit_scale: float
+    unit_system: str
+    task: list[list[str]]
+    export_settings: list[str]
 
 
 @dataclass(eq=False)
 class State:
-    """It holds names, never objects: an undo frees those."""
+    """The result of one check. It holds names, never objects: an undo frees those."""
 
-    scene: str
-    signature: object
+    scene_name: str
+    signature: _Signature
     design: Design | None = None
     report: Report = field(default_factory=dict)
     problem: str = ""  # why the scene cannot be read
-    objects: dict[str, str] = field(default_factory=dict)  # the object behind each subject of a finding
-    free_connectors: list[str] = field(default_factory=list)  # the free connectors
-    took_s: float = 0.0
+    objects: dict[str, str] = field(default_factory=dict)  # the object behind each placement, link and joint
+    free_connectors: list[str] = field(default_factory=list)  # their marker objects
+    duration_s: float = 0.0
 
 
-class _Live:
+class _LastCheck:
     state: State | None = None
 
 
 def state_of(scene: Any) -> State | None:
-    return _Live.state if _Live.state and _Live.state.scene == scene.name_full else None
+    """None unless this is the scene that was checked last."""
+    state = _LastCheck.state
+    if state and state.scene_name == scene.name_full:
+        return state
+    return None
 
 
-def _signature(scene: Any) -> object:
-    """What can change a robot while Blender reports no more than it does for a click that selects."""
-    stored = scene.linkwright
-    groups = (*stored.task, stored.last_export)
-    settings = [[str(getattr(group, key)) for key in group.bl_rna.properties.keys()[1:]] for group in groups]
-    return (
-        scene.objects.keys(),
-        len(bpy.context.view_layer.objects),
-        scene.unit_settings.scale_length,
-        scene.unit_settings.system,
-        settings,
-    )
+def design_of(scene: Any) -> Design | None:
+    state = state_of(scene)
+    return state.design if state else None
 
 
 def refresh(scene: Any, target: str | None = None) -> None:
-    """Settle what was moved by hand, and check the robot."""
+    """Settle what was moved by hand, and check the robot. The default target is that of the last export."""
     if scene.linkwright.replay_of or bpy.context.mode != "OBJECT":
         return
-    began, state, SESSION.is_checking = time.monotonic(), State(scene.name_full, _signature(scene)), True
+    start_time = time.monotonic()
+    state = State(scene.name_full, _signature(scene))
+    SESSION.is_checking = True
     try:
         settle_hand_moves(scene)
-        editor, last = SceneEditor(scene, None, with_bodies=True), scene.linkwright.last_export
-        # A decomposition takes seconds, and changes no finding.
-        options = replace(last.as_options(), collision="hull") if last.collision == "convex" else last.as_options()
-        state.design = compile_design(editor.assembly, options)
-        target = target or last.target
-        if target in TARGETS and TARGETS[target].saves_design:
-            target = "urdf"
-        state.report = render_target(state.design, target, "robot", options)[0]
-        occurrences, names = editor.scene_map.placements | editor.scene_map.joints, state.design.names
-        state.objects = {name: occurrence.obj.name for name, occurrence in occurrences.items()}
-        for table in (names.links, names.joints, names.wheel_joints):
-            state.objects |= {legal: state.objects[name] for name, legal in table.items() if name in occurrences}
-        state.free_connectors = [connector.marker.name for connector in editor.free_connectors()]
-        if editor.assembly.joints:
-            slider_rig(scene)  # now, so that a slider's first step is as quick as the rest
+        _check(scene, target or scene.linkwright.last_export.target, state)
     except LinkwrightError as problem:
         state.problem = str(problem)
     finally:
         bpy.context.view_layer.update()  # so that our own changes do not count as the user's
         SESSION.is_checking = False
-    state.took_s, _Live.state = time.monotonic() - began, state
+    state.duration_s = time.monotonic() - start_time
+    _LastCheck.state = state
     redraw_viewports()
 
 
-def _tick() -> float | None:
+def _check(scene: Any, target: str, state: State) -> None:
+    """Fill in the state. If a step raises, what the earlier ones found stays there."""
+    editor = SceneEditor(scene, None, with_bodies=True)
+    options = scene.linkwright.last_export.as_options()
+    if options.collision == "convex":  # a decomposition takes seconds, and changes no finding
+        options = replace(options, collision="hull")
+    if target in TARGETS and TARGETS[target].saves_design:
+        target = _DEFAULT_TARGET
+
+    state.design = compile_design(editor.assembly, options)
+    state.report, _ = render_target(state.design, target, "robot", options)
+    state.objects = _object_names(editor, state.design)
+    state.free_connectors = [connector.marker.name for connector in editor.free_connectors()]
+    if editor.assembly.joints:
+        slider_rig(scene)  # now, so that a slider's first step is as quick as the rest
+
+
+def _object_names(editor: SceneEditor, design: Design) -> dict[str, str]:
+    """A finding names its subject either as the assembly does or as the export does, so both lead to the object."""
+    occurrences = editor.scene_map.placements | editor.scene_map.joints
+    objects = {name: occurrence.obj.name for name, occurrence in occurrences.items()}
+    for exported_names in (design.names.links, design.names.joints, design.names.wheel_joints):
+        aliases = {}
+        for name, exported_name in exported_names.items():
+            if name in occurrences:
+                aliases[exported_name] = objects[name]
+        objects.update(aliases)
+    return objects
+
+
+def _signature(scene: Any) -> _Signature:
+    return _Signature(
+        object_names=scene.objects.keys(),
+        included_object_count=len(bpy.context.view_layer.objects),
+        unit_scale=scene.unit_settings.scale_length,
+        unit_system=scene.unit_settings.system,
+        task=[_values_as_text(step) for step in scene.linkwright.task],
+        export_settings=_values_as_text(scene.linkwright.last_export),
+    )
+
+
+def _values_as_text(group: Any) -> list[str]:
+    names = group.bl_rna.properties.keys()[1:]  # the first is Blender's own `rna_type`
+    return [str(getattr(group, name)) for name in names]
+
+
+def _on_timer() -> float | None:
+    """Returns the seconds after which Blender is to call it again, if it is."""
     context = bpy.context
     if is_mid_gesture(context) or context.mode != "OBJECT":
-        return QUIET_S
-    if context.scene.linkwright.format:
-        if context.window_manager.linkwright.live:
-            refresh(context.scene)
-        else:
-            with contextlib.suppress(LinkwrightError):
-                settle_hand_moves(context.scene)
+        return _SHORTEST_PAUSE_S
+    if not context.scene.linkwright.format:
+        return None
+    if context.window_manager.linkwright.live:
+        refresh(context.scene)
+    else:
+        with contextlib.suppress(LinkwrightError):
+            settle_hand_moves(context.scene)
     return None
 
 
-def _schedule(scene: Any) -> None:
-    _unschedule()
-    # A robot that is slow to check waits for a longer pause.
+def _restart_timer(scene: Any) -> None:
+    _stop_timer()
+    pause = _SHORTEST_PAUSE_S
     state = state_of(scene)
-    bpy.app.timers.register(_tick, first_interval=max(QUIET_S, 2 * state.took_s if state else 0))
+    if state:
+        pause = max(pause, _PAUSE_PER_CHECK_TIME * state.duration_s)
+    bpy.app.timers.register(_on_timer, first_interval=pause)
 
 
-def _claim_appended(scene: Any, depsgraph: Any) -> bool:
-    """Parts that were appended or pasted make a scene a robot's, as adding them does."""
-    if not depsgraph.id_type_updated("COLLECTION") or scene.library:
-        return False
-    if any(isinstance(u.id, bpy.types.Object) and u.id.original.linkwright.role != "BODY" for u in depsgraph.updates):
-        scene.linkwright.format = FORMAT
-    return bool(scene.linkwright.format)
+@persistent
+def _stop_timer(*_: Any) -> None:
+    if bpy.app.timers.is_registered(_on_timer):
+        bpy.app.timers.unregister(_on_timer)
 
 
 @persistent
 def _on_update(scene: Any, depsgraph: Any) -> None:
-    if SESSION.is_checking or not (scene.linkwright.format or _claim_appended(scene, depsgraph)):
+    if SESSION.is_checking:
         return
+    if not scene.linkwright.format:
+        if not _has_gained_parts(scene, depsgraph):
+            return
+        scene.linkwright.format = FORMAT
+
     if SESSION.is_slider_update:
         SESSION.is_slider_update = False
+    elif _is_robot_unchanged(scene, depsgraph):
+        return
     else:
-        state = state_of(scene)
-        if (
-            state
-            and all(isinstance(u.id, bpy.types.Scene) for u in depsgraph.updates)
-            and state.signature == _signature(scene)
-        ):
-            return
         SESSION.scene_changed()
-    _schedule(scene)
+    _restart_timer(scene)
+
+
+def _has_gained_parts(scene: Any, depsgraph: Any) -> bool:
+    """Parts that were appended or pasted make a scene a robot's, as adding them does."""
+    if not depsgraph.id_type_updated("COLLECTION") or scene.library:
+        return False
+    for update in depsgraph.updates:
+        if isinstance(update.id, bpy.types.Object) and update.id.original.linkwright.role != "BODY":
+            return True
+    return False
+
+
+def _is_robot_unchanged(scene: Any, depsgraph: Any) -> bool:
+    state = state_of(scene)
+    if state is None:
+        return False
+    only_scene_updated = all(isinstance(update.id, bpy.types.Scene) for update in depsgraph.updates)
+    return only_scene_updated and state.signature == _signature(scene)
 
 
 @persistent
-def _on_other_data(*_: Any) -> None:
-    """After an undo or a load, every object is another."""
+def _on_data_replaced(*_: Any) -> None:
+    """An undo, a redo or a load replaces every object."""
     SESSION.scene_changed()
     if bpy.context.scene.linkwright.format:
-        _schedule(bpy.context.scene)
+        _restart_timer(bpy.context.scene)
     else:
         _forget()
 
 
-@persistent
-def _unschedule(*_: Any) -> None:
-    """Before a load too: Blender would drop the timer but keep its function, and bpy would then hang on exit."""
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
-
-
 def _forget() -> None:
-    _unschedule()
-    _Live.state = None
+    _stop_timer()
+    _LastCheck.state = None
     SESSION.scene_changed()
 
 
 def _handlers() -> list[tuple[Any, Any]]:
-    lists = bpy.app.handlers
+    """Each of Blender's lists of handlers, with the function that we put in it."""
+    events = bpy.app.handlers
     return [
-        (lists.depsgraph_update_post, _on_update),
-        (lists.load_pre, _unschedule),
-        *((each, _on_other_data) for each in (lists.load_post, lists.undo_post, lists.redo_post)),
+        (events.depsgraph_update_post, _on_update),
+        # A load would drop the timer but keep its function, and bpy would then hang on exit.
+        (events.load_pre, _stop_timer),
+        (events.load_post, _on_data_replaced),
+        (events.undo_post, _on_data_replaced),
+        (events.redo_post, _on_data_replaced),
     ]
 
 

@@ -1,13 +1,17 @@
-"""Menus, and our entries in Blender's."""
+"""Our menus, and our entries in Blender's."""
 
 from typing import Any
 
 import bpy
 
 from ...native.library import starters
+from ...pipeline.importers import IMPORTERS
 from . import catalogue
-from .exporting import TARGET_LABELS
+from .adding import DEFAULT_STARTER
+from .exporting import MENU_TARGETS
+from .importing import PROGRAM_FORMAT
 
+# Any other starter is labelled with its file's name.
 _STARTER_LABELS = {
     "two_wheel": "Two-wheel",
     "skid_steer": "Skid-steer",
@@ -15,6 +19,11 @@ _STARTER_LABELS = {
     "omni_three": "Three-wheel omni",
     "quadruped_policy": "Policy-driven quadruped",
 }
+_OBJECT_MENU_GROUPS = (
+    ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back"),
+    ("make_part", "save_part", "orient_import"),
+    ("convert_armature",),
+)
 
 
 class LINKWRIGHT_MT_parts(bpy.types.Menu):
@@ -24,22 +33,24 @@ class LINKWRIGHT_MT_parts(bpy.types.Menu):
     def draw(self, context: Any) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
         row = self.layout.row()
-        for category, kinds in catalogue.CATEGORIES.items():
-            column = row.column()
-            column.label(text=category)
-            column.separator()
-            for part in catalogue.parts().values():
-                if part.kind in kinds:
-                    column.operator(
-                        "linkwright.glue", text=part.ref, icon_value=catalogue.thumbnail(part)
-                    ).ref = part.ref
+        for category in catalogue.CATEGORIES:
+            _draw_category(row.column(), category)
+
+
+def _draw_category(column: Any, category: str) -> None:
+    column.label(text=category)
+    column.separator()
+    for part in catalogue.parts().values():
+        if part.kind in catalogue.CATEGORIES[category]:
+            column.operator("linkwright.glue", text=part.ref, icon_value=catalogue.thumbnail(part)).ref = part.ref
 
 
 class LINKWRIGHT_MT_starters(bpy.types.Menu):
     bl_label = "Add a Starter"
 
     def draw(self, context: Any) -> None:
-        for name in sorted(starters(), key=lambda name: name != "two_wheel"):
+        others = [name for name in starters() if name != DEFAULT_STARTER]
+        for name in (DEFAULT_STARTER, *others):
             label = _STARTER_LABELS.get(name, name.replace("_", " ").capitalize())
             self.layout.operator("linkwright.add_starter", text=f"{label} starter").name = name
 
@@ -58,11 +69,7 @@ class LINKWRIGHT_MT_object(bpy.types.Menu):
 
     def draw(self, context: Any) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
-        for group in (
-            ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back"),
-            ("make_part", "save_part", "orient_import"),
-            ("convert_armature",),
-        ):
+        for group in _OBJECT_MENU_GROUPS:
             for name in group:
                 self.layout.operator(f"linkwright.{name}")
             self.layout.separator()
@@ -70,34 +77,35 @@ class LINKWRIGHT_MT_object(bpy.types.Menu):
         self.layout.operator_menu_enum("linkwright.set_chassis_type", "kind")
 
 
-def _add_entry(self: Any, context: Any) -> None:
-    self.layout.menu("LINKWRIGHT_MT_add", icon="AUTO")
+def _draw_add_entry(menu: Any, context: Any) -> None:
+    menu.layout.menu("LINKWRIGHT_MT_add", icon="AUTO")
 
 
-def _object_entry(self: Any, context: Any) -> None:
-    self.layout.menu("LINKWRIGHT_MT_object")
+def _draw_object_entry(menu: Any, context: Any) -> None:
+    menu.layout.menu("LINKWRIGHT_MT_object")
 
 
-def _mesh_entry(self: Any, context: Any) -> None:
-    self.layout.operator("linkwright.add_connector", text="Add Robot Connector")
+def _draw_mesh_entry(menu: Any, context: Any) -> None:
+    menu.layout.operator("linkwright.add_connector", text="Add Robot Connector")
 
 
-def _export_entries(self: Any, context: Any) -> None:
-    for target, label in TARGET_LABELS.items():
-        if target != "blend":
-            self.layout.operator("linkwright.export", text=label).target = target
+def _draw_export_entries(menu: Any, context: Any) -> None:
+    for target in MENU_TARGETS:
+        menu.layout.operator("linkwright.export", text=target.label).target = target.name
 
 
-def _import_entry(self: Any, context: Any) -> None:
-    self.layout.operator("linkwright.import_robot", text="Robot (.urdf, .xacro, MJCF .xml)")
-    self.layout.operator("linkwright.import_program", text=TARGET_LABELS["assembly"])
+def _draw_import_entries(menu: Any, context: Any) -> None:
+    formats = ", ".join(importer.name for importer in IMPORTERS if importer.is_robot_file)
+    menu.layout.operator("linkwright.import_robot", text=f"Robot ({formats})")
+    menu.layout.operator("linkwright.import_program", text=PROGRAM_FORMAT.label)
 
 
 CLASSES = (LINKWRIGHT_MT_starters, LINKWRIGHT_MT_parts, LINKWRIGHT_MT_add, LINKWRIGHT_MT_object)
+# Each of Blender's menus, with the function that draws our entries in it.
 ENTRIES = (
-    (bpy.types.VIEW3D_MT_add, _add_entry),
-    (bpy.types.VIEW3D_MT_object, _object_entry),
-    (bpy.types.VIEW3D_MT_edit_mesh, _mesh_entry),
-    (bpy.types.TOPBAR_MT_file_export, _export_entries),
-    (bpy.types.TOPBAR_MT_file_import, _import_entry),
+    (bpy.types.VIEW3D_MT_add, _draw_add_entry),
+    (bpy.types.VIEW3D_MT_object, _draw_object_entry),
+    (bpy.types.VIEW3D_MT_edit_mesh, _draw_mesh_entry),
+    (bpy.types.TOPBAR_MT_file_export, _draw_export_entries),
+    (bpy.types.TOPBAR_MT_file_import, _draw_import_entries),
 )

@@ -1,7 +1,5 @@
-"""What the viewport shows of a robot besides its meshes."""
+"""What the viewport shows of a robot besides its meshes. It draws the result of the last live check."""
 
-import math
-from functools import lru_cache
 from typing import Any
 
 import bpy
@@ -9,104 +7,94 @@ import numpy as np
 
 from ...compiler.design import Design
 from ...geometry import pose
-from ...geometry.planar import convex_outline
 from ...geometry.pose import Array
-from ...model.assembly import Joint
-from ...model.wheeled_base import WheeledBase
+from ...model.robot import Robot
 from ..storage.numbers import unit_scale
 from ..storage.transforms import rigid_frame
 from . import drawing, live
-from .base import is_mid_gesture
-from .settings import OVERLAYS, DesignPanel
-from .thumbnails import outline
+from .drawing import BLACK, BLUE, GREEN, PINK, WHITE, YELLOW
+from .overlay_lines import collision_lines, joined, joint_lines, support_lines, turning_lines
+from .settings import OVERLAY_SWITCHES
+from .viewport import is_mid_gesture
+from .widgets import DesignPanel, draw_properties
 
-_handles: list[Any] = []
+_MOST_JOINTS_DRAWN = 30  # among more, only the selected ones are worth the clutter and the time
+_JOINT_SYMBOL_SIZE = 1.5  # times the size of the joint's Empty
 
-
-@lru_cache(maxsize=1)
-def _collision_lines(design: Design) -> Array:
-    robot, edges = design.robot, lru_cache(maxsize=None)(outline)
-    shapes = [(robot.home[link.name] @ shape.origin, shape.mesh) for link in robot.links for shape in link.collisions]
-    return np.concatenate([np.zeros((0, 3)), *(pose.apply(frame, edges(mesh)) for frame, mesh in shapes)])
+_draw_handles: list[Any] = []
 
 
-def _support_lines(points: Array, ground: float) -> Array:
-    corners = np.column_stack([points, np.full(len(points), ground)])[convex_outline(points)]
-    return np.roll(corners.repeat(2, axis=0), -1, axis=0)
-
-
-def _turning_lines(drive: WheeledBase) -> Array:
-    """The drive centre's tightest circles; for a base that spins, the circle that its wheels sweep."""
-    if radius := drive.kinematics.min_turning_radius:
-        return np.concatenate(
-            [drawing.arc(radius, 0, math.tau, 96) + drive.centre + side * radius * pose.Y for side in (1, -1)]
-        )
-    reach = np.linalg.norm(drive.support_points - drive.centre[:2], axis=1).max()
-    return drawing.arc(reach, 0, math.tau, 96) + drive.centre
-
-
-def _joint_lines(joint: Joint, values: list[float], size: float) -> Array:
-    """Each axis, with the arc or the rail between its limits and a hand at its value."""
-    frame, pieces = pose.IDENTITY, [np.zeros((0, 3))]
-    for motion, limits, value in zip(joint.motions, joint.limits, values, strict=True):
-        if motion.slides:
-            lower, upper = limits or (-2 * size, 2 * size)
-            ticks = [((-size / 4, 0, z), (size / 4, 0, z)) for z in (*(limits or ()), value)]
-            lines = np.array([((0, 0, lower), (0, 0, upper)), *ticks]).reshape(-1, 3)
-        else:
-            spokes = [(size, at) for at in limits or ()] + [(1.4 * size, value)]
-            straight = [((0, 0, 0), (r * math.cos(at), r * math.sin(at), 0)) for r, at in spokes]
-            axis = ((0, 0, -1.5 * size), (0, 0, 1.5 * size))
-            lines = np.concatenate(
-                [np.array([axis, *straight]).reshape(-1, 3), drawing.arc(size, *(limits or (0, math.tau)))]
-            )
-        pieces.append(pose.apply(frame @ pose.frame_along(motion.axis), lines))
-        frame = frame @ motion.pose(value)
-    return np.concatenate(pieces)
-
-
-def _draw_joints(scene: Any, state: live.State, design: Design, scale: float) -> None:
-    pieces = [np.zeros((0, 3))]
-    for joint in design.layout.joints:
-        obj = scene.objects.get(state.objects[joint.name])
-        # Among many joints, only the selected ones are worth the clutter and the time.
-        if obj and obj.visible_get() and (len(design.layout.joints) <= 30 or obj.select_get()):
-            values = [design.joint_state.values[joint.name, k] for k in range(len(joint.motions))]
-            lines = _joint_lines(joint, values, 1.5 * obj.empty_display_size * scale)
-            pieces.append(pose.apply(np.array(obj.matrix_world), lines / scale))
-    drawing.lines(np.concatenate(pieces), drawing.YELLOW)
-
-
-def _draw() -> None:
+def _draw_overlays() -> None:
     context = bpy.context
-    scene, shown = context.scene, context.window_manager.linkwright
-    state = live.state_of(scene) if scene.linkwright.format and context.space_data.overlay.show_overlays else None
+    scene = context.scene
+    if not scene.linkwright.format or not context.space_data.overlay.show_overlays:
+        return
+    state = live.state_of(scene)
     if state is None or state.design is None:
         return
-    design, drive, scale = state.design, state.design.robot.wheeled_base, unit_scale(scene)
-    if shown.connectors and not is_mid_gesture(context):
-        markers = filter(None, map(scene.objects.get, state.free_connectors))
-        drawing.dots(
-            np.array([m.matrix_world.translation for m in markers]).reshape(-1, 3), (*drawing.GREEN[:3], 0.6), 3
-        )
-    if shown.joints:
-        _draw_joints(scene, state, design, scale)
+
+    switches = context.window_manager.linkwright
+    if switches.connectors and not is_mid_gesture(context):
+        _draw_free_connectors(scene, state)
+    if switches.joints:
+        _draw_joints(scene, state, state.design)
+
+    robot = state.design.robot
+    to_world = _robot_to_world(scene, state, state.design)
+    if switches.collision:
+        drawing.lines(pose.apply(to_world, collision_lines(state.design)), PINK.faded(0.5), width=1)
+    if switches.support and robot.base:
+        drawing.lines(pose.apply(to_world, support_lines(robot.base)), BLUE)
+    if switches.turning and robot.wheeled_base:
+        drawing.lines(pose.apply(to_world, turning_lines(robot.wheeled_base)), GREEN)
+    if switches.centre:
+        _draw_centre_of_mass(robot, to_world)
+
+
+def _robot_to_world(scene: Any, state: live.State, design: Design) -> Array:
+    """From the robot's frame in metres to the world in Blender units. It follows the root while that is dragged."""
+    root_frame = pose.IDENTITY
     root = scene.objects.get(state.objects.get(design.assembly.root.name, ""))
-    to_world = (rigid_frame(root, np.array(root.matrix_world)) if root else pose.IDENTITY) @ pose.scaling(1 / scale)
-    if shown.collision:
-        drawing.lines(pose.apply(to_world, _collision_lines(design)), (*drawing.PINK[:3], 0.5), 1)
-    stance, ground = design.robot.legged_base, design.robot.base.centre if design.robot.base else None
-    points = drive.support_points if drive else stance.support_points if stance else None
-    if shown.support and points is not None and ground is not None:
-        drawing.lines(pose.apply(to_world, _support_lines(points, ground[2])), drawing.BLUE)
-    if drive and shown.turning:
-        drawing.lines(pose.apply(to_world, _turning_lines(drive)), drawing.GREEN)
-    if shown.centre:
-        centre = design.robot.inertia.centre
-        plumb = pose.apply(to_world, np.array([centre, (*centre[:2], (centre if ground is None else ground)[2])]))
-        drawing.lines(plumb, (1, 1, 1, 0.8), 1)
-        drawing.dots(plumb[:1], (1, 1, 1, 1), 6)
-        drawing.dots(plumb[:1], (0, 0, 0, 1), 3.5)
+    if root:
+        root_frame = rigid_frame(root, np.array(root.matrix_world))
+    return root_frame @ pose.scaling(1 / unit_scale(scene))
+
+
+def _draw_free_connectors(scene: Any, state: live.State) -> None:
+    positions = []
+    for name in state.free_connectors:
+        marker = scene.objects.get(name)
+        if marker:
+            positions.append(marker.matrix_world.translation)
+    drawing.dots(np.array(positions).reshape(-1, 3), GREEN.faded(0.6), radius=3)
+
+
+def _draw_joints(scene: Any, state: live.State, design: Design) -> None:
+    scale = unit_scale(scene)
+    only_selected = len(design.layout.joints) > _MOST_JOINTS_DRAWN
+    pieces = []
+    for joint in design.layout.joints:
+        obj = scene.objects.get(state.objects[joint.name])
+        if obj is None or not obj.visible_get():
+            continue
+        if only_selected and not obj.select_get():
+            continue
+        values = [design.joint_state.values[joint.name, index] for index in range(len(joint.motions))]
+        lines = joint_lines(joint, values, size=_JOINT_SYMBOL_SIZE * obj.empty_display_size * scale)
+        pieces.append(pose.apply(np.array(obj.matrix_world), lines / scale))
+    drawing.lines(joined(pieces), YELLOW)
+
+
+def _draw_centre_of_mass(robot: Robot, to_world: Array) -> None:
+    """A ringed dot. A mobile base also gets a plumb line down to the ground."""
+    centre = robot.inertia.centre
+    x, y, plumb_height = centre
+    if robot.base:
+        plumb_height = robot.base.centre[2]
+    plumb_line = pose.apply(to_world, np.array([centre, (x, y, plumb_height)]))
+    drawing.lines(plumb_line, WHITE.faded(0.8), width=1)
+    drawing.dots(plumb_line[:1], WHITE, radius=6)
+    drawing.dots(plumb_line[:1], BLACK, radius=3.5)
 
 
 class LINKWRIGHT_PT_overlays(DesignPanel):
@@ -114,18 +102,16 @@ class LINKWRIGHT_PT_overlays(DesignPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:
-        column = self.layout.column(align=True)
-        for name in OVERLAYS:
-            column.prop(context.window_manager.linkwright, name)
+        draw_properties(self.layout.column(align=True), context.window_manager.linkwright, *OVERLAY_SWITCHES)
 
 
 def start() -> None:
-    _handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+    _draw_handles.append(bpy.types.SpaceView3D.draw_handler_add(_draw_overlays, (), "WINDOW", "POST_VIEW"))
 
 
 def stop() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
-    _collision_lines.cache_clear()
+    bpy.types.SpaceView3D.draw_handler_remove(_draw_handles.pop(), "WINDOW")
+    collision_lines.cache_clear()
 
 
 CLASSES = (LINKWRIGHT_PT_overlays,)

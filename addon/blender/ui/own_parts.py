@@ -1,10 +1,9 @@
-"""Operators for a user's own meshes."""
+"""Operators for a user's own meshes: orient them, make a part of them, and save that in a library."""
 
 from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...files.meshes.loading import UNITS
@@ -22,15 +21,14 @@ from ..edit.wiring import wire_up
 from ..storage.enums import MAKE_PART_NUMBERS, fixed_items, numbered_items
 from ..storage.numbers import unit_scale
 from . import catalogue
-from .base import ObjectAction, frame_selected, require_active, select_only
+from .actions import ObjectAction, require_active, select_only
 from .preferences import add_library, library_folders
+from .viewport import frame_selected
 
-_AXES = {
-    f"{sign}{name}": axis * way
-    for sign, way in (("", 1), ("-", -1))
-    for name, axis in zip("XYZ", np.eye(3), strict=True)
-}
+PLAIN_KIND = "Component"  # a link that is no particular kind of part
 _MAKEABLE_KINDS = [kind.name for kind in KINDS.values() if kind.in_make_part]
+_DIRECTIONS = {"X": pose.X, "Y": pose.Y, "Z": pose.Z, "-X": -pose.X, "-Y": -pose.Y, "-Z": -pose.Z}
+_UNIT_ITEMS = [(name, name, "") for name in UNITS]
 
 
 class LINKWRIGHT_OT_make_part(ObjectAction):
@@ -39,18 +37,27 @@ class LINKWRIGHT_OT_make_part(ObjectAction):
     bl_idname = "linkwright.make_part"
     bl_label = "Make Part"
 
-    kind: EnumProperty(name="Kind", items=numbered_items(_MAKEABLE_KINDS, MAKE_PART_NUMBERS), default="Component")
+    kind: EnumProperty(name="Kind", items=numbered_items(_MAKEABLE_KINDS, MAKE_PART_NUMBERS), default=PLAIN_KIND)
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        asked = self.properties.is_property_set("kind", ghost=False)
-        return self.execute(context) if asked else set(context.window_manager.invoke_props_dialog(self))
+        # A ghost is a value that Blender remembers from the last run.
+        if self.properties.is_property_set("kind", ghost=False):
+            return self.execute(context)
+        return self.open_dialog(context)
 
     def run(self, context: Any) -> None:
-        main = require_active(context)
-        bodies = [obj for obj in context.selected_objects if obj != main and obj.linkwright.role == "BODY"]
-        make_part(context.scene, main, bodies, self.kind)
+        active = require_active(context)
+        other_bodies = [obj for obj in context.selected_objects if obj != active and obj.linkwright.role == "BODY"]
+        make_part(context.scene, active, other_bodies, self.kind)
         wire_up(context.scene)
-        select_only(context, [main])
+        select_only(context, [active])
+
+
+def _suggested_library() -> Path:
+    folders = library_folders()
+    if folders:
+        return folders[0]
+    return Path.home() / "Linkwright parts"
 
 
 class LINKWRIGHT_OT_save_part(ObjectAction):
@@ -66,17 +73,22 @@ class LINKWRIGHT_OT_save_part(ObjectAction):
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         self.ref = context.active_object.name if context.active_object else ""
-        self.folder = self.folder or str([*library_folders(), Path.home() / "Linkwright parts"][0])
-        return set(context.window_manager.invoke_props_dialog(self))
+        if not self.folder:
+            self.folder = str(_suggested_library())
+        return self.open_dialog(context)
 
     def run(self, context: Any) -> None:
-        obj, output = require_active(context), Output()
+        obj = require_active(context)
         if not self.folder:
             raise InputError("Choose the library's folder.")
-        ref, folder = legal_file_name(self.ref or obj.name), Path(bpy.path.abspath(self.folder)).absolute()
+        ref = legal_file_name(self.ref or obj.name)
+        folder = Path(bpy.path.abspath(self.folder)).absolute()
         if (folder / f"{ref}.yaml").exists() and not self.overwrite:
             raise InputError(f"{folder} already has a part '{ref}'. Choose another name, or tick Replace.")
-        add_part_file(SceneEditor(context.scene, None, with_bodies=True).part_of(obj), ref, "", output)
+
+        part = SceneEditor(context.scene, None, with_bodies=True).part_of(obj)
+        output = Output()
+        add_part_file(part, ref, "", output)
         write_files(folder, output.files)
         add_library(folder)
         catalogue.forget()
@@ -89,23 +101,26 @@ class LINKWRIGHT_OT_orient_import(ObjectAction):
     bl_idname = "linkwright.orient_import"
     bl_label = "Set Units and Axes"
 
-    unit: EnumProperty(name="Drawn In", items=[(name, name, "") for name in UNITS], default="mm")
+    unit: EnumProperty(name="Drawn In", items=_UNIT_ITEMS, default="mm")
     forward: EnumProperty(
-        name="Faces", description="The axis that the robot faces now", items=fixed_items(_AXES), default="X"
+        name="Faces", description="The axis that the robot faces now", items=fixed_items(_DIRECTIONS), default="X"
     )
     up: EnumProperty(
-        name="Up Is", description="The axis that is the robot's up now", items=fixed_items(_AXES), default="Z"
+        name="Up Is", description="The axis that is the robot's up now", items=fixed_items(_DIRECTIONS), default="Z"
     )
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        return set(context.window_manager.invoke_props_dialog(self))
+        return self.open_dialog(context)
 
     def run(self, context: Any) -> None:
         require_active(context)
-        if self.forward[-1] == self.up[-1]:
+        forward = _DIRECTIONS[self.forward]
+        up = _DIRECTIONS[self.up]
+        if forward @ up != 0:
             raise InputError("Forward and up are the same axis. Choose two different ones.")
-        turn = pose.invert(pose.frame_along(_AXES[self.up], x=_AXES[self.forward]))
-        orient(context.selected_objects, pose.scaling(UNITS[self.unit] / unit_scale(context.scene)) @ turn)
+        rotation = pose.invert(pose.frame_along(up, x=forward))
+        scaling = pose.scaling(UNITS[self.unit] / unit_scale(context.scene))
+        orient(context.selected_objects, scaling @ rotation)
         frame_selected(context)
 
 

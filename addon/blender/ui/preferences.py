@@ -6,13 +6,25 @@ from typing import Any
 import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty
 
+from ...native.library import Library
+
 ADDON = (__package__ or "").removesuffix(".blender.ui")
 
 
 def library_folders() -> tuple[Path, ...]:
     addon = bpy.context.preferences.addons.get(ADDON)
-    libraries = addon.preferences.libraries if addon and addon.preferences else ()
-    return tuple(Path(bpy.path.abspath(library.folder)) for library in libraries if library.folder)
+    if not addon or not addon.preferences:  # as when Linkwright is imported as a Python module
+        return ()
+    folders = []
+    for library in addon.preferences.libraries:
+        if library.folder:
+            folders.append(Path(bpy.path.abspath(library.folder)))
+    return tuple(folders)
+
+
+def user_library() -> Library:
+    """The user's own parts, and then the shipped ones."""
+    return Library(library_folders())
 
 
 def add_library(folder: Path) -> None:
@@ -33,7 +45,7 @@ class LINKWRIGHT_OT_edit_libraries(bpy.types.Operator):
     bl_label = "Add Library"
     bl_options = {"INTERNAL"}
 
-    remove: IntProperty(default=-1, options={"SKIP_SAVE"})
+    remove: IntProperty(default=-1, options={"SKIP_SAVE"})  # the index of a folder; without one, a folder is added
 
     def execute(self, context: Any) -> set[str]:
         libraries = context.preferences.addons[ADDON].preferences.libraries

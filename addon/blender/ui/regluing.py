@@ -1,17 +1,24 @@
 """Operators on a part that is already glued."""
 
+from collections.abc import Callable
 from typing import Any
 
 from bpy.props import StringProperty
 
 from ...model.errors import InputError
 from ...model.part_kinds import ROOT_KINDS
-from ...native.library import Library
-from ..edit import regluing
-from ..edit.scene_editor import SceneEditor
+from ..edit.regluing import like_mounts, mirrored_mount, repeat_on, swap, unglue
+from ..edit.scene_editor import FreeConnector, SceneEditor
 from . import catalogue
-from .base import ObjectAction, select_only
-from .preferences import library_folders
+from .actions import ObjectAction, select_only
+from .preferences import user_library
+
+
+def _repeat_active_part(context: Any, find_connectors: Callable[[SceneEditor, Any], list[FreeConnector]]) -> None:
+    editor = SceneEditor(context.scene, context.collection, with_bodies=True)
+    original = context.active_object
+    copies = repeat_on(editor, original, find_connectors(editor, original), user_library())
+    select_only(context, copies)
 
 
 class LINKWRIGHT_OT_glue_mirrored(ObjectAction):
@@ -21,7 +28,7 @@ class LINKWRIGHT_OT_glue_mirrored(ObjectAction):
     bl_label = "Glue Mirrored"
 
     def run(self, context: Any) -> None:
-        _repeat(context, regluing.mirrored_mount)
+        _repeat_active_part(context, mirrored_mount)
 
 
 class LINKWRIGHT_OT_fill_mounts(ObjectAction):
@@ -31,18 +38,30 @@ class LINKWRIGHT_OT_fill_mounts(ObjectAction):
     bl_label = "Fill Like Mounts"
 
     def run(self, context: Any) -> None:
-        _repeat(context, regluing.like_mounts)
+        _repeat_active_part(context, like_mounts)
 
 
-def _repeat(context: Any, find_connectors: Any) -> None:
-    editor, obj = SceneEditor(context.scene, context.collection, with_bodies=True), context.active_object
-    select_only(context, regluing.repeat_on(editor, obj, find_connectors(editor, obj), Library(library_folders())))
-
-
-def _stand_ins(self: Any, context: Any, text: str) -> list[tuple[str, str]]:
+def _replacement_choices(operator: Any, context: Any, typed: str) -> list[tuple[str, str]]:
+    """The ref and the summary of each part of the active one's kind. Any chassis can replace another."""
     kind = context.active_object.linkwright.kind
-    alike = (part for part in catalogue.parts().values() if part.kind == kind or {part.kind, kind} <= set(ROOT_KINDS))
-    return [(part.ref, catalogue.key_figures(part)) for part in alike]
+    kinds = ROOT_KINDS if kind in ROOT_KINDS else (kind,)
+    choices = []
+    for part in catalogue.parts().values():
+        if part.kind in kinds:
+            choices.append((part.ref, catalogue.summary(part)))
+    return choices
+
+
+def _objects_to_swap(context: Any) -> list[Any]:
+    """The active object, and the selected ones that were made from the same library part."""
+    active = context.active_object
+    objects = [active]
+    if not active.linkwright.ref:
+        return objects
+    for obj in context.selected_objects:
+        if obj != active and obj.linkwright.ref == active.linkwright.ref:
+            objects.append(obj)
+    return objects
 
 
 class LINKWRIGHT_OT_swap_part(ObjectAction):
@@ -51,20 +70,19 @@ class LINKWRIGHT_OT_swap_part(ObjectAction):
     bl_idname = "linkwright.swap_part"
     bl_label = "Swap Part"
 
-    ref: StringProperty(name="Part", search=_stand_ins, options={"SKIP_SAVE"})
+    ref: StringProperty(name="Part", search=_replacement_choices, options={"SKIP_SAVE"})
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        return set(context.window_manager.invoke_props_dialog(self)) if context.active_object else self.execute(context)
+        if context.active_object is None:
+            return self.execute(context)  # which says what to select
+        return self.open_dialog(context)
 
     def run(self, context: Any) -> None:
-        active = context.active_object
-        if active is None:
+        if context.active_object is None:
             raise InputError("Select a part of the robot first.")
-        library = Library(library_folders())
-        part = library.part(self.ref or active.linkwright.ref)
-        alike = [obj for obj in context.selected_objects if obj.linkwright.ref == active.linkwright.ref != ""]
-        for obj in dict.fromkeys([active, *alike]):
-            regluing.swap(SceneEditor(context.scene, context.collection), obj, part)
+        part = user_library().part(self.ref or context.active_object.linkwright.ref)
+        for obj in _objects_to_swap(context):
+            swap(SceneEditor(context.scene, context.collection), obj, part)
 
 
 class LINKWRIGHT_OT_unglue(ObjectAction):
@@ -78,7 +96,7 @@ class LINKWRIGHT_OT_unglue(ObjectAction):
         if not glued:
             raise InputError("Select a glued part first.")
         for obj in glued:
-            regluing.unglue(context.scene, obj)
+            unglue(context.scene, obj)
 
 
 CLASSES = (LINKWRIGHT_OT_glue_mirrored, LINKWRIGHT_OT_fill_mounts, LINKWRIGHT_OT_swap_part, LINKWRIGHT_OT_unglue)

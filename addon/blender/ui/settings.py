@@ -1,4 +1,4 @@
-"""The state of the interface, on the window manager: it is no part of a design."""
+"""The state of the interface. It is kept on the window manager, since it is not part of a design."""
 
 from typing import Any
 
@@ -6,53 +6,40 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
 from ..storage.enums import CATEGORY_NUMBERS, numbered_items
+from ..storage.records import with_properties
 from . import catalogue
-from .base import redraw_viewports
+from .viewport import redraw_viewports
 
-OVERLAYS = {
-    "connectors": ("Free Connectors", True),
-    "joints": ("Joint Axes and Limits", True),
-    "centre": ("Centre of Mass", True),
-    "support": ("Support Polygon", False),
-    "turning": ("Turning Circle", False),
-    "collision": ("Collision Shapes", False),
-}
+NEEDED_NEXT = "NEXT"  # the part browser's first category, whose parts depend on the robot
 
 
-def _redraw(self: Any, context: Any) -> None:
+def _redraw(settings: Any, context: Any) -> None:
     redraw_viewports()
 
 
+def _overlay_switch(label: str, default: bool) -> Any:
+    return BoolProperty(name=label, default=default, update=_redraw)
+
+
+OVERLAY_SWITCHES = {
+    "connectors": _overlay_switch("Free Connectors", default=True),
+    "joints": _overlay_switch("Joint Axes and Limits", default=True),
+    "centre": _overlay_switch("Centre of Mass", default=True),
+    "support": _overlay_switch("Support Polygon", default=False),
+    "turning": _overlay_switch("Turning Circle", default=False),
+    "collision": _overlay_switch("Collision Shapes", default=False),
+}
+_CATEGORY_ITEMS = [
+    (NEEDED_NEXT, "What the Robot Needs Next", "The parts that fit its empty mounts", CATEGORY_NUMBERS[NEEDED_NEXT]),
+    *numbered_items(catalogue.CATEGORIES, CATEGORY_NUMBERS),
+]
+
+
+@with_properties(OVERLAY_SWITCHES)
 class LinkwrightInterface(bpy.types.PropertyGroup):
-    search: StringProperty(name="Search", description="Find parts by name, kind or figure", options={"TEXTEDIT_UPDATE"})
-    category: EnumProperty(
-        name="Show",
-        items=[
-            ("NEXT", "What the Robot Needs Next", "The parts that fit its empty mounts", CATEGORY_NUMBERS["NEXT"]),
-            *numbered_items(catalogue.CATEGORIES, CATEGORY_NUMBERS),
-        ],
-    )
+    search: StringProperty(name="Search", description="Find parts by name, kind or spec", options={"TEXTEDIT_UPDATE"})
+    category: EnumProperty(name="Show", items=_CATEGORY_ITEMS)
     live: BoolProperty(name="Live", description="Check the robot again whenever it changes", default=True)
-
-
-for _name, (_label, _shown) in OVERLAYS.items():
-    LinkwrightInterface.__annotations__[_name] = BoolProperty(name=_label, default=_shown, update=_redraw)
-
-
-class RobotPanel(bpy.types.Panel):
-    bl_space_type, bl_region_type, bl_category = "VIEW_3D", "UI", "Robot"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return context.scene.linkwright.replay_of is None
-
-
-class DesignPanel(RobotPanel):
-    """A panel that is of use once the scene has a robot."""
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return bool(context.scene.linkwright.format)
 
 
 def start() -> None:

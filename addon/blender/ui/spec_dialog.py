@@ -12,7 +12,7 @@ from ..storage.numbers import read_float, read_floats
 from ..storage.optional import read_optional
 from ..storage.records import with_properties
 from ..storage.specs import read_spec, read_spec_data, spec_type_of, write_spec
-from .base import ObjectAction, require_active
+from .actions import ObjectAction, require_active
 
 _INSIDE_BOUND = 0.01  # a field excludes its bounds, and Blender includes them
 
@@ -65,7 +65,7 @@ def _blank(field: SpecField) -> Any:
 
 @with_properties(_dialog_properties())
 class LINKWRIGHT_OT_edit_figures(ObjectAction):
-    """State the figures of the active part, as its data sheet gives them. 0 states none"""
+    """Enter the values from the active part's data sheet. Leave 0 for a value that is not known"""
 
     bl_idname = "linkwright.edit_figures"
     bl_label = "Edit Figures"
@@ -75,7 +75,7 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
         data = read_spec_data(context.active_object)
         for name, field in editable_fields(context.active_object).items():
             setattr(self, name, data.get(field.key or name, _blank(field)))
-        return set(context.window_manager.invoke_props_dialog(self))
+        return self.open_dialog(context)
 
     def draw(self, context: Any) -> None:
         self.layout.use_property_split = True
@@ -90,7 +90,9 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
     def _entered(self, name: str, field: SpecField) -> Any:
         if isinstance(field.type, Several):
             numbers = read_floats(getattr(self, name))
-            return numbers if field.is_required or all(numbers) else None
+            if field.is_required or all(numbers):
+                return numbers
+            return None
         if field.is_required:
             return read_float(getattr(self, name))
         return read_optional(self, name)

@@ -1,6 +1,7 @@
-"""A mesh as a small picture or as lines, without a graphics card."""
+"""Draw a mesh as a small picture, without a graphics card."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,45 +9,91 @@ from ...geometry import pose
 from ...geometry.mesh import Material, Mesh, normals
 from ...geometry.pose import Array
 
-_VIEW = pose.frame_along((0.8, 1, 0.65), x=(-1, 0.8, 0))[:3, :3]
-_LIGHT = pose.unit((-0.3, 0.6, 0.75))
+_VIEW_AXES = pose.frame_along((0.8, 1, 0.65), x=(-1, 0.8, 0))[:3, :3]  # right, up and towards the viewer
+_LIGHT_DIRECTION = pose.unit((-0.3, 0.6, 0.75))
+_AMBIENT_LIGHT = 0.4
+_DIRECT_LIGHT = 0.6
+_GAMMA = 2.2
+_FILLED_SHARE = 0.92  # of the picture's width or height
+_OVERSAMPLING = 2  # smooths the edges
+_PIXEL_CENTRE = 0.5
+
+
+class _Fragments(NamedTuple):
+    """One row for each pixel of each triangle."""
+
+    triangles: Array  # indices
+    pixels: Array  # x and y
 
 
 def picture(mesh: Mesh, materials: Sequence[Material], size: int) -> Array:
-    """RGBA rows from the bottom up, seen from the front left and above, on a clear ground."""
-    fine = 2 * size
-    points = mesh.vertices @ _VIEW
-    low, high = points.min(axis=0), points.max(axis=0)
-    corners = ((points - (low + high) / 2) * (0.92 * fine / ((high - low)[:2].max() or 1)) + fine / 2)[mesh.triangles]
-    first, last = np.ceil(corners[..., :2].min(axis=1) - 0.5), np.floor(corners[..., :2].max(axis=1) - 0.5)
-    spans = np.maximum(last - first + 1, 0).astype(int)
-    # Every pixel of every triangle's bounding box is a candidate; the nearest one inside its triangle wins.
-    counts = spans.prod(axis=1)
-    triangle = np.repeat(np.arange(len(corners)), counts)
-    pixel = first[triangle] + np.column_stack(
-        np.divmod(np.arange(len(triangle)) - (np.cumsum(counts) - counts)[triangle], spans[triangle, 1])
-    )
-    x, y = np.moveaxis(corners[triangle, :, :2] - pixel[:, None] - 0.5, 2, 0)
-    weights = np.roll(x, -1, 1) * np.roll(y, -2, 1) - np.roll(y, -1, 1) * np.roll(x, -2, 1)
-    inside = ((weights >= 0).all(axis=1) | (weights <= 0).all(axis=1)) & weights.any(axis=1)
-    triangle, pixel, weights = triangle[inside], pixel[inside].astype(int), weights[inside]
-    order = np.argsort((weights * corners[triangle, :, 2]).sum(axis=1) / weights.sum(axis=1))
+    """RGBA rows from the bottom up, seen from the front left and above, on a clear background."""
+    fine_size = _OVERSAMPLING * size
+    corners = _fitted_to_picture(mesh.vertices, fine_size)[mesh.triangles]
+    colors = _shaded_colors(mesh, materials, corners)
+    fragments = _fragments_far_to_near(corners)
 
-    shades = 0.4 + 0.6 * np.abs(normals(corners) @ _LIGHT)
-    colors = (
-        np.array([material.color[:3] for material in materials])[mesh.triangle_slots] ** (1 / 2.2) * shades[:, None]
-    )
-    image = np.zeros((fine, fine, 4))
-    image[pixel[order, 1], pixel[order, 0]] = np.column_stack([colors, np.ones(len(colors))])[triangle[order]]
-    return image.reshape(size, 2, size, 2, 4).mean(axis=(1, 3))
+    image = np.zeros((fine_size, fine_size, 4))
+    x, y = fragments.pixels.T
+    image[y, x] = colors[fragments.triangles]  # of several at one pixel, the last stays
+    return shrunk(image, size)
 
 
-def outline(mesh: Mesh, most: int = 2000) -> Array:
-    """Pairs of points: the edges at which the surface bends, the sharpest first."""
-    ends = np.sort(mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), axis=1)
-    order = np.lexsort(ends.T)
-    ends, facing = ends[order], normals(mesh.corners)[order // 3]
-    shared = np.flatnonzero((ends[1:] == ends[:-1]).all(axis=1))
-    flatness = np.einsum("ij,ij->i", facing[shared], facing[shared + 1])
-    bent = shared[np.argsort(flatness, kind="stable")][: min(most, int((flatness < 0.999).sum()))]
-    return mesh.vertices[ends[bent]].reshape(-1, 3)
+def shrunk(image: Array, size: int) -> Array:
+    """A square image at a size that divides its own."""
+    factor = len(image) // size
+    return image.reshape(size, factor, size, factor, 4).mean(axis=(1, 3))
+
+
+def _fitted_to_picture(vertices: Array, size: int) -> Array:
+    """In pixels: right, up and towards the viewer."""
+    points = vertices @ _VIEW_AXES
+    low = points.min(axis=0)
+    high = points.max(axis=0)
+    extent = (high - low)[:2].max() or 1
+    centred = points - (low + high) / 2
+    return centred * (_FILLED_SHARE * size / extent) + size / 2
+
+
+def _shaded_colors(mesh: Mesh, materials: Sequence[Material], corners: Array) -> Array:
+    """The RGBA of each triangle."""
+    linear = np.array([material.color[:3] for material in materials])[mesh.triangle_slots]
+    brightness = _AMBIENT_LIGHT + _DIRECT_LIGHT * np.abs(normals(corners) @ _LIGHT_DIRECTION)
+    shaded = linear ** (1 / _GAMMA) * brightness[:, None]
+    return np.column_stack([shaded, np.ones(len(shaded))])
+
+
+def _fragments_far_to_near(corners: Array) -> _Fragments:
+    candidates = _bounding_box_fragments(corners)
+    weights = _corner_weights(corners, candidates)
+    have_one_sign = (weights >= 0).all(axis=1) | (weights <= 0).all(axis=1)
+    is_inside = have_one_sign & weights.any(axis=1)
+
+    triangles = candidates.triangles[is_inside]
+    pixels = candidates.pixels[is_inside].astype(int)
+    weights = weights[is_inside]
+    nearness = (weights * corners[triangles, :, 2]).sum(axis=1) / weights.sum(axis=1)
+    order = np.argsort(nearness)
+    return _Fragments(triangles[order], pixels[order])
+
+
+def _bounding_box_fragments(corners: Array) -> _Fragments:
+    """Every pixel of every triangle's bounding box."""
+    first_pixels = np.ceil(corners[..., :2].min(axis=1) - _PIXEL_CENTRE)
+    last_pixels = np.floor(corners[..., :2].max(axis=1) - _PIXEL_CENTRE)
+    box_sizes = np.maximum(last_pixels - first_pixels + 1, 0).astype(int)
+    pixel_counts = box_sizes.prod(axis=1)
+
+    triangles = np.repeat(np.arange(len(corners)), pixel_counts)
+    box_starts = np.cumsum(pixel_counts) - pixel_counts
+    index_in_box = np.arange(len(triangles)) - box_starts[triangles]
+    offsets = np.column_stack(np.divmod(index_in_box, box_sizes[triangles, 1]))
+    return _Fragments(triangles, first_pixels[triangles] + offsets)
+
+
+def _corner_weights(corners: Array, fragments: _Fragments) -> Array:
+    """The barycentric coordinates of each pixel's centre in its triangle, times twice the triangle's signed area."""
+    from_pixel = corners[fragments.triangles, :, :2] - fragments.pixels[:, None] - _PIXEL_CENTRE
+    second = np.roll(from_pixel, -1, axis=1)
+    third = np.roll(from_pixel, -2, axis=1)
+    return second[..., 0] * third[..., 1] - second[..., 1] * third[..., 0]

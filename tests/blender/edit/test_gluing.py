@@ -27,7 +27,7 @@ def test_gluing_parts_one_by_one_makes_a_sound_robot():
     [
         ({"ref": "standard_81"}, "Did you mean 'standard_80'"),
         ({"ref": "standard_80"}, "No free connector takes a Standard"),
-        ({"ref": "lipo_2s", "on": "chassis.top"}, "no free connector"),
+        ({"ref": "lipo_2s", "on": "chassis.top"}, "not a free connector"),
         ({"ref": "skid_base"}, "already has the chassis"),
     ],
 )

@@ -192,7 +192,7 @@ def test_a_robot_appended_from_another_file_is_whole_and_is_checked(tmp_path):
     for obj in wanted.objects:
         bpy.context.scene.collection.objects.link(obj)
     bpy.context.view_layer.update()
-    assert bpy.context.scene.linkwright.format and bpy.app.timers.is_registered(live._tick)
+    assert bpy.context.scene.linkwright.format and bpy.app.timers.is_registered(live._on_timer)
     assert not export_scene()[1]["findings"]
 
 
@@ -203,12 +203,12 @@ def test_a_scene_without_a_robot_starts_no_check_and_disabling_leaves_no_handler
 
     add_mesh("cube").location.x = 1
     bpy.context.view_layer.update()
-    assert not bpy.app.timers.is_registered(live._tick)
+    assert not bpy.app.timers.is_registered(live._on_timer)
     ops.add_starter()
-    assert ours() and bpy.app.timers.is_registered(live._tick)
+    assert ours() and bpy.app.timers.is_registered(live._on_timer)
     linkwright.unregister()
     assert (
         not ours()
-        and not bpy.app.timers.is_registered(live._tick)
+        and not bpy.app.timers.is_registered(live._on_timer)
         and not hasattr(bpy.types.WindowManager, "linkwright")
     )

@@ -1,0 +1,65 @@
+"""What the operators share: their base classes, and the objects that they act on."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ...model.errors import InputError, LinkwrightError, suggest
+
+
+class Action(bpy.types.Operator):
+    """An operator that is one undo step, and reports our errors as Blender's own. A subclass writes `run`."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    def execute(self, context: Any) -> set[str]:
+        try:
+            self.run(context)
+        except LinkwrightError as problem:
+            return self.refuse(problem)
+        return {"FINISHED"}
+
+    def run(self, context: Any) -> None:
+        raise NotImplementedError
+
+    def refuse(self, problem: LinkwrightError) -> set[str]:
+        self.report({"ERROR"}, str(problem))
+        return {"CANCELLED"}
+
+    def open_dialog(self, context: Any) -> set[str]:
+        """Ask for the operator's properties. Blender runs it when the user confirms."""
+        return set(context.window_manager.invoke_props_dialog(self))
+
+
+class ObjectAction(Action):
+    """An action that needs Object Mode."""
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Switch to Object Mode")
+        return bool(context.mode == "OBJECT")
+
+
+def named_object(context: Any, name: str) -> Any:
+    if name not in context.scene.objects:
+        raise InputError(f"The scene has no object '{name}'.{suggest(name, context.scene.objects.keys())}")
+    return context.scene.objects[name]
+
+
+def require_active(context: Any) -> Any:
+    """The active object, which must also be selected."""
+    if context.active_object not in context.selected_objects:
+        raise InputError("Select one or more objects first.")
+    return context.active_object
+
+
+def select_only(context: Any, objects: Iterable[Any]) -> None:
+    """Select the objects, and make the first one active."""
+    context.view_layer.update()
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    for obj in reversed(list(objects)):
+        if obj.name in context.view_layer.objects:
+            obj.select_set(True)
+            context.view_layer.objects.active = obj

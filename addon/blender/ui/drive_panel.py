@@ -1,0 +1,77 @@
+"""The Drive and Export panel. During a test drive, it shows the outcome."""
+
+import math
+from typing import Any
+
+from ...model.assembly import EXTRA_KINDS
+from ...pipeline.trials import NOT_FOLLOWED
+from .driving import outcome_of
+from .widgets import RobotPanel, wrapped_label
+
+
+class LINKWRIGHT_PT_run(RobotPanel):
+    bl_label = "Drive and Export"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        stored = context.scene.linkwright
+        return bool(stored.format or stored.replay_of)
+
+    def draw(self, context: Any) -> None:
+        buttons = self.layout.row()
+        buttons.scale_y = 1.3
+        if context.scene.linkwright.replay_of:
+            buttons.operator("linkwright.end_test_drive", icon="LOOP_BACK")
+            _draw_outcome(self.layout, context, outcome_of(context.scene))
+        else:
+            buttons.operator("linkwright.test_drive", icon="PLAY")
+            buttons.operator("linkwright.export", text="Export", icon="EXPORT")
+            _draw_extra_files(self.layout, context.scene)
+
+
+def _draw_extra_files(layout: Any, scene: Any) -> None:
+    header, body = layout.panel("linkwright_extras", default_closed=True)
+    header.label(text="Extra Files")
+    if body:
+        for kind in EXTRA_KINDS:
+            body.prop(scene.linkwright, f"extra_{kind}")
+
+
+def _draw_outcome(layout: Any, context: Any, outcome: dict[str, Any]) -> None:
+    for step in outcome["steps"]:
+        _draw_step(layout, context, step)
+    for check in outcome["checks"]:
+        _draw_check(layout, context, check)
+    if not outcome["upright"]:
+        wrapped_label(layout, context, "The robot fell over.", "CANCEL")
+    elif outcome["mujoco_warnings"]:
+        wrapped_label(layout, context, "MuJoCo went unstable.", "CANCEL")
+
+
+def _draw_step(layout: Any, context: Any, step: dict[str, Any]) -> None:
+    box = layout.box().column(align=True)
+    box.label(text=f"{step['step']} {step.get('joint', '')}")
+    for key in ("commanded", "achieved"):
+        row = box.split(factor=0.38)
+        row.label(text=key.capitalize())
+        row.label(text=_motion_text(step[key]))
+    if not step.get("followed", True):
+        wrapped_label(box, context, f"Far off its command. {NOT_FOLLOWED}", "ERROR")
+
+
+def _motion_text(numbers: list[float]) -> str:
+    """A joint's one value, or how far the base moved and turned."""
+    if len(numbers) == 1:
+        return f"{numbers[0]:.3f}"
+    forward, left, turn = numbers
+    return f"{forward:.2f} m, {left:z.2f} m, {math.degrees(turn):z.0f}°"
+
+
+def _draw_check(layout: Any, context: Any, check: dict[str, Any]) -> None:
+    title = f"{check['check'].replace('_', ' ')} of {check['part']}"
+    text = f"{title}: peak {check['peak']:.3g} of {check['max']:g} {check['unit']}"
+    icon = "CHECKMARK" if check["passed"] else "CANCEL"
+    wrapped_label(layout, context, text, icon)
+
+
+CLASSES = (LINKWRIGHT_PT_run,)
