@@ -7,11 +7,12 @@ from pathlib import Path
 
 from .compiler.design import compile_design
 from .files.access import real_path
+from .files.output import FileNames, Output
 from .files.writer import require_allowed
 from .model.errors import RefusedError
 from .model.options import DEFAULT_OPTIONS, Options
 from .pipeline.loading import Source, read_design
-from .pipeline.publishing import Progress, output_path, publish_file, publish_folder
+from .pipeline.publishing import Progress, output_path, publish
 from .pipeline.rendering import render_target
 from .pipeline.report import Report, has_errors
 from .pipeline.targets import TARGETS, target_for, target_named
@@ -47,14 +48,20 @@ def export(
     path = output_path(out)
     chosen = target_for(path, target)
     require_allowed(path, options.allow_paths)
-    name = real_path(path).name if chosen.is_folder else path.stem
+    folder = path.parent
+    names = FileNames(path.stem, path.suffix)
+    if chosen.is_folder:
+        folder = path
+        names = FileNames(real_path(path).name)
+    design = compile_design(read_design(source, options, names.stem), options)
 
-    design = compile_design(read_design(source, options, name), options)
-    report, output = render_target(design, chosen.name, name, options)
-    if has_errors(report) and not chosen.saves_design:
-        raise RefusedError(report)
-    publish = publish_folder if chosen.is_folder else publish_file
-    return publish(path, output.files, report, design, options, progress)
+    def render(names: FileNames) -> tuple[Report, Output]:
+        report, output = render_target(design, chosen.name, options, names)
+        if has_errors(report) and not chosen.saves_design:
+            raise RefusedError(report)
+        return report, output
+
+    return publish(folder, names, render, options.allow_paths, design.assembly.inputs, progress)
 
 
 @_collector_paused()
@@ -62,5 +69,5 @@ def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIO
     """The report of an export, without its files. What passes here exports."""
     chosen = target_named(target)
     design = compile_design(read_design(source, options), options)
-    report, _ = render_target(design, chosen.name, "robot", options)
+    report, _ = render_target(design, chosen.name, options)
     return report

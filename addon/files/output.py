@@ -1,14 +1,32 @@
-"""What a target returns."""
+"""What a target is told to call its files, and what it returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..model.findings import Finding, Omission
+from ..model.names import legal_file_name
 
 Bytes = bytes | bytearray
 
 _RUNTIME = Path(__file__).resolve().parent.parent / "runtime"
+
+
+@dataclass(frozen=True)
+class FileNames:
+    stem: str  # of the description, or the name of a package's folder
+    suffix: str = ""  # of the description, in the user's letter case
+    asset_tag: str = ""  # it sets the assets' names apart, where their usual ones are taken
+
+    @property
+    def description(self) -> str:
+        return self.stem + self.suffix
+
+    @property
+    def asset_stem(self) -> str:
+        """How the name of each asset starts."""
+        usual = legal_file_name(self.stem)
+        return f"{usual[:35]}-{self.asset_tag}" if self.asset_tag else usual
 
 
 @dataclass(frozen=True)
@@ -18,6 +36,7 @@ class File:
     path: str
     write: Callable[[Path], object]
     content: Callable[[], Bytes] | None = None  # absent where only Blender can write it
+    is_asset: bool = False  # only the description names it, as it does a mesh, so any name will do
 
     @classmethod
     def of(cls, path: str, content: Bytes | Callable[[], Bytes]) -> "File":
@@ -33,6 +52,10 @@ class Output:
 
     def add(self, path: str, content: Bytes | Callable[[], Bytes]) -> None:
         self.files.append(File.of(path, content))
+
+    def add_asset(self, path: str, content: Bytes | Callable[[], Bytes]) -> None:
+        """The path must be made from `FileNames.asset_stem`."""
+        self.files.append(replace(File.of(path, content), is_asset=True))
 
     def add_runtime(self, *names: str) -> None:
         """Copy files of the runtime, with the kinematics that they all use."""

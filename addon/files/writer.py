@@ -1,89 +1,190 @@
-"""The one place that writes files. It checks every path first, and replaces each file whole."""
+"""The one place that writes files. It checks each path first, and replaces each file whole."""
 
 import contextlib
 import os
 import re
 import stat
-import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model.errors import InputError, WriteError
 from ..model.names import WINDOWS_DEVICES
 from .access import real_path
+from .locking import locked
 from .output import File
 
 ON_WINDOWS = os.name == "nt"
 MAX_WINDOWS_PATH = 259  # characters
 _ILLEGAL_ON_WINDOWS = re.compile(r'[<>:"|?*]|[. ]$')
-_TEMPORARY_NAME = re.compile(r"\.linkwright-(?P<pid>\d{1,9})-\d+\.tmp@?")  # Blender adds the @ while it saves
-_MAX_TEMPORARY_AGE = 3600  # seconds; an older temporary file counts as left over
+_TEMPORARY_NAME = re.compile(r"\.linkwright-\d+-\d+\.tmp@?")  # Blender adds the @ while it saves
 _CLOSE_THE_VIEWER = "If a viewer has it open, close that"
 
 
-class _PlannedFile(NamedTuple):
-    file: File
+class _StagedFile(NamedTuple):
+    path: str
     destination: Path  # the real path, through any symbolic link
-    temporary: Path  # in the same folder
+    temporary: Path  # on the same disk
 
 
-def write_files(
-    folder: Path,
-    files: Sequence[File],
-    allowed: Sequence[Path] = (),
-    inputs: Collection[Path] = (),
-    progress: Callable[[float], object] | None = None,
-) -> None:
-    """Write the files under a folder, in order.
+class _Folder(NamedTuple):
+    real: Path
+    nearest_existing: Path  # itself, or a parent
 
-    If there are `allowed` folders, every file must be inside one. `inputs` are never overwritten. `progress` is
-    called after each file, with the share that is done.
+
+class FolderWriter:
+    """Files are first staged under temporary names, so a full disk leaves the old ones whole. `commit` moves them in.
+
+    If there are `allowed` folders, every file must be inside one. `inputs` are never overwritten or removed.
     """
-    planned = _plan(folder, files, _PathChecker(allowed, inputs))
-    created_folders: list[Path] = []
-    written: list[str] = []
-    current_path = folder  # the one that an error is about
-    try:
-        for parent in dict.fromkeys(entry.temporary.parent for entry in planned):
-            current_path = parent
-            for missing in _missing_folders(parent):
-                missing.mkdir(exist_ok=True)
-                created_folders.append(missing)
-            _remove_leftovers(parent)
 
-        # Everything is written under temporary names first, so a full disk leaves the old export whole.
-        for count, entry in enumerate(planned, 1):
-            current_path = entry.destination
-            entry.file.write(entry.temporary)
-            if progress:
-                progress(count / len(planned))
+    def __init__(self, folder: Path, allowed: Sequence[Path] = (), inputs: Collection[Path] = ()) -> None:
+        self.folder = folder
+        self._allowed = allowed
+        self._input_identities = {_file_identity(path) for path in inputs} - {None}
+        self._folders: dict[str, _Folder] = {}  # each is checked only once
+        self._staged: list[_StagedFile] = []
+        self._temporary_count = 0
+        self._written: list[str] = []
 
-        for entry in planned:
-            current_path = entry.destination
-            os.replace(entry.temporary, entry.destination)
-            written.append(entry.file.path)
-    except OSError as problem:
-        raise _failure(current_path, problem, written) from None
-    finally:
-        unfinished = planned[len(written) :]
-        if unfinished:
-            _clean_up(unfinished, created_folders)
-
-
-def remove_files(folder: Path, paths: Sequence[str], allowed: Sequence[Path], inputs: Collection[Path]) -> None:
-    """Remove files under a folder, and the folders that this empties. `inputs` stay."""
-    checker = _PathChecker(allowed, inputs)
-    for path in paths:
-        real = require_allowed(folder / path, allowed)
+    @contextlib.contextmanager
+    def writing(self, first_path: str) -> Iterator[None]:
+        """Hold the folder. `first_path` is checked before the folder is made. What is not committed is discarded."""
+        self._destination(first_path)
+        self._folders.clear()
+        new_folders = [path for path in (self.folder, *self.folder.parents) if not path.exists()]
         try:
-            if not checker.is_input(real):
-                real.unlink(missing_ok=True)
+            with self._reporting(self.folder), locked(self.folder):
+                try:
+                    yield
+                finally:
+                    self.discard()
+        finally:
+            for folder in new_folders:
+                _remove_if_empty(folder)
+
+    def refuse_if_input(self, path: str) -> None:
+        if self._is_input(path):
+            raise _refusal(self.folder / path, "the design is read from it")
+
+    def stage(self, file: File) -> None:
+        destination, folder = self._destination(file.path)
+        self.refuse_if_input(file.path)
+        staged = _StagedFile(file.path, destination, self._temporary_in(folder.nearest_existing))
+        self._staged.append(staged)
+        with self._reporting(destination):
+            file.write(staged.temporary)
+
+    def discard(self) -> None:
+        for staged in self._staged:
+            with contextlib.suppress(OSError):
+                staged.temporary.unlink()
+        self._staged.clear()
+
+    def commit(self, last: str = "") -> None:
+        """Move the staged files into place in the order in which they were staged, but for the `last` one."""
+        self._staged.sort(key=lambda staged: staged.path == last)
+        for folder in dict.fromkeys(staged.destination.parent for staged in self._staged):
+            with self._reporting(folder):
+                folder.mkdir(parents=True, exist_ok=True)
+        for staged in self._staged:
+            with self._reporting(staged.destination):
+                os.replace(staged.temporary, staged.destination)
+            self._written.append(staged.path)
+        self._staged.clear()
+
+    def write_now(self, name: str, content: bytes) -> None:
+        """Replace a file of Linkwright's own in the folder itself, before anything is committed."""
+        temporary = self._temporary_in(self.folder)
+        try:
+            temporary.write_bytes(content)
+            os.replace(temporary, self.folder / name)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+    def remove(self, path: str) -> None:
+        """Remove a file if it is there, and the folders that this leaves empty."""
+        file = self.folder / path
+        require_allowed(file, self._allowed)
+        try:
+            if not self._is_input(path):
+                file.unlink(missing_ok=True)
         except OSError as problem:
-            message = f"The export is written, but the old {real} stays: {problem.strerror}. Delete it."
+            message = f"The export is written, but the old {file} stays: {problem.strerror}. Delete it."
             raise WriteError(message) from None
         for parent in Path(path).parents[:-1]:  # the last is the folder itself
-            _remove_if_empty(folder / parent)
+            _remove_if_empty(self.folder / parent)
+
+    def remove_leftovers(self, paths: Iterable[str]) -> None:
+        """Remove the temporary files of a killed export, from the folders of these paths and those above them."""
+        folders = {Path()}
+        for folder in {os.path.dirname(path) for path in paths}:
+            folders |= {Path(folder), *Path(folder).parents}
+        for relative in folders:
+            with contextlib.suppress(OSError, InputError):
+                real = require_allowed(self.folder / relative, self._allowed)
+                for name in filter(_TEMPORARY_NAME.fullmatch, os.listdir(real)):
+                    os.unlink(real / name)
+
+    def _is_input(self, path: str) -> bool:
+        return _file_identity(self.folder / path) in self._input_identities
+
+    def _temporary_in(self, folder: Path) -> Path:
+        self._temporary_count += 1
+        return folder / f".linkwright-{os.getpid()}-{self._temporary_count}.tmp"
+
+    def _destination(self, relative: str) -> tuple[Path, _Folder]:
+        """The file that writing to a path would change, and its folder. Raises if it cannot be written."""
+        path = self.folder / relative
+        folder_name, name = os.path.split(real_path(path) if os.path.islink(path) else path)
+        if folder_name not in self._folders:
+            self._folders[folder_name] = self._writable_folder_of(path)
+        folder = self._folders[folder_name]
+        destination = folder.real / name
+        if ON_WINDOWS:
+            _check_for_windows(destination)
+        try:
+            if stat.S_ISDIR(os.stat(destination).st_mode):
+                raise _refusal(path, "it is a folder")
+        except FileNotFoundError:
+            pass
+        except OSError as problem:
+            raise _refusal(path, str(problem.strerror)) from None
+        return destination, folder
+
+    def _writable_folder_of(self, path: Path) -> _Folder:
+        real = require_allowed(path, self._allowed)
+        nearest_existing = next(parent for parent in real.parents if os.path.lexists(parent))
+        if not os.path.isdir(nearest_existing):
+            raise _refusal(path, f"{nearest_existing} is not a folder")
+        if not os.access(nearest_existing, os.W_OK | os.X_OK):
+            raise _refusal(path, f"you may not write in {nearest_existing}")
+        return _Folder(real.parent, nearest_existing)
+
+    @contextlib.contextmanager
+    def _reporting(self, path: Path) -> Iterator[None]:
+        """Word the failure of a path that passed its check, but could not be written after all."""
+        try:
+            yield
+        except OSError as problem:
+            state = "Nothing was written."
+            if self._written:
+                state = f"Already written: {', '.join(self._written)}."
+            remedy = "Choose another folder, or free this one"
+            if isinstance(problem, PermissionError):
+                remedy = _CLOSE_THE_VIEWER
+            reason = problem.strerror or problem
+            raise WriteError(f"{path} cannot be written: {reason}. {state} {remedy}, and export again.") from None
+
+
+def write_files(folder: Path, files: Sequence[File], allowed: Sequence[Path] = ()) -> None:
+    """Write files that the user has named, or that go in a scratch folder. An export goes through ownership.py."""
+    writer = FolderWriter(folder, allowed)
+    with writer.writing(files[-1].path):
+        writer.remove_leftovers(file.path for file in files)
+        for file in files:
+            writer.stage(file)
+        writer.commit()
 
 
 def require_allowed(path: Path, allowed: Sequence[Path]) -> Path:
@@ -96,66 +197,6 @@ def require_allowed(path: Path, allowed: Sequence[Path]) -> Path:
         f"{path} is outside the allowed folders ({folders}), so nothing was written. "
         "Write inside one, or add --allow-path."
     )
-
-
-class _PathChecker:
-    """Checks that paths can be written, before anything is. Each folder is checked only once."""
-
-    def __init__(self, allowed: Sequence[Path], inputs: Collection[Path]) -> None:
-        self._allowed = allowed
-        self._input_identities = {_file_identity(path) for path in inputs} - {None}
-        self._real_folders: dict[str, Path] = {}
-
-    def is_input(self, path: Path) -> bool:
-        return _file_identity(path) in self._input_identities
-
-    def locate(self, path: Path) -> tuple[Path, str]:
-        """The real folder and the name of the file that writing to `path` would change."""
-        target = path
-        if os.path.islink(path):
-            target = real_path(path)
-        folder, name = os.path.split(target)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = self._writable_folder_of(path)
-        return self._real_folders[folder], name
-
-    def needs_writing(self, file: File, path: Path, real: Path) -> bool:
-        """False for an input that already holds the file's content. Raises if `real` must not be replaced."""
-        if ON_WINDOWS:
-            _check_for_windows(real)
-        try:
-            if stat.S_ISDIR(os.stat(real).st_mode):
-                raise _refusal(path, "it is a folder")
-            if not self.is_input(real):
-                return True
-            if file.content and file.content() == real.read_bytes():
-                return False
-            raise _refusal(path, "the design is read from it")
-        except FileNotFoundError:
-            return True
-        except OSError as problem:
-            raise _refusal(path, str(problem.strerror)) from None
-
-    def _writable_folder_of(self, path: Path) -> Path:
-        real = require_allowed(path, self._allowed)
-        nearest_existing = next(parent for parent in real.parents if os.path.lexists(parent))
-        if not os.path.isdir(nearest_existing):
-            raise _refusal(path, f"{nearest_existing} is not a folder")
-        if not os.access(nearest_existing, os.W_OK | os.X_OK):
-            raise _refusal(path, f"you may not write in {nearest_existing}")
-        return real.parent
-
-
-def _plan(folder: Path, files: Sequence[File], checker: _PathChecker) -> list[_PlannedFile]:
-    planned: list[_PlannedFile] = []
-    for file in files:
-        path = folder / file.path
-        real_folder, name = checker.locate(path)
-        destination = real_folder / name
-        if checker.needs_writing(file, path, destination):
-            temporary = real_folder / f".linkwright-{os.getpid()}-{len(planned)}.tmp"
-            planned.append(_PlannedFile(file, destination, temporary))
-    return planned
 
 
 def _file_identity(path: Path) -> object:
@@ -189,58 +230,6 @@ def _refusal(path: Path, reason: str, remedy: str = "Choose another name or fold
     return WriteError(f"{path} cannot be written: {reason}. Nothing was written. {remedy}.")
 
 
-def _failure(path: Path, problem: OSError, written: list[str]) -> WriteError:
-    """The error for a path that passed its check, but could not be written after all."""
-    state = "Nothing was written."
-    if written:
-        state = f"Already written: {', '.join(written)}."
-    remedy = "Choose another folder, or free this one"
-    if isinstance(problem, PermissionError):
-        remedy = _CLOSE_THE_VIEWER
-    return WriteError(f"{path} cannot be written: {problem.strerror or problem}. {state} {remedy}, and export again.")
-
-
-def _missing_folders(folder: Path) -> list[Path]:
-    """Those of the folder and its parents that do not exist, the outermost first."""
-    missing = [path for path in (folder, *folder.parents) if not path.exists()]
-    return missing[::-1]
-
-
-def _clean_up(unfinished: list[_PlannedFile], created_folders: list[Path]) -> None:
-    for entry in unfinished:
-        with contextlib.suppress(OSError):
-            entry.temporary.unlink()
-    for folder in reversed(created_folders):
-        _remove_if_empty(folder)
-
-
 def _remove_if_empty(folder: Path) -> None:
     with contextlib.suppress(OSError):
         folder.rmdir()
-
-
-def _remove_leftovers(folder: Path) -> None:
-    """Remove the temporary files of an export that was killed."""
-    for name in os.listdir(folder):
-        temporary = _TEMPORARY_NAME.fullmatch(name)
-        if not temporary:
-            continue
-        with contextlib.suppress(OSError):
-            if _process_has_ended(int(temporary["pid"])) or _age(folder / name) > _MAX_TEMPORARY_AGE:
-                os.unlink(folder / name)
-
-
-def _age(path: Path) -> float:
-    """The seconds since the file last changed."""
-    return time.time() - os.lstat(path).st_mtime
-
-
-def _process_has_ended(pid: int) -> bool:
-    """False where that cannot be known."""
-    if os.name != "posix":  # on Windows, `os.kill` would end the process
-        return False
-    try:
-        os.kill(pid, 0)  # signal 0 only asks whether it exists
-    except ProcessLookupError:
-        return True
-    return False

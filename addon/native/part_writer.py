@@ -13,7 +13,7 @@ from ..geometry.mesh import Material, Mesh
 from ..geometry.pose import Array
 from ..geometry.primitives import Box, Primitive, Sphere, kind_of
 from ..model.format import FORMAT
-from ..model.names import NamePool
+from ..model.names import NamePool, legal_file_name
 from ..model.part import Body, Connector, Part
 from ..model.robot import Surface
 
@@ -28,9 +28,9 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
     spec = part.spec.to_data()
     if part.policy:
         spec["policy"]["file"] = f"{ref}.onnx"
-        output.add(f"{folder}{ref}.onnx", part.policy)
+        output.add_asset(f"{folder}{ref}.onnx", part.policy)
 
-    mesh_files = _MeshFiles(MeshWriter(output, ref, folder))
+    mesh_files = _MeshFiles(MeshWriter(output, legal_file_name(ref), folder))
     document = {
         "format": FORMAT,
         "kind": part.kind,
@@ -45,7 +45,7 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
         "connectors": {name: _connector_entry(connector) for name, connector in part.connectors.items()},
         "bodies": [_body_entry(body, mesh_files) for body in part.bodies],
     }
-    output.add(f"{folder}{ref}.yaml", encode_yaml(_without_blanks(document), notice=False))
+    output.add_asset(f"{folder}{ref}.yaml", encode_yaml(_without_blanks(document), notice=False))
 
 
 def pose_keys(frame: Array) -> Entry:

@@ -6,12 +6,12 @@ from typing import Any
 from ..compiler.design import Design
 from ..compiler.layout import is_snapped
 from ..files.markup import rpy, xyz
-from ..files.output import Output
+from ..files.output import FileNames, Output
 from ..geometry import pose
 from ..model.assembly import Glue, Joint, Placement, Side, Step
 from ..model.declaring import stated_values
 from ..model.format import FORMAT
-from ..model.names import NamePool, legal_file_name
+from ..model.names import NamePool
 from ..model.part import Part
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import BASE_LINK
@@ -33,19 +33,19 @@ _SAME_FRAME_WITHIN = 1e-7  # metres and radians
 _JOINT_DEFAULTS = {field.name: field.default for field in fields(Joint)}
 
 
-def render(design: Design, stem: str) -> Output:
+def render(design: Design, names: FileNames) -> Output:
     output = Output()
-    parts_folder = f"{legal_file_name(stem)}_parts"
+    parts_folder = f"{names.asset_stem}_parts"
     body = _ProgramWriter(design, _PartFiles(output, parts_folder)).lines()
 
     head = [statement_text("Format", None, {"version": FORMAT})]
     if output.files:
         head.append(statement_text("Library", None, {"path": parts_folder}))
-    extra_paths = _add_extra_files(design, f"{legal_file_name(stem)}_extras", output)
+    extra_paths = _add_extra_files(design, f"{names.asset_stem}_extras", output)
     if extra_paths:
         head.append(statement_text("Extra", None, extra_paths))
 
-    output.add(f"{stem}.assembly", "\n".join([*head, "", *body, ""]).encode())
+    output.add(names.description, "\n".join([*head, "", *body, ""]).encode())
     return output
 
 
@@ -54,10 +54,10 @@ def _add_extra_files(design: Design, folder: str, output: Output) -> dict[str, s
     paths = {}
     for kind, extra in design.assembly.extras.items():
         paths[kind] = f"{folder}/{kind}{extra.path.suffix}"
-        output.add(paths[kind], extra.text.encode())
+        output.add_asset(paths[kind], extra.text.encode())
     if design.robot.passthrough:
         paths[PASSTHROUGH_KEY] = f"{folder}/{PASSTHROUGH_KEY}.urdf"
-        output.add(paths[PASSTHROUGH_KEY], design.robot.passthrough.xml.encode())
+        output.add_asset(paths[PASSTHROUGH_KEY], design.robot.passthrough.xml.encode())
     return paths
 
 

@@ -3,7 +3,7 @@
 from ..compiler.design import Design
 from ..compiler.finishing import finish_robot, unrated_wheels
 from ..compiler.world import world_around
-from ..files.output import Output
+from ..files.output import FileNames, Output
 from ..model.features import Claims, unclaimed_features
 from ..model.options import Options
 from ..rules import check_design
@@ -11,12 +11,15 @@ from .report import Report, make_report
 from .targets import TARGETS
 
 
-def render_target(design: Design, target: str, name: str, options: Options) -> tuple[Report, Output]:
-    """`name` is the stem of the target's file, or the name of its folder. A refused design has no files."""
+def render_target(
+    design: Design, target: str, options: Options, names: FileNames | None = None
+) -> tuple[Report, Output]:
+    """A refused design has no files. Without `names`, they are named after "robot"."""
+    names = names or FileNames("robot", TARGETS[target].suffix)
     module = TARGETS[target].load()
     if TARGETS[target].saves_design:
         findings = check_design(design, target, Claims())
-        output = module.render(design, name)
+        output = module.render(design, names)
         return make_report(design, target, findings, []), output
 
     findings = check_design(design, target, module.CLAIMS)
@@ -24,6 +27,6 @@ def render_target(design: Design, target: str, name: str, options: Options) -> t
         return make_report(design, target, findings, []), Output()
 
     robot = finish_robot(design.robot, module.CLAIMS.has_ball_joints)
-    output = module.render(robot, world_around(robot), name, options)
+    output = module.render(robot, world_around(robot), names, options)
     omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]
     return make_report(design, target, [*findings, *output.findings], omissions), output

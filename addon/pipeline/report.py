@@ -8,7 +8,6 @@ from typing import Any
 from ..compiler.design import Design
 from ..compiler.mobile.slope import Hill
 from ..compiler.mobile.standing import servo_load
-from ..files.output import File
 from ..model.findings import Finding, Omission
 from ..model.legged_base import LeggedBase
 from ..model.robot import Robot
@@ -48,10 +47,10 @@ def make_report(design: Design, target: str, findings: Iterable[Finding], omissi
     return report
 
 
-def with_files(report: Report, files: list[File]) -> Report:
+def with_files(report: Report, paths: list[str]) -> Report:
     """The report of an export, which lists its files after its heading."""
     heading = {key: report[key] for key in ("format", "robot", "target")}
-    return {**heading, "files": [file.path for file in files], **report}
+    return {**heading, "files": paths, **report}
 
 
 def encode_report(report: Report) -> str:

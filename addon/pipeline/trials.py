@@ -30,7 +30,7 @@ def start_trial(design: Design, options: Options, twist: Twist | None = None) ->
         require_module("onnxruntime", "Walking by a policy")
     from ..simulation.trial import Trial
 
-    report, output = render_target(design, "mjcf", "robot", options)
+    report, output = render_target(design, "mjcf", options)
     if twist:
         report["findings"] = _twist_findings(design, twist) + report["findings"]
     if has_errors(report):

@@ -186,4 +186,8 @@ def test_bad_usage_exits_with_2(capfd, arguments, expected):
 def test_check_prints_the_report_of_an_export_without_its_files(capfd):
     status, report, _ = command(capfd, "check", STARTERS["car"], "--target", "mjcf", "--json")
     assert status == 0 and not tree()
-    assert report == {key: value for key, value in exported(STARTERS["car"], "o/car.xml")[1].items() if key != "files"}
+    assert report == {
+        key: value
+        for key, value in exported(STARTERS["car"], "o/car.xml")[1].items()
+        if key not in ("files", "checksums")
+    }

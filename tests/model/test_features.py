@@ -14,6 +14,7 @@ from linkwright.model.features import features_of
 from linkwright.model.options import DEFAULT_OPTIONS
 from linkwright.model.part_kinds import SENSOR_KINDS
 from linkwright.model.robot import Robot
+from linkwright.model.sensor_specs import SensorSpec
 from linkwright.pipeline.loading import read_design
 from linkwright.pipeline.rendering import render_target
 from linkwright.pipeline.targets import TARGETS
@@ -27,7 +28,7 @@ def design_of(source):
 
 
 def rendered(design, robot, target):
-    return render_target(replace(design, robot=robot), target, "robot", DEFAULT_OPTIONS)
+    return render_target(replace(design, robot=robot), target, DEFAULT_OPTIONS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ def test_a_field_that_no_target_has_heard_of(target):
 @pytest.mark.parametrize("target", DESCRIPTIONS)
 def test_a_kind_of_sensor_that_no_target_has_heard_of(target):
     design = design_of(STARTERS["two_wheel"])
-    sonar = replace(design.robot.sensors[0], kind="Sonar", name="echo_1")
+    sonar = replace(design.robot.sensors[0], kind="Sonar", name="echo_1", spec=SensorSpec(rate_hz=10))
     report, output = rendered(design, replace(design.robot, sensors=(sonar,)), target)
     assert ("echo_1", "the Sonar sensor") in omissions(report)
     assert not any(b"echo_1" in file.content() for file in output.files)

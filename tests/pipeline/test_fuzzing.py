@@ -83,7 +83,7 @@ def survives(source, target, **options):
     try:
         with warnings.catch_warnings(action="error", category=RuntimeWarning):
             design = compile_design(read_design(source, options), options)
-            report, output = render_target(design, target, "robot", options)
+            report, output = render_target(design, target, options)
             texts = [file.content().decode() for file in output.files if file.path.endswith(("urdf", "xml", "sdf"))]
     except LinkwrightError as problem:
         assert len(str(problem)) > 20

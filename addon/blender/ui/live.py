@@ -97,7 +97,7 @@ def _check(scene: Any, target: str, state: State) -> None:
         target = _DEFAULT_TARGET
 
     state.design = compile_design(editor.assembly, options)
-    state.report, _ = render_target(state.design, target, "robot", options)
+    state.report, _ = render_target(state.design, target, options)
     state.objects = _object_names(editor, state.design)
     state.free_connectors = [connector.marker.name for connector in editor.free_connectors()]
     if editor.assembly.joints:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...geometry.mesh import Material, Texture
-from ...model.names import NamePool, legal_file_name
+from ...model.names import NamePool
 from ...model.robot import Surface
 from ..output import Output
 from .glb import encode_glb
@@ -12,11 +12,11 @@ from .stl import encode_stl
 
 
 class MeshWriter:
-    """Adds each surface and texture to the output once. `folder` is empty, or ends with a slash."""
+    """Adds each surface and texture to the output once. `stem` is legal. `folder` is empty, or ends with a slash."""
 
     def __init__(self, output: Output, stem: str, folder: str = "") -> None:
         self._output = output
-        self._stem = legal_file_name(stem)
+        self._stem = stem
         self._folder = folder
         self._mesh_files: set[str] = set()
         self._texture_files: dict[bytes, str] = {}  # by the image's content
@@ -28,9 +28,9 @@ class MeshWriter:
             return name
         self._mesh_files.add(name)
         if mesh_format == "stl":
-            self._output.add(self._folder + name, lambda: encode_stl(surface.mesh))
+            self._output.add_asset(self._folder + name, lambda: encode_stl(surface.mesh))
         elif mesh_format == "glb":
-            self._output.add(self._folder + name, lambda: encode_glb(surface.mesh, surface.materials))
+            self._output.add_asset(self._folder + name, lambda: encode_glb(surface.mesh, surface.materials))
         else:
             self._add_obj(name, surface)
         return name
@@ -41,15 +41,15 @@ class MeshWriter:
             number = len(self._texture_files) + 1
             name = f"{self._stem}-texture-{number}{texture.suffix}"
             self._texture_files[texture.data] = name
-            self._output.add(self._folder + name, texture.data)
+            self._output.add_asset(self._folder + name, texture.data)
         return self._texture_files[texture.data]
 
     def _add_obj(self, name: str, surface: Surface) -> None:
         materials = distinctly_named(surface.materials)
         material_names = [material.name for material in materials]
         library = name.removesuffix("obj") + "mtl"
-        self._output.add(self._folder + library, encode_mtl(materials, self.texture))
-        self._output.add(self._folder + name, lambda: encode_obj(surface.mesh, library, material_names))
+        self._output.add_asset(self._folder + library, encode_mtl(materials, self.texture))
+        self._output.add_asset(self._folder + name, lambda: encode_obj(surface.mesh, library, material_names))
 
 
 def distinctly_named(materials: tuple[Material, ...]) -> list[Material]:

@@ -2,9 +2,8 @@
 
 from ...files.markup import encode_xml
 from ...files.meshes.writing import MeshWriter
-from ...files.output import Output
+from ...files.output import FileNames, Output
 from ...model.features import Claims
-from ...model.names import legal_file_name
 from ...model.options import Options
 from ...model.robot import Robot
 from ...model.world import World
@@ -39,14 +38,14 @@ CLAIMS = Claims(
 )
 
 
-def render(robot: Robot, world: World, stem: str, options: Options) -> Output:
+def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     output = Output()
-    policy_file = f"{legal_file_name(stem)}-policy.onnx"
-    model = MjcfWriter(robot, world, output, MeshWriter(output, stem), options).describe(policy_file)
+    policy_file = f"{names.asset_stem}-policy.onnx"
+    model = MjcfWriter(robot, world, output, MeshWriter(output, names.asset_stem), options).describe(policy_file)
     if robot.base:
         output.add_runtime(*DRIVER_FILES, "mujoco_drive.py")
     if robot.legged_base and robot.legged_base.policy_network:
-        output.add(policy_file, robot.legged_base.policy_network)
-    output.add(f"{stem}.xml", encode_xml(model))
-    output.add(f"{stem}-scene.xml", encode_xml(scene_around(robot, world, f"{stem}.xml")))
+        output.add_asset(policy_file, robot.legged_base.policy_network)
+    output.add(names.description, encode_xml(model))
+    output.add(f"{names.stem}-scene.xml", encode_xml(scene_around(robot, world, names.description)))
     return output

@@ -7,7 +7,7 @@ from ...files.markup import Element, encode_json, encode_xml, encode_yaml
 from ...files.meshes.writing import MeshWriter
 from ...files.output import Output
 from ...model.findings import Finding
-from ...model.names import legal_name
+from ...model.names import legal_file_name, legal_name
 from ...model.options import Options
 from ...model.robot import Robot
 from ...model.world import Room
@@ -56,7 +56,7 @@ class PackageBuilder:
     ) -> None:
         self.output = Output()
         self.name = package_name(folder)
-        self.meshes = MeshWriter(self.output, robot.name, "meshes/")
+        self.meshes = MeshWriter(self.output, legal_file_name(robot.name), "meshes/")
         self.dependencies: list[str] = []  # the ROS packages that it needs, besides those of its controllers
         self._robot = robot
         self._options = options

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...files.markup import Element, add, add_each, document, encode_xml, encode_yaml
-from ...files.output import Output
+from ...files.output import FileNames, Output
 from ...model.errors import InputError
 from ...model.features import Claims
 from ...model.options import Options
@@ -27,11 +27,11 @@ CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock", "gz.msgs.Clock")
 TRACK_COMMANDS = Topic("/track_cmd_vel", "geometry_msgs/msg/Twist", "gz.msgs.Twist")
 
 
-def render(robot: Robot, world: World, folder: str, options: Options) -> Output:
+def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     if options.hardware_plugin:
         raise InputError("In this target Gazebo is the hardware. Use --target ros with --hardware-plugin.")
     robot = _without_track_multiplier(robot)
-    package = PackageBuilder(robot, folder, options, HARDWARE_PLUGIN, gazebo.NAMESPACES)
+    package = PackageBuilder(robot, names.stem, options, HARDWARE_PLUGIN, gazebo.NAMESPACES)
     package.dependencies += ["ros_gz_bridge", "ros_gz_sim"]
     model = add(package.urdf, "gazebo")
     bridge = [_bridged(CLOCK, "GZ_TO_ROS")]

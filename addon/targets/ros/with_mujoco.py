@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...files.markup import Element, add, encode_json, encode_xml
-from ...files.output import Output
+from ...files.output import FileNames, Output
 from ...geometry import pose
 from ...model.features import Claims
 from ...model.options import Options
@@ -36,8 +36,8 @@ CLAIMS = Claims(
 )
 
 
-def render(robot: Robot, world: World, folder: str, options: Options) -> Output:
-    package = PackageBuilder(robot, folder, options, options.hardware_plugin)
+def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
+    package = PackageBuilder(robot, names.stem, options, options.hardware_plugin)
     package.dependencies += [*NODE_PACKAGES, "rosgraph_msgs", "trajectory_msgs"]
     output = package.output
 

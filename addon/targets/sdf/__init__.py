@@ -1,8 +1,7 @@
 """The `sdf` target: a model that Gazebo drives with its own systems, without ROS."""
 
 from ...files.markup import Element, encode_xml
-from ...files.meshes.writing import MeshWriter
-from ...files.output import Output
+from ...files.output import FileNames, Output
 from ...model.features import Claims
 from ...model.names import NamePool
 from ...model.options import Options
@@ -33,12 +32,12 @@ CLAIMS = Claims(
 )
 
 
-def render(robot: Robot, world: World, stem: str, options: Options) -> Output:
+def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     output = Output()
     report_mended_inertias(robot, output)
-    sdf = SdfWriter(robot, output, MeshWriter(output, stem), options).describe()
+    sdf = SdfWriter(robot, output, names, options).describe()
     _rename_clashing_links(sdf, robot, output)
-    output.add(f"{stem}.sdf", encode_xml(sdf))
+    output.add(names.description, encode_xml(sdf))
     return output
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from ...files.markup import Element, add, add_each, encode_json
-from ...files.output import Output
+from ...files.output import FileNames, Output
 from ...model.robot import BallJoint, Robot
 from ...model.stated import ChassisSettings
 from ...model.wheeled_base import WheeledBase, mean_radius
@@ -15,7 +15,7 @@ COMMAND_TOPIC = "/cmd_vel"
 ODOMETRY_TOPIC = "/odom"
 
 
-def add_drive_systems(model: Element, robot: Robot, base: WheeledBase, output: Output) -> None:
+def add_drive_systems(model: Element, robot: Robot, base: WheeledBase, names: FileNames, output: Output) -> None:
     controller = base.type.controller
     if controller == "diff_drive_controller":
         _add_wheel_geometry(_add_diff_drive(model, base), robot, base, output)
@@ -29,7 +29,8 @@ def add_drive_systems(model: Element, robot: Robot, base: WheeledBase, output: O
         add_tracks(model, robot, base, COMMAND_TOPIC, ODOMETRY_TOPIC)
         _omit_limits(robot, base, output, "Only the top speed of each belt is written.")
     else:
-        _add_joint_systems(model, robot, base, output)
+        _add_joint_systems(model, robot, base)
+        _add_drive_script(robot, base, names, output)
 
 
 def add_joint_servos(model: Element, robot: Robot) -> None:
@@ -97,8 +98,8 @@ def _omit_limits(robot: Robot, base: WheeledBase, output: Output, reason: str) -
         output.omit(robot.name, "the chassis's limits", reason)
 
 
-def _add_joint_systems(model: Element, robot: Robot, base: WheeledBase, output: Output) -> None:
-    """For a base that no drive system fits: a system for each joint, and a script that commands them all."""
+def _add_joint_systems(model: Element, robot: Robot, base: WheeledBase) -> None:
+    """For a base that no drive system fits: a system for each joint."""
     commanded = {"use_actuator_msg": True, "topic": ACTUATOR_TOPIC}
     for number, wheel in enumerate(base.wheels):
         if wheel.driven:
@@ -106,11 +107,18 @@ def _add_joint_systems(model: Element, robot: Robot, base: WheeledBase, output: 
     for number, joint in enumerate(robot.joints_of("steer")):
         _add_servo(model, robot, joint, actuator_number=number, **commanded)
 
+
+def _add_drive_script(robot: Robot, base: WheeledBase, names: FileNames, output: Output) -> None:
+    """It commands the systems of all the joints."""
+    command = "python runtime/gazebo_drive.py VX VY WZ"
+    data_file = "runtime/gazebo_drive.json"
+    if names.asset_tag:  # another robot in the folder may have the usual file
+        data_file = f"runtime/{names.asset_stem}.json"
+        command += f" {data_file}"
     kinematics = replace(base.kinematics, track_multiplier=1.0)
     output.add_runtime("gazebo_drive.py")
-    output.add("runtime/gazebo_drive.json", encode_json(kinematics.to_data()))
-    reason = "No Gazebo system fits this base. Drive it with: python runtime/gazebo_drive.py VX VY WZ"
-    output.omit(robot.name, "a drive system", reason)
+    output.add_asset(data_file, encode_json(kinematics.to_data()))
+    output.omit(robot.name, "a drive system", f"No Gazebo system fits this base. Drive it with: {command}")
 
 
 def _add_servo(model: Element, robot: Robot, joint: str, **settings: object) -> None:

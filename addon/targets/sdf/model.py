@@ -2,7 +2,7 @@
 
 from ...files.markup import Element, add, add_each, document, rpy, tidy, xyz
 from ...files.meshes.writing import MeshWriter
-from ...files.output import Output
+from ...files.output import FileNames, Output
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...geometry.primitives import Box, Sphere, kind_of
@@ -18,10 +18,11 @@ UNLIMITED = 1e16  # SDFormat's word for no limit
 
 
 class SdfWriter:
-    def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, options: Options) -> None:
+    def __init__(self, robot: Robot, output: Output, names: FileNames, options: Options) -> None:
         self._robot = robot
         self._output = output
-        self._meshes = meshes
+        self._names = names
+        self._meshes = MeshWriter(output, names.asset_stem)
         self._options = options
         self._link_elements: dict[str, Element] = {}
 
@@ -48,7 +49,7 @@ class SdfWriter:
                 add_sensor(self._link_elements[sensor.frame], sensor)
         if robot.wheeled_base:
             gazebo.add_wheel_slip(model, robot.wheeled_base)
-            add_drive_systems(model, robot, robot.wheeled_base, self._output)
+            add_drive_systems(model, robot, robot.wheeled_base, self._names, self._output)
         add_joint_servos(model, robot)
         return sdf
 

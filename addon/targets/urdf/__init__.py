@@ -2,7 +2,7 @@
 
 from ...files.markup import encode_xml
 from ...files.meshes.writing import MeshWriter
-from ...files.output import Output
+from ...files.output import FileNames, Output
 from ...model.features import Claims
 from ...model.options import Options
 from ...model.part_kinds import SENSOR_KINDS
@@ -36,12 +36,12 @@ CLAIMS = Claims(
 )
 
 
-def render(robot: Robot, world: World, stem: str, options: Options) -> Output:
+def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     output = Output()
-    meshes = MeshWriter(output, stem)
+    meshes = MeshWriter(output, names.asset_stem)
     urdf = UrdfWriter(robot, output, meshes, options.mesh_prefix or "", options.mesh_format).describe()
     add_passthrough(urdf, robot, output)
-    add_srdf(robot, output, f"{stem}.srdf")
+    add_srdf(robot, output, f"{names.stem}.srdf")
     merge_xml(urdf, robot.extras.get("urdf"), output)
-    output.add(f"{stem}.urdf", encode_xml(urdf))
+    output.add(names.description, encode_xml(urdf))
     return output
