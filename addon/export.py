@@ -15,10 +15,7 @@ from .pipeline.loading import Source, read_design
 from .pipeline.publishing import Progress, output_path, publish
 from .pipeline.rendering import render_target
 from .pipeline.report import Report, has_errors
-from .pipeline.targets import TARGETS, target_for, target_named
-
-SUFFIXES = {name: target.suffix for name, target in TARGETS.items()}
-SAVED_DESIGNS = tuple(name for name, target in TARGETS.items() if target.saves_design)
+from .pipeline.targets import target_for, target_named
 
 
 @contextlib.contextmanager

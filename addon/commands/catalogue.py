@@ -124,4 +124,4 @@ def _example_program(chassis_type: str) -> str:
     for text in examples:
         if "policy" not in text:
             return text
-    return examples[0]
+    return examples[0] if examples else ""

@@ -7,7 +7,6 @@ from ..model.findings import Finding
 from ..model.layout import Layout
 from ..model.options import Options
 from ..model.robot import Robot
-from .contacts import no_contact_pairs
 from .joint_state import JointState, solve_joint_state
 from .joints import JointMaker
 from .layout import lay_out
@@ -16,6 +15,7 @@ from .merging import merge_fixed
 from .mobile.drivetrain import Drivetrain, find_drivetrain
 from .mobile.wheels import measure_base
 from .names import Names
+from .self_collision import no_contact_pairs
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,21 +1,25 @@
-"""Finish a robot that has passed the rules, so that a target only has to spell it."""
+"""Finish a robot that has passed the rules, so that a target only has to write it."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ..geometry.inertia import are_physical, made_physical
+from ..model.features import Claims
 from ..model.findings import Omission
 from ..model.robot import JointGroup, Robot
 from .balls import with_ball_joints
 from .gains import with_gains
+from .merging import with_casters_apart
 from .mobile.limits import acceleration_limits, skid_of
 
 
-def finish_robot(robot: Robot, ball_joints: bool) -> Robot:
-    """With `ball_joints`, a Ball is one joint. Otherwise it stays a chain of three hinges."""
-    if ball_joints:
+def finish_robot(robot: Robot, claims: Claims) -> Robot:
+    """`claims` are the target's. They decide how a Ball and a merged caster are put."""
+    if claims.has_ball_joints:
         robot = with_ball_joints(robot)
+    if not claims.has_shape_friction:
+        robot = with_casters_apart(robot)
     base = robot.base
     if robot.wheeled_base:
         base = replace(

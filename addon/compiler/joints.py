@@ -1,5 +1,6 @@
 """Make the robot's moving joints and their actuators: free-form joints, wheels, steering and legs."""
 
+import math
 from dataclasses import replace
 
 from ..geometry import pose
@@ -22,7 +23,7 @@ SATURATES_AT_RAD = 0.1  # a leg's servo that states no stiffness gives all its t
 class JointMaker:
     def __init__(self, layout: Layout, joint_state: JointState, names: Names, options: Options) -> None:
         self.actuators: list[Actuator] = []  # of the joints made so far, but for wheels
-        self.defaulted: list[str] = []  # the joints that got a default effort or velocity
+        self.defaulted: dict[str, None] = {}  # the joints that got a default effort or velocity, in order
         self._placed = layout.assembly.placed
         self._joint_state = joint_state
         self._names = names
@@ -45,8 +46,6 @@ class JointMaker:
         if not joint.motions:
             return [LinkJoint(name, parent, child, origin)]
 
-        rating = self._rating(name, joint.properties, joint.motor)
-        properties = _rated(joint.properties, rating)
         indices = list(range(len(joint.motions)))
         inner_links = self._inner_links[joint.name]
         if backwards:
@@ -57,6 +56,7 @@ class JointMaker:
         steps = []
         for position, index in enumerate(indices):
             motion = joint.motions[index]
+            rating = self._rating(name, joint.properties, joint.motor, motion.slides)
             step = LinkJoint(
                 name=self._step_names[joint.name][index],
                 parent=links[position],
@@ -65,13 +65,13 @@ class JointMaker:
                 motion=Motion(motion.slides, -motion.axis) if backwards else motion,
                 value=self._joint_state.values[joint.name, index],
                 limits=joint.limits[index],
-                properties=properties,
+                properties=_rated(joint.properties, rating),
                 mimic=self._mimic(joint, index),
                 ball=name if self._is_whole_ball(joint) else None,
             )
             steps.append(step)
             is_decided_by_loop = (joint.name, index) in self._joint_state.dependent_dofs
-            if not (properties.passive or step.mimic or is_decided_by_loop):
+            if not (joint.properties.passive or step.mimic or is_decided_by_loop):
                 self.actuators.append(Actuator(step.name, "position", rating, has_motor=joint.motor is not None))
         return steps
 
@@ -117,14 +117,16 @@ class JointMaker:
             properties=_rated(JointProperties(damping=servo.damping_nm_s_rad), rating),
         )
 
-    def _rating(self, name: str, stated: JointProperties, motor: str | None) -> Rating:
+    def _rating(self, name: str, stated: JointProperties, motor: str | None, slides: bool = False) -> Rating:
         """What the joint states comes first, then its motor, then the options, and then the defaults."""
         by_motor = motor_rating(self._placed[motor]) if motor else Rating()
+        if slides:
+            by_motor = _along_a_slide(by_motor, stated.travel_per_turn)
         effort = stated.effort or by_motor.effort or self._options.effort
         velocity = stated.velocity or by_motor.velocity or self._options.velocity
         armature = by_motor.armature if stated.armature is None else stated.armature
         if not (stated.unrated or (effort and velocity)):
-            self.defaulted.append(name)
+            self.defaulted[name] = None
             effort = effort or DEFAULT_EFFORT
             velocity = velocity or DEFAULT_VELOCITY
         return Rating(effort, velocity, armature)
@@ -141,6 +143,14 @@ class JointMaker:
         if joint.kind != "Ball":
             return False
         return not (any(joint.limits) or joint.follows or joint.name in self._leaders)
+
+
+def _along_a_slide(motor: Rating, travel_per_turn: float | None) -> Rating:
+    """A motor's torque, speed and rotor as a force, a speed and a mass. Without a travel it gives none of them."""
+    if travel_per_turn is None:
+        return Rating()
+    radians_per_metre = math.tau / travel_per_turn
+    return motor.geared(radians_per_metre)
 
 
 def _rated(properties: JointProperties, rating: Rating) -> JointProperties:

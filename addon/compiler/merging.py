@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..geometry import pose
 from ..geometry.inertia import combine
 from ..geometry.pose import Array
+from ..model.names import NamePool
 from ..model.robot import Link, LinkJoint, Robot, Shape
 
 
@@ -41,6 +42,28 @@ def merge_fixed(robot: Robot) -> Robot:
         chain = (on_owner(loop.chain[0]), *loop.chain[1:])
         loops.append(replace(loop, chain=chain, link=owner[loop.link], frame=offset[loop.link] @ loop.frame))
     return replace(robot, links=links, joints=tuple(joints), loops=tuple(loops))
+
+
+def with_casters_apart(robot: Robot) -> Robot:
+    """For a format with one friction per link: put the casters that were merged on a massless link again."""
+    if not (robot.wheeled_base and robot.wheeled_base.casters):
+        return robot
+    names = NamePool([*robot.link, *(joint.name for joint in robot.joints)])
+    links = []
+    joints = list(robot.joints)
+    caster_links = []
+    for link in robot.links:
+        casters = tuple(shape for shape in link.collisions if shape.contact.kind == "caster")
+        others = tuple(shape for shape in link.collisions if shape.contact.kind != "caster")
+        if casters and others:
+            name = names.take(f"{link.name}_caster")
+            caster_links.append(Link(name, collisions=casters))
+            joints.append(LinkJoint(names.take(f"{name}_joint"), link.name, name, pose.IDENTITY))
+            link = replace(link, collisions=others)
+        links.append(link)
+    if not caster_links:
+        return robot
+    return replace(robot, links=(*links, *caster_links), joints=tuple(joints))
 
 
 def _merged(group: list[Link], offsets: dict[str, Array]) -> Link:

@@ -66,7 +66,7 @@ def add(parent: Element, tag: str, content: object = None, /, **attributes: obje
     attribute_texts = {}
     for name, value in attributes.items():
         if value is not None:
-            attribute_texts[name.rstrip("_")] = text(value)
+            attribute_texts[name.rstrip("_")] = value if isinstance(value, str) else text(value)
     child = etree.SubElement(parent, tag, attribute_texts)
     if content is not None:
         child.text = text(content)

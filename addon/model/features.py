@@ -27,6 +27,7 @@ class Claims:
     features: Collection[str] = ()
     reasons: Mapping[str, str] = field(default_factory=dict)  # why it leaves a feature out, by the feature's name
     has_ball_joints: bool = False  # otherwise a Ball is a chain of three hinges
+    has_shape_friction: bool = False  # otherwise all the shapes of a link have one friction
     has_track_hubs: bool = False  # a track has a joint that a Check step can watch
     refuses_legs: bool = False  # its files would be of no use for a Legged base
 
@@ -60,9 +61,9 @@ def _link_features(robot: Robot) -> Iterator[Feature]:
 
 def _joint_features(robot: Robot) -> Iterator[Feature]:
     """Each property is a feature of its own name."""
-    spelt = [name for name, declared in JOINT_PROPERTIES.items() if not declared.is_compiled_away]
+    claimable = [name for name, declared in JOINT_PROPERTIES.items() if not declared.needs_no_claim]
     for joint in (*robot.moving_joints, *robot.loop_joints):
-        for name in spelt:
+        for name in claimable:
             if getattr(joint.properties, name):  # zero is what every format assumes
                 yield Feature(name, joint.name)
         if joint.mimic:

@@ -49,7 +49,7 @@ def _option(type: Field, stage: Stage, help: str, default: Any = None, **details
 
 @dataclass(frozen=True)
 class Options:
-    """Programs pass these by position too, so a new one goes last."""
+    """Python callers pass these by position too, so a new one goes last."""
 
     libraries: tuple[Path, ...] = _option(
         Several(Folder()),

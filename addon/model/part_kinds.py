@@ -23,7 +23,13 @@ class PartKind:
     needs_connector: bool = False  # it cannot be glued on a bare surface
     object_name: str = ""  # what a new object of it is called; by default the kind's name in lower case
     usual_connector: str = "top"  # how the name starts of the connector that Add Part prefers for it
-    in_make_part: bool = True  # false where its spec cannot be guessed from a mesh
+    is_made_from_meshes: bool = True  # false where a mesh cannot be one, whatever its spec says
+
+    @property
+    def in_make_part(self) -> bool:
+        """Make Part states the typical value of each field, so it needs one for each that is required."""
+        required = [field for field in self.spec_type.fields().values() if field.is_required]
+        return self.is_made_from_meshes and all(field.typical is not None for field in required)
 
     @property
     def is_sensor(self) -> bool:
@@ -31,7 +37,7 @@ class PartKind:
 
 
 _WHEEL = PartKind(
-    "Standard",
+    "Standard",  # an ordinary wheel, without rollers
     "Wheels",
     WheelSpec,
     placement_keys=("joint_name", "steering_motor"),
@@ -53,11 +59,10 @@ _ROWS = [
         rolls=True,
         mates_along_y=True,
         needs_connector=True,
-        in_make_part=False,
     ),
     PartKind("Motor", "Motors", MotorSpec, placement_keys=("command",), mates_along_y=True, needs_connector=True),
     PartKind("Caster", "Wheels", mates_along_y=True, needs_connector=True),
-    PartKind("Leg", "Legs", LegSpec, needs_connector=True, in_make_part=False),
+    PartKind("Leg", "Legs", LegSpec, needs_connector=True),
     PartKind("Battery", "Power", BatterySpec, usual_connector="battery"),
     PartKind(
         "MotorDriver",
@@ -68,14 +73,14 @@ _ROWS = [
         usual_connector="driver",
     ),
     PartKind("Component", "Other"),
-    PartKind("Lidar", "Sensors", LidarSpec, in_make_part=False),
-    PartKind("Imu", "Sensors", ImuSpec, in_make_part=False),
-    PartKind("Camera", "Sensors", CameraSpec, in_make_part=False),
+    PartKind("Lidar", "Sensors", LidarSpec),
+    PartKind("Imu", "Sensors", ImuSpec),
+    PartKind("Camera", "Sensors", CameraSpec),
 ]
 for _type in CHASSIS_TYPES.values():
     _spec_type = LeggedSpec if _type.walks else Spec
-    _ROWS.append(PartKind(_type.name, "Chassis", _spec_type, is_root=True, in_make_part=not _type.walks))
-_ROWS.append(PartKind(BASE_KIND, "Chassis", placement_keys=("floating",), is_root=True, in_make_part=False))
+    _ROWS.append(PartKind(_type.name, "Chassis", _spec_type, is_root=True, is_made_from_meshes=not _type.walks))
+_ROWS.append(PartKind(BASE_KIND, "Chassis", placement_keys=("floating",), is_root=True, is_made_from_meshes=False))
 
 KINDS = {row.name: row for row in _ROWS}
 

@@ -68,7 +68,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "error": "both sides of a joint are the same part",
     },
     "joint.motor": {
-        "error": "a joint's motor is not a Motor, or cannot give the joint its limits",
+        "error": "a joint's motor is not a Motor; a slide has a motor but no `travel_per_turn`, or the reverse",
     },
     "joint.default_limits": {
         "warning": "the default effort or velocity is used",
@@ -93,7 +93,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "the robot has electronics, but a motor has no driver, battery or channel",
     },
     "power.rated_voltage_in_supply": {
-        "warning": "the full battery is below a motor's rated voltage",
+        "warning": "a motor's battery is below its rated voltage when full, or 30% above it (but for a steering servo)",
     },
     "power.servos_hold": {
         "error": "standing takes more than a leg servo's stall torque, with the floor pushing straight up",

@@ -1,5 +1,6 @@
 """A spec: the typed values that a part states because of its kind, such as a motor's torque.
 
+Blender's interface and the manual call these values the part's figures.
 Its fields are declared once. The keys of a part file, the JSON Schema, scaling and Blender's dialog follow from them.
 """
 
@@ -36,7 +37,7 @@ def optional(type: Field, **details: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
-    """As it stands, the spec of a kind that states nothing."""
+    """The base class. A kind that states no values uses it directly."""
 
     @classmethod
     def fields(cls) -> dict[str, SpecField]:

@@ -21,7 +21,8 @@ class Property(NamedTuple):
     is_joint_value: bool = False  # an angle or a length, as the joint's value is
     moves_parts: bool = False  # a change to it poses the scene again
     shown_only_if_set: bool = False
-    is_compiled_away: bool = False  # the compiler builds it into the Robot, so no target has to claim it
+    is_for_slides: bool = False  # it means nothing on a joint that only turns
+    needs_no_claim: bool = False  # the compiler builds it into other values of the Robot, so no target writes it
 
 
 def _property(type: Field, label: str, description: str, default: Any = None, **details: bool) -> Any:
@@ -35,15 +36,22 @@ class JointProperties:
 
     effort: float | None = _property(_POSITIVE_LIMIT, "Effort", "The most torque (N m) or force (N)")
     velocity: float | None = _property(_POSITIVE_LIMIT, "Velocity", "The most speed, in rad/s or m/s")
+    travel_per_turn: float | None = _property(
+        POSITIVE,
+        "Travel per Turn (m)",
+        "How far it slides for one turn of its motor: a screw's lead, or the circumference of a pinion or a pulley",
+        is_for_slides=True,
+        needs_no_claim=True,
+    )
     passive: bool = _property(
-        Flag(), "Passive", "No actuator drives it", default=False, moves_parts=True, is_compiled_away=True
+        Flag(), "Passive", "No actuator drives it", default=False, moves_parts=True, needs_no_claim=True
     )
     mirrored: bool = _property(
         Flag(),
         "",
         "It moves as the mirror image of the same joint, across its frame's xz plane",
         default=False,
-        is_compiled_away=True,
+        needs_no_claim=True,
     )
     ratio: float = _property(
         NUMBER,
@@ -52,7 +60,7 @@ class JointProperties:
         default=1.0,
         needs_leader=True,
         moves_parts=True,
-        is_compiled_away=True,
+        needs_no_claim=True,
     )
     offset: float = _property(
         NUMBER,
@@ -62,7 +70,7 @@ class JointProperties:
         needs_leader=True,
         is_joint_value=True,
         moves_parts=True,
-        is_compiled_away=True,
+        needs_no_claim=True,
     )
     damping: float | None = _property(NOT_NEGATIVE, "Damping", "In N m s/rad or N s/m")
     friction: float | None = _property(NOT_NEGATIVE, "Friction", "In N m or N")
@@ -73,7 +81,7 @@ class JointProperties:
         "An effort or velocity that is not stated gets no default, as in the URDF that it came from",
         default=False,
         shown_only_if_set=True,
-        is_compiled_away=True,
+        needs_no_claim=True,
     )
 
 

@@ -26,7 +26,7 @@ def render_target(
     if any(finding.is_error for finding in findings):
         return make_report(design, target, findings, []), Output()
 
-    robot = finish_robot(design.robot, module.CLAIMS.has_ball_joints)
+    robot = finish_robot(design.robot, module.CLAIMS)
     output = module.render(robot, world_around(robot), names, options)
     omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]
     return make_report(design, target, [*findings, *output.findings], omissions), output

@@ -6,6 +6,8 @@ from ..compiler.design import Design
 from ..model.assembly import Limits
 from ..model.findings import Finding, error, listed, warning
 from ..model.options import DEFAULT_EFFORT, DEFAULT_VELOCITY
+from ..model.part_specs import MotorSpec
+from ..model.stated import JointProperties
 
 JOINT_MOTOR = "joint.motor"
 LIMIT_TOLERANCE = 1e-6  # rad, or m
@@ -41,17 +43,29 @@ def is_within(limits: Limits, value: float) -> bool:
 
 def check_joint_motors(design: Design) -> Iterator[Finding]:
     for joint in design.layout.joints:
+        slides = any(motion.slides for motion in joint.motions)
+        if joint.properties.travel_per_turn and not (joint.motor and slides):
+            message = f"A travel_per_turn goes with a motor, on a joint that slides. Remove that of '{joint.name}'."
+            yield error(JOINT_MOTOR, joint, message)
         if not joint.motor:
             continue
-        slides = any(motion.slides for motion in joint.motions)
-        states_limits = joint.properties.effort and joint.properties.velocity
-        if design.assembly.placed[joint.motor].kind != "Motor":
+        motor = design.assembly.placed[joint.motor].part.spec
+        if not isinstance(motor, MotorSpec):
             yield error(JOINT_MOTOR, joint, f"The motor of '{joint.name}', '{joint.motor}', is not a Motor. Name one.")
-        elif slides and not states_limits:
+        elif slides and not _is_rated_as_a_slide(joint.properties, motor):
             message = (
-                f"'{joint.name}' slides, so a motor's torque and speed are not its limits. State effort and velocity."
+                f"'{joint.name}' slides, so its motor's torque, speed and rotor are not its force, speed and mass. "
+                "State travel_per_turn, the metres that it slides for one turn of the motor."
             )
             yield error(JOINT_MOTOR, joint, message)
+
+
+def _is_rated_as_a_slide(stated: JointProperties, motor: MotorSpec) -> bool:
+    """By a travel that converts what the motor gives, or by stating each of those itself."""
+    if stated.travel_per_turn:
+        return True
+    covers_rotor = stated.armature is not None or not motor.armature_kg_m2
+    return bool(stated.effort and stated.velocity and covers_rotor)
 
 
 def check_steering_motors(design: Design) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from ..model.findings import Finding, error, warning
 from ..model.part_specs import BatterySpec, MotorDriverSpec, MotorSpec
 
 HAS_DRIVER = "power.motor_has_driver"
+MOST_OVERVOLTAGE = 1.3  # of the rated voltage; two lithium cells on a 6 V motor are usual
 
 
 def check_motor_has_driver(design: Design) -> Iterator[Finding]:
@@ -39,6 +40,8 @@ def _driver_warnings(motor: Placement, driver: Placement, channel: int, assembly
 
 
 def check_rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
+    # As in a model car, a steering servo is fed by a regulator in the drive's electronics.
+    regulated = {placement.steering_motor for placement in design.assembly.placements}
     for motor in _motors(design.assembly):
         driver = _driver_of(motor, design.assembly)
         battery = _battery_of(driver, design.assembly) if driver else None
@@ -49,11 +52,19 @@ def check_rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
         if not rated_voltage or not battery_voltages:
             continue
         full_voltage = max(battery_voltages)
+        nominal_voltage = sum(battery_voltages) / 2
         if full_voltage < rated_voltage:
             message = (
                 f"'{motor.name}' is rated at {rated_voltage:g} V, but '{battery.name}' gives {full_voltage:g} V when "
                 "full, so the real motor is slower and weaker than the simulated one. "
                 "Use a higher voltage, or another motor."
+            )
+            yield warning("power.rated_voltage_in_supply", motor, message)
+        elif nominal_voltage > MOST_OVERVOLTAGE * rated_voltage and motor.name not in regulated:
+            message = (
+                f"'{motor.name}' is rated at {rated_voltage:g} V, but '{battery.name}' gives {full_voltage:g} V when "
+                "full, so the real motor is faster than the simulated one, and may burn out. "
+                "Use a lower voltage, or another motor."
             )
             yield warning("power.rated_voltage_in_supply", motor, message)
 

@@ -1,4 +1,4 @@
-"""A folder for each target. A target only spells a finished Robot and its World in its own format.
+"""A folder for each target. A target only writes a finished Robot and its World in its own format.
 
 Each has a function `render`, and CLAIMS that name the features which it can express.
 """

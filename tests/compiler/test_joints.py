@@ -1,6 +1,8 @@
 """The seven kinds as chains, with their limits, followers, loops and servos."""
 
+import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -211,6 +213,11 @@ def test_a_passive_joint_swings_freely():
         ("Revolute j(a = @arm, b = @arm)", "joint.two_sides"),
         ("Revolute j(a = @post, b = @arm, motor = @post)", "joint.motor"),
         ('Slider j(a = @post, b = @arm, motor = @m)\nMotor m(ref = "servo_bus", parent = @post)', "joint.motor"),
+        (
+            'Slider j(a = @post, b = @arm, motor = @m, effort = 9, velocity = 1)\nMotor m(ref = "servo_bus")',
+            "joint.motor",
+        ),
+        ("Slider j(a = @post, b = @arm, travel_per_turn = 0.01)", "joint.motor"),
     ],
 )
 def test_joints_that_make_no_sense_are_refused(joint, rule):
@@ -251,3 +258,21 @@ def test_a_linkage_that_is_flat_at_zero_closes_and_has_one_actuator(lengths, val
     assert_allclose(
         mjcf.pose("coupler") @ (lengths[2], 0, 0, 1), mjcf.pose("rocker") @ (lengths[3], 0, 0, 1), atol=1e-4
     )
+
+
+def test_a_motor_drives_a_slide_through_its_travel_per_turn():
+    motor = {"kind": "Motor", "stall_torque_nm": 0.5, "no_load_speed_rad_s": 100, "armature_kg_m2": 2e-4}
+    Path("m.yaml").write_text(json.dumps(motor))
+    source = program(
+        'Library(path = ".") Motor m(ref = "m", parent = @post)',
+        cube("post", "grounded = true"),
+        cube("nut", "pos = (0, 0, 0.2)"),
+        "Cylindrical j(a = @post, b = @nut, motor = @m, travel_per_turn = 0.008, limits = (none, (0, 0.1)))",
+    )
+    limits = {name: joint.limit for name, joint in Urdf(exported(source)[0]).joints.items() if joint.limit}
+    assert (limits["j_dof1"].effort, limits["j_dof1"].velocity) == (0.5, 100)
+    # The force does the torque's work: 0.5 N m over a turn, in 8 mm.
+    assert (limits["j"].effort, limits["j"].velocity) == pytest.approx((392.699, 0.127324), rel=1e-5)
+    # The mass has the rotor's energy: 2e-4 kg m2 at 100 rad/s, at that speed.
+    armature = Mjcf(exported(source, "out/robot.xml")[0]).model.joint("j").armature[0]
+    assert armature * 0.127324**2 == pytest.approx(2e-4 * 100**2, rel=1e-5)

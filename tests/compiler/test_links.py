@@ -201,3 +201,14 @@ def test_a_merged_base_still_slides_on_its_caster():
     model = Mjcf(exported(STARTERS["two_wheel"], "o/r.xml", merge_fixed=True)[0]).model
     assert model.nbody == 5 and (model.geom_condim == 1).sum() == 1
     assert model.body_mass.sum() == pytest.approx(0.45 + 0.18 + 0.03 + 2 * (0.21 + 0.06) + 0.05 + 0.04 + 0.11, abs=1e-5)
+
+
+@pytest.mark.parametrize(("out", "target"), [("o/r.urdf", "urdf"), ("o/bot", "ros"), ("o/bot", "ros-gazebo-nav2")])
+def test_in_a_merged_urdf_the_caster_and_nothing_else_has_no_friction(out, target):
+    def slippery_balls(**options):
+        path = exported(STARTERS["two_wheel"], out, target, **options)[0]
+        root = etree.parse(path if target == "urdf" else path / "urdf/two_wheel.urdf")
+        (link,) = root.xpath("gazebo[mu1 = 0 and mu2 = 0]/@reference")
+        return root.xpath(f"link[@name='{link}']/collision/geometry/*/@*")
+
+    assert slippery_balls(merge_fixed=True) == slippery_balls() and len(slippery_balls()) == 1

@@ -90,6 +90,7 @@ def test_errors_in_a_starter(starter, changes, rule, words):
         ((", supply = @core/battery", " "), "power.motor_has_driver", "No battery feeds"),
         (("dual_hbridge", "single_hbridge"), "power.motor_has_driver", "channels of 'driver' are taken"),
         (("lipo_3s", "lipo_2s"), "power.rated_voltage_in_supply", "12 V, but 'battery' gives 8.4 V"),
+        (("lipo_3s", "lipo_6s"), "power.rated_voltage_in_supply", "12 V, but 'battery' gives 25.2 V"),
         (("ball_caster_25", "ball_caster_20"), "kinematics.stable", "'caster' is 10 mm off the ground"),
         (("on = @chassis.battery_tray", "glue = (0.2, 0, 0.02, 0, 0, 1)"), "kinematics.stable", "so it tips"),
         (

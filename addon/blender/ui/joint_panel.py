@@ -67,6 +67,8 @@ def _draw_actuation(layout: Any, joint: Any) -> None:
             is_leader_drawn = True
         if field.needs_leader and not joint.follows:
             continue
+        if field.is_for_slides and not any(motion.slides for motion in JOINT_KINDS[joint.kind]):
+            continue
         if field.shown_only_if_set and not getattr(joint, name):
             continue
         if field.label:

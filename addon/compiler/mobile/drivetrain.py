@@ -43,16 +43,7 @@ class WheelMount:
         reduction = source.driveline.reduction
         if not reduction:
             return Rating(unknown_because=f"The driveline at '{source.name}' states no reduction.")
-
-        motor = motor_rating(source.motor)
-        wheel_count = len(set(source.driveline.turns))
-        return Rating(
-            effort=None if motor.effort is None else motor.effort * reduction / wheel_count,
-            velocity=None if motor.velocity is None else motor.velocity / reduction,
-            armature=None if motor.armature is None else motor.armature * reduction**2 / wheel_count,
-            reduction=reduction,
-            unknown_because=motor.unknown_because,
-        )
+        return motor_rating(source.motor).geared(reduction, shared_by=len(set(source.driveline.turns)))
 
 
 @dataclass(frozen=True, eq=False)

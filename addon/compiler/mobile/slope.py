@@ -26,7 +26,7 @@ class Hill:
         self._centre = inertia.centre[:2]
         self._height = max(float(inertia.centre[2] - base.centre[2]), 1e-9)
 
-        # Supports that give equally share the load by least squares.
+        # Equally stiff supports share the load by least squares.
         arms = base.support_points - self._centre
         self._load_shares = np.linalg.pinv(np.vstack([np.ones(len(arms)), arms.T]))
         self._grip = self._grip_per_load()
@@ -36,7 +36,7 @@ class Hill:
                 self._motor_traction[index] = (wheel.rating.effort or math.inf) / wheel.radius
         self._is_left = np.array([wheel in base.on("left") for wheel in base.wheels])
         if base.type.holonomic:
-            self._least_forces, self._idle_forces = self._roller_forces()
+            self._least_forces, self._null_space_forces = self._roller_forces()
 
     def steepest_angle(self) -> float:
         def traction(angle: float) -> Array:
@@ -102,8 +102,8 @@ class Hill:
         forces = self._least_forces * pull
         if len(traction) == 3:
             return bool((np.abs(forces) <= traction + 1e-9).all())
-        # Any multiple of the idle forces may be added. Each wheel allows a range of multiples, and these must overlap.
-        ranges = np.array([-traction - forces, traction - forces]) / self._idle_forces
+        # Any multiple of the null space may be added. Each wheel allows a range of multiples, and these must overlap.
+        ranges = np.array([-traction - forces, traction - forces]) / self._null_space_forces
         return bool(ranges.min(axis=0).max() <= ranges.max(axis=0).min())
 
     def _roller_forces(self) -> tuple[Array, Array]:
@@ -113,5 +113,5 @@ class Hill:
         x, y = self._centre - self._base.centre[:2]
         uphill_x, uphill_y = self._uphill
         least = np.linalg.pinv(wrench_per_force) @ (uphill_x, uphill_y, x * uphill_y - y * uphill_x)
-        idle = np.linalg.svd(wrench_per_force)[2][-1]
-        return least, np.where(idle == 0, 1e-12, idle)
+        null_space = np.linalg.svd(wrench_per_force)[2][-1]
+        return least, np.where(null_space == 0, 1e-12, null_space)

@@ -44,7 +44,7 @@ def servo_load(robot: Robot, base: LeggedBase, standing_on: Sequence[int] | None
 
 
 def holding_torques(robot: Robot, base: LeggedBase, standing_on: Sequence[int]) -> dict[str, float]:
-    """The torque of each joint of those legs, if the floor pushes straight up and the legs give equally."""
+    """The torque of each joint of those legs, if the floor pushes straight up and the legs are equally stiff."""
     legs = [base.legs[index] for index in standing_on]
     shares = _weight_shares(np.array([leg.foot for leg in legs]), robot.inertia.centre)
     subtree_inertia = _subtree_inertias(robot)

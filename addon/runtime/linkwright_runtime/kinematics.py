@@ -22,6 +22,7 @@ WHEEL_CONTROLLER = "wheel_controller"  # the two ros2_control controllers that t
 STEERING_CONTROLLER = "steering_controller"
 ACTUATOR_TOPIC = "/actuators"  # in Gazebo without ROS: every wheel's speed and every kingpin's angle
 COMMAND_TIMEOUT_S = 0.5  # under ROS, a base stops when its last command is this old
+ODOMETRY_VARIANCES = (0.001, 0.001, 0.001, 0.001, 0.001, 0.01)  # in x, y, z, roll, pitch and yaw
 
 _TIGHTEST_RADIUS_M = 1e-3  # keeps the curvature finite for a wheel that steers through a right angle
 _TINY_SINE = 1e-9  # stands in for zero, so that a kingpin that cannot turn gives a huge radius

@@ -37,7 +37,7 @@ class _SpeedLoop:
 
         self.speed = 0.0  # what the kinematics ask for
         self.slip = 0.0  # added to that, for a base that skids
-        self.trim = 0.0  # the integral term
+        self.trim = 0.0  # the integral term: a speed that is added to the command
         self.unloaded_speed = 0.0  # what the wheel would have reached by now without a load
 
     def update_trim(self, measured_speed: float, speed_share: float, seconds: float) -> None:

@@ -20,6 +20,7 @@ from tf2_msgs.msg import TFMessage
 
 from .kinematics import (
     COMMAND_TIMEOUT_S,
+    ODOMETRY_VARIANCES,
     STEERING_CONTROLLER,
     STILL,
     WHEEL_CONTROLLER,
@@ -32,7 +33,6 @@ from .kinematics import (
 PERIOD_S = 0.02  # of the control loop
 SHUTDOWN_POLL_S = 0.1
 LAST_STOPS = 15  # the stop is repeated, since a message sent just before its publisher goes away may never be read
-VARIANCES = (0.001, 0.001, 0.001, 0.001, 0.001, 0.01)  # of the odometry, in x, y, z, roll, pitch and yaw
 ODOM_FRAME = "odom"
 BASE_FRAME = "base_footprint"
 PACKAGE = Path(__file__).absolute().parents[2]
@@ -87,13 +87,13 @@ def _odometry_message(pose: Twist, twist: Twist, stamp: object) -> Odometry:
     odometry.pose.pose.position.x = x
     odometry.pose.pose.position.y = y
     odometry.pose.pose.orientation = Quaternion(z=math.sin(heading / 2), w=math.cos(heading / 2))
-    odometry.pose.covariance[_DIAGONAL] = VARIANCES
+    odometry.pose.covariance[_DIAGONAL] = ODOMETRY_VARIANCES
 
     vx, vy, wz = twist
     odometry.twist.twist.linear.x = vx
     odometry.twist.twist.linear.y = vy
     odometry.twist.twist.angular.z = wz
-    odometry.twist.covariance[_DIAGONAL] = VARIANCES
+    odometry.twist.covariance[_DIAGONAL] = ODOMETRY_VARIANCES
     return odometry
 
 

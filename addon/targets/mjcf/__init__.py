@@ -34,6 +34,7 @@ CLAIMS = Claims(
         **NO_PASSTHROUGH,
     },
     has_ball_joints=True,
+    has_shape_friction=True,
     has_track_hubs=True,
 )
 

@@ -9,16 +9,15 @@ import numpy as np
 from ...model.chassis import MOUNT_PLACES
 from ...model.robot import BASE_FOOTPRINT
 from ...model.wheeled_base import Kingpin, Wheel, WheeledBase, mean_radius
-from ...runtime.linkwright_runtime.kinematics import COMMAND_TIMEOUT_S
+from ...runtime.linkwright_runtime.kinematics import COMMAND_TIMEOUT_S, ODOMETRY_VARIANCES
 from .extra_parameters import Parameters
 
-_COVARIANCE_DIAGONAL = [0.001, 0.001, 0.001, 0.001, 0.001, 0.01]  # x, y, z, roll, pitch and yaw
 ODOMETRY_PARAMETERS: Parameters = {
     "odom_frame_id": "odom",
     "base_frame_id": BASE_FOOTPRINT,
     "enable_odom_tf": True,
-    "pose_covariance_diagonal": _COVARIANCE_DIAGONAL,
-    "twist_covariance_diagonal": _COVARIANCE_DIAGONAL,
+    "pose_covariance_diagonal": list(ODOMETRY_VARIANCES),
+    "twist_covariance_diagonal": list(ODOMETRY_VARIANCES),
 }
 
 _LEFT_TURN_SIGN = {"left": -1, "right": 1}  # the way that each side's wheels roll in a spin to the left

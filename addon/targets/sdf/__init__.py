@@ -29,6 +29,7 @@ CLAIMS = Claims(
         **NO_PASSTHROUGH,
     },
     has_ball_joints=True,
+    has_shape_friction=True,
 )
 
 

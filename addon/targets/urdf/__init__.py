@@ -14,14 +14,14 @@ from .passthrough import add_passthrough
 from .srdf import add_srdf
 from .writer import UrdfWriter
 
-# What UrdfWriter and the SRDF spell. The ROS targets hold the same two files.
+# What UrdfWriter and the SRDF write. The ROS targets hold the same two files.
 DESCRIPTION_FEATURES = ("effort", "velocity", "damping", "friction", "mimic", "no_contact", "extra urdf")
 DESCRIPTION_REASONS = {
     "armature": "URDF has no such figure.",
     "loop": "URDF holds trees only. MJCF and SDF keep it.",
     "rollers": "Plain URDF cannot state a wheel that grips one way only.",
     "skidding": "Plain URDF states no friction.",
-    **dict.fromkeys(SENSOR_KINDS, "Plain URDF states only its frames. The simulators' targets run it."),
+    **dict.fromkeys(SENSOR_KINDS, "Plain URDF states only its frames."),
     **BELTS_AS_BOXES,
 }
 

@@ -24,7 +24,7 @@ MAX_TOUCHING = 200_000
 def no_contact_pairs(robot: Robot) -> tuple[dict[Pair, str], list[Finding]]:
     """Link pairs with the reason as MoveIt words it: "Adjacent", or "Default" for touching in the home pose."""
     if all(joint.role == "wheel" for joint in robot.moving_joints):
-        return {}, []
+        return {}, []  # the rest is one rigid body, and wheels collide with the world only
     colliders = _Colliders(robot)
     reasons = {}
     for first, second in _neighbours(robot, colliders.links):
