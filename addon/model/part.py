@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..geometry import pose
+from ..geometry.exact_faces import ExactCylinder
 from ..geometry.mesh import Material, Mesh
 from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, exact_inertia, tessellate
@@ -36,6 +37,7 @@ class Body:
     mass: float | None = None
     added: bool = False  # its mass is added to the mass that the part states
     moves_with: str | None = None  # the leg joint that carries it
+    cylinders: tuple[ExactCylinder, ...] = ()  # of a mesh from CAD, before the transform
 
     @property
     def mesh(self) -> Mesh:
