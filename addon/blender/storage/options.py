@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from ...model.fields import Choice, Flag, Number, Several
 from ...model.options import Option, Options, Stage, options_for
 from .enums import OPTION_NUMBERS, numbered_items
-from .optional import UNSTATED_HINT, read_optional
+from .optional import read_optional
 from .records import with_properties
 
 
@@ -38,7 +38,7 @@ def _blender_property(name: str, option: Option) -> Any:
         items = numbered_items(field.choices, OPTION_NUMBERS.get(name, {}))
         return EnumProperty(name=option.label, description=option.help, items=items, default=option.default)
     if isinstance(field, Number):
-        description = f"{option.help}. {UNSTATED_HINT}"
+        description = f"{option.help}. 0 leaves this option out"
         if field.whole:
             return IntProperty(name=option.label, description=description, default=option.default or 0, min=0)
         return FloatProperty(name=option.label, description=description, default=option.default or 0, soft_min=0)

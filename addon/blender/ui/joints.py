@@ -98,9 +98,9 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
         side_a, side_b = _sides(context, chosen_a, chosen_b)
         _require_two_components(side_a, side_b)
         moving = side_b.component
+        builder = Builder(context.scene, context.collection)  # first, since it may refuse the scene
         _release_glue(context.scene, moving)
 
-        builder = Builder(context.scene, context.collection)
         if not self.properties.is_property_set("location"):
             self._place_at(builder.transforms.world(side_a.snap_point or side_b.snap_point or moving))
         builder.marker_size = max(marker_size_for(moving, builder.scale), _SMALLEST_MARKER_M)

@@ -97,8 +97,8 @@ def _check(scene: Any, target: str, state: State) -> None:
         target = _DEFAULT_TARGET
 
     state.design = compile_design(editor.assembly, options)
-    state.report, _ = render_target(state.design, target, options)
     state.objects = _object_names(editor, state.design)
+    state.report, _ = render_target(state.design, target, options)
     state.free_connectors = [connector.marker.name for connector in editor.free_connectors()]
     if editor.assembly.joints:
         slider_rig(scene)  # now, so that a slider's first step is as quick as the rest
