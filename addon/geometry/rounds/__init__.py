@@ -1,0 +1,1 @@
+"""The round features of meshes, and the axes that they suggest."""
