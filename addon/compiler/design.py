@@ -16,6 +16,7 @@ from .mobile.drivetrain import Drivetrain, find_drivetrain
 from .mobile.wheels import measure_base
 from .names import Names
 from .self_collision import no_contact_pairs
+from .servos import with_shaft_joints
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,8 @@ class Design:
 
 
 def compile_design(assembly: Assembly, options: Options) -> Design:
-    layout = lay_out(assembly)
+    layout = with_shaft_joints(lay_out(assembly))
+    assembly = layout.assembly
     joint_state = solve_joint_state(layout)
     names = Names(assembly)
     drivetrain = find_drivetrain(layout)

@@ -263,6 +263,8 @@ def _orthonormality_error(transform: Array) -> float:
 
 
 def is_rigid(transform: Array) -> bool:
+    if _orthonormality_error(transform) < 1e-7 and determinant(transform) > 0:  # it saves a decomposition
+        return True
     return bool(np.abs(rigid_part(transform) - transform).max() < 1e-6)
 
 

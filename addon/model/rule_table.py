@@ -27,6 +27,15 @@ RULES: dict[str, dict[Severity, str]] = {
     "assembly.grounded": {
         "warning": "nothing holds a part in place",
     },
+    "assembly.loose_object": {
+        "warning": "an object is attached to no part, so it is left out, or is added to a base that is not its own",
+    },
+    "assembly.left_out": {
+        "warning": "an object is shown on the robot, but its shape is not exported",
+    },
+    "assembly.stretched": {
+        "warning": "a part is stretched by the scale of the part that it is on",
+    },
     "assembly.placed_as_shown": {
         "warning": "glue or joints put a part somewhere other than where it is shown or stated",
     },
@@ -69,6 +78,7 @@ RULES: dict[str, dict[Severity, str]] = {
     },
     "joint.motor": {
         "error": "a joint's motor is not a Motor; a slide has a motor but no `travel_per_turn`, or the reverse",
+        "warning": "a part is glued on the shaft of a servo that drives another joint, so it does not turn",
     },
     "joint.default_limits": {
         "warning": "the default effort or velocity is used",
@@ -90,7 +100,7 @@ RULES: dict[str, dict[Severity, str]] = {
     },
     "power.motor_has_driver": {
         "error": "a motor's `command` is not a MotorDriver",
-        "warning": "the robot has electronics, but a motor has no driver, battery or channel",
+        "warning": "the robot has electronics, but a wheel's motor has no driver, or a driver no battery or channel",
     },
     "power.rated_voltage_in_supply": {
         "warning": "a motor's battery is below its rated voltage when full, or 30% above it (but for a steering servo)",

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..compiler.servos import with_standing_servos
 from ..files.access import real_path
 from ..files.text import as_found, read_text
 from ..model.assembly import Assembly
@@ -126,7 +127,7 @@ class _FileReader:
     def read_program(self, path: Path, text: str) -> Assembly:
         self._open_programs.append(real_path(path))
         try:
-            return read_program(path, text, self._options.libraries, self._include)
+            return with_standing_servos(read_program(path, text, self._options.libraries, self._include))
         finally:
             self._open_programs.pop()
 

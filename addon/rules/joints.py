@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..compiler.design import Design
+from ..compiler.servos import parts_on_servo_shafts
 from ..model.assembly import Limits
 from ..model.findings import Finding, error, listed, warning
 from ..model.options import DEFAULT_EFFORT, DEFAULT_VELOCITY
@@ -66,6 +67,16 @@ def _is_rated_as_a_slide(stated: JointProperties, motor: MotorSpec) -> bool:
         return True
     covers_rotor = stated.armature is not None or not motor.armature_kg_m2
     return bool(stated.effort and stated.velocity and covers_rotor)
+
+
+def check_parts_turn_with_shafts(design: Design) -> Iterator[Finding]:
+    """The part on a free servo's shaft has a joint by now, so what is still glued on one is fixed."""
+    for shaft, name in parts_on_servo_shafts(design.layout).items():
+        message = (
+            f"'{name}' is glued on {shaft}, but that servo drives another joint, so it does not turn. "
+            "Glue it on the part that the joint moves."
+        )
+        yield warning(JOINT_MOTOR, design.assembly.placed[name], message)
 
 
 def check_steering_motors(design: Design) -> Iterator[Finding]:

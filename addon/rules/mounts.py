@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..compiler.design import Design
 from ..compiler.mobile.drivetrain import Drivetrain, WheelMount
 from ..compiler.mobile.treads import measure_tread
+from ..compiler.servos import named_motors
 from ..model.assembly import Placement, Socket
 from ..model.chassis import CASTER_MOUNT, SHAFT, ChassisType
 from ..model.findings import Finding, error, listed
@@ -117,8 +118,7 @@ def check_drivetrain_parts_used(design: Design) -> Iterator[Finding]:
     """Every wheel, track, motor and caster does a job."""
     assembly = design.assembly
     mounted = _mounted_parts(design.drivetrain)
-    servos = {joint.motor for joint in assembly.joints}
-    servos |= {placement.steering_motor for placement in assembly.placements}
+    servos = named_motors(assembly)
 
     for placement in assembly.placements:
         name = placement.name
@@ -129,7 +129,7 @@ def check_drivetrain_parts_used(design: Design) -> Iterator[Finding]:
         elif placement.kind == "Motor" and name not in servos:
             message = (
                 f"'{name}' turns nothing. Glue it on a driven wheel mount or on a connector with a driveline, "
-                "or name it as a joint's motor."
+                "glue a part on its shaft, or name it as a joint's motor."
             )
             yield error(MOUNTS_FILLED, placement, message)
         elif placement.kind == "Caster" and name not in design.layout.seats:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..compiler.design import Design
+from ..compiler.servos import is_servo
 from ..model.assembly import Assembly, Placement
 from ..model.findings import Finding, error, warning
 from ..model.part_specs import BatterySpec, MotorDriverSpec, MotorSpec
@@ -24,7 +25,7 @@ def check_motor_has_driver(design: Design) -> Iterator[Finding]:
         elif motor.command:
             message = f"The command of '{motor.name}' is '{motor.command}', which is not a MotorDriver. Name one."
             yield error(HAS_DRIVER, motor, message)
-        elif has_electronics:
+        elif has_electronics and not is_servo(design.layout, motor.name):
             yield warning(HAS_DRIVER, motor, f"Nothing commands '{motor.name}'. Set its command to a MotorDriver.")
 
 

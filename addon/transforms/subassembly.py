@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..compiler.layout import lay_out
+from ..compiler.servos import with_shaft_joints
 from ..files.passthrough_xml import renamed
 from ..geometry import pose
 from ..model.assembly import Assembly, Joint, Placement, Side
@@ -22,7 +23,8 @@ def as_subassembly(assembly: Assembly, name: str, prefix: str, where: str) -> As
         raise InputError(
             f"{where}: '{assembly.name}' has a chassis, and a robot has only one. Include it the other way round."
         )
-    layout = lay_out(assembly)
+    layout = with_shaft_joints(lay_out(assembly))
+    assembly = layout.assembly
     names = _NewNames(assembly, name, prefix)
     placements = [_renamed_placement(placement, names) for placement in assembly.placements]
     placements[0] = replace(placements[0], part=replace(assembly.root.part, kind="Component"))

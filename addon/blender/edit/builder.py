@@ -11,6 +11,7 @@ from ...model.errors import InputError
 from ...model.format import FORMAT
 from ...model.part import Connector, Driveline, Part, Steering
 from ..read.part_reader import is_snap_point
+from ..read.stretched_parts import has_size_of_its_own
 from ..storage.meshes import make_mesh
 from ..storage.numbers import unit_scale
 from ..storage.optional import write_optional
@@ -65,14 +66,13 @@ class Builder:
         """The part's object, which holds all of the part's data, with its connectors as children."""
         obj = self.new_object(name, "COMPONENT", parent, frame, self.visible_mesh(part))
         self._store_part(obj, part, frame)
+        obj.linkwright.keeps_size = has_size_of_its_own(obj)
         return obj
 
     def replace_part(self, obj: Any, part: Part, frame: Array) -> None:
         """Make an object another part. It and its connectors of the same name stay, so pointers to them hold."""
-        data = self.visible_mesh(part)
-        if obj.type != "MESH" or data is None:
-            raise InputError(f"'{obj.name}' or '{part.ref}' has no mesh of its own. Delete the one, and add the other.")
-        obj.data = data
+        require_replaceable(obj, part)
+        obj.data = self.visible_mesh(part)
         obj.scale = (1, 1, 1)
         obj.modifiers.clear()
         self.transforms.move(obj, self.in_units(frame))
@@ -181,6 +181,11 @@ class Builder:
             stored.snap_a = snap_a or self.add_snap_point(obj.name, "a", a, frame)
             stored.snap_b = snap_b or self.add_snap_point(obj.name, "b", b, frame)
         return obj
+
+
+def require_replaceable(obj: Any, part: Part) -> None:
+    if obj.type != "MESH" or all(body.role == "collision" for body in part.bodies):
+        raise InputError(f"'{obj.name}' or '{part.ref}' has no mesh of its own. Delete the one, and add the other.")
 
 
 def _store_connector(stored: Any, connector: Connector, mates: bool) -> None:

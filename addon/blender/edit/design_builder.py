@@ -15,6 +15,7 @@ from ...model.assembly import Glue, Joint, Placement, Side
 from ...model.part_kinds import BASE_KIND
 from ..storage.records import write_record
 from .builder import Builder
+from .loose_objects import set_aside
 from .session import posing_paused
 from .stored_glue import store_connector_glue, store_position_glue
 
@@ -39,6 +40,7 @@ class DesignBuilder:
         """Add the design to the scene, and return its objects by the names of their statements."""
         root = self._assembly.root
         is_root_implied = root.kind == BASE_KIND and not root.where and not root.floating  # then it is the world
+        set_aside(self._scene)
         with posing_paused():
             if not is_root_implied:
                 self._add_placement(root)

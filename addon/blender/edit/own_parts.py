@@ -17,6 +17,7 @@ from ...model.spec import Spec
 from ..storage.specs import write_spec
 from ..storage.transforms import Transforms
 from .builder import Builder
+from .joint_sides import keeping_joints
 from .scene_editor import SceneEditor
 
 _MARKERS_PER_PART = 5  # the part's size over that of a connector's Empty
@@ -50,9 +51,10 @@ def make_part(scene: Any, main: Any, others: Sequence[Any], kind: str) -> None:
     if kind in CHASSIS_TYPES:
         SceneEditor(scene, None).require_no_chassis(other_than=main)
     builder = Builder(scene, main.users_collection[0])
-    _parent_in_place(main, others, builder.transforms)
-    main.linkwright.role = "COMPONENT"
-    main.linkwright.kind = kind
+    with keeping_joints(scene):
+        _parent_in_place(main, others, builder.transforms)
+        main.linkwright.role = "COMPONENT"
+        main.linkwright.kind = kind
     write_spec(main, _typical_spec(kind))
     _add_missing_connectors(builder, main)
 

@@ -17,6 +17,7 @@ from ...model.errors import LinkwrightError
 from ...model.layout import Layout
 from ..read.reader import read_scene
 from ..read.scene_map import CollectionInstance, SceneMap
+from ..read.stretched_parts import has_size_of_its_own
 from ..storage.transforms import Transforms, moves_by_itself, parents_first
 from .session import SESSION
 from .stored_glue import store_position_glue
@@ -39,6 +40,16 @@ def pose_scene(scene: Any) -> None:
         # A constraint, a bone or an animation has the last word; writing its result back would apply it twice.
         if obj.library is None and not moves_by_itself(obj):
             transforms.move(obj, matrices[obj])
+    _hold_sizes(scene_map, transforms)
+
+
+def _hold_sizes(scene_map: SceneMap, transforms: Transforms) -> None:
+    """From now on, a part keeps its size when the one that it is on is scaled. One that is already stretched stays."""
+    for obj in scene_map.top.names:
+        if obj.linkwright.keeps_size or obj.library or not has_size_of_its_own(obj):
+            continue
+        if pose.is_rigid(transforms.inherited(obj)):
+            obj.linkwright.keeps_size = True
 
 
 def settle_hand_moves(scene: Any) -> bool:
@@ -49,7 +60,9 @@ def settle_hand_moves(scene: Any) -> bool:
     assembly, scene_map = read_scene(scene, with_bodies=False)
     layout = lay_out(assembly)
     poses = _current_poses(layout)
-    is_any_displaced = False
+    transforms = scene_map.parts.transforms
+    _hold_sizes(scene_map, transforms)
+    is_any_displaced = bool(transforms.shown_stretched)
     for name, occurrence in scene_map.placements.items():
         if not is_displaced(occurrence.frame, poses[name]):
             continue

@@ -96,6 +96,9 @@ def swap(editor: SceneEditor, obj: Any, part: Part) -> None:
     is_chassis = obj == editor.scene_map.root_object
     if is_chassis != (part.kind in ROOT_KINDS):
         raise InputError("A chassis can only be swapped for a chassis.")
+    seat = editor.layout.seats.get(editor.name_of(obj))
+    if seat and editor.part_of(obj).mates_by:  # a motor that stands on its back is replaced by one that does
+        part = editor.fitted_for(part, seat)
     Builder(editor.scene, obj.users_collection[0]).replace_part(obj, part, frame)
     editor.finish()
 

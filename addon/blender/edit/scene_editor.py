@@ -1,25 +1,33 @@
 """Add parts to the robot of a scene, and glue them."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
+import bpy
 import numpy as np
 
-from ...compiler.glue import accepted_kinds, glue_of, glued_pose
+from ...compiler.glue import MEETS_WITHIN_M, accepted_kinds, glue_of, glued_pose
 from ...compiler.layout import lay_out
+from ...compiler.servos import depth_behind_mate, is_servo, standing_on_its_back
 from ...geometry import pose
 from ...geometry.pose import Array, Vector
 from ...model.assembly import Socket
-from ...model.chassis import CHASSIS_TYPES, LEG_MOUNT
+from ...model.chassis import CHASSIS_TYPES, LEG_MOUNT, SHAFT
 from ...model.errors import InputError
 from ...model.part import Part
 from ...model.part_kinds import KINDS, ROOT_KINDS
 from ..read.reader import read_scene
 from ..storage.transforms import rigid_frame
 from .builder import Builder
+from .loose_objects import set_aside
 from .posing import pose_at_zero, pose_scene
+from .servos import add_shaft_joints, take_off_shaft
 from .stored_glue import store_connector_glue, store_position_glue
 from .wiring import wire_up
+
+_ON_SURFACE_WITHIN_M = 0.001
+_KINDS_FOR_ANY_CONNECTOR = tuple(name for name, kind in KINDS.items() if not kind.needs_connector and not kind.is_root)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +87,21 @@ class SceneEditor:
                 socket = Socket(name, label)
                 if socket not in taken:
                     frame = placement.shown @ placement.part.connectors[label].frame
-                    free.append(FreeConnector(socket, marker, host, accepted_kinds(placement.part, label), frame))
+                    free.append(FreeConnector(socket, marker, host, self._kinds_for(socket), frame))
         return free
+
+    def _kinds_for(self, socket: Socket) -> tuple[str, ...]:
+        host = self.assembly.placed[socket.part].part
+        kinds = accepted_kinds(host, socket.connector)
+        if socket.connector == SHAFT and is_servo(self.layout, socket.part):
+            return (*kinds, *_KINDS_FOR_ANY_CONNECTOR)
+        return kinds
+
+    def fitted_for(self, part: Part, socket: Socket) -> Part:
+        """On a connector that is no motor mount, a motor stands on its back."""
+        if "Motor" in self._kinds_for(socket):
+            return part
+        return standing_on_its_back(part)
 
     def _taken_sockets(self) -> set[Socket]:
         taken = set(self.layout.occupants)
@@ -117,11 +138,14 @@ class SceneEditor:
     def add_chassis(self, part: Part, location: Vector) -> Any:
         """`location` is in Blender units."""
         self.require_no_chassis()
+        set_aside(self.scene)
         builder = Builder(self.scene, self.collection)
         return builder.add_part("chassis", part, None, pose.translation(np.array(location) * builder.scale))
 
     def glue_on(self, part: Part, connector: FreeConnector, roll: float = 0.0, name: str = "", obj: Any = None) -> Any:
         """Glue a new object of the part on a connector; or `obj`, which already is that part."""
+        if obj is None:
+            part = self.fitted_for(part, connector.socket)
         frame = glued_pose(part, connector.frame[:3, 3], connector.frame[:3, 2], roll)
         obj = self._place(obj, part, name or self._default_name(part, connector), connector.host, frame)
         store_connector_glue(obj, connector.marker, roll)
@@ -131,10 +155,33 @@ class SceneEditor:
         """Glue at a position in metres and a direction, in the robot's frame."""
         if not any(direction):
             raise InputError("The glue direction is zero. Give one, such as 0, 0, 1.")
+        is_first = all(obj.linkwright.role == "BODY" for obj in self.scene_map.top.names)
+        depth = depth_behind_mate(part)
+        is_on_surface = (is_first or depth > 0) and self._is_on_surface(position, direction)
+        if is_on_surface and not self._is_at_motor_mount(position):
+            position = np.array(position) + pose.unit(direction) * depth
+        if is_first and not is_on_surface:  # a part on a loose mesh asks for that as its base
+            set_aside(self.scene)
         frame = glued_pose(part, position, direction, roll)
         obj = self._place(None, part, name or self._default_name(part), self.scene_map.root_object, frame)
         store_position_glue(obj, position, direction, roll, self.scene_map.scale)
         return obj
+
+    def _is_on_surface(self, position: Vector, direction: Vector) -> bool:
+        """Whether a surface is there, and faces that way."""
+        to_world = np.linalg.inv(self.scene_map.top.matrix)
+        start = pose.apply(to_world, np.array(position) + pose.unit(direction) * _ON_SURFACE_WITHIN_M)
+        inward = -pose.unit(to_world[:3, :3] @ direction)
+        reach = 2 * _ON_SURFACE_WITHIN_M / self.scene_map.scale
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        is_hit, _, normal, *_ = self.scene.ray_cast(depsgraph, start, inward, distance=reach)
+        return bool(is_hit and inward @ normal < 0)
+
+    def _is_at_motor_mount(self, position: Vector) -> bool:
+        for connector in self.free_connectors():
+            if "Motor" in connector.kinds and math.dist(connector.frame[:3, 3], position) <= MEETS_WITHIN_M:
+                return True
+        return False
 
     def glue_on_surface(self, part: Part, host: Any, frame: Array, obj: Any = None) -> Any:
         """Glue on a component, at a pose in the robot's frame as it is shown now."""
@@ -145,8 +192,17 @@ class SceneEditor:
         return obj
 
     def finish(self) -> None:
-        wire_up(self.scene)
+        edited = SceneEditor(self.scene, self.collection)
+        edited.wire_up()
+        add_shaft_joints(edited)
         pose_scene(self.scene)
+
+    def wire_up(self) -> None:
+        servos = [obj for obj, name in self.scene_map.first_names.items() if self._is_servo(name)]
+        wire_up(self.scene, servos)
+
+    def _is_servo(self, name: str) -> bool:
+        return name in self.assembly.placed and is_servo(self.layout, name)
 
     def _place(self, obj: Any, part: Part, name: str, parent: Any, frame: Array) -> Any:
         """Move `obj` to a pose in the robot's frame; or, with None, add the part there under that name."""
@@ -156,8 +212,12 @@ class SceneEditor:
         if obj is None:
             return builder.add_part(name, part, parent, self.to_world @ frame)
 
-        # The object keeps its scale.
+        take_off_shaft(self.scene, obj)
+        # The object keeps its scale, and makes its own what it had of a parent's.
         world = builder.transforms.world(obj)
+        scale = np.copysign(np.linalg.norm(world[:3, :3], axis=0), obj.scale)
+        if not np.allclose(scale, obj.scale, rtol=1e-6, atol=0):
+            obj.scale = scale
         displacement = builder.in_units(self.to_world @ frame) @ pose.invert(rigid_frame(obj, world))
         builder.transforms.reparent(obj, parent, displacement @ world)
         obj.linkwright.grounded = False

@@ -21,6 +21,7 @@ class BodyReader:
 
     def __init__(self, objects: Collection[Any], depsgraph: Any) -> None:
         self.empty_meshes: dict[str, None] = {}  # an ordered set: the names of those that were read and have no faces
+        self.faceless: set[Any] = set()  # the objects of other types that have none, such as a bare curve
         self._depsgraph = depsgraph
         self._materials: dict[Any, Material] = {}
         self._bodies_of_mesh: dict[Hashable, list[Body]] = {}
@@ -37,6 +38,8 @@ class BodyReader:
             bodies = [*self._evaluated_bodies(obj), *self._instanced_bodies[obj]]
         if not bodies and obj.type == "MESH":
             self.empty_meshes[obj.name] = None
+        elif not bodies and obj.type != "META":  # one metaball holds the faces of its whole family
+            self.faceless.add(obj)
         return bodies
 
     def _evaluated_bodies(self, obj: Any) -> list[Body]:

@@ -38,7 +38,7 @@ class PartReader:
         self.body_reader = body_reader
         self.connector_names: dict[Any, str] = {}  # of the connector objects of the parts read so far
         self._index = index
-        self._transforms = transforms
+        self.transforms = transforms
         self._scale = scale
         self._matrices: dict[Any, Array] = {}
         self._parts: dict[tuple[Any, bytes], Part] = {}
@@ -47,7 +47,7 @@ class PartReader:
         """An object's matrix in its scope."""
         matrix = self._matrices.get(obj)
         if matrix is None:
-            matrix = self._transforms.world(obj)
+            matrix = self.transforms.world(obj)
             _require_usable(obj, matrix)
             self._matrices[obj] = matrix
         return matrix

@@ -11,6 +11,7 @@ from ...model.part import Part
 from ...model.stated import ChassisSettings
 from ..storage.numbers import read_angle, read_floats
 from ..storage.records import read_record
+from .scene_index import NOT_ATTACHED
 from .scene_map import Occurrence, SceneMap
 
 
@@ -29,13 +30,16 @@ def _read_root(scene_map: SceneMap) -> Placement:
     root_object = scene_map.root_object
     if root_object is not None and (root_object.linkwright.kind in CHASSIS_TYPES or root_object.linkwright.link_name):
         for obj in top.scope.bodies.get(None, ()):
-            scene_map.index.left_out[obj] = "It is not part of the robot. Parent it to a part, or mark it as one."
+            scene_map.index.left_out[obj] = NOT_ATTACHED
         return _read_root_object(scene_map)
 
     loose = scene_map.parts.read_loose_objects(top.scope, top.matrix)
     if root_object is None:
         if scene_map.parts.body_reader and not loose.bodies and not scene_map.placements:
-            raise InputError("The scene holds nothing to export. Add a mesh, or choose Add > Robot.")
+            remedy = "Add a mesh, or choose Add > Robot"
+            if NOT_ATTACHED in scene_map.index.left_out.values():
+                remedy = "Select its objects and use Object > Robot > Attach, or choose Add > Robot"
+            raise InputError(f"The scene holds nothing to export. {remedy}.")
         return Placement(top.root, loose, shown=pose.IDENTITY)
 
     root = _read_root_object(scene_map)

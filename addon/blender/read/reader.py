@@ -1,5 +1,6 @@
 """Read a scene into an Assembly."""
 
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -16,10 +17,12 @@ from ..storage.transforms import Transforms
 from .body_reader import BodyReader
 from .evaluation import evaluated
 from .joint_reader import read_joints
+from .left_out import warn_of_left_out
 from .part_reader import PartReader
 from .placement_reader import read_placements
 from .scene_index import SceneIndex
 from .scene_map import SceneMap
+from .stretched_parts import warn_of_stretched_parts
 
 
 class SceneReading(NamedTuple):
@@ -35,10 +38,14 @@ def read_scene(scene: Any, name: str = "robot", with_bodies: bool = True) -> Sce
         if not with_bodies:
             return _read(scene, name, index, Transforms(), body_reader=None)
         with evaluated(index.objects) as depsgraph:
-            return _read(scene, name, index, Transforms(depsgraph), BodyReader(index.objects, depsgraph))
+            body_reader = BodyReader(index.objects, depsgraph)
+            assembly, scene_map = _read(scene, name, index, Transforms(depsgraph), body_reader)
+            warn_of_stretched_parts(scene_map)
     except NotFiniteError:
         _require_finite_properties(scene)  # it can name the number
         raise
+    warn_of_left_out(scene_map)  # now that what was hidden is hidden again
+    return SceneReading(replace(assembly, findings=tuple(scene_map.findings)), scene_map)
 
 
 def view_layer_of(scene: Any) -> Any:

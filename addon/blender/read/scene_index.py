@@ -8,6 +8,11 @@ from typing import Any
 from ...model.findings import Omission
 from .evaluation import GEOMETRY_TYPES
 
+# Why an object is left out.
+NOT_ATTACHED = "It is not part of the robot. Parent it to a part, or mark it as one."
+NOT_RENDERED = "It is disabled in renders."
+CUTTER = "It is the cutter of a Boolean modifier."
+
 
 @dataclass
 class Scope:
@@ -32,8 +37,11 @@ class SceneIndex:
         members = self._members_by_collection(view_layer)
         self.objects: set[Any] = set().union(*members.values())
         self._jointed = _jointed_objects(self.objects)
+        self._set_aside = self._find_set_aside(members[None])
         self._leave_out_excluded(scene)
         self._leave_out_cutters()
+        for obj in self._set_aside:
+            self.left_out.setdefault(obj, NOT_ATTACHED)
 
         # By instanced collection. The key None is the scene's own.
         self.scopes = {collection: self._scope(objects) for collection, objects in members.items()}
@@ -92,8 +100,8 @@ class SceneIndex:
         kept = []
         for obj, is_collection_rendered in in_rendered_collection.items():
             is_disabled = obj.hide_render or not is_collection_rendered
-            if is_disabled and _shows_geometry(obj) and obj.linkwright.body_role != "collision":
-                self.left_out[obj] = "It is disabled in renders."
+            if is_disabled and shows_geometry(obj) and obj.linkwright.body_role != "collision":
+                self.left_out[obj] = NOT_RENDERED
             if obj not in self.left_out:
                 kept.append(obj)
             elif obj in parents_of_bodies and not instanced_collection(obj):
@@ -105,19 +113,37 @@ class SceneIndex:
         for obj in scene.objects:
             if obj in self.objects or obj in self.left_out:
                 continue
-            if _shows_geometry(obj) or obj.linkwright.role != "BODY":
+            if shows_geometry(obj) or obj.linkwright.role != "BODY":
                 self.left_out[obj] = "Its collection is excluded."
 
     def _leave_out_cutters(self) -> None:
         for obj in self.objects:
-            for cutter in _boolean_cutters(obj):
+            for _, cutter in boolean_cutters(obj):
                 if cutter in self.objects and not self._is_component(cutter):
-                    self.left_out[cutter] = "It is the cutter of a Boolean modifier."
+                    self.left_out[cutter] = CUTTER
+
+    def _find_set_aside(self, objects: list[Any]) -> set[Any]:
+        """The objects that are marked to stay out, and have been neither attached to a part nor made one since."""
+        set_aside = set()
+        for obj in objects:
+            if obj.linkwright.when_loose == "AUTO" or not shows_geometry(obj):
+                continue
+            ancestor = obj
+            while ancestor is not None and not self._is_declared_component(ancestor):
+                ancestor = ancestor.parent
+            if ancestor is None:
+                set_aside.add(obj)
+        return set_aside
 
     def _is_component(self, obj: Any) -> bool:
+        if self._is_declared_component(obj):
+            return True
+        return bool(instanced_collection(obj)) and obj.linkwright.role == "BODY" and obj not in self._set_aside
+
+    def _is_declared_component(self, obj: Any) -> bool:
         role = obj.linkwright.role
         if role == "BODY":
-            return bool(obj.linkwright.grounded or obj in self._jointed or instanced_collection(obj))
+            return bool(obj.linkwright.grounded or obj in self._jointed)
         return role in ("COMPONENT", "FRAME")
 
     def _scope(self, objects: list[Any]) -> Scope:
@@ -168,7 +194,7 @@ def _component_at_or_above(obj: Any, known: dict[Any, Any]) -> Any:
     return known[obj]
 
 
-def _shows_geometry(obj: Any) -> bool:
+def shows_geometry(obj: Any) -> bool:
     return obj.type in GEOMETRY_TYPES or bool(instanced_collection(obj))
 
 
@@ -182,13 +208,14 @@ def _jointed_objects(objects: set[Any]) -> set[Any]:
     return jointed
 
 
-def _boolean_cutters(obj: Any) -> list[Any]:
+def boolean_cutters(obj: Any) -> list[tuple[Any, Any]]:
+    """Each Boolean modifier of an object, with each of its operands."""
     cutters = []
     for modifier in obj.modifiers:
         if modifier.type != "BOOLEAN":
             continue
         if modifier.operand_type == "OBJECT":
-            cutters.append(modifier.object)
+            cutters.append((modifier, modifier.object))
         elif modifier.collection:
-            cutters += [other for other in modifier.collection.all_objects if other != obj]
+            cutters += [(modifier, other) for other in modifier.collection.all_objects if other != obj]
     return cutters

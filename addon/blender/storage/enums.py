@@ -24,6 +24,11 @@ OBJECT_ROLES = [
     ("JOINT", "Joint", "A joint between two components", 3),
     ("CONNECTOR", "Connector", "A point on a component that takes a part or a joint; it points along Z", 4),
 ]
+WHEN_LOOSE = [
+    ("AUTO", "Automatic", "It joins the base, unless that is a chassis or an imported link", 0),
+    ("ASK", "Ask", "It is left out, with a warning", 1),
+    ("LEAVE_OUT", "Leave Out", "It is left out", 2),
+]
 BODY_ROLES = [
     ("both", "Visual and Collision", "", 0),
     ("visual", "Visual Only", "Drawn and weighed, but nothing collides with it", 1),

@@ -180,6 +180,10 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     supply: object_pointer("Battery", "The battery that feeds this driver")
     steering_motor: object_pointer("Steering Motor", "The servo that steers this wheel")
     glue: PointerProperty(type=LinkwrightGlue)
+    keeps_size: BoolProperty(description="It does not take on its parent's scale")
+    when_loose: EnumProperty(
+        name="If Loose", description="What becomes of it while it is attached to no part", items=enums.WHEN_LOOSE
+    )
 
     # For the roles CONNECTOR and JOINT.
     connector: PointerProperty(type=LinkwrightConnector)

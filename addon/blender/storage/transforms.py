@@ -22,6 +22,7 @@ class Transforms:
     def __init__(self, depsgraph: Any = None) -> None:
         self._depsgraph = depsgraph
         self._worlds: dict[Any, Array] = {}
+        self.shown_stretched: set[Any] = set()  # they keep their size, but Blender shows that only once they are moved
 
     def world(self, obj: Any) -> Array:
         # A loop, since a chain of parents can be longer than Python lets a function recurse.
@@ -38,9 +39,20 @@ class Transforms:
             if child.parent is not None and child.matrix_parent_inverse != _BLENDER_IDENTITY:
                 matrix = matrix @ np.array(child.matrix_parent_inverse)
             local = local_matrix(child)
-            matrix = local if matrix is pose.IDENTITY else matrix @ local
+            if matrix is pose.IDENTITY:
+                matrix = local
+            elif child.linkwright.keeps_size and _is_stretched(matrix):
+                # Its place follows the parent's scale, and its shape does not.
+                matrix = pose.affine((pose.rigid_part(matrix) @ local)[:3, :3], (matrix @ local)[:3, 3])
+                self.shown_stretched.add(child)
+            else:
+                matrix = matrix @ local
             self._worlds[child] = matrix
         return matrix
+
+    def inherited(self, obj: Any) -> Array:
+        """The matrix that a child's own location, rotation and scale are relative to."""
+        return self.world(obj.parent) @ np.array(obj.matrix_parent_inverse)
 
     def _evaluated_world(self, obj: Any) -> Array:
         if self._depsgraph:
@@ -53,7 +65,7 @@ class Transforms:
         local_frame = pose.IDENTITY  # what the object's location and rotation are relative to
         if obj.parent is not None:
             parent_world = self.world(obj.parent)
-            local_frame = parent_world @ np.array(obj.matrix_parent_inverse)
+            local_frame = self.inherited(obj)
         local = np.linalg.solve(local_frame, world)
         unscaled = local @ pose.scaling(1 / np.array(read_floats(obj.scale)))
 
@@ -68,11 +80,17 @@ class Transforms:
     def reparent(self, obj: Any, parent: Any, world: Array) -> None:
         """Parent an object and put it at a world matrix, with its location along the parent's axes."""
         obj.parent = parent
+        obj.linkwright.keeps_size = False  # `world` may hold a scale that is not the object's own
         if parent is not None:
             parent_world = self.world(parent)
             without_scale = np.linalg.solve(parent_world, pose.rigid_part(parent_world))
             obj.matrix_parent_inverse = Matrix(without_scale.round(_DIGITS).tolist())
         self.move(obj, world)
+
+
+def _is_stretched(matrix: Array) -> bool:
+    """A mirror does not count: what is on a mirrored part is mirrored with it."""
+    return not pose.is_rigid(matrix) and pose.determinant(matrix) > 0
 
 
 def _differ(shown: Array, wanted: Array) -> bool:

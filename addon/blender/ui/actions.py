@@ -54,6 +54,17 @@ def require_active(context: Any) -> Any:
     return context.active_object
 
 
+def selected_like_active(context: Any) -> list[Any]:
+    """The active object, and the selected parts of its kind."""
+    active = context.active_object
+    objects = [active]
+    for obj in context.selected_objects:
+        stored = obj.linkwright
+        if obj != active and stored.role == "COMPONENT" and stored.kind == active.linkwright.kind:
+            objects.append(obj)
+    return objects
+
+
 def select_only(context: Any, objects: Iterable[Any]) -> None:
     """Select the objects, and make the first one active."""
     context.view_layer.update()

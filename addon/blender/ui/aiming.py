@@ -7,6 +7,7 @@ import numpy as np
 from mathutils import Vector
 
 from ...compiler.glue import glued_pose
+from ...compiler.servos import depth_behind_mate
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.part import Part
@@ -32,7 +33,10 @@ class Aim:
     connector: FreeConnector | None = None  # None on a bare surface
 
     def frame(self, part: Part, roll: float) -> Array:
-        return glued_pose(part, self.position, self.direction, roll)
+        position = self.position
+        if self.connector is None:
+            position = position + self.direction * depth_behind_mate(part)
+        return glued_pose(part, position, self.direction, roll)
 
 
 class Aimer:

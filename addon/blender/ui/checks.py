@@ -8,6 +8,7 @@ from bpy.props import StringProperty
 from ...pipeline.report import Report
 from . import live
 from .actions import ObjectAction, named_object, select_only
+from .remedies import draw_remedies
 from .widgets import DesignPanel, wrapped_label
 
 _MOST_FINDINGS_SHOWN = 8
@@ -17,7 +18,8 @@ def draw_findings(layout: Any, context: Any, clickable: bool = True) -> None:
     state = live.state_of(context.scene)
     if state is None:
         return
-    findings = state.report.get("findings", [])
+    # Errors come first, since only a few findings are shown.
+    findings = sorted(state.report.get("findings", []), key=lambda finding: finding["severity"] != "error")
     if state.problem:
         wrapped_label(layout.box(), context, state.problem, "CANCEL")
     elif not findings:
@@ -41,6 +43,8 @@ def _draw_finding(layout: Any, context: Any, finding: dict[str, str], name: str,
     else:
         header.label(text=name, icon=icon)
     wrapped_label(box, context, finding["message"])
+    if clickable:
+        draw_remedies(box, finding["rule"], name)
 
 
 def _metrics(report: Report) -> dict[str, str]:

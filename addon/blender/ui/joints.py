@@ -12,6 +12,7 @@ from ...model.errors import InputError
 from ...model.part_kinds import KINDS
 from ..edit.armatures import convert_armature
 from ..edit.builder import Builder
+from ..edit.joint_sides import keeping_joints
 from ..edit.posing import pose_scene
 from ..edit.regluing import unglue
 from ..read.scene_index import SceneIndex
@@ -106,7 +107,9 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
         builder.marker_size = max(marker_size_for(moving, builder.scale), _SMALLEST_MARKER_M)
         name = self.name or f"{moving.name}_joint"
         snap_points = (side_a.snap_point, side_b.snap_point)
-        joint = builder.add_joint(name, self.kind, side_a.component, moving, self._frame(builder.scale), snap_points)
+        frame = self._frame(builder.scale)
+        with keeping_joints(context.scene):  # a body that the joint names becomes a component
+            joint = builder.add_joint(name, self.kind, side_a.component, moving, frame, snap_points)
 
         _parent_if_free(builder, moving, side_a.component)
         pose_scene(context.scene)

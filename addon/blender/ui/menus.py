@@ -20,7 +20,8 @@ _STARTER_LABELS = {
     "quadruped_policy": "Policy-driven quadruped",
 }
 _OBJECT_MENU_GROUPS = (
-    ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back"),
+    ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back", "restore_sizes"),
+    ("attach", "leave_out"),
     ("make_part", "save_part", "orient_import"),
     ("convert_armature",),
 )

@@ -75,6 +75,7 @@ def _draw_body(layout: Any, obj: Any) -> None:
     section = widgets.section(layout, "Mass and Collision")
     if section:
         section.prop(obj.linkwright, "role")
+        section.prop(obj.linkwright, "when_loose")
         _draw_mass(section, obj)
 
 

@@ -17,7 +17,6 @@ from ...native.part_writer import add_part_file
 from ..edit.orienting import orient
 from ..edit.own_parts import make_part
 from ..edit.scene_editor import SceneEditor
-from ..edit.wiring import wire_up
 from ..storage.enums import MAKE_PART_NUMBERS, fixed_items, numbered_items
 from ..storage.numbers import unit_scale
 from . import catalogue
@@ -49,7 +48,7 @@ class LINKWRIGHT_OT_make_part(ObjectAction):
         active = require_active(context)
         other_bodies = [obj for obj in context.selected_objects if obj != active and obj.linkwright.role == "BODY"]
         make_part(context.scene, active, other_bodies, self.kind)
-        wire_up(context.scene)
+        SceneEditor(context.scene, None).wire_up()
         select_only(context, [active])
 
 

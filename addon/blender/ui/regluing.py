@@ -7,10 +7,11 @@ from bpy.props import StringProperty
 
 from ...model.errors import InputError
 from ...model.part_kinds import ROOT_KINDS
+from ..edit.builder import require_replaceable
 from ..edit.regluing import like_mounts, mirrored_mount, repeat_on, swap, unglue
 from ..edit.scene_editor import FreeConnector, SceneEditor
 from . import catalogue
-from .actions import ObjectAction, select_only
+from .actions import ObjectAction, select_only, selected_like_active
 from .preferences import user_library
 
 
@@ -52,18 +53,6 @@ def _replacement_choices(operator: Any, context: Any, typed: str) -> list[tuple[
     return choices
 
 
-def _objects_to_swap(context: Any) -> list[Any]:
-    """The active object, and the selected ones that were made from the same library part."""
-    active = context.active_object
-    objects = [active]
-    if not active.linkwright.ref:
-        return objects
-    for obj in context.selected_objects:
-        if obj != active and obj.linkwright.ref == active.linkwright.ref:
-            objects.append(obj)
-    return objects
-
-
 class LINKWRIGHT_OT_swap_part(ObjectAction):
     """Replace the selected parts with another, keeping their names, glue and wiring. The same part updates them"""
 
@@ -80,8 +69,16 @@ class LINKWRIGHT_OT_swap_part(ObjectAction):
     def run(self, context: Any) -> None:
         if context.active_object is None:
             raise InputError("Select a part of the robot first.")
-        part = user_library().part(self.ref or context.active_object.linkwright.ref)
-        for obj in _objects_to_swap(context):
+        ref = self.ref or context.active_object.linkwright.ref
+        part = user_library().part(ref)
+        objects = selected_like_active(context)
+        if not self.ref:  # an update leaves other parts as they are
+            objects = [obj for obj in objects if obj.linkwright.ref == ref]
+        editor = SceneEditor(context.scene, context.collection)
+        for obj in objects:  # so that all change, or none
+            editor.name_of(obj)
+            require_replaceable(obj, part)
+        for obj in objects:
             swap(SceneEditor(context.scene, context.collection), obj, part)
 
 

@@ -1,5 +1,6 @@
 """The dialog that edits a part's spec. It has a property for each field with a label, of any part kind."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -7,12 +8,13 @@ from bpy.props import FloatProperty, FloatVectorProperty, IntProperty
 
 from ...model.fields import Number, Several
 from ...model.part_kinds import KINDS
+from ...model.part_specs import MecanumSpec
 from ...model.spec import Spec, SpecField
 from ..storage.numbers import read_float, read_floats
 from ..storage.optional import read_optional
 from ..storage.records import with_properties
 from ..storage.specs import read_spec, read_spec_data, spec_type_of, write_spec
-from .actions import ObjectAction, require_active
+from .actions import ObjectAction, require_active, selected_like_active
 
 _INSIDE_BOUND = 0.01  # a field excludes its bounds, and Blender includes them
 
@@ -65,7 +67,7 @@ def _blank(field: SpecField) -> Any:
 
 @with_properties(_dialog_properties())
 class LINKWRIGHT_OT_edit_figures(ObjectAction):
-    """Enter the values from the active part's data sheet. Leave 0 for a value that is not known"""
+    """Enter the values from the selected parts' data sheet. Leave 0 for a value that is not known"""
 
     bl_idname = "linkwright.edit_figures"
     bl_label = "Edit Figures"
@@ -83,9 +85,15 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
             self.layout.prop(self, name)
 
     def run(self, context: Any) -> None:
-        obj = require_active(context)
-        changes = {name: self._entered(name, field) for name, field in editable_fields(obj).items()}
-        write_spec(obj, replace(read_spec(obj), **changes))
+        active = require_active(context)
+        changes = {name: self._entered(name, field) for name, field in editable_fields(active).items()}
+        specs = {obj: read_spec(obj) for obj in selected_like_active(context)}
+        for obj, old in specs.items():
+            new = replace(old, **changes)
+            if obj != active and isinstance(old, MecanumSpec) and isinstance(new, MecanumSpec):
+                # The angle's sign is the wheel's hand, which differs from corner to corner.
+                new = replace(new, grip_angle_rad=math.copysign(new.grip_angle_rad, old.grip_angle_rad))
+            write_spec(obj, new)
 
     def _entered(self, name: str, field: SpecField) -> Any:
         if isinstance(field.type, Several):

@@ -62,4 +62,5 @@ def test_the_chassis_is_base_link_wherever_it_stands_and_loose_meshes_are_left_o
     add_mesh("floor")
     path, report = exported(None)
     assert_same_robot(before, path)
-    assert ("floor", "the object") in omissions(report) and not report["findings"]
+    assert ("floor", "the object") in omissions(report)
+    assert [(each["rule"], each["subject"]) for each in report["findings"]] == [("assembly.loose_object", "floor")]

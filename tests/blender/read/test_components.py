@@ -90,7 +90,7 @@ def test_an_edited_or_scaled_part_exports_as_it_is_shown():
         vertex.co *= 1.5
     assert export_scene()[1]["drive"]["wheel_radius_m"] == 0.06
     bpy.data.objects["chassis"].scale = (2, 2, 2)
-    assert export_scene()[1]["drive"]["track_m"] == 0.48
+    assert export_scene()[1]["drive"]["track_m"] == 2 * (2 * 0.1 + 0.02)  # the mounts move; the shafts stay 20 mm long
 
 
 def test_a_mesh_parented_to_a_library_part_weighs_on_top_of_it():

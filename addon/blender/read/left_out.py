@@ -1,0 +1,116 @@
+"""Warn where what a user sees of a scene and what is exported of it may differ."""
+
+from operator import attrgetter
+from typing import Any
+
+from ...model.findings import listed
+from .evaluation import GEOMETRY_TYPES
+from .scene_index import CUTTER, NOT_ATTACHED, NOT_RENDERED, boolean_cutters
+from .scene_map import SceneMap
+
+LOOSE_OBJECT = "assembly.loose_object"
+LEFT_OUT = "assembly.left_out"
+
+_TYPES_WITHOUT_SURFACES = ("VOLUME", "GPENCIL", "GREASEPENCIL")
+_OUTLINE_DISPLAYS = ("WIRE", "BOUNDS")
+
+
+def warn_of_left_out(scene_map: SceneMap) -> None:
+    _warn_of_objects_left_out(scene_map)
+    _warn_of_bodies_taken_in(scene_map)
+    _warn_of_unused_geometry(scene_map)
+
+
+def _warn_of_objects_left_out(scene_map: SceneMap) -> None:
+    index = scene_map.index
+    cutters = _cutters(index.objects) if index.left_out else {}
+    for obj in sorted(index.left_out, key=attrgetter("name")):
+        reason = index.left_out[obj]
+        if obj.linkwright.when_loose == "LEAVE_OUT":
+            continue
+        if reason == NOT_ATTACHED:
+            message = f"'{obj.name}' is attached to no part, so it is left out. Attach it, or choose Leave Out."
+            scene_map.warn(LOOSE_OBJECT, obj.name, message)
+        elif not _looks_solid(obj):
+            continue
+        elif reason == CUTTER and not cutters[obj]:
+            message = (
+                f"'{obj.name}' is shown, but is left out as the cutter of a Boolean modifier. "
+                "Hide it or display it as Wire; or, to keep it, set its Role to Component."
+            )
+            scene_map.warn(LEFT_OUT, obj.name, message)
+        elif reason == NOT_RENDERED and obj not in cutters and _is_on_the_robot(scene_map, obj):
+            message = f"'{obj.name}' is shown, but is left out as it is disabled in renders. Enable it, or hide it."
+            scene_map.warn(LEFT_OUT, obj.name, message)
+
+
+def _cutters(objects: set[Any]) -> dict[Any, bool]:
+    """Each Boolean operand, and whether a union adds its shape to the robot."""
+    is_added: dict[Any, bool] = {}
+    for obj in objects:
+        for modifier, cutter in boolean_cutters(obj):
+            is_union = modifier.operation == "UNION" and modifier.show_viewport
+            is_added[cutter] = is_union or is_added.get(cutter, False)
+    return is_added
+
+
+def _looks_solid(obj: Any) -> bool:
+    return obj.display_type not in _OUTLINE_DISPLAYS and obj.visible_get()
+
+
+def _is_on_the_robot(scene_map: SceneMap, obj: Any) -> bool:
+    """Whether it is marked as a part, or is below one."""
+    while obj is not None:
+        if obj in scene_map.first_names or obj.linkwright.role == "COMPONENT":
+            return True
+        obj = obj.parent
+    return False
+
+
+def _warn_of_bodies_taken_in(scene_map: SceneMap) -> None:
+    """Loose bodies make the base. That is no surprise, unless the robot stands on a part of its own."""
+    scope = scene_map.top.scope
+    taken_in = [obj for obj in scope.bodies.get(None, ()) if obj not in scene_map.index.left_out]
+    if not taken_in:
+        return
+    has_own_base = scene_map.root_object is not None or any(obj.linkwright.grounded for obj in scope.components)
+    if not has_own_base or any(joint.linkwright.joint.to_base for joint in scope.joints):
+        return
+    for obj in taken_in:
+        message = f"'{obj.name}' is attached to no part, so it is added to the base. Attach it, or choose Leave Out."
+        scene_map.warn(LOOSE_OBJECT, obj.name, message)
+
+
+def _warn_of_unused_geometry(scene_map: SceneMap) -> None:
+    """Objects that take part in the robot, but whose shape does not."""
+    index = scene_map.index
+    faceless = scene_map.parts.body_reader.faceless if scene_map.parts.body_reader else set()
+    if faceless:
+        faceless = faceless - _guides(index.objects)
+
+    markers = []
+    shapeless = []
+    for obj in index.objects:
+        if obj.type in GEOMETRY_TYPES and obj.linkwright.role in ("FRAME", "JOINT", "CONNECTOR"):
+            markers.append(obj)
+        elif obj in faceless or (obj.type in _TYPES_WITHOUT_SURFACES and _is_on_the_robot(scene_map, obj)):
+            shapeless.append(obj)
+
+    problems = (
+        (markers, "A frame, a joint or a connector has no shape", "Set the Role to Component, or use an Empty"),
+        (shapeless, "Only faces are exported", "Give a curve a bevel, and convert anything else to a mesh"),
+    )
+    for objects, cause, remedy in problems:
+        names = sorted(obj.name for obj in objects if obj not in index.left_out and _looks_solid(obj))
+        if names:
+            scene_map.warn(LEFT_OUT, names[0], f"{cause}, so the shape of {listed(names)} is left out. {remedy}.")
+
+
+def _guides(objects: set[Any]) -> set[Any]:
+    """The objects that only shape or steer others, such as a bevel's profile or an array's path."""
+    guides = set()
+    for obj in objects:
+        for user in (obj.data, *obj.modifiers, *obj.constraints):
+            for pointer in ("bevel_object", "taper_object", "object", "curve", "target"):
+                guides.add(getattr(user, pointer, None))
+    return guides

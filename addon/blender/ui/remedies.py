@@ -1,0 +1,91 @@
+"""Operators that mend what a finding reports. The Checks panel shows them as buttons below it."""
+
+from typing import Any
+
+from bpy.props import StringProperty
+
+from ...model.errors import InputError
+from ..edit.loose_objects import attach, leave_out
+from ..edit.posing import pose_scene
+from ..edit.scene_editor import SceneEditor
+from ..read.left_out import LOOSE_OBJECT
+from ..read.stretched_parts import STRETCHED, stretched_parts
+from .actions import ObjectAction, named_object
+
+
+def draw_remedies(layout: Any, rule: str, name: str) -> None:
+    """`name` is that of the finding's object."""
+    if rule == LOOSE_OBJECT:
+        row = layout.row(align=True)
+        row.operator("linkwright.attach").name = name
+        row.operator("linkwright.leave_out").name = name
+    elif rule == STRETCHED:
+        layout.operator("linkwright.restore_sizes")
+
+
+def _chosen_bodies(context: Any, name: str) -> list[Any]:
+    """The named object, or else the selected ones but for those that hang on another of them."""
+    chosen = [named_object(context, name)] if name else context.selected_objects
+    bodies = [obj for obj in chosen if obj.linkwright.role == "BODY" and obj.type not in ("CAMERA", "LIGHT")]
+    if not bodies:
+        raise InputError("Select an object that is no part yet.")
+    for obj in bodies:
+        if not obj.is_editable:
+            raise InputError(f"'{obj.name}' is linked from another file. Make it local, or exclude its collection.")
+    return [obj for obj in bodies if obj.parent not in bodies]
+
+
+class LINKWRIGHT_OT_attach(ObjectAction):
+    """Make the object a body of the nearest part, where it stands"""
+
+    bl_idname = "linkwright.attach"
+    bl_label = "Attach"
+
+    name: StringProperty(description="The object; empty takes the selected ones", options={"HIDDEN", "SKIP_SAVE"})
+    to: StringProperty(name="To", description="The part; empty takes the nearest", options={"SKIP_SAVE"})
+
+    def run(self, context: Any) -> None:
+        bodies = _chosen_bodies(context, self.name)
+        editor = SceneEditor(context.scene, context.collection)
+        if editor.scene_map.placements:  # the nearest of them is found by their shapes
+            editor = SceneEditor(context.scene, context.collection, with_bodies=True)
+        chosen_host = named_object(context, self.to) if self.to else None
+        if chosen_host and chosen_host not in editor.scene_map.top.names:
+            raise InputError(f"'{self.to}' is no part of the robot. Name one that is.")
+        for obj in bodies:
+            host = attach(editor, obj, chosen_host)
+            self.report({"INFO"}, f"Attached '{obj.name}' to '{host.name if host else 'the base'}'")
+
+
+class LINKWRIGHT_OT_leave_out(ObjectAction):
+    """Keep the object out of the robot without a warning, for as long as it is attached to no part"""
+
+    bl_idname = "linkwright.leave_out"
+    bl_label = "Leave Out"
+
+    name: StringProperty(description="The object; empty takes the selected ones", options={"HIDDEN", "SKIP_SAVE"})
+
+    def run(self, context: Any) -> None:
+        bodies = _chosen_bodies(context, self.name)
+        owners = SceneEditor(context.scene, None).scene_map.top.scope.owner
+        for obj in bodies:
+            if owners.get(obj):
+                raise InputError(f"'{obj.name}' is attached to '{owners[obj].name}'. Clear its parent first.")
+        for obj in bodies:
+            leave_out(obj)
+            obj.update_tag()  # so that the live check runs
+
+
+class LINKWRIGHT_OT_restore_sizes(ObjectAction):
+    """Give the parts that a scaled parent has stretched their own size back"""
+
+    bl_idname = "linkwright.restore_sizes"
+    bl_label = "Restore Part Sizes"
+
+    def run(self, context: Any) -> None:
+        for obj in stretched_parts(SceneEditor(context.scene, None).scene_map):
+            obj.linkwright.keeps_size = True
+        pose_scene(context.scene)
+
+
+CLASSES = (LINKWRIGHT_OT_attach, LINKWRIGHT_OT_leave_out, LINKWRIGHT_OT_restore_sizes)
