@@ -27,11 +27,17 @@ BLENDER_PYTHONS = {"3.11": "4.5", "3.13": "5.2"}  # each with the bpy that the t
 # A bundled charset-normalizer replaces Blender's own, and the `requests` of Blender 4 warns of 3.x.
 # 2.x is also pure Python, so one wheel serves every platform. Debian's Blender has none of its own.
 BUNDLED = ("lxml", "PyYAML", "charset-normalizer==2.1.1")
-IMPORTERS = ("pycollada", "python-dateutil", "six", "trimesh", "xacro")  # pycollada needs python-dateutil and six
-SIMULATORS = ("mujoco-core", "onnxruntime")  # for the test drive; neither has a wheel for macos-x64
+# pycollada needs python-dateutil and six. Without Pillow, trimesh drops a mesh's texture.
+IMPORTERS = ("pycollada", "python-dateutil", "six", "trimesh", "pillow", "xacro")
+SIMULATORS = ("mujoco-core", "onnxruntime")  # for the test drive
+WITHOUT_MUJOCO = ("macos-x64", "windows-arm64")  # it has no wheel for these
+# PyYAML has no wheel for Python 3.11 on these, so their zips ask for the first Blender that has 3.13.
+WITHOUT_PYTHON_3_11 = ("windows-arm64",)
+FIRST_BLENDER_WITH_PYTHON_3_13 = "5.1.0"
 PIP_PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
     "windows-x64": ("win_amd64",),
+    "windows-arm64": ("win_arm64",),
     "macos-arm64": ("macosx_14_0_arm64",),
     "macos-x64": ("macosx_11_0_x86_64",),
 }
@@ -119,16 +125,19 @@ def download_wheels(target: str) -> list[Path]:
     """The wheels that the zip bundles for a platform, for each of Blender's Pythons."""
     folder = ROOT / "build" / "wheels" / target
     packages: tuple[str, ...] = (*BUNDLED, *IMPORTERS)
-    if target != "macos-x64":
+    if target not in WITHOUT_MUJOCO:
         packages += SIMULATORS
-    needs = repr((packages, BLENDER_PYTHONS, PIP_PLATFORMS[target]))
+    pythons = list(BLENDER_PYTHONS)
+    if target in WITHOUT_PYTHON_3_11:
+        pythons.remove("3.11")
+    needs = repr((packages, pythons, PIP_PLATFORMS[target]))
     if not is_up_to_date(folder, needs):
         shutil.rmtree(folder, ignore_errors=True)
         download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
         for tag in PIP_PLATFORMS[target]:
             download += ["--platform", tag]
         failure = f"pip could not download the wheels for {target}. It needs pip and the network."
-        for version in BLENDER_PYTHONS:
+        for version in pythons:
             run(*download, "--python-version", version, "--dest", folder, *packages, otherwise=failure)
         (folder / STAMP_FILE).write_text(needs)
     return sorted(folder.glob("*.whl"))
@@ -161,6 +170,8 @@ def build_zip(target: str) -> Path:
         sys.exit(f"Blender has no build for {target}. Pass --platform with one of: {', '.join(PIP_PLATFORMS)}.")
     wheels = {f"wheels/{wheel.name}": wheel.read_bytes() for wheel in download_wheels(target)}
     manifest = (ROOT / "blender_manifest.toml").read_text()
+    if target in WITHOUT_PYTHON_3_11:
+        manifest = re.sub(r'(?<=blender_version_min = ")[\d.]+', FIRST_BLENDER_WITH_PYTHON_3_13, manifest)
     manifest += f"platforms = {[target]}\nwheels = {list(wheels)}\n"
     contents = {
         "blender_manifest.toml": manifest.encode(),

@@ -24,8 +24,7 @@ def _available(present, what):
 
 
 def _outside_data(variable, what):
-    if not os.environ.get(variable):
-        pytest.skip(f"needs {what}, which is not in this repository: set {variable}")
+    _available(os.environ.get(variable), f"{variable} ({what}; see docs/architecture.md)")
     return Path(os.environ[variable])
 
 

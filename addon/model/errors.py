@@ -1,6 +1,7 @@
 """The errors that users see. Each message names the place and the remedy."""
 
 import importlib
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -66,7 +67,8 @@ def require_module(name: str, action: str, package: str = "") -> Any:
     try:
         return importlib.import_module(name)
     except ImportError as problem:
-        remedy = f"Run: pip install {package or name}"
+        # Inside Blender, a plain `pip` would install it for another Python.
+        remedy = f'Run: "{sys.executable}" -m pip install {package or name}'
         if name == "bpy":
             remedy = "Use Python 3.11 or 3.13, or run: blender --background FILE.blend --command linkwright ..."
         raise InputError(f"{action} needs {name}, which does not load here ({problem}). {remedy}") from None

@@ -4,8 +4,7 @@ import itertools
 import json
 import os
 import shutil
-import subprocess
-import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -13,11 +12,23 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests import tools
 from tests.support import turtlebot
 from tests.support.controllers import assert_declared, load_controllers
 from tests.support.driving import achieved_twist, load_driver, twist_error
 from tests.support.readers import Mjcf, Urdf, check_urdf
+
+
+@pytest.mark.parametrize("file", ["test_installed.py", "test_operators.py"])
+def test_the_zip_stands_alone(blender, file):
+    blender.run_tests(file)
+
+
+def test_each_operator_has_its_use_in_the_real_blender(scene):
+    """This needs no zip, so a new operator is noticed without the full run."""
+    from tests.in_blender import test_operators
+
+    uses = {name.removeprefix("use_") for name in vars(test_operators) if name.startswith("use_")}
+    assert set(dir(test_operators.ops)) == uses
 
 
 @pytest.fixture(scope="module")
@@ -25,13 +36,7 @@ def work(blender, corpus, tmp_path_factory):
     """A folder with burger.blend, which the tests inside Blender save."""
     folder = tmp_path_factory.mktemp("burger")
     turtlebot.write_library(folder / "library", corpus)
-    tests = tools.ROOT / "tests" / "in_blender"
-    result = subprocess.run(
-        [sys.executable, "-m", "pytest", "-c", os.devnull, "--confcutdir", tests, tests, "-p", "no:cacheprovider"]
-        + ["--blender-executable", tools.BLENDER, "--", "--python-exit-code", "1"],
-        capture_output=True, text=True, env=blender.variables | {"LINKWRIGHT_WORK": str(folder)},
-    )  # fmt: skip
-    assert result.returncode == 0 and "6 passed" in result.stdout, result.stdout + result.stderr
+    blender.run_tests("test_turtlebot.py", LINKWRIGHT_WORK=str(folder))
     shutil.rmtree(folder / "library")
     return folder
 
@@ -79,17 +84,25 @@ def test_the_command_keeps_stdout_for_the_report_and_sets_the_exit_status(blende
 
 
 @pytest.mark.parametrize(
-    ("platform", "tag"),
-    [("linux-x64", "manylinux"), ("windows-x64", "win_amd64"), ("macos-arm64", "arm64"), ("macos-x64", "x86_64")],
+    ("platform", "tag", "pythons", "oldest_blender"),
+    [
+        ("linux-x64", "manylinux", ("cp311", "cp313"), "4.2.13"),
+        ("windows-x64", "win_amd64", ("cp311", "cp313"), "4.2.13"),
+        ("windows-arm64", "win_arm64", ("cp313",), "5.1.0"),
+        ("macos-arm64", "arm64", ("cp311", "cp313"), "4.2.13"),
+        ("macos-x64", "x86_64", ("cp311", "cp313"), "4.2.13"),
+    ],
 )
-def test_each_platforms_zip_is_valid_and_has_wheels_for_both_pythons(blender, platform, tag):
+def test_each_platforms_zip_is_valid_and_has_wheels_for_its_blenders(blender, platform, tag, pythons, oldest_blender):
     path = next(Path(os.environ["LINKWRIGHT_ZIP"]).parent.glob(f"*-{platform}.zip"))
     result = blender("--command", "extension", "validate", path)
     assert result.returncode == 0 and "Success" in result.stdout
+    manifest = tomllib.loads(zipfile.Path(path, "blender_manifest.toml").read_text())
+    assert (manifest["platforms"], manifest["blender_version_min"]) == ([platform], oldest_blender)
     names = zipfile.ZipFile(path).namelist()
     wheels = [name.lower().replace("universal2", "arm64.x86_64") for name in names if name.endswith(".whl")]
     assert all(tag in name or "none-any" in name for name in wheels)
-    for package, python in itertools.product(("lxml", "pyyaml"), ("cp311", "cp313")):
+    for package, python in itertools.product(("lxml", "pyyaml", "pillow"), pythons):
         assert any(package in name and python in name for name in wheels)
     assert [name for name in wheels if "charset" in name] == ["wheels/charset_normalizer-2.1.1-py3-none-any.whl"]
     assert len({name.lower() for name in names}) == len(names) and max(map(len, names)) < 140

@@ -1,18 +1,37 @@
 """Runs inside the real Blender executable, through pytest-blender, on the installed zip."""
 
 import importlib
+import importlib.util
 import os
-from pathlib import Path
+import sys
 
 import bpy
+import pytest
 
 MODULE = "bl_ext.user_default.linkwright"
+# pytest-blender's script and modules, and what setuptools' .pth file loads.
+NOT_IMPORTED_BY_NAME = {"__main__", "pytest_blender", "_distutils_hack"}
 
 
 def test_the_zip_brings_its_own_wheels():
     assert MODULE in bpy.context.preferences.addons
-    for name in ("lxml", "yaml", "charset_normalizer", "mujoco", "onnxruntime"):
+    for name in ("lxml", "yaml", "charset_normalizer", "PIL", "collada", "trimesh", "xacro", "mujoco", "onnxruntime"):
         assert importlib.import_module(name).__file__.startswith(os.environ["BLENDER_USER_RESOURCES"])
+
+
+def test_the_packages_of_the_system_are_hidden(tmp_path, monkeypatch):
+    folder = tmp_path / "dist-packages"
+    folder.mkdir()
+    (folder / "of_the_system.py").touch()
+    monkeypatch.syspath_prepend(folder)
+    assert importlib.util.find_spec("of_the_system") is None
+
+
+def test_no_package_of_the_system_got_in_before_they_were_hidden():
+    bare = sys.modules["hide_packages"]
+    for name, module in list(sys.modules.items()):
+        if bare.is_of_the_system(getattr(module, "__file__", None) or ""):
+            assert name.partition(".")[0] in bare.VISIBLE | NOT_IMPORTED_BY_NAME
 
 
 def test_a_starter_exports_to_every_target(tmp_path):
@@ -41,21 +60,45 @@ def test_a_xacro_file_with_collada_and_gltf_meshes_is_imported(tmp_path):
     assert len(bpy.data.objects["a2"].data.polygons) == 24 and tuple(bpy.data.objects["a2"].dimensions) == (1, 3, 2)
 
 
+@pytest.mark.parametrize("suffix", ["glb", "obj"])
+def test_a_texture_gets_from_a_mesh_file_to_mujoco(tmp_path, suffix):
+    """Blender's own exporters write the textured mesh."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    image = bpy.data.images.new("paint", 4, 4)
+    image.pixels = (1, 0, 0, 1) * 16
+    image.filepath_raw = str(tmp_path / "paint.png")
+    image.save()
+    material = bpy.data.materials.new("paint")
+    material.use_nodes = True
+    tree = material.node_tree
+    node = tree.nodes.new("ShaderNodeTexImage")
+    node.image = bpy.data.images.load(image.filepath_raw)
+    tree.links.new(node.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    bpy.ops.mesh.primitive_cube_add(size=0.1)
+    bpy.context.object.data.materials.append(material)
+    write = {"glb": bpy.ops.export_scene.gltf, "obj": bpy.ops.wm.obj_export}[suffix]
+    write(filepath=str(tmp_path / f"m.{suffix}"))
+
+    (tmp_path / "r.assembly").write_text(f'Component a(mesh = "m.{suffix}", mass = 1)')
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.linkwright.import_program(filepath=str(tmp_path / "r.assembly"))
+    bpy.ops.linkwright.export(filepath=str(tmp_path / "out/r.xml"), mesh_format="obj")
+    model = importlib.import_module("mujoco").MjModel.from_xml_path(str(tmp_path / "out/r.xml"))
+    assert model.ntex == 1 and list(model.tex_data[:3]) == [255, 0, 0]
+
+
+def test_a_choice_that_needs_another_package_names_it(tmp_path):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.mesh.primitive_torus_add()
+    bpy.ops.linkwright.make_part(kind="Component")
+    with pytest.raises(RuntimeError, match="^Error: The collision shape .* needs coacd.*python.* -m pip install coacd"):
+        bpy.ops.linkwright.export(filepath=str(tmp_path / "r.urdf"), collision="convex")
+
+
 def test_the_policy_walks_in_the_test_drive():
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.linkwright.add_starter(name="quadruped_policy")
     assert bpy.ops.linkwright.test_drive() == {"FINISHED"}
-
-
-def test_a_turtlebot_is_glued_together_from_a_users_library():
-    work = Path(os.environ["LINKWRIGHT_WORK"])
-    bpy.context.preferences.addons[MODULE].preferences.libraries.add().folder = str(work / "library")
-    bpy.ops.wm.read_homefile(use_empty=True)
-    for ref in ("burger", "tyre", "tyre", "ball"):
-        bpy.ops.linkwright.add_part(ref=ref)
-    bpy.ops.linkwright.add_part(ref="lds", glue=(-0.032, 0, 0.172, 0, 0, 1))
-    bpy.ops.wm.save_as_mainfile(filepath=str(work / "burger.blend"))
-    assert {"wheel_left", "wheel_right", "caster", "lds"} <= set(bpy.data.objects.keys())
 
 
 def test_disabling_removes_everything():

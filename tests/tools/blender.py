@@ -1,9 +1,12 @@
-"""The real Blender executable, with the built zip installed in settings of its own."""
+"""The real Blender executable, with settings of its own, the built zip installed, and no other packages."""
 
 import json
 import os
+import re
+import shutil
 import struct
 import subprocess
+import sys
 
 from PIL import Image
 
@@ -15,6 +18,9 @@ WIDTH, HEIGHT = 1440, 1100
 class Blender:
     def __init__(self, settings, zipped):
         self.variables = os.environ | {"BLENDER_USER_RESOURCES": str(settings)}
+        startup = settings / "scripts" / "startup"
+        startup.mkdir(parents=True)
+        shutil.copy(ROOT / "tests" / "tools" / "hide_packages.py", startup)
         result = self("--command", "extension", "install-file", "--repo", "user_default", "--enable", zipped)
         assert (settings / "extensions/user_default/linkwright/export.py").exists(), result.stdout + result.stderr
 
@@ -22,6 +28,16 @@ class Blender:
         return subprocess.run(
             [BLENDER, *arguments], capture_output=True, text=True, env=self.variables | variables, timeout=280
         )
+
+    def run_tests(self, file, **variables):
+        """Run a file of tests/in_blender in Blender's own Python."""
+        folder = ROOT / "tests" / "in_blender"
+        command = [sys.executable, "-m", "pytest", "-c", os.devnull, "--confcutdir", folder, folder / file]
+        command += ["-p", "no:cacheprovider", "--blender-executable", BLENDER, "--", "--python-exit-code", "1"]
+        result = subprocess.run(command, capture_output=True, text=True, env=self.variables | variables)
+        # Blender can exit with 0 when pytest never ran. A test that skips does not count either.
+        all_passed = re.search(r"= \d+ passed(, \d+ warnings?)? in ", result.stdout)
+        assert result.returncode == 0 and all_passed, result.stdout + result.stderr
 
     def in_window(self, script, work):
         """Run a script of tests/in_window on a virtual screen. Its screenshots land in `work` as PNG files."""

@@ -23,8 +23,8 @@ from .task import DEFAULT_SPEED_M_S
 from .viewport import is_in_viewport
 
 _NO_MUJOCO = (
-    "The test drive needs MuJoCo. Install the Linkwright zip for Linux, Windows or Apple silicon, which includes it, "
-    "or run `pip install mujoco` with Blender's Python."
+    "The test drive needs MuJoCo. Install the Linkwright zip for Linux, Windows x64 or Apple silicon, "
+    "which includes it, or run `pip install mujoco` with Blender's Python."
 )
 
 # Custom properties of the replay's scene.

@@ -1,0 +1,251 @@
+"""Every operator of the installed zip does its work in the real Blender.
+
+Each has a function here that is named after it. The function sets a scene up, presses, and looks at the result.
+"""
+
+import importlib
+from pathlib import Path
+
+import bpy
+import pytest
+
+MODULE = "bl_ext.user_default.linkwright"
+ops = bpy.ops.linkwright
+
+
+@pytest.mark.parametrize("name", dir(ops))
+def test_an_operator(name, tmp_path, monkeypatch):
+    assert f"use_{name}" in globals(), f"Add a function use_{name} to this file."
+    monkeypatch.chdir(tmp_path)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    globals()[f"use_{name}"](getattr(ops, name))
+
+
+def select(*names):
+    bpy.context.view_layer.update()
+    for obj in bpy.context.scene.objects:
+        obj.select_set(obj.name in names)
+    bpy.context.view_layer.objects.active = bpy.data.objects[names[-1]]
+
+
+def add_cube(name, x=0):
+    bpy.ops.mesh.primitive_cube_add(size=0.1, location=(x, 0, 0))
+    bpy.context.object.name = name
+    return bpy.context.object
+
+
+def add_base_with_one_motor():
+    ops.add_part(ref="round_base")
+    ops.add_part(ref="gearmotor_37d", on="chassis.wheel_mount_left")
+
+
+def exported(name):
+    """The path of the scene's export. The scene is empty afterwards."""
+    path = str(Path(name).absolute())
+    ops.export(filepath=path)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    return path
+
+
+def urdf_text():
+    return Path(exported("robot.urdf")).read_text()
+
+
+def interface(module):
+    return importlib.import_module(f"{MODULE}.blender.ui.{module}")
+
+
+def libraries():
+    return bpy.context.preferences.addons[MODULE].preferences.libraries
+
+
+def use_add_starter(press):
+    press(name="car")
+    assert bpy.data.objects["chassis"].linkwright.kind == "Ackermann"
+
+
+def use_add_part(press):
+    press(ref="round_base")
+    assert bpy.data.objects["chassis"].linkwright.ref == "round_base"
+
+
+def use_glue(press):
+    """Its work needs a mouse, which tests/in_window gives it."""
+    with pytest.raises(RuntimeError, match="needs the mouse"):
+        press(ref="round_base")
+
+
+def use_glue_mirrored(press):
+    add_base_with_one_motor()
+    press()
+    assert "motor_right" in bpy.data.objects
+
+
+def use_fill_mounts(press):
+    add_base_with_one_motor()
+    press()
+    assert "motor_right" in bpy.data.objects
+
+
+def use_swap_part(press):
+    add_base_with_one_motor()
+    press(ref="gearmotor_25d")
+    assert bpy.data.objects["motor_left"].linkwright.ref == "gearmotor_25d"
+
+
+def use_unglue(press):
+    add_base_with_one_motor()
+    press()
+    assert bpy.data.objects["motor_left"].linkwright.glue.mode == "NONE"
+
+
+def use_snap_back(press):
+    add_base_with_one_motor()
+    motor = bpy.data.objects["motor_left"]
+    glued_at = tuple(motor.location)
+    motor.location.z += 1
+    press()
+    assert tuple(motor.location) == pytest.approx(glued_at, abs=1e-6)
+
+
+def use_edit_figures(press):
+    ops.add_starter()
+    select("motor_l")
+    press(stall_torque_nm=1.375, no_load_speed_rad_s=20, rated_voltage_v=12)
+    assert 'effort="1.375"' in urdf_text()
+
+
+def use_make_part(press):
+    cube = add_cube("cube")
+    press(kind="Battery")
+    assert cube.linkwright.kind == "Battery"
+
+
+def use_save_part(press):
+    add_base_with_one_motor()
+    press(ref="mine", folder=str(Path("library").absolute()))
+    ops.add_part(ref="mine", on="chassis.wheel_mount_right")
+    libraries().clear()
+    assert bpy.data.objects["motor_right"].linkwright.ref == "mine"
+
+
+def use_orient_import(press):
+    cube = add_cube("cube")
+    press(unit="cm")
+    bpy.context.view_layer.update()
+    assert tuple(cube.dimensions) == pytest.approx((0.001, 0.001, 0.001))
+
+
+def use_add_connector(press):
+    add_cube("cube")
+    bpy.ops.object.mode_set(mode="EDIT")
+    press(name="middle")
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert bpy.data.objects["cube.middle"].linkwright.role == "CONNECTOR"
+
+
+def use_add_joint(press):
+    add_cube("post")
+    add_cube("gate", x=0.2)
+    press(kind="Slider", a="post", b="gate")
+    assert '<joint name="gate_joint" type="prismatic">' in urdf_text()
+
+
+def use_convert_armature(press):
+    bpy.ops.object.armature_add()
+    armature = bpy.context.object
+    cube = add_cube("cube")
+    cube.parent = armature
+    cube.parent_type = "BONE"
+    cube.parent_bone = "Bone"
+    select(armature.name)
+    press()
+    assert cube.parent != armature and "Bone_link" in urdf_text()
+
+
+def use_add_step(press):
+    press(kind="Spin")
+    assert [step.kind for step in bpy.context.scene.linkwright.task] == ["Spin"]
+
+
+def use_edit_step(press):
+    ops.add_step(kind="Spin")
+    press(action="remove")
+    assert not bpy.context.scene.linkwright.task
+
+
+def use_check(press):
+    ops.add_part(ref="round_base")
+    press()
+    findings = interface("live").state_of(bpy.context.scene).report["findings"]
+    assert "assembly.wheel_mounts_filled" in [finding["rule"] for finding in findings]
+
+
+def use_show(press):
+    ops.add_starter()
+    press(name="battery")
+    assert [obj.name for obj in bpy.context.selected_objects] == ["battery"]
+
+
+def use_test_drive(press):
+    ops.add_starter()
+    press()
+    replay = bpy.context.scene
+    replay.frame_set(replay.frame_end)
+    assert replay.objects["Test Drive: base_link"].location[:2] == pytest.approx((0.2, 0.8), abs=0.02)
+
+
+def use_end_test_drive(press):
+    ops.add_starter()
+    ops.test_drive()
+    press()
+    assert len(bpy.data.scenes) == 1 and "chassis" in bpy.context.scene.objects
+
+
+def use_export(press):
+    ops.add_starter()
+    targets = importlib.import_module(f"{MODULE}.pipeline.targets").TARGETS
+    for choice in press.get_rna_type().properties["target"].enum_items:
+        target = choice.identifier
+        if target != "AUTO":
+            path = Path(target, "robot" + targets[target].suffix).absolute()
+            press(filepath=str(path), target=target)
+            assert path.exists(), target
+
+
+def use_import_program(press):
+    ops.add_starter()
+    press(filepath=exported("robot.assembly"))
+    assert bpy.data.objects["wheel_l"].linkwright.ref == "standard_80"
+
+
+def use_import_robot(press):
+    for name in ("urdf/robot.urdf", "mjcf/robot.xml"):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        ops.add_starter(name="arm")
+        press(filepath=exported(name))
+        assert bpy.data.objects["elbow"].linkwright.role == "JOINT"
+
+
+def use_set_chassis_type(press):
+    ops.add_starter()
+    ops.import_robot(filepath=exported("plain/robot.urdf"))
+    select("wheel_l", "wheel_r")
+    press(kind="Diff_two_caster")
+    assert "Diff_two_caster" in [obj.linkwright.kind for obj in bpy.data.objects]
+
+
+def use_edit_libraries(press):
+    press()
+    assert len(libraries()) == 1
+    press(remove=0)
+    assert not libraries()
+
+
+def use_reload_parts(press):
+    libraries().add().folder = str(Path.cwd())
+    assert "brick" not in interface("catalogue").parts()
+    Path("brick.yaml").write_text("{kind: Component, mass_kg: 1, bodies: [{box: [0.1, 0.1, 0.1]}]}")
+    press()
+    assert "brick" in interface("catalogue").parts()
+    libraries().clear()
