@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..geometry import pose
-from ..model.assembly import Assembly, Joint, Side, Socket
+from ..geometry.pose import Array
+from ..model.assembly import Assembly, Joint, Placement, Side, Socket
 from ..model.chassis import CHASSIS_TYPES, SHAFT
 from ..model.layout import Layout
 from ..model.part import MATE, Connector, Part
 from ..model.part_kinds import KINDS
-from .glue import accepted_kinds
+from .glue import MEETS_WITHIN_M, accepted_kinds
 from .layout import lay_out
 
+_ROUNDING_M2 = 1e-12
 _DECK = "top"  # how the name of a connector on top of a part starts
 
 
@@ -89,17 +93,43 @@ def with_standing_servos(assembly: Assembly) -> Assembly:
 
     One that a joint names may be mounted through a bracket, as the design says; but never through a deck.
     """
-    named = named_motors(assembly)
     placements = []
     for placement in assembly.placements:
-        socket = placement.glue
-        if placement.kind == "Motor" and isinstance(socket, Socket):
-            is_mount = "Motor" in accepted_kinds(assembly.placed[socket.part].part, socket.connector)
-            may_be_through_bracket = placement.name in named and not socket.connector.startswith(_DECK)
-            if not is_mount and not may_be_through_bracket:
-                placement = replace(placement, part=standing_on_its_back(placement.part))
+        if placement.kind == "Motor" and _would_sink(assembly, placement):
+            placement = replace(placement, part=standing_on_its_back(placement.part))
         placements.append(placement)
     return replace(assembly, placements=tuple(placements))
+
+
+def _would_sink(assembly: Assembly, motor: Placement) -> bool:
+    glue = motor.glue
+    is_named = motor.name in named_motors(assembly)
+    if isinstance(glue, Socket):
+        if "Motor" in accepted_kinds(assembly.placed[glue.part].part, glue.connector):
+            return False
+        return not is_named or glue.connector.startswith(_DECK)
+
+    shaft = Socket(motor.name, SHAFT)
+    turns_a_part = any(other.glue == shaft and not KINDS[other.kind].rolls for other in assembly.placements)
+    if glue is None or is_named or not turns_a_part:
+        return False
+    layout = lay_out(assembly)
+    host = layout.edges[motor.name].parent
+    to_glue = pose.invert(pose.frame_along(glue.direction, glue.position)) @ layout.zero[host]
+    return is_servo(layout, motor.name) and _has_face_at_origin(assembly.placed[host].part, to_glue)
+
+
+def _has_face_at_origin(part: Part, placed: Array) -> bool:
+    """Whether a triangle of the placed part lies in the xy plane, faces up, and covers the origin."""
+    for body in part.bodies:
+        corners = pose.apply(placed, body.points)[body.mesh.triangles]
+        is_in_plane = (np.abs(corners[:, :, 2]) <= MEETS_WITHIN_M).all(axis=1)
+        # Each edge of such a triangle runs anticlockwise round the origin.
+        turns = np.cross(corners, np.roll(corners, -1, axis=1))[:, :, 2]
+        covers_origin = (turns >= -_ROUNDING_M2).all(axis=1) & (turns.sum(axis=1) > _ROUNDING_M2)
+        if (is_in_plane & covers_origin).any():
+            return True
+    return False
 
 
 def depth_behind_mate(part: Part) -> float:

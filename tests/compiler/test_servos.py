@@ -45,6 +45,14 @@ def test_in_a_program(glue, scene):
     assert simulation.value("camera_joint") == pytest.approx(0.5, abs=0.01)
 
 
+@pytest.mark.parametrize("height", [DECK, HORN - 0.004])
+def test_glue_on_the_deck_stands_it_there_and_glue_above_the_deck_places_its_face(height):
+    servo = f'Motor servo(ref = "servo_standard", glue = (0, 0.05, {height}, 0, 0, 1))'
+    source = two_wheel(servo, 'Camera camera(ref = "camera_vga", on = @servo.shaft)')
+    assert_camera_pans(source)
+    assert_camera_pans(exported(source, "saved/robot.assembly")[0])
+
+
 def test_a_stated_joint_gives_it_limits():
     joint = "Revolute camera_joint(a = @servo.shaft, b = @camera, b_pos = (0, 0, 0), motor = @servo, limits = (-2, 2))"
     assert_camera_pans(two_wheel(SERVO, 'Camera camera(ref = "camera_vga")', joint))
