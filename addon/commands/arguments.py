@@ -2,11 +2,12 @@
 
 import argparse
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model.fields import Choice, Field, Flag, Number, Several
-from ..model.options import OPTIONS, Folder, Option, Options, Stage, options_for
+from ..model.options import AXES, OPTIONS, Folder, Option, Options, Stage, options_for
 from ..pipeline.importers import IMPORTERS
 from ..pipeline.targets import TARGETS
 
@@ -46,6 +47,17 @@ def make_parser(in_blender: bool = False) -> argparse.ArgumentParser:
             _add_option_flags(subparser, name, stage)
         subparser.add_argument("--json", action="store_true", help="print the report, and nothing else, on stdout")
     return parser
+
+
+def with_axes_joined(argv: Sequence[str]) -> list[str]:
+    """`--forward -y` as `--forward=-y`, since argparse would take the axis for a flag."""
+    words: list[str] = []
+    for word in argv:
+        if words and words[-1] in ("--forward", "--up") and word.lower() in AXES:
+            words[-1] += f"={word.lower()}"
+        else:
+            words.append(word)
+    return words
 
 
 def options_from(arguments: argparse.Namespace) -> Options:

@@ -16,7 +16,7 @@ from ..pipeline.loading import Source
 from ..pipeline.report import Report, encode_report, has_errors
 from ..pipeline.targets import TARGETS
 from . import summary
-from .arguments import DEFAULT_TARGET, make_parser, options_from
+from .arguments import DEFAULT_TARGET, make_parser, options_from, with_axes_joined
 
 EXIT_SUCCESS = 0
 EXIT_FAILED = RefusedError.exit_status  # a rule or the test drive failed
@@ -49,7 +49,7 @@ def run() -> NoReturn:
 def main(argv: Sequence[str] | None = None, in_blender: bool = False, more_libraries: Sequence[Path] = ()) -> int:
     """Run one command and return its exit status."""
     try:
-        arguments = make_parser(in_blender).parse_args(argv)
+        arguments = make_parser(in_blender).parse_args(with_axes_joined(sys.argv[1:] if argv is None else argv))
     except SystemExit as stop:
         return int(stop.code or EXIT_SUCCESS)
     arguments.libraries = [*(arguments.libraries or ()), *more_libraries]

@@ -13,6 +13,7 @@ from .part import COLLISION_MODES
 
 MESH_FORMATS = ("stl", "obj", "glb")
 ROS_DISTROS = ("jazzy", "kilted", "lyrical")
+AXES = ("+x", "-x", "+y", "-y", "+z", "-z")
 BASES = ("fixed", "floating")
 DEFAULT_EFFORT = 1000.0
 DEFAULT_VELOCITY = 10.0
@@ -171,6 +172,12 @@ class Options:
         "A caster of that chassis; by default, what is on the ground",
         flag="--caster",
         metavar="LINK",
+    )
+    forward: str = _option(
+        Choice(AXES), "import", "The imported file's axis that points forward", "+x", label="Forward", metavar="AXIS"
+    )
+    up: str = _option(
+        Choice(AXES), "import", "The imported file's axis that points up", "+z", label="Up", metavar="AXIS"
     )
 
     @property

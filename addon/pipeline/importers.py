@@ -56,11 +56,19 @@ def _read_urdf(root: Any, path: Path, options: Options) -> Assembly:
     return read_urdf(root, path, options)
 
 
+def _read_step(path: Path, options: Options, where: str) -> Assembly:
+    from ..importers.step.reader import read_step
+
+    return read_step(path, where)
+
+
+STEP = Importer("STEP file", (".step", ".stp"), _read_step, is_robot_file=False)
 IMPORTERS = (
     Importer(".blend file", (".blend",), _read_blend, is_robot_file=False),
     Importer(".urdf", (".urdf",), _read_xml),
     Importer(".xacro", (".xacro",), _read_xacro),
     Importer("MJCF .xml", (".xml", ".mjcf"), _read_xml),
+    STEP,
 )
 
 

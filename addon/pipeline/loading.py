@@ -10,7 +10,7 @@ from ..files.text import as_found, read_text
 from ..model.assembly import Assembly
 from ..model.errors import InputError, require_module, suggest
 from ..model.findings import Finding, Omission, at
-from ..model.options import Options
+from ..model.options import DEFAULT_OPTIONS, Options
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import WORLD
 from ..native.program_reader import read_program
@@ -38,7 +38,10 @@ Source = Path | str | ProgramText | None  # None is the scene that is open in Bl
 
 def read_design(source: Source, options: Options, fallback_name: str = "robot") -> Assembly:
     """`fallback_name` names the robot of a scene that was never saved."""
-    assembly = _read_source(source, options, fallback_name)
+    if (options.forward, options.up) == (DEFAULT_OPTIONS.forward, DEFAULT_OPTIONS.up):
+        assembly = _read_source(source, options, fallback_name)
+    else:
+        assembly = _read_turned(source, options, fallback_name)
     if options.packages or options.xacro_args:
         assembly = replace(assembly, findings=(*assembly.findings, *_unused_options(assembly, options)))
     if options.chassis:
@@ -69,6 +72,18 @@ def _read_source(source: Source, options: Options, fallback_name: str) -> Assemb
     install_hooks()  # the scene stays open, and a script may edit it without enabling the add-on
     assembly = read_blend(None if source is None else Path(source), fallback_name)
     return replace(assembly, is_open_scene=True)
+
+
+def _read_turned(source: Source, options: Options, fallback_name: str) -> Assembly:
+    from ..transforms.facing import facing_rotation, turned
+
+    if not isinstance(source, Path | str) or Path(source).suffix.lower() in (".assembly", ".blend"):
+        raise InputError(
+            "--forward and --up are for an imported file. In a scene, turn the objects; in a program, give the "
+            "part or the Include an rpy."
+        )
+    rotation = facing_rotation(options.forward, options.up)
+    return turned(_read_source(source, options, fallback_name), rotation)
 
 
 def _unused_options(assembly: Assembly, options: Options) -> list[Finding]:

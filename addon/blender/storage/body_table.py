@@ -2,7 +2,7 @@
 
 A part's bodies share one mesh, so that a click selects the part. A face attribute numbers them, and a custom property
 of the mesh holds a table with an entry for each. The mesh is the truth: once a body is edited, it is no longer read
-as the primitive that it was.
+as the primitive that it was, nor with the exact cylinders that it had.
 """
 
 import json
@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 
 from ...geometry import pose
-from ...geometry.mesh import Material, Mesh, extent
+from ...geometry.exact_faces import ExactCylinder, moved_cylinders
+from ...geometry.mesh import Material, Mesh, bounds, extent
+from ...geometry.pose import Array
 from ...geometry.primitives import PRIMITIVES, kind_of
 from ...model.part import Body
 
@@ -37,6 +39,9 @@ def _entry(body: Body) -> Entry:
     entry: Entry = {"name": body.name, "role": body.role, "mass": body.mass, "added": body.added}
     if body.moves_with:
         entry["moves_with"] = body.moves_with
+    if body.cylinders:
+        entry["cylinders"] = moved_cylinders(body.cylinders, body.transform)
+        entry["landmarks"] = _landmarks(body.points).tolist()
     if not isinstance(body.shape, Mesh):
         entry["primitive"] = kind_of(body.shape)
         entry["sizes"] = astuple(body.shape)
@@ -55,6 +60,9 @@ def body_from_entry(entry: Entry, mesh: Mesh, default_name: str, materials: tupl
         added=entry.get("added", False),
         moves_with=entry.get("moves_with"),
     )
+    if "cylinders" in entry and _has_landmarks(mesh, entry["landmarks"]):
+        cylinders = [ExactCylinder(tuple(start), tuple(end), radius) for start, end, radius in entry["cylinders"]]
+        return replace(body, cylinders=tuple(cylinders))
     if "primitive" not in entry:
         return body
     slots = np.unique(mesh.triangle_slots)
@@ -63,6 +71,16 @@ def body_from_entry(entry: Entry, mesh: Mesh, default_name: str, materials: tupl
     shape = PRIMITIVES[entry["primitive"]](*entry["sizes"])
     primitive = replace(body, shape=shape, transform=np.array(entry["pose"]), materials=(materials[slots[0]],))
     return primitive if _is_unedited(mesh, primitive) else body
+
+
+def _landmarks(points: Array) -> Array:
+    """A few figures that an edit of the vertices is all but sure to change."""
+    return np.vstack([bounds(points), points.mean(axis=0), points.std(axis=0)])
+
+
+def _has_landmarks(mesh: Mesh, landmarks: list[list[float]]) -> bool:
+    gap = np.abs(_landmarks(mesh.vertices) - landmarks).max()
+    return bool(gap <= _UNEDITED_WITHIN * np.abs(landmarks).max())
 
 
 def _is_unedited(mesh: Mesh, primitive: Body) -> bool:

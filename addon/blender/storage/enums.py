@@ -6,6 +6,8 @@ A name that is not written out here, such as a new part kind, gets a number from
 import zlib
 from collections.abc import Iterable, Mapping
 
+from ...model.options import AXES
+
 _FIRST_DERIVED_NUMBER = 1000
 _DERIVED_NUMBERS = 10_000_000  # Blender's buttons hold the number in a float32, which is exact below 2^24
 
@@ -137,6 +139,6 @@ def _derived_number(name: str) -> int:
 
 
 def _label(name: str) -> str:
-    if name in _ACRONYMS:
+    if name in _ACRONYMS or name in AXES:
         return name.upper()
     return name[0].upper() + name[1:].replace("_", " ")

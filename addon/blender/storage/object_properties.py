@@ -144,6 +144,7 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     # The part that it is.
     kind: StringProperty(name="Kind", default="Component")
     ref: StringProperty(name="Part", description="The library part it was made from")
+    cad_id: StringProperty(description="The CAD file that it came from, and the names that lead to it there")
     about: StringProperty(name="Description")
     figures: StringProperty(description="What its kind states, as JSON with the keys of a part file")
     policy: StringProperty(description="A Legged chassis's ONNX file, in base 64")

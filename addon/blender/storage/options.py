@@ -17,6 +17,7 @@ def _dialog_options(stage: Stage) -> dict[str, Option]:
 
 
 IMPORT_OPTIONS = _dialog_options("import")
+FACING_OPTIONS = {name: IMPORT_OPTIONS[name] for name in ("forward", "up")}
 EXPORT_OPTIONS = _dialog_options("export")
 
 

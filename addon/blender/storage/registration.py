@@ -8,7 +8,13 @@ import bpy
 from bpy.props import PointerProperty
 
 from .object_properties import LinkwrightConnector, LinkwrightGlue, LinkwrightJoint, LinkwrightObject
-from .scene_properties import LinkwrightLastExport, LinkwrightMaterial, LinkwrightScene, LinkwrightStep
+from .scene_properties import (
+    LinkwrightCadFile,
+    LinkwrightLastExport,
+    LinkwrightMaterial,
+    LinkwrightScene,
+    LinkwrightStep,
+)
 
 # A group comes after those that it points to.
 _GROUPS = (
@@ -18,6 +24,7 @@ _GROUPS = (
     LinkwrightObject,
     LinkwrightStep,
     LinkwrightLastExport,
+    LinkwrightCadFile,
     LinkwrightScene,
     LinkwrightMaterial,
 )

@@ -56,6 +56,15 @@ class LinkwrightLastExport(ExportSettings, bpy.types.PropertyGroup):
     target: StringProperty(default="urdf")
 
 
+class LinkwrightCadFile(bpy.types.PropertyGroup):
+    """An imported CAD file, for reloading it. Its `name` starts the `cad_id` of each object that came from it."""
+
+    filepath: StringProperty(name="File", subtype="FILE_PATH")
+    forward: StringProperty()
+    up: StringProperty()
+    solids: StringProperty(description="Each solid as it was last read, as JSON, even if its object has been deleted")
+
+
 def _extra_file(label: str) -> Any:
     return StringProperty(
         name=label, description="A file of your own, merged into the export last", subtype="FILE_PATH"
@@ -71,6 +80,7 @@ class LinkwrightScene(bpy.types.PropertyGroup):
     extra_controllers: _extra_file("Controllers")
     extra_nav2: _extra_file("Nav2")
     carried: StringProperty(description="The elements of imported URDFs that only a URDF export writes, as XML")
+    cad_files: CollectionProperty(type=LinkwrightCadFile)
     last_export: PointerProperty(type=LinkwrightLastExport)
     replay_of: PointerProperty(type=bpy.types.Scene, description="In a test drive's scene: the design that it shows")
 

@@ -11,6 +11,7 @@ from ..storage import registration
 from . import (
     adding,
     browser,
+    cad,
     catalogue,
     checks,
     connectors,
@@ -40,6 +41,7 @@ _MODULES = (
     preferences,
     adding,
     importing,
+    cad,
     glue_tool,
     regluing,
     remedies,

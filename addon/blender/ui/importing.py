@@ -48,16 +48,16 @@ def add_design(context: Any, path: Path, options: Options) -> Design:
 def _import_file(operator: Any, context: Any, options: Options) -> None:
     design = add_design(context, Path(operator.filepath), options)
     # The scene does not keep what the reader found, so the user is told now.
-    _report_omissions(operator, design.assembly.omissions)
-    _report_findings(operator, design.assembly.findings)
+    report_omissions(operator, design.assembly.omissions)
+    report_findings(operator, design.assembly.findings)
 
 
-def _report_omissions(operator: Any, omissions: Sequence[Omission]) -> None:
+def report_omissions(operator: Any, omissions: Sequence[Omission]) -> None:
     for omission in omissions:
         operator.report({"INFO"}, f"Left out of '{omission.subject}': {omission.what}. {omission.reason}")
 
 
-def _report_findings(operator: Any, findings: Sequence[Finding]) -> None:
+def report_findings(operator: Any, findings: Sequence[Finding]) -> None:
     for finding in findings:
         operator.report({"WARNING"}, finding.message)
     if len(findings) > 1:  # the status bar shows only the last report
@@ -113,7 +113,7 @@ class LINKWRIGHT_OT_set_chassis_type(ObjectAction):
                 wheels.append(placement_names[obj])
         assigned = assign_chassis_in_scene(editor, self.kind, wheels, split_entries(self.casters))
         new_omissions = assigned.omissions[len(editor.assembly.omissions) :]
-        _report_omissions(self, new_omissions)
+        report_omissions(self, new_omissions)
 
 
 CLASSES = (LINKWRIGHT_OT_import_program, LINKWRIGHT_OT_import_robot, LINKWRIGHT_OT_set_chassis_type)

@@ -98,6 +98,7 @@ def _draw_export_entries(menu: Any, context: Any) -> None:
 def _draw_import_entries(menu: Any, context: Any) -> None:
     formats = ", ".join(importer.name for importer in IMPORTERS if importer.is_robot_file)
     menu.layout.operator("linkwright.import_robot", text=f"Robot ({formats})")
+    menu.layout.operator("linkwright.import_cad", text="CAD for a Robot (.step, .stp)")
     menu.layout.operator("linkwright.import_program", text=PROGRAM_FORMAT.label)
 
 
