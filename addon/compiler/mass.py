@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry import pose
+from ..geometry.holes import hole_boxes
 from ..geometry.hull import convex_hull
 from ..geometry.inertia import Inertia, combine, enclosed_by, is_physical, tensor_from_six
 from ..geometry.mesh import Mesh
@@ -66,7 +67,7 @@ def _of_hull(placement: Placement, findings: list[Finding]) -> Inertia:
     mass = part.mass or sum(body.mass or 0 for body in part.bodies)
     message = (
         f"'{placement.name}' has no closed solid, so the hull of {listed([body.name for body in part.bodies])} "
-        "gives its inertia and collision. Close the mesh for exact ones."
+        f"gives its inertia and collision. Close the mesh for exact ones. {_where_open(open_bodies(part))}"
     )
     findings.append(warning("mass.closed_solids", placement, message))
     return hull.times(mass / hull.mass)
@@ -170,15 +171,34 @@ def _listed_once(names: list[str]) -> str:
     return listed(list(dict.fromkeys(names)))
 
 
+def open_bodies(part: Part) -> list[Body]:
+    """The bodies that have an open surface."""
+    return [body for body in part.bodies if isinstance(body.shape, Mesh) and not find_solids(body.shape).closed.all()]
+
+
+def _where_open(bodies: list[Body]) -> str:
+    """A sentence that says where the widest hole is."""
+    holes = []
+    count = 0
+    for body in bodies:
+        boxes = hole_boxes(body.mesh, body.transform)
+        count += len(boxes)
+        holes.append((boxes[0], body.name))
+    (low, high), name = max(holes, key=lambda hole: math.dist(*hole[0]))
+    centre = ", ".join(f"{round(value, 6) + 0.0:.4g}" for value in ((low + high) / 2).tolist())
+    hole = "The hole" if count == 1 else f"The widest of {count} holes"
+    if len(bodies) > 1:
+        hole += f", in '{name}',"
+    return f"{hole} is {(high - low).max():.3g} m wide, at ({centre}) m from the part's origin."
+
+
 def _warn_of_open_surfaces(placement: Placement, findings: list[Finding]) -> None:
-    names = []
-    for body in placement.part.bodies:
-        if isinstance(body.shape, Mesh) and not find_solids(body.shape).closed.all():
-            names.append(body.name)
+    bodies = open_bodies(placement.part)
+    names = [body.name for body in bodies]
     if names:
         message = (
             f"'{placement.name}' has open surfaces in {listed(names)}. They are drawn, but have no mass "
-            "and no collision. Close them if they should."
+            f"and no collision. Close them if they should. {_where_open(bodies)}"
         )
         findings.append(warning("mass.closed_solids", placement, message))
 

@@ -20,9 +20,14 @@ class Shell:
     """A closed surface within a mesh."""
 
     members: Array  # the indices of its triangles in the whole mesh
-    mesh: Mesh  # those triangles, wound one way, on all the vertices of the whole mesh
+    mesh: Mesh  # those triangles, wound outward, on all the vertices of the whole mesh
     inertia: Inertia  # of what it encloses, at unit density; always positive
-    inward: bool  # whether its triangles face inward
+    facing: int  # 1 if most of it faces outward in the whole mesh, -1 if inward, and 0 if as much faces each way
+    is_doubled: bool  # whether it has doubled faces
+
+    @property
+    def is_two_sided(self) -> bool:
+        return self.is_doubled and self.facing == 0
 
     @cached_property
     def corners(self) -> Array:
@@ -33,9 +38,9 @@ def find_cavities(shells: list[Shell]) -> dict[Shell, list[Shell]]:
     """The shells that are the outside of a solid, each with its cavities.
 
     A shell is a cavity of the smallest shell around it, if that one is a solid and is wound the other way.
+    A two-sided shell within a one-sided solid is both: a cavity, and the solid that fills it.
     """
-    all_wound_alike = len({shell.inward for shell in shells}) < 2
-    if all_wound_alike:
+    if {shell.facing for shell in shells} in ({1}, {-1}) or len(shells) < 2:
         return {shell: [] for shell in shells}
 
     largest_first = sorted(shells, key=lambda shell: -shell.inertia.mass)
@@ -50,9 +55,11 @@ def find_cavities(shells: list[Shell]) -> dict[Shell, list[Shell]]:
             if _encloses(largest_first[candidate], shell):
                 container = largest_first[candidate]
                 break
-        if container in cavities and container.inward != shell.inward:
-            cavities[container].append(shell)
-        else:
+        if container is None or container not in cavities or shell.facing == (container.facing or 1):
+            cavities[shell] = []
+            continue
+        cavities[container].append(shell)
+        if shell.is_two_sided and not container.is_two_sided:
             cavities[shell] = []
     return cavities
 
@@ -76,7 +83,7 @@ def _probes(shell: Shell, outside: bool) -> Array:
     on_surface = np.concatenate([centroids, near_corners], axis=1)
 
     offset = _PROBE_OFFSET * extent(centroids[:, 0])
-    if outside == shell.inward:  # the normals point to the other side
+    if not outside:
         offset = -offset
     normals = area_vectors(shell.corners)[:, None]
     lengths = np.linalg.norm(normals, axis=2, keepdims=True)

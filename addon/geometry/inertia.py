@@ -126,18 +126,23 @@ def enclosed_by(mesh: Mesh) -> Inertia:
     return enclosed_by_shells(mesh.vertices, mesh.triangles, starts=np.zeros(1, dtype=int))[0]
 
 
-def enclosed_by_shells(vertices: Array, triangles: Array, starts: Array) -> list[Inertia]:
-    """`enclosed_by` for many shells at once. Each shell is the triangles from its start to the next one's."""
+def enclosed_by_shells(vertices: Array, triangles: Array, starts: Array, apexes: Array | None = None) -> list[Inertia]:
+    """`enclosed_by` for many shells at once. Each shell is the triangles from its start to the next one's.
+
+    Each is measured from its row of `apexes`, which matters only to one with hairline gaps.
+    """
     coordinates = np.ascontiguousarray(vertices.T)
-    # Measuring from one of its own vertices keeps the precision of a shell that is far from the origin.
-    apexes = coordinates.take(triangles[starts, 0], axis=1)
+    if apexes is None:
+        # Measuring from one of its own vertices keeps the precision of a shell that is far from the origin.
+        apexes = vertices.take(triangles[starts, 0], axis=0)
+    apex_coordinates = np.ascontiguousarray(apexes.T)
 
     def integrate(run: slice) -> tuple[slice, Array]:
         """The shells that have triangles in the run, and what the run adds to the sums of each."""
         first_shell = np.searchsorted(starts, run.start, "right") - 1
         shells = slice(first_shell, np.searchsorted(starts, run.stop))
         starts_in_run = np.maximum(starts[shells] - run.start, 0)
-        run_apexes = apexes[:, shells]
+        run_apexes = apex_coordinates[:, shells]
         if len(starts_in_run) > 1:
             triangle_counts = np.diff(starts_in_run, append=run.stop - run.start)
             run_apexes = run_apexes.repeat(triangle_counts, axis=1)
@@ -153,7 +158,7 @@ def enclosed_by_shells(vertices: Array, triangles: Array, starts: Array) -> list
     second_moments = sums[:, _SECOND_MOMENT_MATRIX] / 120
     centres = first_moments / np.where(volumes == 0, np.inf, volumes)[:, None]
     spreads = second_moments - volumes[:, None, None] * centres[:, :, None] * centres[:, None]
-    return list(map(Inertia, volumes.tolist(), centres + apexes.T, spreads))
+    return list(map(Inertia, volumes.tolist(), centres + apexes, spreads))
 
 
 def _tetrahedron_terms(coordinates: Array, triangles: Array, apexes: Array) -> Array:

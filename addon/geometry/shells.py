@@ -1,239 +1,204 @@
-"""The closed shells of a mesh that needs repair: one with unwelded seams, flipped faces or non-manifold edges.
+"""The closed shells of a mesh that needs repair: one with seams, T-junctions, or doubled or flipped faces.
 
-`topology.py` defines sides and shells. A *patch* is a set of triangles that are connected across manifold edges, which
-have exactly two sides. A shell is one patch, or several that meet at non-manifold edges.
+The gentlest repair that closes a shell is the one that counts, so that solids that only touch stay apart.
+No step depends on the order of the vertices or of the triangles.
 """
-
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from .bulk import sorted_with_order
-from .mesh import Mesh, area_vectors, group_rows, has_three_vertices
-from .pose import Array, frame_along
-from .topology import connected, connected_faces, edge_keys, triangle_sides
+from .bulk import in_runs
+from .junctions import close_shells
+from .mesh import Mesh, area_vectors, group_rows
+from .patches import Sides, find_patches, split_at_t_junctions
+from .pose import Array
+from .shell_labels import Faces, ShellLabels
+from .topology import connected
+from .welding import seam_widths, weld_equal, weld_near
 
-WELD_TOLERANCE = 1e-6  # as a share of the mesh's size
-# Vertices are welded on several grids, since two that nearly coincide can lie on either side of a line of one.
-_GRID_SHIFTS = (0.37, 0.62, 0.87, 0.12)
-
-
-@dataclass(frozen=True, eq=False)
-class ShellLabels:
-    """Each array has one entry per triangle."""
-
-    shell: Array  # the closed shell that it belongs to, or -1
-    # 1 or -1, whichever winds it like the rest of its shell. It is 0 for a wall inside a solid, as the Mirror and
-    # Array modifiers leave when they merge.
-    winding: Array
-    collapsed: Array  # whether it has fewer than three distinct vertices, once welded
+MIN_VOLUME = 1e-9  # as a share of the cube of its size; a shell that encloses less is a sheet
 
 
 def label_shells(mesh: Mesh) -> ShellLabels:
-    """Find the shells that are closed as they are. Then weld the open rims, exactly and then nearly, to close more."""
-    count = len(mesh.triangles)
-    labels = ShellLabels(np.full(count, -1), np.ones(count, dtype=np.int8), np.zeros(count, dtype=bool))
-    welded_to = np.arange(len(mesh.vertices))
-    rim_vertices = np.zeros(0, dtype=int)
-    for attempt, weld_key in enumerate(_weld_keys(mesh)):
-        remaining = np.flatnonzero((labels.shell < 0) & ~labels.collapsed)
-        if len(remaining) == 0:
-            break
-        if weld_key is not None:
-            distinct, groups = group_rows(weld_key(mesh.vertices[rim_vertices]))
-            if len(distinct) == len(rim_vertices):  # there is nothing to weld
-                continue
-            replacement = np.arange(len(mesh.vertices))
-            replacement[rim_vertices] = rim_vertices[distinct][groups]
-            welded_to = replacement[welded_to]
-
-        triangles = welded_to[mesh.triangles[remaining]]
-        is_intact = has_three_vertices(triangles)
-        labels.collapsed[remaining[~is_intact]] = True
-        if not is_intact.any():
-            continue
-        intact = remaining[is_intact]
-        patches = _Patches(mesh.vertices, triangles[is_intact])
-        shell = patches.close_shells()
-        labels.shell[intact] = np.where(shell < 0, -1, shell + attempt * count)  # each attempt has its own labels
-        labels.winding[intact] = patches.winding
-        rim_vertices = patches.open_rim_vertices(shell)
+    labels = ShellLabels.all_open(mesh.triangles)
+    if not labels.is_open.any():
+        return labels
+    rim_vertices = _close_as_they_are(mesh, labels)
+    if labels.is_open.any():
+        _close_by_joining_rims(mesh, labels, rim_vertices)
+    if labels.is_open.any():
+        _close_by_welding(mesh, labels)
     return labels
 
 
-def _weld_keys(mesh: Mesh) -> list[Callable[[Array], Array] | None]:
-    """For each attempt, a function of points that is equal for those to be welded. The first attempt welds nothing."""
-    cell_size = WELD_TOLERANCE * mesh.size
-    if cell_size == 0:
-        cell_size = 1.0
-
-    def exact_position(points: Array) -> Array:
-        return points
-
-    def grid_cell(points: Array, shift: float) -> Array:
-        return np.floor(points / cell_size + shift)
-
-    grids = [partial(grid_cell, shift=shift) for shift in _GRID_SHIFTS]
-    return [None, exact_position, *grids]
+def _close_as_they_are(mesh: Mesh, labels: ShellLabels) -> Array:
+    """Label the shells whose only fault is flipped faces. Returns the vertices on rims."""
+    members = np.flatnonzero(labels.is_open)
+    triangles = labels.triangles.take(members, axis=0)
+    sides = Sides.of(triangles)
+    shell, labels.winding[members] = _lone_shells(Mesh(mesh.vertices, triangles), sides)
+    labels.shell[members] = np.where(shell < 0, -1, members[shell])
+    return np.flatnonzero(np.bincount(np.concatenate(sides.ends(sides.count == 1))))
 
 
-class _Sides:
-    """The three sides of every triangle, sorted so that those of one edge are adjacent. Arrays are indexed by side."""
+def _close_by_joining_rims(mesh: Mesh, labels: ShellLabels, rim_vertices: Array) -> None:
+    """Label the shells that close once equal vertices on rims are one, and doubled faces are one."""
+    members = np.flatnonzero(labels.is_open)
+    welded_to = np.arange(len(mesh.vertices))
+    welded_to[rim_vertices] = rim_vertices[weld_equal(mesh.vertices.take(rim_vertices, axis=0))]
+    attempt = ShellLabels.all_open(welded_to[labels.triangles.take(members, axis=0)])
+    intact = np.flatnonzero(~attempt.collapsed)
+    triangles = attempt.triangles.take(intact, axis=0)
+    sides = Sides.of(triangles)
+    if (sides.count > 2).any():
+        faces = Faces(mesh, members, attempt.triangles)
+        faces.label(attempt, *_lone_shells(faces.mesh, Sides.of(faces.mesh.triangles)))
+    elif len(intact):
+        shell, attempt.winding[intact] = _lone_shells(Mesh(mesh.vertices, triangles), sides)
+        attempt.shell[intact] = np.where(shell < 0, -1, intact[shell])
 
-    def __init__(self, triangles: Array) -> None:
-        start, end = triangle_sides(triangles)
-        self.vertex_count = int(start.max()) + 1
-        self.edge_key, order = sorted_with_order(edge_keys(start, end, self.vertex_count))
-        self.triangle = order // 3
-        self.corner = order % 3  # of its triangle, at which it starts
-        self.direction = np.where(start < end, 1, -1)[order]  # 1 if it runs forward
-        self.is_first_of_edge = np.concatenate([[True], self.edge_key[1:] != self.edge_key[:-1]])
-        self.edge = np.cumsum(self.is_first_of_edge) - 1
-        self.is_manifold = np.bincount(self.edge)[self.edge] == 2
+    chosen = attempt.shell >= 0
+    if attempt.is_open.any():
+        # What looks like a double may be the wall of a neighbour that is not closed yet.
+        chosen &= ~np.isin(attempt.shell, attempt.shell[attempt.is_double])
+    labels.adopt(attempt, members, chosen | attempt.collapsed)
 
 
-def _find_patches(vertices: Array, triangles: Array, sides: _Sides) -> tuple[Array, Array]:
-    """Each triangle's patch, and the sign that winds it as most of the patch's area is wound.
+def _lone_shells(mesh: Mesh, sides: Sides) -> tuple[Array, Array]:
+    """The shell or -1, and the winding, of each triangle. Only a patch without a border counts as a shell."""
+    patch, winding = find_patches(len(mesh.triangles), sides)
+    has_border = np.bincount(patch[sides.triangle[sides.count != 2]], minlength=len(patch)) > 0
+    shell = np.where(has_border[patch] | (winding == 0), -1, patch)
+    return _without_sheets(mesh, shell, winding, min_thickness=0), winding
 
-    The sign is 0 in a patch that cannot be wound one way, such as a Moebius strip.
+
+def _close_by_welding(mesh: Mesh, labels: ShellLabels) -> None:
+    """Label the shells that close once all equal vertices are one, and then across ever wider seams."""
+    members = np.flatnonzero(labels.is_open)
+    # Numbered by position, the vertices settle every tie below in a way that their order in the mesh has no say in.
+    used = np.flatnonzero(np.bincount(mesh.triangles[members].ravel()))
+    distinct, groups = group_rows(mesh.vertices[used])
+    originals = used[distinct]
+    numbers = np.zeros(len(mesh.vertices), dtype=np.int64)
+    numbers[used] = groups
+    renumbered = Mesh(mesh.vertices[originals], numbers[mesh.triangles], mesh.slots)
+    vertices = renumbered.vertices
+    triangles = renumbered.triangles[members]
+    areas = Mesh(vertices, triangles).areas
+    piece = connected(len(vertices), triangles[:, :2].ravel(), triangles[:, 1:].ravel())  # of each vertex
+
+    widths = seam_widths(mesh)
+    faces = None  # they are found again only when the triangles have changed
+    for width in [0.0, *widths]:
+        has_welded = False
+        if width:
+            in_use = np.flatnonzero(np.bincount(triangles.ravel()))
+            welded_to = np.arange(len(vertices))
+            welded_to[in_use] = in_use[weld_near(vertices[in_use], width)]
+            has_welded = bool((welded_to[in_use] != in_use).any())
+            triangles = welded_to[triangles]
+            piece = connected(len(vertices), piece, piece[welded_to])[piece]
+        if faces is None or has_welded:
+            faces = Faces(renumbered, members, triangles)
+            sides = Sides.of(faces.mesh.triangles)
+        split = split_at_t_junctions(vertices, faces.mesh.triangles, sides, width) if width else None
+        if split:
+            low, high = split.ends(split.is_first_of_edge)
+            piece = connected(len(vertices), piece[low], piece[high])[piece]
+        elif width and not has_welded:
+            continue
+
+        attempt = _close_welded(triangles, faces, split or sides, width, tie_width=max(width, widths[0]))
+        pieces = piece[triangles[:, 0]]
+        attempt.triangles[:] = originals[attempt.triangles]
+
+        # A wider seam counts only for a connected piece of the mesh of which it closes more.
+        was_closed = labels.shell[members] >= 0
+        gain = ((attempt.shell >= 0) & ~was_closed).astype(int) - (attempt.is_open & was_closed)
+        is_better = np.bincount(pieces, gain * areas)[pieces] > 0
+        labels.adopt(attempt, members, is_better | (width == 0))
+        labels.is_rim[members] = attempt.is_rim
+
+        is_open = labels.is_open[members]
+        if not is_open.any():
+            return
+        goes_on = np.bincount(pieces, is_open | attempt.is_double)[pieces] > 0
+        if not goes_on.all():
+            members = members[goes_on]
+            triangles = triangles[goes_on]
+            areas = areas[goes_on]
+            faces = None
+
+
+def _close_welded(triangles: Array, faces: Faces, sides: Sides, width: float, tie_width: float) -> ShellLabels:
+    """Label triangles that are welded across `width`. `sides` are those of their `faces`."""
+    attempt = ShellLabels.all_open(triangles)
+    if attempt.collapsed.all():
+        return attempt
+    is_line = np.bincount(sides.triangle, minlength=len(faces.net_count)) == 0
+    attempt.collapsed[faces.intact] = is_line[faces.face]
+    faces.mark_rims(attempt, sides.number[sides.count == 1])
+
+    shell, winding, is_double = _close_faces(faces, sides, width, tie_width)
+    tangled = _tangled_shells(faces, sides, is_open=shell < 0, width=width)
+
+    # A fold, which is two-sided, makes a shell seem open if it passes for a piece of the shell's surface.
+    is_fold = (shell < 0) & (faces.net_count == 0)
+    if is_fold.any():
+        unfolded = _close_faces(faces, sides.only(~is_fold[sides.triangle]), width, tie_width)
+        if (unfolded[0][shell >= 0] >= 0).all():
+            shell, winding, is_double = unfolded
+
+    faces.label(attempt, shell, winding)
+    attempt.is_double[faces.intact] |= is_double[faces.face]
+    faces.label_as_wound(attempt, tangled)
+    return attempt
+
+
+def _close_faces(faces: Faces, sides: Sides, width: float, tie_width: float) -> tuple[Array, Array, Array]:
+    """`close_shells`, without the sheets and the faces that have lost their sides."""
+    shell, winding, is_double = close_shells(faces.mesh, np.sign(faces.net_count), sides, tie_width)
+    shell[np.bincount(sides.triangle, minlength=len(shell)) == 0] = -1
+    return _without_sheets(faces.mesh, shell, winding * ~is_double, min_thickness=width), winding, is_double
+
+
+def _tangled_shells(faces: Faces, sides: Sides, is_open: Array, width: float) -> Array:
+    """Label the surfaces that seem open, yet are watertight with every triangle as it is wound. Others get -1.
+
+    Such a surface folds over or passes through itself, as a decimated one may, so its doubles are no mistakes.
     """
-    count = len(triangles)
-    pairs = np.flatnonzero(sides.is_first_of_edge & sides.is_manifold)
-    a = sides.triangle[pairs]
-    b = sides.triangle[pairs + 1]
-    disagree = sides.direction[pairs] == sides.direction[pairs + 1]
-    if not disagree.any():
-        return connected_faces(count, a, b).astype(np.int64), np.ones(count, dtype=np.int8)
+    count = len(is_open)
+    net_count = faces.net_count
+    seems_open = is_open & (net_count != 0)
+    if not seems_open.any() or sides.count.max(initial=0) <= 2:
+        return np.full(count, -1)
+    shared = np.flatnonzero(~sides.is_first_of_edge)
+    surface = connected(count, sides.triangle[shared - 1], sides.triangle[shared])
 
-    # Node 2t is triangle t as it is wound, and node 2t + 1 is it reversed. Neighbours that agree are linked.
-    nodes_a = np.concatenate([2 * a, 2 * a + 1])
-    nodes_b = np.concatenate([2 * b + disagree, 2 * b + 1 - disagree])
-    components = connected(2 * count, nodes_a, nodes_b)
-    as_wound = components[::2]
-    as_reversed = components[1::2]
-    patch = as_wound // 2
-    winding = np.sign(as_reversed - as_wound)
-
-    signed_patch_areas = np.bincount(patch, Mesh(vertices, triangles).areas * winding)
-    return patch, np.where(signed_patch_areas[patch] < 0, -winding, winding)
+    flows = np.where(sides.is_forward, 1, -1) * net_count[sides.triangle]
+    imbalance = np.bincount(np.cumsum(sides.is_first_of_edge) - 1, flows)
+    leaks = np.bincount(surface[sides.triangle[sides.is_first_of_edge]], imbalance != 0, count) > 0
+    is_mostly_single = np.bincount(surface, np.where(np.abs(net_count) == 1, 1, -1), count) > 0
+    is_tangled = ~leaks & is_mostly_single & (np.bincount(surface, seems_open, count) > 0)
+    return _without_sheets(faces.mesh, np.where(is_tangled[surface], surface, -1), net_count, min_thickness=width)
 
 
-class _Patches:
-    """The patches of a set of triangles, and how they join into shells. A `border` is an array of indices of sides."""
+def _without_sheets(mesh: Mesh, shell: Array, winding: Array, min_thickness: float) -> Array:
+    """The shells, with -1 for those that enclose next to nothing: the front and the back of an open surface."""
+    surface = np.flatnonzero((shell >= 0) & (winding != 0))
+    if len(surface) == 0:
+        return np.full(len(shell), -1)
+    owners = shell[surface]
+    apexes = mesh.triangles[owners, 0]
 
-    def __init__(self, vertices: Array, triangles: Array) -> None:
-        self._vertices = vertices
-        self._triangles = triangles
-        self._sides = _Sides(triangles)
-        self._patch, self.winding = _find_patches(vertices, triangles, self._sides)
+    def measure(run: slice) -> Array:
+        corners = mesh.vertices.take(mesh.triangles.take(surface[run], axis=0), axis=0)
+        vectors = area_vectors(corners)
+        arms = corners[:, 0] - mesh.vertices.take(apexes[run], axis=0)
+        volumes = np.einsum("ij,ij->i", arms, vectors) / 6
+        return np.array([volumes, np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) / 2])
 
-    def close_shells(self) -> Array:
-        """Label each triangle with its closed shell, or with -1. This corrects `winding` where patches meet."""
-        sides = self._sides
-        border = np.flatnonzero(~sides.is_manifold)
-        border = border[self.winding[sides.triangle[border]] != 0]
-        if len(border) == 0:
-            return np.where(self.winding != 0, self._patch, -1)
-
-        # A patch that is watertight by itself is a shell, whatever else touches it.
-        patches = self._patches_of(border)
-        border = border[np.isin(patches, self._leaking(border, patches))]
-        border, is_open_patch = self._peel_open_patches(border)
-
-        # The other patches join those that they share an edge with.
-        patches = self._patches_of(border)
-        edges = sides.edge[border]
-        shared = np.flatnonzero(edges[1:] == edges[:-1])
-        shell_of_patch = connected(len(self._triangles), patches[shared], patches[shared + 1])
-        shell = np.where(is_open_patch[self._patch] | (self.winding == 0), -1, shell_of_patch[self._patch])
-        self._wind_joined_shells(shell, border, shell_of_patch[patches])
-        return shell
-
-    def open_rim_vertices(self, shell: Array) -> Array:
-        """The vertices on the borders of the patches that belong to no closed shell."""
-        sides = self._sides
-        border = np.flatnonzero(~sides.is_manifold)
-        open_border = border[shell[sides.triangle[border]] < 0]
-        return np.unique(np.divmod(sides.edge_key[open_border], sides.vertex_count))
-
-    def _patches_of(self, border: Array) -> Array:
-        return self._patch[self._sides.triangle[border]]
-
-    def _directions_of(self, border: Array) -> Array:
-        """1 for each side that runs forward once its triangle is wound like its patch, and -1 for the others."""
-        return self._sides.direction[border] * self.winding[self._sides.triangle[border]]
-
-    def _leaking(self, border: Array, owners: Array) -> Array:
-        """The owners (each side's patch or shell) that have more sides running one way along an edge than the other."""
-        _, edge_and_owner = np.unique(self._sides.edge[border] << 32 | owners, return_inverse=True)
-        imbalance = np.bincount(edge_and_owner, self._directions_of(border))
-        return np.unique(owners[imbalance[edge_and_owner] != 0])
-
-    def _peel_open_patches(self, border: Array) -> tuple[Array, Array]:
-        """Remove each patch that is alone on an edge, until none is. Returns the border left, and a mask of those."""
-        is_open_patch = np.zeros(len(self._triangles), dtype=bool)
-        while len(border):
-            patches = self._patches_of(border)
-            edges = self._sides.edge[border]
-            is_alone = np.bincount(edges)[edges] == 1
-            if not is_alone.any():
-                break
-            is_open_patch[patches[is_alone]] = True
-            border = border[~is_open_patch[patches]]
-        return border, is_open_patch
-
-    def _wind_joined_shells(self, shell: Array, border: Array, border_shells: Array) -> None:
-        """Wind each shell of several patches outward, and take out of `shell` what has the outside on both faces."""
-        leaking = set(self._leaking(border, border_shells).tolist())
-        for label in np.unique(border_shells).tolist():
-            members = np.flatnonzero(shell == label)
-            front_is_outside, back_is_outside = self._faces_outside(members, border[border_shells == label])
-            some_face_outward = (front_is_outside & ~back_is_outside).any()
-            some_face_inward = (back_is_outside & ~front_is_outside).any()
-            # A shell that is watertight and wound one way stays as it is, with any void that it encloses.
-            if label in leaking or (some_face_outward and some_face_inward):
-                self.winding[members] *= front_is_outside.astype(int) - back_is_outside
-                shell[members[front_is_outside & back_is_outside]] = -1
-
-    def _faces_outside(self, members: Array, border: Array) -> tuple[Array, Array]:
-        """Whether the front, and whether the back, of each triangle of a shell faces the space around the shell."""
-        cells = self._cells(border)
-        front_cells = cells[2 * self._patch[members]]
-        back_cells = cells[2 * self._patch[members] + 1]
-
-        # Every cell has a positive volume but the unbounded one, whose boundary is inside out.
-        triangles = self._triangles[members]
-        corners = self._vertices[triangles] - self._vertices[triangles[0, 0]]
-        volumes = np.einsum("ij,ij->i", corners[:, 0], area_vectors(corners)) * self.winding[members]
-        cell_volumes = np.bincount(np.concatenate([back_cells, front_cells]), np.concatenate([volumes, -volumes]))
-        outside = np.argmin(cell_volumes)
-        return front_cells == outside, back_cells == outside
-
-    def _cells(self, border: Array) -> Array:
-        """Label the cells into which patches divide space. Patch p has cell [2p] in front and cell [2p + 1] behind.
-
-        Going round an edge, one face of each patch looks into the same cell as the opposite face of the next patch.
-        """
-        fan_starts = np.flatnonzero(np.diff(self._sides.edge[border])) + 1
-        leading_faces = []
-        trailing_faces = []
-        for fan in np.split(border, fan_starts):
-            back_leads = self._directions_of(fan) < 0
-            leading = (2 * self._patches_of(fan) + back_leads)[self._order_around_edge(fan)]
-            leading_faces.append(leading)
-            trailing_faces.append(np.roll(leading, -1) ^ 1)
-        return connected(2 * len(self._triangles), np.concatenate(leading_faces), np.concatenate(trailing_faces))
-
-    def _order_around_edge(self, fan: Array) -> Array:
-        """The order that sorts the sides of one edge by the angle at which their triangles leave it."""
-        sides = self._sides
-        low, high = divmod(int(sides.edge_key[fan[0]]), sides.vertex_count)
-        opposite_vertices = self._triangles[sides.triangle[fan], (sides.corner[fan] + 2) % 3]
-        spokes = self._vertices[opposite_vertices] - self._vertices[low]
-        axis = self._vertices[high] - self._vertices[low]
-        if math.hypot(*axis) > 0:
-            spokes = spokes @ frame_along(axis)[:3, :2]
-        return np.argsort(np.arctan2(spokes[:, 1], spokes[:, 0]), kind="stable")
+    volumes, areas = np.concatenate(in_runs(measure, len(surface)), axis=1)
+    volume = np.abs(np.bincount(owners, volumes * winding[surface], len(shell)))
+    area = np.bincount(owners, areas, len(shell))
+    is_solid = volume > np.maximum(MIN_VOLUME * area * np.sqrt(area), min_thickness * area / 2)
+    return np.where(is_solid[shell], shell, -1)

@@ -12,13 +12,16 @@ import numpy as np
 
 from .bulk import RUN, sorted_with_order
 from .cavities import Shell, find_cavities
+from .doubles import alike_pairs, lie_on
 from .inertia import Inertia, combine, enclosed_by_shells
-from .mesh import Mesh, concatenate, extent
+from .junctions import EVEN_VOTE
+from .mesh import Mesh, concatenate
 from .pose import Array
-from .shells import ShellLabels, label_shells
-from .topology import plain_shells
+from .shell_labels import ShellLabels
+from .shells import MIN_VOLUME, label_shells
+from .topology import connected, plain_shells
+from .welding import seam_widths
 
-MIN_VOLUME = 1e-9  # as a share of its size cubed; a shell that encloses less is a sheet
 _MAX_SLIVER_AREA = 1e-4  # of all slivers together, as a share of the mesh's area
 
 
@@ -33,6 +36,7 @@ class Solids:
     solids: tuple[Solid, ...]
     closed: Array  # mask of the triangles that belong to a solid
     inside_out: Array  # mask of the triangles that are wound the wrong way
+    is_rim: Array | None = None  # (triangles, 3) mask of the sides around holes; side k starts at corner k
 
 
 @dataclass(slots=True)
@@ -120,7 +124,7 @@ def _measure_plain_shells(meshes: list[Mesh], joined: Mesh, labels: Array) -> li
 
 
 def _plain_solids(mesh: Mesh, shells: list[_PlainShell]) -> Solids | None:
-    """One solid per shell. None if there is no shell, if one is a sheet, or if they do not all face the same way."""
+    """One solid per shell. None if there is none, if one is a sheet or may be a copy, or if facings differ."""
     if not shells:
         return None
     inside_out = shells[0].inertia.mass < 0
@@ -133,54 +137,123 @@ def _plain_solids(mesh: Mesh, shells: list[_PlainShell]) -> Solids | None:
         if inertia.mass <= min_volume:
             return None
         solids.append(Solid(inertia, _slots_by_area(mesh, shell.members)))
+    if len(solids) > 1 and alike_pairs([solid.inertia for solid in solids]):
+        return None
     count = len(mesh.triangles)
     return Solids(tuple(solids), closed=np.ones(count, dtype=bool), inside_out=np.full(count, inside_out))
 
 
 def _repaired_solids(mesh: Mesh) -> Solids:
-    """The solids of any mesh: seams are welded, faces wound one way and cavities subtracted."""
+    """The solids of any mesh: seams are welded, doubles counted once, faces wound one way and cavities subtracted."""
     labels = label_shells(mesh)
-    shells = _measure_shells(mesh, labels)
-    closed = np.isin(labels.shell, [labels.shell[shell.members[0]] for shell in shells])
+    shells, outward = _measure_shells(mesh, labels)
+    closed = labels.shell >= 0
+    shell_of = labels.shell
 
-    inside_out = labels.winding < 0
     solids = []
-    for outer, cavities in find_cavities(shells).items():
+    is_cavity = np.zeros(len(closed), dtype=bool)  # by the label of a shell
+    is_solid = np.zeros(len(closed), dtype=bool)
+    originals = _merge_copies(mesh, shells)
+    for outer, cavities in find_cavities(list(dict.fromkeys(originals.values()))).items():
         inertias = [outer.inertia]
+        is_solid[shell_of[outer.members[0]]] = True
         for cavity in cavities:
             inertias.append(cavity.inertia.times(-1))
+            is_cavity[shell_of[cavity.members[0]]] = True
         solids.append(Solid(combine(inertias), _slots_by_area(mesh, outer.members)))
-        if outer.inward:
-            for shell in (outer, *cavities):
-                inside_out[shell.members] ^= True
+
+    # A solid should face outward and a cavity inward. A shell that is both may face either way.
+    wanted = is_solid.astype(np.int8) - is_cavity
+    for shell, original in originals.items():
+        wanted[shell_of[shell.members[0]]] = wanted[shell_of[original.members[0]]]
+    inside_out = closed & (outward * wanted[shell_of] < 0)
 
     if solids and not closed.all():
-        closed |= labels.collapsed | _slivers(mesh, closed)
-    return Solids(tuple(solids), closed=closed, inside_out=inside_out & closed)
+        closed |= _on_solids(mesh, labels)
+        closed |= _slivers(mesh, closed)
+    return Solids(tuple(solids), closed=closed, inside_out=inside_out, is_rim=labels.is_rim & ~closed[:, None])
 
 
-def _measure_shells(mesh: Mesh, labels: ShellLabels) -> list[Shell]:
-    """The labelled shells that enclose a volume, without their inner walls."""
-    surface = np.flatnonzero((labels.shell >= 0) & (labels.winding != 0))
+def _measure_shells(mesh: Mesh, labels: ShellLabels) -> tuple[list[Shell], Array]:
+    """The labelled shells, without their inner walls and doubles; and the sign that winds each triangle outward."""
+    surface = np.flatnonzero((labels.shell >= 0) & (labels.winding != 0) & ~labels.is_double)
+    if len(surface) == 0:
+        return [], labels.winding
     sorted_labels, order = sorted_with_order(labels.shell[surface])
     surface = surface[order]
     starts = np.flatnonzero(np.diff(sorted_labels, prepend=-1))
-    triangles = mesh.flipped(labels.winding < 0).triangles[surface]
-    inertias = enclosed_by_shells(mesh.vertices, triangles, starts)
+    triangles = Mesh(mesh.vertices, labels.triangles).flipped(labels.winding < 0).triangles.take(surface, axis=0)
+    inertias = enclosed_by_shells(mesh.vertices, triangles, starts, _box_centres(mesh.vertices, triangles, starts))
+
+    areas = mesh.areas
+    majorities = np.bincount(labels.shell + 1, areas * labels.winding)[1:]
+    total_areas = np.bincount(labels.shell + 1, areas)[1:]
+    is_doubled = np.bincount(labels.shell + 1, labels.is_double & (labels.winding != 0))[1:] > 0
+    signs = np.zeros(len(areas), dtype=np.int8)  # these four are by the label of a shell
 
     shells = []
     spans = pairwise([*starts.tolist(), len(surface)])
-    for inertia, (start, end) in zip(inertias, spans, strict=True):
-        size = extent(mesh.vertices[triangles[start:end, 0]])
-        if abs(inertia.mass) > MIN_VOLUME * size**3:
-            shell = Shell(
-                members=surface[start:end],
-                mesh=Mesh(mesh.vertices, triangles[start:end]),
-                inertia=inertia.times(np.sign(inertia.mass)),
-                inward=inertia.mass < 0,
-            )
-            shells.append(shell)
-    return shells
+    for label, inertia, (start, end) in zip(sorted_labels[starts].tolist(), inertias, spans, strict=True):
+        sign = -1 if inertia.mass < 0 else 1
+        signs[label] = sign
+        facing = 0
+        if abs(majorities[label]) > EVEN_VOTE * total_areas[label]:
+            facing = sign if majorities[label] > 0 else -sign
+        outward = Mesh(mesh.vertices, triangles[start:end, ::sign])
+        shells.append(Shell(surface[start:end], outward, inertia.times(sign), facing, bool(is_doubled[label])))
+    return shells, labels.winding * signs[labels.shell]
+
+
+def _box_centres(vertices: Array, triangles: Array, starts: Array) -> Array:
+    """The centre of each shell's bounding box. Unlike its first vertex, that is the same in any order."""
+    centres = []
+    for coordinates in np.ascontiguousarray(vertices.T):
+        values = coordinates.take(triangles.ravel())
+        centres.append((np.minimum.reduceat(values, 3 * starts) + np.maximum.reduceat(values, 3 * starts)) / 2)
+    return np.array(centres).T
+
+
+def _merge_copies(mesh: Mesh, shells: list[Shell]) -> dict[Shell, Shell]:
+    """For each shell, the one that stands for all that coincide with it. That one's facing becomes that of them all."""
+    copies = []
+    for first, second in alike_pairs([shell.inertia for shell in shells]):
+        both = concatenate(
+            [shells[first].mesh.without_unused_vertices(), shells[second].mesh.without_unused_vertices()]
+        )
+        one, other = (Mesh(both.vertices, half) for half in np.split(both.triangles, [len(shells[first].members)]))
+        width = seam_widths(both)[-1]
+        if lie_on(one, other, width).all() and lie_on(other, one, width).all():
+            copies.append((first, second))
+    groups: dict[int, list[Shell]] = {}
+    firsts, seconds = np.array(copies, dtype=int).reshape(-1, 2).T
+    for label, shell in zip(connected(len(shells), firsts, seconds).tolist(), shells, strict=True):
+        groups.setdefault(label, []).append(shell)
+
+    originals = {}
+    for group in groups.values():
+        original = group[0]
+        if len(group) > 1:
+            original = min(group, key=lambda one: (-one.facing, _slots_by_area(mesh, one.members), one.inertia.mass))
+            original.facing = int(np.sign(sum(shell.facing for shell in group)))
+            original.is_doubled = True
+        for shell in group:
+            originals[shell] = original
+    return originals
+
+
+def _on_solids(mesh: Mesh, labels: ShellLabels) -> Array:
+    """A mask of the triangles outside all shells that add nothing to them: loose doubles, lines and points."""
+    is_on_solid = np.zeros(len(mesh.triangles), dtype=bool)
+    surface = Mesh(mesh.vertices, mesh.triangles[labels.shell >= 0])
+    is_open = labels.is_open
+    if is_open.any():
+        is_on_solid[is_open] = lie_on(Mesh(mesh.vertices, mesh.triangles[is_open]), surface, seam_widths(mesh)[-1])
+
+    # What a wide seam's weld has swallowed whole, away from any solid, is a small open surface.
+    is_corner_of_solid = np.zeros(len(mesh.vertices), dtype=bool)
+    is_corner_of_solid[labels.triangles[labels.shell >= 0]] = True
+    touches_solid = is_corner_of_solid[labels.triangles].any(axis=1)
+    return is_on_solid | (labels.collapsed & (touches_solid | (mesh.areas == 0)))
 
 
 def _slivers(mesh: Mesh, closed: Array) -> Array:

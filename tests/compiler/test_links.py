@@ -212,3 +212,11 @@ def test_in_a_merged_urdf_the_caster_and_nothing_else_has_no_friction(out, targe
         return root.xpath(f"link[@name='{link}']/collision/geometry/*/@*")
 
     assert slippery_balls(merge_fixed=True) == slippery_balls() and len(slippery_balls()) == 1
+
+
+@pytest.mark.parametrize("stated", ["", "mass = 6"])
+def test_the_warning_says_where_the_hole_is(stated):
+    tub = trimesh.creation.box((0.2, 0.1, 0.4)).apply_translation((1, 0, 0))
+    tub.update_faces(tub.face_normals[:, 2] < 0.5)
+    _, report = one_mesh(tub, stated)
+    assert "The hole is 0.2 m wide, at (1, 0, 0.2) m" in findings(report)["mass.closed_solids"]

@@ -103,6 +103,13 @@ def read_bodies(data: Any, name: str, materials: tuple[Material, ...], table: st
     return bodies
 
 
+def read_surface(data: Any) -> Mesh:
+    """All the faces of a mesh, on vertices that are numbered as in Blender."""
+    triangulation = _Triangulation(data)
+    vertices = read_array(data.attributes["position"].data, "vector", np.float32, 3)
+    return Mesh(vertices.astype(float), triangulation.from_corners(triangulation.corner_vertices))
+
+
 def _read_uvs(data: Any, triangulation: _Triangulation, materials: tuple[Material, ...]) -> Array | None:
     if not any(material.texture for material in materials) or not data.uv_layers:
         return None

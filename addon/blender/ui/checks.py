@@ -8,6 +8,7 @@ from bpy.props import StringProperty
 from ...pipeline.report import Report
 from . import live
 from .actions import ObjectAction, named_object, select_only
+from .holes import HOLE_RULE, LINKWRIGHT_OT_show_holes, objects_with_holes
 from .remedies import draw_remedies
 from .widgets import DesignPanel, wrapped_label
 
@@ -38,7 +39,9 @@ def _draw_finding(layout: Any, context: Any, finding: dict[str, str], name: str,
     box = layout.box().column()
     header = box.row()
     header.alert = is_error
-    if clickable and name in context.scene.objects:
+    if clickable and finding["rule"] == HOLE_RULE and objects_with_holes(context.scene, finding["subject"]):
+        header.operator("linkwright.show_holes", text=name, icon=icon).part = finding["subject"]
+    elif clickable and name in context.scene.objects:
         header.operator("linkwright.show", text=name, icon=icon).name = name
     else:
         header.label(text=name, icon=icon)
@@ -116,4 +119,4 @@ class LINKWRIGHT_PT_checks(DesignPanel):
             _draw_metrics(self.layout, state.report)
 
 
-CLASSES = (LINKWRIGHT_OT_show, LINKWRIGHT_OT_check, LINKWRIGHT_PT_checks)
+CLASSES = (LINKWRIGHT_OT_show, LINKWRIGHT_OT_show_holes, LINKWRIGHT_OT_check, LINKWRIGHT_PT_checks)
