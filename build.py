@@ -14,7 +14,7 @@ from __future__ import annotations
 import argparse
 import os
 import platform
-import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -172,6 +172,8 @@ def build_zip(target: str) -> Path:
     manifest = (ROOT / "blender_manifest.toml").read_text()
     if target in WITHOUT_PYTHON_3_11:
         manifest = re.sub(r'(?<=blender_version_min = ")[\d.]+', FIRST_BLENDER_WITH_PYTHON_3_13, manifest)
+    version = runpy.run_path(str(ROOT / "addon" / "model" / "version.py"))["VERSION"]
+    manifest += f'version = "{version}"\n'
     manifest += f"platforms = {[target]}\nwheels = {list(wheels)}\n"
     contents = {
         "blender_manifest.toml": manifest.encode(),
@@ -180,7 +182,6 @@ def build_zip(target: str) -> Path:
         **read_folder(ROOT / "addon", ""),
         **read_folder(ROOT / "parts_library", "parts_library/"),
     }
-    version = re.findall(r'^version = "(.*?)"', manifest, re.MULTILINE)[0]
     archive = ROOT / "dist" / f"linkwright-{version}-{target}.zip"
     write_zip(archive, contents)
     print(f"Built {archive}", flush=True)

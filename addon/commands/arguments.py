@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..model.fields import Choice, Field, Flag, Number, Several
 from ..model.options import AXES, OPTIONS, Folder, Option, Options, Stage, options_for
+from ..model.version import VERSION
 from ..pipeline.importers import IMPORTERS
 from ..pipeline.targets import TARGETS
 
@@ -37,6 +38,7 @@ _SPECIAL_HELP = {
 def make_parser(in_blender: bool = False) -> argparse.ArgumentParser:
     """In Blender the design is the open file, so no command takes an INPUT."""
     parser = argparse.ArgumentParser(prog="linkwright", description="Check, export and test-drive a robot design.")
+    parser.add_argument("--version", action="version", version=f"linkwright {VERSION}")
     subparsers = parser.add_subparsers(dest="command", required=True)
     for name, command in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=command.purpose, description=command.purpose)

@@ -11,6 +11,7 @@ from ..files.access import confined_to
 from ..model.errors import InputError, LinkwrightError, RefusedError, require_module, suggest
 from ..model.fields import plain_node
 from ..model.options import OPTIONS, Options
+from ..model.version import VERSION
 from ..native.library import SHIPPED
 from ..pipeline.report import Report
 from .mcp_tools import TOOLS
@@ -70,7 +71,13 @@ async def _run_server(options: Options) -> None:
         result, is_error = call_tool(request.name, request.arguments or {}, options)
         return _tool_result(result, is_error)
 
-    server = Server("linkwright", instructions=INSTRUCTIONS, on_list_tools=on_list_tools, on_call_tool=on_call_tool)
+    server = Server(
+        "linkwright",
+        version=VERSION,
+        instructions=INSTRUCTIONS,
+        on_list_tools=on_list_tools,
+        on_call_tool=on_call_tool,
+    )
     async with stdio_server() as streams:
         await server.run(*streams, server.create_initialization_options())
 

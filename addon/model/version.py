@@ -1,0 +1,3 @@
+"""The version of Linkwright. pyproject.toml and build.py read it here."""
+
+VERSION = "0.1.0"
