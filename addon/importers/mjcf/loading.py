@@ -13,6 +13,7 @@ from ...geometry.mesh import FURTHEST
 from ...model.errors import InputError, require_module
 from ..imported_tree import ImportedTree
 from .compiled import CompiledModel
+from .memory_files import MemoryFiles
 
 _FOLDER_ATTRIBUTES = ("meshdir", "texturedir", "assetdir")
 _INCLUDING_TAGS = ("include", "model")
@@ -48,7 +49,9 @@ def _compile(mujoco: Any, path: Path, tree: ImportedTree) -> tuple[Any, set[str]
 
 
 def _parse_spec(mujoco: Any, path: Path) -> Any:
-    spec = mujoco.MjSpec.from_file(str(path))
+    files = MemoryFiles()
+    name = files.add_model(path)
+    spec = mujoco.MjSpec.from_file(name, include=files.contents)
     # Every geom and body is wanted, whatever the file tells the compiler.
     spec.compiler.discardvisual = False
     spec.compiler.fusestatic = False
