@@ -9,6 +9,7 @@ from lxml import etree
 
 from ..geometry import pose
 from ..geometry.pose import Array
+from .ros_yaml import unquoted_value
 
 Element: TypeAlias = etree._Element
 
@@ -102,10 +103,25 @@ def _represent_sequence(dumper: _Dumper, items: Any) -> yaml.Node:
     return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=not holds_mappings)
 
 
+def _represent_text(dumper: _Dumper, value: str) -> yaml.Node:
+    """PyYAML quotes only what it would misread itself, but ROS takes y for true, and nan or 1e3 for a number."""
+    is_misread = not isinstance(unquoted_value(value), str)
+    return dumper.represent_scalar("tag:yaml.org,2002:str", value, style="'" if is_misread else None)
+
+
+def _represent_mapping(dumper: _Dumper, mapping: dict[str, Any]) -> yaml.Node:
+    node = dumper.represent_dict(mapping)
+    for key, _ in node.value:
+        key.style = None  # to ROS, a key is always text
+    return node
+
+
 def _represent_numpy_float(dumper: _Dumper, number: np.float64) -> yaml.Node:
     return dumper.represent_float(float(number))
 
 
+_Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(dict, _represent_mapping)
 _Dumper.add_representer(list, _represent_sequence)
 _Dumper.add_representer(tuple, _represent_sequence)
 _Dumper.add_representer(np.float64, _represent_numpy_float)

@@ -24,16 +24,28 @@ _WINDOWS_SEPARATOR = re.compile(r"\\\\|\\(?!x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-
 
 def parse_yaml(text: str, path: Path) -> Node:
     """The one document in the text. `path` is only for messages."""
-    # Text that was pasted from a web page has tabs and no-break spaces.
-    text = text.expandtabs(_TAB_WIDTH).replace("\N{NO-BREAK SPACE}", " ")
-    text = _DOUBLE_QUOTED_PATH.sub(_with_forward_slashes, text)
+    mended = _DOUBLE_QUOTED_PATH.sub(_with_forward_slashes, with_plain_spaces(text))
     try:
-        return _Composer(yaml.parse(text, _LOADER), path).document()
+        return _Composer(yaml.parse(mended, _LOADER), path).document()
     except yaml.MarkedYAMLError as problem:
-        raise _syntax_error(problem, path) from None
+        raise _syntax_error(problem, path, tab_hint(text)) from None
     except yaml.YAMLError as problem:
         reason = str(problem).splitlines()[0]
         raise InputError(f"{path}: This is not valid YAML: {reason}.") from None
+
+
+def with_plain_spaces(text: str) -> str:
+    """Text that was pasted from a web page has tabs and no-break spaces, which YAML does not indent with."""
+    return text.expandtabs(_TAB_WIDTH).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def tab_hint(text: str) -> str:
+    """For a file whose nesting is wrong: a sentence that starts with a space, if it mixes tabs and spaces."""
+    tab = re.search(r"^ *\t", text, re.MULTILINE)
+    if not tab or not re.search(r"^\t* ", text, re.MULTILINE):
+        return ""
+    line = text.count("\n", 0, tab.start()) + 1
+    return f" Line {line} is indented with a tab, which counts as {_TAB_WIDTH} spaces. Indent with spaces only."
 
 
 def _with_forward_slashes(quoted_path: re.Match[str]) -> str:
@@ -41,12 +53,12 @@ def _with_forward_slashes(quoted_path: re.Match[str]) -> str:
     return _WINDOWS_SEPARATOR.sub("/", quoted_path[0])
 
 
-def _syntax_error(problem: yaml.MarkedYAMLError, path: Path) -> InputError:
+def _syntax_error(problem: yaml.MarkedYAMLError, path: Path, hint: str) -> InputError:
     mark = problem.problem_mark or problem.context_mark
     line = mark.line + 1 if mark else 1
     reason = ", ".join(part for part in (problem.context, problem.problem) if part)
-    remedy = "Here and on the line above, put a space after each key's colon, and quote text that holds a colon"
-    return InputError(f"{path}:{line}: This is not valid YAML: {reason}. {remedy}.")
+    remedy = " Here and on the line above, put a space after each key's colon, and quote text that holds a colon."
+    return InputError(f"{path}:{line}: This is not valid YAML: {reason}.{hint or remedy}")
 
 
 def _scalar(event: Any) -> str | None:

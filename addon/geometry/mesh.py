@@ -207,6 +207,8 @@ def four_cornered(mesh: Mesh) -> Mesh:
     if len(mesh.vertices) > 3:
         return mesh
     split = from_corners(_split_triangle(mesh.corners[0]))
+    if mesh.slots is not None:
+        split = replace(split, slots=mesh.slots[[0, 0]])
     if mesh.uvs is None:
         return split
     return replace(split, uvs=_split_triangle(mesh.uvs[0]))

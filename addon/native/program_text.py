@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..files.markup import text
+from ..model.errors import InputError
 from ..model.names import legal_name
 from .program_syntax import Reference
 
@@ -57,7 +58,15 @@ def _value_text(value: Any) -> str:
     if isinstance(value, tuple | list):
         return f"({', '.join(map(_value_text, value))})"
     if isinstance(value, str):
-        return f'"{value}"'
+        return _quoted(value)
     if isinstance(value, Reference):
         return str(value)
     return text(value)
+
+
+def _quoted(value: str) -> str:
+    """A program's strings have no escapes, so this takes the kind of quote that the text does not hold."""
+    for quote in ('"', "'"):
+        if quote not in value and "\n" not in value:
+            return f"{quote}{value}{quote}"
+    raise InputError(f"A program cannot hold {value!r}, which has a line break or both kinds of quote. Rename it.")

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+import mujoco
 import pytest
+import yaml
 from lxml import etree
 
 from tests.support.docs import examples
@@ -53,3 +55,80 @@ def test_a_key_that_is_nearly_ours_is_a_warning(text, misspelt):
 def test_a_link_or_joint_that_is_joined_to_nothing_is_a_warning(tag, ours):
     said = findings(exported(with_extra("urdf", f'<robot>\n<{tag} name="{ours[:-1]}"/></robot>'))[1])
     assert "mine.txt:2:" in said["target.extra_key"] and f"Did you mean '{ours}'?" in said["target.extra_key"]
+
+
+def drive_parameters(text):
+    package, _ = exported(with_extra("controllers", text), "bot", "ros")
+    return yaml.safe_load((package / "config/controllers.yaml").read_text())["diff_drive_controller"]["ros__parameters"]
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "value"),
+    [
+        ("cmd_vel_timeout", '"2.0"', 2.0),
+        ("enable_odom_tf", "n", False),
+        ("base_frame_id", "010", "010"),
+        ("left_wheel_names", "[y]", ["y"]),
+        ("new", "[0, 0.5]", [0.0, 0.5]),
+        ("new", "[x, y, z]", ["x", "y", "z"]),
+        ("new", "12:30", "12:30"),
+        ("on", '"2.0"', "2.0"),
+    ],
+)
+def test_a_value_gets_the_type_that_ros_needs(key, typed, value):
+    parameters = drive_parameters(f"diff_drive_controller:\n  ros__parameters:\n    {key}: {typed}")
+    assert repr(parameters[key]) == repr(value)
+
+
+@pytest.mark.parametrize("text", ["", "\n  ros__parameters:\n    # wheel_radius: 1", " {ros__parameters: {linear: }}"])
+def test_an_empty_heading_changes_nothing(text):
+    parameters = drive_parameters(f"diff_drive_controller:{text}")
+    assert parameters["left_wheel_names"] == ["wheel_l_joint"]
+    assert parameters == drive_parameters("")
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("    wheel_radius: big", "'wheel_radius' is 'big'. Write a number."),
+        ("    wheel_radius:", "'wheel_radius' lacks a value"),
+        ("    wheel_radius: [1]", "takes one value"),
+        ("    left_wheel_names: a", "takes a list"),
+        ("    linear: 1", "'linear' holds parameters"),
+        ("    new: [[1, 2]]", "ROS cannot read"),
+        ("  wheel_radius: 1", "not under a node's ros__parameters"),
+        ("\twheel_radius: 1", "Line 3 is indented with a tab"),
+        ("    wheel_radius: 1\n\t\t\tpublish_rate: 1", "Line 4 is indented with a tab"),
+    ],
+)
+def test_a_parameter_that_ros_would_refuse_is_named(capfd, lines, words):
+    source = with_extra("controllers", f"diff_drive_controller:\n  ros__parameters:\n{lines}")
+    status, _, err = command(capfd, "check", source, "--target", "ros")
+    assert status == 2 and "mine.txt" in err and words in err
+
+
+FREE_BOX = """<worldbody><body name="box" pos="1 0 1">
+<freejoint/><geom type="box" size=".1 .1 .1" mass="2"/></body></worldbody>"""
+
+
+def test_a_free_box_in_an_extra_file_has_its_mass():
+    out, _ = exported(with_extra("mjcf", FREE_BOX), "out/robot.xml")
+    model = mujoco.MjModel.from_xml_path(str(out))
+    assert model.body("box").mass == pytest.approx(2)
+    assert model.key("home").qpos[-7:] == pytest.approx([1, 0, 1, 1, 0, 0, 0])
+
+
+@pytest.mark.parametrize("name", ["tracked", "mecanum", "arm", "quadruped"])
+def test_a_scene_that_includes_the_robot_adds_a_free_box_and_no_other_mass(name):
+    out, _ = exported(STARTERS[name], "out/robot.xml")
+    Path("out/mine.xml").write_text(f'<mujoco><include file="robot.xml"/>{FREE_BOX}</mujoco>')
+    stated = [float(body.find("inertial").get("mass")) for body in etree.parse(out).iter("body")]
+    assert mujoco.MjModel.from_xml_path("out/mine.xml").body_mass == pytest.approx([0, *stated, 2])
+
+
+@pytest.mark.parametrize(("setting", "words"), [('angle="degree"', "radians"), ('inertiafromgeom="true"', "masses")])
+def test_a_setting_that_would_change_the_robots_numbers_is_refused(capfd, setting, words):
+    Path("mine.xml").write_text(f"<compiler {setting}/>")
+    source = program(STARTERS["arm"].read_text(), 'Extra(mjcf = "mine.xml")')
+    status, _, err = command(capfd, "check", source, "--target", "mjcf")
+    assert status == 2 and "mine.xml:1" in err and words in err

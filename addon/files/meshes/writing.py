@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...geometry.mesh import Material, Texture
+from ...geometry.mesh import Material, Texture, four_cornered
 from ...model.names import NamePool
 from ...model.robot import Surface
 from ..output import Output
@@ -27,6 +27,7 @@ class MeshWriter:
         if name in self._mesh_files:
             return name
         self._mesh_files.add(name)
+        surface = replace(surface, mesh=four_cornered(surface.mesh))  # MuJoCo reads the meshes of a URDF too
         if mesh_format == "stl":
             self._output.add_asset(self._folder + name, lambda: encode_stl(surface.mesh))
         elif mesh_format == "glb":

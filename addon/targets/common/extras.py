@@ -36,6 +36,7 @@ def merge_xml(root: Element, extra: Extra | None, output: Output) -> Element:
         output.findings += _warnings_of_unjoined(root, elements, extra)
     else:
         _refuse_unknown_mjcf_names(root, elements, extra)
+        _refuse_changes_of_meaning(root, elements, extra)
     merge_elements(root, elements)
     return root
 
@@ -163,3 +164,17 @@ def _refuse_unknown_references(element: Element, kind: str, known: set[str], ext
         name = element.get(attribute)
         if name and name not in known and name != _MJCF_WORLD_BODY:
             raise _unknown_name_error(kind, name, known, _place(extra, element))
+
+
+def _refuse_changes_of_meaning(mjcf: Element, elements: list[Element], extra: Extra) -> None:
+    """A <compiler> holds for the whole model, so it could change the robot's own numbers."""
+    has_angle_limits = bool(mjcf.xpath("worldbody//joint[@range and not(@type='slide')]"))
+    for element in elements:
+        if element.tag != "compiler":
+            continue
+        if element.get("angle") == "degree" and has_angle_limits:
+            problem = "MuJoCo would read the robot's joint limits as degrees too. Remove 'angle', and use radians."
+            raise InputError(f"{_place(extra, element)}: {problem}")
+        if element.get("inertiafromgeom") == "true":
+            problem = "MuJoCo would replace the robot's masses too. Remove 'inertiafromgeom'; your bodies need none."
+            raise InputError(f"{_place(extra, element)}: {problem}")

@@ -7,7 +7,7 @@ import numpy as np
 from ...files.markup import Element, add
 from ...files.meshes.writing import MaterialNames, MeshWriter
 from ...files.output import Output
-from ...geometry.mesh import Material, four_cornered
+from ...geometry.mesh import Material
 from ...geometry.primitives import Box, Primitive, Sphere, kind_of
 from ...model.options import Options
 from ...model.robot import Shape, Surface
@@ -64,8 +64,7 @@ class GeomWriter:
         """The name of the surface's asset, which is added if it is new."""
         if surface.name not in self._mesh_assets:
             self._mesh_assets.add(surface.name)
-            loadable = replace(surface, mesh=four_cornered(surface.mesh))
-            file = self._mesh_prefix + self._meshes.file(loadable, mesh_format)
+            file = self._mesh_prefix + self._meshes.file(surface, mesh_format)
             # As a shell, MuJoCo accepts a mesh that is open or flat. The inertia that it then finds is not used.
             add(self._sections.asset, "mesh", name=surface.name, file=file, inertia="shell")
         return surface.name

@@ -23,7 +23,8 @@ HIDDEN_GROUP = 5  # of the sites that only our own actuators and driver use
 class Sections:
     def __init__(self, name: str) -> None:
         self.root = document("mujoco", model=name)
-        add(self.root, "compiler", angle="radian", autolimits=True, inertiafromgeom=False)
+        # These hold for all that a user adds too. So inertiafromgeom stays "auto", and our bodies state their inertia.
+        add(self.root, "compiler", angle="radian", autolimits=True)
         self.option = add(self.root, "option", timestep=TIMESTEP, integrator="implicitfast", cone="elliptic")
         self.default = add(self.root, "default")
         self.custom = add(self.root, "custom")
@@ -61,7 +62,9 @@ class Sections:
     def add_driver_data(self, base_body: Element, centre: Array, data: dict[str, Any]) -> None:
         """What the runtime's Driver reads."""
         add(base_body, "site", name=CENTRE_SITE, pos=tidy(centre), group=HIDDEN_GROUP)
-        add(self.custom, "text", name=DRIVE_DATA, data=json.dumps(data).replace('"', "'"))
+        # Single quotes read better than &quot;. The Driver turns them back, so a real apostrophe is escaped.
+        text = json.dumps(data).replace("'", r"\u0027").replace('"', "'")
+        add(self.custom, "text", name=DRIVE_DATA, data=text)
 
     def finish(self) -> Element:
         positions = self._home_values(self.world.iter("joint", "freejoint"))

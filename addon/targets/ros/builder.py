@@ -18,9 +18,9 @@ from ..urdf.srdf import add_srdf
 from ..urdf.writer import UrdfWriter
 from . import nav2
 from .controllers import plan_controllers
-from .description import add_footprint, add_ros2_control, as_macro
+from .description import add_footprint, add_ros2_control, as_macro, macro_name
 from .extra_parameters import merge_yaml
-from .package import cmake_lists, package_xml, readme
+from .package import RESERVED_NAMES, cmake_lists, package_xml, readme
 from .rviz import navigation_view, robot_view
 
 PACKAGE_FEATURES = (
@@ -38,7 +38,7 @@ _LAUNCH_FILES = Path(__file__).parent / "launch"
 
 def package_name(folder: str) -> str:
     name = re.sub(r"_+", "_", legal_name(folder).lower()).strip("_")
-    if name[:1].isalpha():
+    if name[:1].isalpha() and name not in RESERVED_NAMES:
         return name
     return f"robot_{name}".rstrip("_")
 
@@ -106,6 +106,9 @@ class PackageBuilder:
         writer = UrdfWriter(robot, self.output, self.meshes, mesh_prefix, self._options.mesh_format)
         urdf = writer.describe(namespaces)
         self.output.add(f"urdf/{robot.name}.macro.xacro", encode_xml(as_macro(urdf, robot)))
+        if macro_name(robot) != robot.name:
+            reason = f"xacro has a tag of that name, so the macro is '{macro_name(robot)}'."
+            self.output.omit(robot.name, "its name, for the macro", reason)
         if robot.wheeled_base:
             add_footprint(urdf, robot, robot.wheeled_base)
         add_ros2_control(urdf, robot, hardware_plugin, self._options.hardware_params)

@@ -1,5 +1,6 @@
 """What ROS adds to the plain URDF: a footprint link, the ros2_control block, and a copy as a xacro macro."""
 
+import re
 from collections.abc import Sequence
 
 from lxml import etree
@@ -11,6 +12,9 @@ from ...model.wheeled_base import WheeledBase
 
 XACRO = "http://www.ros.org/wiki/xacro"
 _PREFIX = "${prefix}"  # the macro's argument, which goes before the name of every link and joint
+_SUBSTITUTION_START = re.compile(r"\$(?=[{(])")
+# A macro is called as <xacro:name>, so it cannot have the name of one of xacro's own tags.
+_XACRO_TAGS = ("arg", "attribute", "call", "element", "if", "include", "insert_block", "macro", "property", "unless")
 _MOCK_PLUGIN = "mock_components/GenericSystem"
 _MOCK_PARAMETERS = ("calculate_dynamics=true",)  # unless the mock integrates, a commanded speed never turns a wheel
 
@@ -62,14 +66,29 @@ def _add_interfaces(system: Element, robot: Robot, joint: LinkJoint) -> None:
 def as_macro(urdf: Element, robot: Robot) -> Element:
     """The links and joints of a plain URDF, as a xacro macro that takes a prefix, a parent and an origin."""
     root = document("robot", {"xacro": XACRO})
-    macro = add(root, f"{{{XACRO}}}macro", name=robot.name, params="prefix parent *origin")
+    macro = add(root, f"{{{XACRO}}}macro", name=macro_name(robot), params="prefix parent *origin")
     _add_joint_to_parent(macro, robot)
     for original in urdf.iterchildren("link", "joint"):
         copy = etree.fromstring(etree.tostring(original))
         macro.append(copy)
+        _escape_substitutions(copy)
         _prefix_names(copy)
     etree.cleanup_namespaces(root)
     return root
+
+
+def macro_name(robot: Robot) -> str:
+    if robot.name in _XACRO_TAGS:
+        return f"{robot.name}_robot"
+    return robot.name
+
+
+def _escape_substitutions(link_or_joint: Element) -> None:
+    """xacro would evaluate ${...} and $(...), as in a mesh prefix. It drops one $ of several, and leaves the rest."""
+    for element in link_or_joint.iter():
+        for attribute, value in element.items():
+            if "$" in value:
+                element.set(attribute, _SUBSTITUTION_START.sub("$$", value))
 
 
 def _add_joint_to_parent(macro: Element, robot: Robot) -> None:

@@ -1,23 +1,20 @@
 """Merge a user's own YAML file of ROS parameters into ours."""
 
 import difflib
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import yaml
-
 from ...files.output import Output
-from ...files.yaml_reading import parse_yaml
+from ...files.yaml_reading import tab_hint
 from ...model.assembly import Extra
 from ...model.errors import InputError
 from ...model.findings import Finding
-from ..common.extras import DECIMAL_COMMA
+from .parameter_values import read_parameters, typed_value
 
 Parameters = dict[str, Any]
 KeyPath = tuple[str, ...]  # the keys that lead to one value, from the top of the file
 
-_TAB_WIDTH = 2
+_PARAMETERS_KEY = "ros__parameters"
 _MISSPELT_SIMILARITY = 0.91  # a new key that is at least this much like one of ours may be a typing error
 
 
@@ -26,45 +23,39 @@ class _NearMiss(NamedTuple):
     our_key: str
 
 
-class _RosLoader(yaml.SafeLoader):
-    """Reads 1e-3 as a number, as ROS does."""
-
-
-_RosLoader.add_implicit_resolver(
-    "tag:yaml.org,2002:float",
-    regexp=re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"),
-    first=list("-+0123456789"),
-)
-
-
 def merge_yaml(ours: Parameters, extra: Extra | None, output: Output) -> Parameters:
     """Our parameters with the file's added. Where both state one, the file's value is used."""
     if extra is None:
         return ours
-    theirs = _read_parameters(extra)
+    theirs = read_parameters(extra)
     _warn_of_misspelt_keys(ours, theirs, extra, output)
 
     values = _flattened(ours)
     our_paths = {".".join(path): path for path in values}  # ROS reads `a.b` and `a: {b}` as one parameter
     for their_path, value in _flattened(theirs).items():
-        path = our_paths.get(".".join(their_path), their_path)
-        _refuse_decimal_commas(path[-1], value, extra)
-        values[path] = _with_our_number_type(values.get(path), value)
+        name = ".".join(their_path)
+        is_our_section = any(our_name.startswith(f"{name}.") for our_name in our_paths)
+        is_parameter = _is_under_ros_parameters(their_path) and not is_our_section
+        if is_parameter:
+            path = our_paths.get(name, their_path)
+            values[path] = typed_value(value, values.get(path), f"{extra.path}: '{path[-1]}'")
+        elif value is None:
+            continue  # a heading with nothing under it, as when its lines are commented out
+        elif is_our_section:
+            raise _nesting_error(extra, f"'{their_path[-1]}' holds parameters, and cannot be a value.")
+        else:
+            raise _nesting_error(extra, f"'{their_path[-1]}' is not under a node's {_PARAMETERS_KEY}.")
     return _nested(values, extra)
 
 
-def _read_parameters(extra: Extra) -> dict[Any, Any]:
-    parse_yaml(extra.text, extra.path)  # it refuses a repeated key, and aliases without end
-    try:
-        parameters = yaml.load(extra.text.expandtabs(_TAB_WIDTH), _RosLoader) or {}
-    except (yaml.YAMLError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        line = mark.line + 1 if mark else 1
-        reason = getattr(error, "problem", error)
-        raise InputError(f"{extra.path}:{line}: This is not valid YAML: {reason}.") from None
-    if not isinstance(parameters, dict):
-        raise InputError(f"{extra.path}: This must map nodes to their ros__parameters.")
-    return parameters
+def _is_under_ros_parameters(path: KeyPath) -> bool:
+    """A misspelt heading counts, since it gets a warning of its own."""
+    return bool(difflib.get_close_matches(_PARAMETERS_KEY, path[:-1], cutoff=_MISSPELT_SIMILARITY))
+
+
+def _nesting_error(extra: Extra, problem: str) -> InputError:
+    remedy = tab_hint(extra.text) or " Check the indentation."
+    return InputError(f"{extra.path}: {problem}{remedy}")
 
 
 def _warn_of_misspelt_keys(ours: Parameters, theirs: dict[Any, Any], extra: Extra, output: Output) -> None:
@@ -87,22 +78,6 @@ def _near_misses(ours: Parameters, theirs: dict[Any, Any]) -> Iterator[_NearMiss
                 yield _NearMiss(str(key), similar_keys[0])
 
 
-def _refuse_decimal_commas(key: str, value: Any, extra: Extra) -> None:
-    items = value if isinstance(value, list) else [value]
-    for item in items:
-        if isinstance(item, str) and DECIMAL_COMMA.fullmatch(item):
-            raise InputError(f"{extra.path}: '{key}' is '{item}'. Write a decimal point, not a comma.")
-
-
-def _with_our_number_type(our_value: Any, their_value: Any) -> Any:
-    """Where we have a double, their whole number becomes one, since ROS would refuse an integer."""
-    if isinstance(our_value, list) and our_value and isinstance(their_value, list):
-        return [_with_our_number_type(our_value[0], item) for item in their_value]
-    if isinstance(our_value, float) and type(their_value) is int:  # isinstance would take a bool too
-        return float(their_value)
-    return their_value
-
-
 def _flattened(mapping: dict[Any, Any], parents: KeyPath = ()) -> dict[KeyPath, Any]:
     values: dict[KeyPath, Any] = {}
     for key, value in mapping.items():
@@ -122,7 +97,6 @@ def _nested(values: dict[KeyPath, Any], extra: Extra) -> Parameters:
         for parent in path[:-1]:
             section = section.setdefault(parent, {})
             if not isinstance(section, dict):
-                message = f"'{parent}' is a value, and cannot hold '{key}'. Check the indentation."
-                raise InputError(f"{extra.path}: {message}")
+                raise _nesting_error(extra, f"'{parent}' is a value, and cannot hold '{key}'.")
         section[key] = value
     return root

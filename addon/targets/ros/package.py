@@ -18,6 +18,10 @@ _LAUNCH_PACKAGES = (
 )
 _CONTROL_PACKAGES = ("controller_manager", "hardware_interface")
 
+# No package builds if CMake reads its name as false, or if it depends on itself.
+_FALSE_IN_CMAKE = ("false", "ignore", "n", "no", "notfound", "off")
+RESERVED_NAMES = (*_FALSE_IN_CMAKE, "ament_cmake", *NODE_PACKAGES, *_LAUNCH_PACKAGES, *_CONTROL_PACKAGES)
+
 _DRIVE_FORWARD = "/cmd_vel geometry_msgs/msg/TwistStamped '{header: auto, twist: {linear: {x: 0.2}}}'"
 
 

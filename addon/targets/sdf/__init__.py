@@ -38,6 +38,9 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     report_mended_inertias(robot, output)
     sdf = SdfWriter(robot, output, names, options).describe()
     _rename_clashing_links(sdf, robot, output)
+    if robot.name == WORLD:
+        sdf.find("model").set("name", f"{WORLD}_robot")
+        output.omit(robot.name, "its name", f"In SDF a model is not named world, so this one is '{WORLD}_robot'.")
     output.add(names.description, encode_xml(sdf))
     return output
 

@@ -4,6 +4,7 @@
 import re
 import sys
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import yaml
 from launch import LaunchDescription
@@ -17,8 +18,9 @@ CONTROLLERS_FILE = str(SHARE / "config" / "controllers.yaml")
 def read_urdf(path: Path) -> str:
     """The URDF, with the $(find ...) before its controllers file resolved, since it does not pass through xacro."""
     urdf = path.read_text(encoding="utf-8")
+    package_folder = r"(?<=<parameters>)\$\(find \w+\)(?=/config/controllers\.yaml)"
     # Given as a function, the folder's backslashes are not read as escapes.
-    return re.sub(r"\$\(find \w+\)(?=/config/controllers\.yaml)", lambda _: str(SHARE), urdf)
+    return re.sub(package_folder, lambda _: escape(str(SHARE)), urdf, count=1)
 
 
 def spawner(controller: str, remappings: dict[str, str]) -> Node:
