@@ -6,8 +6,8 @@ import re
 import pytest
 from PIL import Image
 
-from tests.support.driving import TOLERANCES
-from tests.support.programs import MOBILE_STARTERS, STARTERS, command, cube, findings, program
+from tests.support.driving import TOLERANCES, twist_error
+from tests.support.programs import LEGGED_STARTERS, MOBILE_STARTERS, STARTERS, command, cube, findings, program
 from tests.support.variations import edited
 
 
@@ -16,14 +16,30 @@ def with_task(starter, *steps):
     return program(parts, *steps)
 
 
+def assert_rolled_to(achieved, commanded, share=0.02):
+    """A step's end (x, y, heading). Metres are held to a share of the path's length, and radians to one of the turn."""
+    chord, turn = math.hypot(*commanded[:2]), abs(commanded[2])
+    length = chord
+    if turn:
+        length = chord * (turn / 2) / abs(math.sin(turn / 2))
+    assert achieved[:2] == pytest.approx(commanded[:2], abs=max(share * length, 0.002))
+    assert achieved[2] == pytest.approx(commanded[2], abs=share * turn or 0.01)
+
+
 @pytest.mark.parametrize("name", STARTERS)
 def test_a_starter_does_its_task(capfd, name):
     status, report, _ = command(capfd, "drive", STARTERS[name], "--json")
     trial = report["trial"]
     assert status == 0 and trial["passed"] and len(trial["steps"]) >= 3
     for step in trial["steps"]:
-        within = 0.005 if name == "arm" else TOLERANCES[report["drive"]["type"]] * max(map(abs, step["commanded"]))
-        assert step["achieved"] == pytest.approx(step["commanded"], abs=within)
+        achieved, commanded = step["achieved"], step["commanded"]
+        if name in MOBILE_STARTERS:
+            assert_rolled_to(achieved, commanded, TOLERANCES[report["drive"]["type"]])
+        elif name in LEGGED_STARTERS:  # the figures of docs/performance.md
+            assert math.dist(achieved[:2], commanded[:2]) < 0.05
+            assert achieved[2] == pytest.approx(commanded[2], abs=math.radians(3))
+        else:  # a joint's value: a fifth of a millimetre for the jaw, which slides
+            assert achieved == pytest.approx(commanded, abs=0.0002 if step["joint"] == "jaw_l" else 0.005)
     assert name not in MOBILE_STARTERS or 0 < trial["odometry_error"]["position_m"] < 0.05
 
 
@@ -40,6 +56,7 @@ def test_signs_choose_the_direction_and_a_slow_base_takes_longer(capfd):
     expected = [(0.5, -0.5, -1.5708), (-0.5, -0.5, 1.5708), (0, -0.3, 0), (0, 0, -7), (2, 0, 0), (0.01, 0, 0)]
     for got, wanted in zip(achieved, expected, strict=True):
         assert got == pytest.approx(wanted, abs=0.03)
+        assert_rolled_to(got, wanted)
 
 
 def test_each_check_has_its_peak_and_a_failed_one_exits_with_1(capfd):
@@ -72,6 +89,7 @@ def test_one_twist_with_a_plot(capfd):
         capfd, "drive", STARTERS["car"], "--twist", -0.3, 0, 0.2, "--seconds", 3, "--plot", "p.png", "--json"
     )
     assert status == 0 and report["trial"]["steps"][0]["achieved"] == pytest.approx((-0.3, 0, 0.2), abs=0.005)
+    assert twist_error(report["trial"]["steps"][0]["achieved"], (-0.3, 0, 0.2), 0.15) < TOLERANCES["Ackermann"]
     assert len(Image.open("p.png").getcolors(10**6)) > 50
 
 

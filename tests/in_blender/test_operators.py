@@ -55,6 +55,11 @@ def interface(module):
     return importlib.import_module(f"{MODULE}.blender.ui.{module}")
 
 
+def subjects_of_findings():
+    ops.check()
+    return [finding["subject"] for finding in interface("live").state_of(bpy.context.scene).report["findings"]]
+
+
 def libraries():
     return bpy.context.preferences.addons[MODULE].preferences.libraries
 
@@ -106,6 +111,32 @@ def use_snap_back(press):
     motor.location.z += 1
     press()
     assert tuple(motor.location) == pytest.approx(glued_at, abs=1e-6)
+
+
+def use_attach(press):
+    ops.add_part(ref="round_base")
+    mast = add_cube("mast")
+    press(name="mast")
+    assert mast.parent.name == "chassis"
+
+
+def use_leave_out(press):
+    ops.add_starter(name="arm")
+    add_cube("floor")
+    assert "floor" in subjects_of_findings()
+    press(name="floor")
+    assert "floor" not in subjects_of_findings()
+
+
+def use_restore_sizes(press):
+    add_base_with_one_motor()
+    motor = bpy.data.objects["motor_left"]
+    motor.linkwright.property_unset("keeps_size")
+    bpy.data.objects["chassis"].scale.y = 1.5
+    bpy.context.view_layer.update()
+    press()
+    bpy.context.view_layer.update()
+    assert tuple(motor.matrix_world.to_scale()) == pytest.approx((1, 1, 1), abs=1e-5)
 
 
 def use_edit_figures(press):

@@ -3,9 +3,11 @@
 The examples are seeded. LINKWRIGHT_FUZZ=N tries N times as many, at random.
 """
 
+import functools
 import os
 import re
 import warnings
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -36,6 +38,9 @@ NUMBERS = ["0", "-1", "1", "0.5", "3", "1e-9", "1e-300", "1e9", "-1e11", "1e308"
 KEYS = sorted({key for record in STATEMENTS.values() for key in (*record.optional, *record.required)})
 MARKS = [*"()[]{}<>,:=@#&*\"'\n\t\\/.", "", "none", "true", "\x01", "\u202e", "é", "world", "base_link"]
 NUMBER = r"(?<![\w.])-?\d+\.?\d*(?:e-?\d+)?"
+NAMED = r'\b(name|link|joint|model|body\d?|mesh|material) ?= ?"[^"]*"|<(parent|child)>[^<]*'
+WITH_NUMBERS = (".urdf", ".xml", ".sdf", ".xacro", ".yaml", ".json", ".assembly")
+outcomes = Counter()  # of the running test's inputs
 MECHANISM = "\n".join(
     [
         cube("a", "grounded = true, com = (0, 0, 0.01), inertia = (0.01, 0.01, 0.01, 0, 0, 0)"),
@@ -78,18 +83,51 @@ def damaged(draw, text):
     return text
 
 
-def survives(source, target, **options):
+def numbers_not_finite(text):
+    """Each nan and inf in XML, YAML, JSON or a program. A slip may give a thing such a name, which is no number."""
+    without_names = re.sub(NAMED, "", text)
+    return re.findall(r"(?<![\w/@])(?:nan|inf|infinity)(?![\w./])", without_names, re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['<mass value="nan"/>', "<mass>inf</mass>", '<a xyz="0 0 -inf"/>', "a: -.inf", '{"a": NaN}', "A a(b = (nan, 0))"],
+)
+def test_a_number_that_is_not_finite_is_seen(text):
+    assert numbers_not_finite(text)
+
+
+def survives(source, target, carries="", **options):
+    """`carries` is a user's text that is copied into the files as it is, with any nan that it holds."""
     options = Options(**options)
+    outcomes["tried"] += 1
     try:
         with warnings.catch_warnings(action="error", category=RuntimeWarning):
             design = compile_design(read_design(source, options), options)
             report, output = render_target(design, target, options)
-            texts = [file.content().decode() for file in output.files if file.path.endswith(("urdf", "xml", "sdf"))]
+            texts = [file.content().decode() for file in output.files if file.path.endswith(WITH_NUMBERS)]
     except LinkwrightError as problem:
         assert len(str(problem)) > 20
     else:
         assert not re.search(r"\bNaN\b|\bInfinity\b", encode_report(report))
-        assert not any(re.search(r'(?<!name=)(?<!link=)[" >]-?(nan|inf) ', text) for text in texts)
+        for text in texts:
+            assert len(numbers_not_finite(text)) <= len(numbers_not_finite(carries)), text
+        outcomes["written"] += bool(texts)
+
+
+def gets_through(least_share):
+    """Damage that is all refused would test only the parser, so this share of a test's inputs must be written out."""
+
+    def decorate(test):
+        @functools.wraps(test)
+        def counted(*arguments, **keywords):
+            outcomes.clear()
+            test(*arguments, **keywords)
+            assert outcomes["written"] >= least_share * outcomes["tried"] > 0, outcomes
+
+        return counted
+
+    return decorate
 
 
 @fuzzed
@@ -98,6 +136,7 @@ def test_any_text_as_a_program(text):
     survives(program(text), "urdf")
 
 
+@gets_through(0.2)
 @fuzzed
 @given(st.sampled_from([path.read_text() for path in STARTERS.values()]).flatmap(damaged), TARGETS)
 def test_a_damaged_starter(text, target):
@@ -108,12 +147,14 @@ def test_the_mechanism_is_sound_until_it_is_damaged():
     assert not errors(program(MECHANISM))
 
 
+@gets_through(0.2)
 @fuzzed
 @given(damaged(MECHANISM), TARGETS)
 def test_a_damaged_mechanism(text, target):
     survives(program(text), target)
 
 
+@gets_through(0.2)
 @fuzzed
 @given(st.sampled_from([name for name in STARTERS if name != "quadruped_policy"]), st.data(), TARGETS)
 def test_a_starter_with_a_damaged_part_file(starter, data, target):
@@ -128,6 +169,7 @@ def test_a_starter_with_a_damaged_part_file(starter, data, target):
 
 
 @pytest.mark.parametrize("suffix", ["urdf", "xml"])
+@gets_through(0.2)
 @fuzzed
 @given(st.data(), TARGETS)
 def test_a_damaged_robot_file(suffix, data, target):
@@ -139,22 +181,31 @@ def test_a_damaged_robot_file(suffix, data, target):
 
 
 @pytest.mark.parametrize(("kind", "target"), [("urdf", "urdf"), ("mjcf", "mjcf"), ("controllers", "ros")])
+@gets_through(0.1)
 @settings(fuzzed, max_examples=fuzzed.max_examples // 3)
 @given(st.data())
 def test_a_damaged_extra_file(kind, target, data):
-    Path("extra.txt").write_text(data.draw(damaged(EXTRAS[kind])), encoding="utf-8")
-    survives(program(MECHANISM, f'Extra({kind} = "extra.txt")'), target)
+    extra = data.draw(damaged(EXTRAS[kind]))
+    Path("extra.txt").write_text(extra, encoding="utf-8")
+    survives(program(MECHANISM, f'Extra({kind} = "extra.txt")'), target, carries=extra)
 
 
 @pytest.mark.parametrize("form", ["stl", "stl_ascii", "obj", "ply", "glb", "dae"])
+@gets_through(0.1)
 @settings(fuzzed, max_examples=fuzzed.max_examples // 3)
 @given(st.data(), st.sampled_from(["mesh", "hull", "fit"]))
 def test_a_damaged_mesh(form, data, collision):
     clean = trimesh.creation.box().export(file_type=form)
+    if form == "dae":  # its dates and random names would make each run another
+        clean = re.sub(r"(?s)<created>.*</modified>", "", clean.decode())
+        for number, name in enumerate(re.findall(r"[0-9a-f]{32}", clean)):
+            clean = clean.replace(name, f"name{number}")
     if isinstance(clean, str):
         content = data.draw(damaged(clean)).encode()
     else:
-        at, lost = data.draw(st.integers(0, len(clean))), data.draw(st.sampled_from([0, 4, 4, 4, len(clean)]))
+        at, lost = data.draw(st.integers(0, len(clean))), data.draw(st.sampled_from([4, 4, 4, 0, len(clean)]))
+        if data.draw(st.booleans()):  # small numbers are drawn most often, and would all hit the header
+            at = len(clean) - at
         content = clean[:at] + data.draw(st.binary(min_size=4, max_size=4)) + clean[at + lost :]
     Path(f"m.{form[:3]}").write_bytes(content)
     survives(program(f'Component a(mesh = "m.{form[:3]}", mass = 1)'), "mjcf", collision=collision)

@@ -6,6 +6,7 @@ import mujoco
 import numpy as np
 import pytest
 
+from tests.support.docs import most_twist_errors
 from tests.support.driving import (
     TOLERANCES,
     achieved_twist,
@@ -18,6 +19,11 @@ from tests.support.driving import (
 from tests.support.generated import TYPES, Rover, random_rover
 from tests.support.programs import MOBILE_STARTERS, STARTERS, exported
 
+STARTER_OF_TYPE = {
+    "Diff_two_caster": "two_wheel", "Tracked": "tracked", "Diff_drive": "skid_steer", "Mecanum_four_wheel": "mecanum",
+    "Omni_drive": "omni_four", "Omni_three_wheel": "omni_three", "Tricycle": "tricycle", "Ackermann": "car",
+}  # fmt: skip
+
 
 def driven(source, box_floor=False):
     path, report = exported(source, "out/robot.xml")
@@ -25,25 +31,28 @@ def driven(source, box_floor=False):
     return load_driver(on_box_floor(scene) if box_floor else scene), report["drive"]
 
 
-def assert_follows(source, size, box_floor, headings):
+def assert_follows(source, size, box_floor, headings, most_error, seconds=3):
     driver, drive = driven(source, box_floor)
     for twist in trial_twists(drive, size):
         for heading in headings:
-            achieved = achieved_twist(driver, twist, drive["centre_m"], math.radians(heading), seconds=2)
-            assert twist_error(achieved, twist, size / 2) < TOLERANCES[drive["type"]], (twist, heading, achieved)
+            achieved = achieved_twist(driver, twist, drive["centre_m"], math.radians(heading), seconds=seconds)
+            error = twist_error(achieved, twist, size / 2)
+            assert error < min(most_error, TOLERANCES[drive["type"]]), (twist, heading, achieved)
 
 
 @pytest.mark.parametrize("box_floor", [False, True])
 @pytest.mark.parametrize("name", MOBILE_STARTERS)
 def test_a_starter(name, box_floor):
-    assert_follows(STARTERS[name], 0.3, box_floor, (0, 37, 90))
+    assert_follows(STARTERS[name], 0.3, box_floor, (0, 37, 90), most_twist_errors(name)[0], seconds=2)
 
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("kind", TYPES)
 def test_a_generated_robot(tmp_path, kind, seed):
     rover = random_rover(kind, seed)
-    assert_follows(rover.write(tmp_path), max(rover.length, rover.track), seed % 4 > 1, [(0, 37, 90)[seed % 3]])
+    size = max(rover.length, rover.track)
+    most_error = most_twist_errors(STARTER_OF_TYPE[kind])[1]
+    assert_follows(rover.write(tmp_path), size, seed % 4 > 1, [(0, 37, 90)[seed % 3]], most_error)
 
 
 @pytest.mark.parametrize("kind", ["Tricycle", "Ackermann"])
@@ -116,4 +125,13 @@ def test_replaying_the_controls_in_plain_mujoco_gives_the_same_motion(name):
 def test_a_long_narrow_base_keeps_its_speed_and_turn_rate(tmp_path, kind):
     driver, drive = driven(Rover(kind, 0.9, 0.5, 0.12, 50).write(tmp_path))
     for twist in ((0.5, 0, 0.5), (0.5, 0, 0.1), (0, 0, 0.5)):
-        assert twist_error(achieved_twist(driver, twist, drive["centre_m"]), twist, 0.45) < 0.05
+        vx, vy, wz = achieved_twist(driver, twist, drive["centre_m"])
+        assert twist_error((vx, 0, wz), twist, 0.45) < TOLERANCES[kind]
+        assert twist_error((vx, vy, wz), twist, 0.45) < 0.04
+
+
+@pytest.mark.parametrize("kind", ["Diff_drive", "Tracked"])
+def test_a_base_that_skids_drifts_in_a_fast_turn_as_the_limits_page_says(tmp_path, kind):
+    driver, drive = driven(Rover(kind, 0.8, 0.5, 0.12, 50).write(tmp_path))
+    vx, vy, wz = achieved_twist(driver, (0.5, 0, 1), drive["centre_m"])
+    assert -vy / vx == pytest.approx(0.12, abs=0.02)

@@ -15,7 +15,8 @@ from linkwright.compiler.design import compile_design
 from linkwright.compiler.mobile.standing import holding_torques
 from linkwright.model.options import DEFAULT_OPTIONS
 from linkwright.pipeline.loading import read_design
-from tests.support.driving import achieved_twist, assert_no_warning, load_driver, twist_error
+from tests.support.docs import most_twist_errors
+from tests.support.driving import TOLERANCES, achieved_twist, assert_no_warning, load_driver, twist_error
 from tests.support.programs import LEGGED_STARTERS, STARTERS, exported, omissions, warnings
 from tests.support.readers import Mjcf, Urdf, check_urdf, read_sdf
 from tests.support.variations import edited, linear_policy, with_parts
@@ -25,6 +26,8 @@ TWISTS = {
     "quadruped_policy": (0.25, 0.2, 1.0),
     "hexapod": (0.15, 0.12, 0.6),
 }
+MOST_ERROR = TOLERANCES["Legged"]
+MOST_ERROR_WHEN_CHANGED = 0.05  # of a gait on a heavier body or other legs, as in docs/performance.md
 
 
 def driven(source):
@@ -55,7 +58,17 @@ def walk(driver, report, twist, seconds):
 def test_a_starter_walks_each_way_for_30_seconds(name):
     driver, report = driven(STARTERS[name])
     for twist in each_way(name):
-        assert walk(driver, report, twist, 30) < 0.2, twist
+        assert walk(driver, report, twist, 30) < MOST_ERROR, twist
+
+
+@pytest.mark.parametrize(("column", "share"), list(enumerate([0.25, 0.6, 1])))
+@pytest.mark.parametrize("name", LEGGED_STARTERS)
+def test_a_starter_walks_as_closely_as_the_performance_page_says(everything, name, column, share):
+    driver, report = driven(STARTERS[name])
+    tops = [report["drive"][key] for key in ("top_speed_m_s", "top_sideways_speed_m_s", "top_turn_rate_rad_s")]
+    for top in np.diag(tops):
+        for twist in (tuple(share * top), tuple(-share * top)):
+            assert walk(driver, report, twist, 30) < most_twist_errors(name)[column], twist
 
 
 @pytest.mark.parametrize("name", LEGGED_STARTERS)
@@ -64,7 +77,7 @@ def test_a_command_beyond_the_legs_is_held_to_the_reported_top_speeds(name):
     tops = [report["drive"][key] for key in ("top_speed_m_s", "top_sideways_speed_m_s", "top_turn_rate_rad_s")]
     for axis, top in zip(np.eye(3), tops, strict=True):
         achieved = achieved_twist(driver, tuple(9 * axis), report["drive"]["centre_m"], settle=2)
-        assert twist_error(achieved, tuple(top * axis), 0.15) < 0.2
+        assert twist_error(achieved, tuple(top * axis), 0.15) < MOST_ERROR
 
 
 def longer_legs(part):
@@ -94,7 +107,7 @@ def test_a_gait_needs_no_retuning(name, ref, change):
     else:
         assert report["mass_kg"] == pytest.approx(1.2 * usual["mass_kg"])
     for twist in each_way(name):
-        assert walk(driver, report, twist, 8) < 0.2, twist
+        assert walk(driver, report, twist, 8) < MOST_ERROR_WHEN_CHANGED, twist
 
 
 @pytest.mark.parametrize("name", LEGGED_STARTERS)
@@ -143,7 +156,7 @@ def test_leg_kinematics_agree_with_mujoco_whatever_the_standing_values():
     for _ in range(30):
         found = chains.closer(found, np.array(feet))
     assert_allclose(found, angles, atol=1e-6)
-    assert walk(driver, report, (0.2, 0, 0.3), 6) < 0.2
+    assert walk(driver, report, (0.2, 0, 0.3), 6) < MOST_ERROR
 
 
 def test_five_legs_of_their_own_walk_in_a_wave():
@@ -157,7 +170,7 @@ def test_five_legs_of_their_own_walk_in_a_wave():
         }
 
     driver, report = driven(with_parts("hexapod", hexapod_body=five))
-    assert report["drive"]["legs"] == 5 and walk(driver, report, (0.03, 0, 0), 15) < 0.2
+    assert report["drive"]["legs"] == 5 and walk(driver, report, (0.03, 0, 0), 15) < MOST_ERROR_WHEN_CHANGED
 
 
 def test_holding_torques_are_those_that_mujoco_needs_on_ice():

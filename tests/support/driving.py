@@ -7,9 +7,10 @@ import mujoco
 import numpy as np
 from lxml import etree
 
+# What the README claims for wheels and tracks, and docs/performance.md for the legged starters.
 TOLERANCES = {
-    "Diff_two_caster": 0.02, "Tricycle": 0.02, "Ackermann": 0.02, "Diff_drive": 0.05, "Tracked": 0.05,
-    "Omni_drive": 0.03, "Omni_three_wheel": 0.03, "Mecanum_four_wheel": 0.05, "Legged": 0.2,
+    "Diff_two_caster": 0.02, "Tricycle": 0.02, "Ackermann": 0.02, "Diff_drive": 0.02, "Tracked": 0.02,
+    "Omni_drive": 0.02, "Omni_three_wheel": 0.02, "Mecanum_four_wheel": 0.02, "Legged": 0.01,
 }  # fmt: skip
 
 
