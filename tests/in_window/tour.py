@@ -52,6 +52,8 @@ def script(hands):
 
     bpy.ops.mesh.primitive_cube_add(size=0.05, location=(0.2, 0, 0))
     yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_object")
+    bpy.ops.linkwright.check()
+    yield from pop_up(bpy.ops.wm.call_panel, "loose", name="LINKWRIGHT_PT_checks")  # with the buttons for the cube
     bpy.ops.object.mode_set(mode="EDIT")
     yield from pop_up(bpy.ops.linkwright.add_connector)
     return {"drawn": len(drawn)}
