@@ -109,6 +109,13 @@ class LoopClosure:
                 return retry
         return found
 
+    def closed_near(self, values: Values, held: Dof) -> dict[Dof, float] | None:
+        """Values near the given ones that close the loops, with one of them held. None if there are none."""
+        index = self.dofs.index(held)
+        free = [other for other in self.dependent_indices([index]) if other != index]
+        found = self._gauss_newton(np.array([values[dof] for dof in self.dofs]), free)
+        return self.values(found) if self._is_closed(found) else None
+
     def dependent_indices(self, inputs: Collection[int] = ()) -> list[int]:
         """The values that follow from the others. Passive ones are chosen first; motors and `inputs` last."""
         candidates = sorted(self._all_indices, key=lambda index: self._input_rank(index, inputs))
