@@ -32,6 +32,8 @@ BUNDLED = ("lxml", "PyYAML", "charset-normalizer==2.1.1")
 IMPORTERS = ("pycollada", "python-dateutil", "six", "trimesh", "pillow", "xacro")
 SIMULATORS = ("mujoco-core", "onnxruntime")  # for the test drive
 WITHOUT_MUJOCO = ("macos-x64", "windows-arm64")  # it has no wheel for these
+STEP_READER = ("cascadio",)  # licenses/ has the notice of the Open CASCADE in it
+WITHOUT_STEP_READER = ("windows-arm64",)  # it has no wheel for these
 # PyYAML has no wheel for Python 3.11 on these, so their zips ask for the first Blender that has 3.13.
 WITHOUT_PYTHON_3_11 = ("windows-arm64",)
 FIRST_BLENDER_WITH_PYTHON_3_13 = "5.1.0"
@@ -128,6 +130,8 @@ def download_wheels(target: str) -> list[Path]:
     packages: tuple[str, ...] = (*BUNDLED, *IMPORTERS)
     if target not in WITHOUT_MUJOCO:
         packages += SIMULATORS
+    if target not in WITHOUT_STEP_READER:
+        packages += STEP_READER
     pythons = list(BLENDER_PYTHONS)
     if target in WITHOUT_PYTHON_3_11:
         pythons.remove("3.11")
@@ -179,6 +183,7 @@ def build_zip(target: str) -> Path:
     contents = {
         "blender_manifest.toml": manifest.encode(),
         "LICENSE": (ROOT / "LICENSE").read_bytes(),
+        **read_folder(ROOT / "licenses", "licenses/"),
         **wheels,
         **read_folder(ROOT / "addon", ""),
         **read_folder(ROOT / "parts_library", "parts_library/"),

@@ -12,6 +12,7 @@ from ..files.text import read_text
 from ..model.assembly import Assembly
 from ..model.errors import InputError, require_module
 from ..model.options import Options
+from .progress import terminal_progress
 
 
 class Importer(NamedTuple):
@@ -59,7 +60,8 @@ def _read_urdf(root: Any, path: Path, options: Options) -> Assembly:
 def _read_step(path: Path, options: Options, where: str) -> Assembly:
     from ..importers.step.reader import read_step
 
-    return read_step(path, where)
+    with terminal_progress(f"Meshing {path.name}") as progress:
+        return read_step(path, where, progress)
 
 
 STEP = Importer("STEP file", (".step", ".stp"), _read_step, is_robot_file=False)

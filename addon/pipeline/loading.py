@@ -75,6 +75,7 @@ def _read_source(source: Source, options: Options, fallback_name: str) -> Assemb
 
 
 def _read_turned(source: Source, options: Options, fallback_name: str) -> Assembly:
+    from ..transforms.chassis.root_frames import without_root_frames
     from ..transforms.facing import facing_rotation, turned
 
     if not isinstance(source, Path | str) or Path(source).suffix.lower() in (".assembly", ".blend"):
@@ -83,7 +84,10 @@ def _read_turned(source: Source, options: Options, fallback_name: str) -> Assemb
             "part or the Include an rpy."
         )
     rotation = facing_rotation(options.forward, options.up)
-    return turned(_read_source(source, options, fallback_name), rotation)
+    assembly = _read_source(source, options, fallback_name)
+    if options.chassis:  # it is the chassis that must face +X, and not a frame above it
+        assembly = without_root_frames(assembly)
+    return turned(assembly, rotation)
 
 
 def _unused_options(assembly: Assembly, options: Options) -> list[Finding]:

@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import os
 import sys
+from pathlib import Path
 
 import bpy
 import pytest
@@ -17,6 +18,12 @@ def test_the_zip_brings_its_own_wheels():
     assert MODULE in bpy.context.preferences.addons
     for name in ("lxml", "yaml", "charset_normalizer", "PIL", "collada", "trimesh", "xacro", "mujoco", "onnxruntime"):
         assert importlib.import_module(name).__file__.startswith(os.environ["BLENDER_USER_RESOURCES"])
+
+
+def test_open_cascade_comes_with_its_notice():
+    assert importlib.util.find_spec("cascadio").origin.startswith(os.environ["BLENDER_USER_RESOURCES"])
+    licenses = Path(sys.modules[MODULE].__file__).with_name("licenses")
+    assert "Open CASCADE" in (licenses / "open-cascade.txt").read_text() and (licenses / "LGPL-2.1.txt").exists()
 
 
 def test_the_packages_of_the_system_are_hidden(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ Each has a function here that is named after it. The function sets a scene up, p
 """
 
 import importlib
+import runpy
 from pathlib import Path
 
 import bpy
@@ -256,6 +257,24 @@ def use_import_robot(press):
         ops.add_starter(name="arm")
         press(filepath=exported(name))
         assert bpy.data.objects["elbow"].linkwright.role == "JOINT"
+
+
+def write_brick(length_mm):
+    files = runpy.run_path(str(Path(__file__).parents[1] / "support" / "step_files.py"))
+    return str(files["write_step"]("brick.step", files["Product"]("lid", [files["Block"]((length_mm, 20, 10))])))
+
+
+def use_import_cad(press):
+    press(filepath=write_brick(30))
+    assert tuple(bpy.data.objects["lid"].dimensions) == pytest.approx((0.03, 0.02, 0.01))
+
+
+def use_reload_cad(press):
+    ops.import_cad(filepath=write_brick(30))
+    write_brick(50)
+    press()
+    bpy.context.view_layer.update()
+    assert bpy.data.objects["lid"].dimensions.x == pytest.approx(0.05)
 
 
 def use_set_chassis_type(press):

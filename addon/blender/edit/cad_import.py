@@ -1,12 +1,14 @@
 """Add a CAD assembly to a scene: its tree as Empties, and each solid as a plain mesh object."""
 
+import contextlib
 import hashlib
 import json
 import uuid
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import bpy
 import numpy as np
 
 from ...geometry import pose
@@ -27,6 +29,7 @@ class SolidRecord(NamedTuple):
     part_name: str
     frame: list[list[float]]
     bounds: list[list[float]]  # in its own frame
+    vertex_count: int
     shape: str  # equal for equal meshes
     materials: str  # equal for equal colours and densities
 
@@ -34,6 +37,35 @@ class SolidRecord(NamedTuple):
 def cad_id(stored_file: Any, names: tuple[str, ...]) -> str:
     """The id of the node that these names lead to. That of the top has no names."""
     return json.dumps([stored_file.name, *names], ensure_ascii=False)
+
+
+def is_from(stored_file: Any, objects: Iterable[Any]) -> bool:
+    """Whether any of the objects is a solid of this file."""
+    records = stored_records(stored_file)
+    return any(obj.linkwright.cad_id in records for obj in objects)
+
+
+def files_in_use(scene: Any) -> list[Any]:
+    return [stored_file for stored_file in scene.linkwright.cad_files if is_from(stored_file, scene.objects)]
+
+
+def remember_path(stored_file: Any, path: Path) -> None:
+    """Relative to the .blend file where it can be, so that the two can move together."""
+    stored_file.filepath = str(path)
+    if bpy.data.filepath:
+        with contextlib.suppress(ValueError):  # it is on another drive
+            stored_file.filepath = bpy.path.relpath(str(path))
+    stored_file.last_path = str(path)
+
+
+def path_of(stored_file: Any) -> Path:
+    """Save As does not rewrite our relative paths, and a scene may be copied with its STEP file beside it."""
+    last_path = Path(stored_file.last_path)
+    for stated in (stored_file.filepath, stored_file.last_path, f"//{last_path.name}"):
+        path = Path(bpy.path.abspath(stated))
+        if path.is_absolute() and path.is_file():
+            return path
+    return last_path
 
 
 def records_of(stored_file: Any, top: CadNode) -> dict[str, SolidRecord]:
@@ -48,7 +80,8 @@ def records_of(stored_file: Any, top: CadNode) -> dict[str, SolidRecord]:
             node.part_name,
             node.frame.tolist(),
             node.body.mesh.bounds_under(node.body.transform).tolist(),
-            hashlib.sha256(points.tobytes()).hexdigest()[:16],
+            len(points),
+            hashlib.sha256(np.unique(points, axis=0).tobytes()).hexdigest()[:16],
             repr([(material.color, material.density) for material in node.body.materials]),
         )
     return records
@@ -64,16 +97,16 @@ class CadBuilder(Builder):
         self.marker_size = _GROUP_MARKER_M
         self._solid_meshes: dict[Hashable, Any] = {}
 
-    def solid_mesh(self, node: CadNode) -> Any:
-        """The mesh that the solid's copies share."""
+    def new_solid_mesh(self, node: CadNode) -> Any:
         assert node.body
-        if node.copy_key not in self._solid_meshes:
-            body = node.body.transformed(pose.scaling(1 / self.scale))
-            self._solid_meshes[node.copy_key] = make_mesh(node.part_name, [body])
-        return self._solid_meshes[node.copy_key]
+        return make_mesh(node.part_name, [node.body.transformed(pose.scaling(1 / self.scale))])
 
-    def add_node(self, node: CadNode, node_id: str, parent: Any, frame: Array) -> Any:
-        data = self.solid_mesh(node) if node.body else None
+    def add_node(self, node: CadNode, node_id: str, parent: Any, frame: Array, data: Any = None) -> Any:
+        """A solid shares the mesh of its copies, unless `data` is one that the scene already has."""
+        if node.body and data is None:
+            if node.copy_key not in self._solid_meshes:
+                self._solid_meshes[node.copy_key] = self.new_solid_mesh(node)
+            data = self._solid_meshes[node.copy_key]
         obj = self.new_object(node.name, "BODY", parent, frame, data)
         obj.linkwright.cad_id = node_id
         return obj
@@ -84,7 +117,7 @@ def add_cad(scene: Any, collection: Any, top: CadNode, path: Path, options: Opti
     builder = CadBuilder(scene, collection)
     stored_file = scene.linkwright.cad_files.add()
     stored_file.name = uuid.uuid4().hex[:8]
-    stored_file.filepath = str(path)
+    remember_path(stored_file, path)
     stored_file.forward = options.forward
     stored_file.up = options.up
     stored_file.solids = json.dumps(records_of(stored_file, top))

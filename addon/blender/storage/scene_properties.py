@@ -59,7 +59,8 @@ class LinkwrightLastExport(ExportSettings, bpy.types.PropertyGroup):
 class LinkwrightCadFile(bpy.types.PropertyGroup):
     """An imported CAD file, for reloading it. Its `name` starts the `cad_id` of each object that came from it."""
 
-    filepath: StringProperty(name="File", subtype="FILE_PATH")
+    filepath: StringProperty(description="Relative to the .blend file, where it can be")
+    last_path: StringProperty(description="The whole path that it was last read from")
     forward: StringProperty()
     up: StringProperty()
     solids: StringProperty(description="Each solid as it was last read, as JSON, even if its object has been deleted")

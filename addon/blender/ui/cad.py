@@ -4,14 +4,17 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
 from ...importers.step.reader import CadModel, read_cad
+from ...model.errors import InputError
+from ...model.findings import listed
 from ...model.options import Options
 from ...pipeline.importers import STEP
 from ...transforms.facing import facing_rotation
-from ..edit.cad_import import add_cad
+from ..edit.cad_import import add_cad, files_in_use, is_from, path_of, remember_path
+from ..edit.cad_reload import CadReload, Changes
 from ..storage.options import FACING_OPTIONS, option_properties, read_options
 from ..storage.records import with_properties
 from .actions import ObjectAction, select_only
@@ -20,6 +23,10 @@ from .viewport import frame_selected
 
 _PROGRESS_STEPS = 100
 _PATTERNS = ";".join(f"*{suffix}" for suffix in STEP.suffixes)
+
+
+def _absolute(filepath: str) -> Path:
+    return Path(bpy.path.abspath(filepath)).absolute()
 
 
 def _read_with_progress(context: Any, path: Path, options: Options) -> CadModel:
@@ -53,7 +60,7 @@ class LINKWRIGHT_OT_import_cad(ObjectAction, ImportHelper):
         return set(ImportHelper.invoke(self, context, event))
 
     def run(self, context: Any) -> None:
-        path = Path(bpy.path.abspath(self.filepath)).absolute()
+        path = _absolute(self.filepath)
         options = read_options(self, FACING_OPTIONS)
         model = _read_with_progress(context, path, options)
         solids = add_cad(context.scene, context.collection, model.top, path, options)
@@ -63,6 +70,76 @@ class LINKWRIGHT_OT_import_cad(ObjectAction, ImportHelper):
         report_omissions(self, model.omissions)
         self.report({"INFO"}, f"Solids imported from {path.name}: {len(solids)}")
         report_findings(self, model.findings)
+
+
+class LINKWRIGHT_OT_reload_cad(ObjectAction):
+    """Read the imported STEP files again. Shapes and places update; links, joints, masses and names stay"""
+
+    bl_idname = "linkwright.reload_cad"
+    bl_label = "Reload CAD"
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(
+        name="File",
+        description="A new version under another name. If empty, each file is read from where it was",
+        subtype="FILE_PATH",
+        options={"SKIP_SAVE"},
+    )
+    filter_glob: StringProperty(default=_PATTERNS, options={"HIDDEN"})
+    browse: BoolProperty(description="Ask for the file", options={"HIDDEN", "SKIP_SAVE"})
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        files = files_in_use(context.scene)
+        is_missing = len(files) == 1 and not path_of(files[0]).is_file()
+        if files and not self.filepath and (self.browse or is_missing):
+            context.window_manager.fileselect_add(self)
+            return {"RUNNING_MODAL"}
+        return self.execute(context)
+
+    def run(self, context: Any) -> None:
+        # All are read first, so that a bad file leaves the scene as it was.
+        readings = []
+        for stored_file in self._chosen_files(context):
+            path = _absolute(self.filepath) if self.filepath else path_of(stored_file)
+            options = Options(forward=stored_file.forward, up=stored_file.up)
+            readings.append((stored_file, path, _read_with_progress(context, path, options)))
+
+        changes = Changes()
+        for stored_file, path, model in readings:
+            CadReload(context.scene, context.collection, stored_file, model.top, changes).run()
+            remember_path(stored_file, path)
+            self.report({"INFO"}, f"Read {path}")
+            for finding in model.findings:
+                self.report({"WARNING"}, finding.message)
+        if changes.to_check:
+            select_only(context, changes.to_check)
+        self._report_changes(changes)
+
+    def _chosen_files(self, context: Any) -> list[Any]:
+        files = files_in_use(context.scene)
+        if not files:
+            raise InputError("Nothing in this scene is from a STEP file. Use File > Import > CAD for a Robot.")
+        if not self.filepath or len(files) == 1:
+            return files
+        selected = [stored_file for stored_file in files if is_from(stored_file, context.selected_objects)]
+        if len(selected) != 1:
+            raise InputError("This scene holds several STEP files. Select a solid of the one to replace.")
+        return selected
+
+    def _report_changes(self, changes: Changes) -> None:
+        counts = []
+        for what in ("reshaped", "moved", "renamed", "added", "removed"):
+            names = getattr(changes, what)
+            if names:
+                self.report({"INFO"}, f"{what.capitalize()} in CAD: {listed(names, most=len(names))}")
+                counts.append(f"{len(names)} {what}")
+        for problem in changes.problems:
+            self.report({"WARNING"}, problem)
+        summary = f"Reloaded: {', '.join(counts) or 'no solid has changed'}"
+        if changes.problems:  # the status bar shows only the last report
+            self.report({"WARNING"}, f"{summary}. {len(changes.problems)} to check; click here to read them")
+        else:
+            self.report({"INFO"}, summary)
 
 
 class LINKWRIGHT_FH_cad(bpy.types.FileHandler):
@@ -75,4 +152,4 @@ class LINKWRIGHT_FH_cad(bpy.types.FileHandler):
         return context.area is not None and context.area.type in ("VIEW_3D", "OUTLINER")
 
 
-CLASSES = (LINKWRIGHT_OT_import_cad, LINKWRIGHT_FH_cad)
+CLASSES = (LINKWRIGHT_OT_import_cad, LINKWRIGHT_OT_reload_cad, LINKWRIGHT_FH_cad)

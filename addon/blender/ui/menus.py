@@ -74,6 +74,9 @@ class LINKWRIGHT_MT_object(bpy.types.Menu):
             for name in group:
                 self.layout.operator(f"linkwright.{name}")
             self.layout.separator()
+        self.layout.operator("linkwright.reload_cad")
+        self.layout.operator("linkwright.reload_cad", text="Reload CAD from Another File...").browse = True
+        self.layout.separator()
         self.layout.operator_menu_enum("linkwright.add_joint", "kind")
         self.layout.operator_menu_enum("linkwright.set_chassis_type", "kind")
 

@@ -26,7 +26,8 @@ _SCRIPT = Path(__file__).with_name("run_kernel.py")
 
 def require_kernel(path: Path) -> None:
     if importlib.util.find_spec("cascadio") is None:
-        raise InputError(f"Reading {path} needs cascadio, which is not installed. Run: pip install cascadio")
+        remedy = "Run: pip install cascadio. On Windows on Arm, use a Blender or a Python for x64."
+        raise InputError(f"Reading {path} needs cascadio, which is not installed. {remedy}")
 
 
 def mesh_as_glb(data: bytes, path: Path, progress: Progress | None) -> bytes:

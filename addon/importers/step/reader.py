@@ -70,15 +70,22 @@ def _read(step: StepText, path: Path, place: str, frame: Array, progress: Progre
         raise DamagedError("a part or a material in it is not stated as the standard says") from None
     _refuse_too_many(products, place)
 
-    glb = mesh_as_glb(step.encode(), path, progress)
+    data = step.encode()
+    glb = mesh_as_glb(data, path, progress)
     no_solid = InputError(f"{place} holds no solid that can be read. Export it again, with its solids shown.")
     if not glb:
         raise no_solid
-    tree_reader = TreeReader(KernelShapes(glb), products, substances)
+    shapes = KernelShapes(glb)
+    if shapes.has_faces_mixed_up:
+        without_colors = data.replace(b"STYLED_ITEM", b"UNREAD_ITEM")
+        shapes.take_faces_from(mesh_as_glb(without_colors, path, progress))
+    tree_reader = TreeReader(shapes, products, substances)
     top = tree_reader.read(path.stem, frame)
     if not top.children:
         raise no_solid
 
+    if shapes.patched:
+        warnings.append(f"Small faces of {listed(shapes.patched)} cannot be meshed, so their gaps are closed flat.")
     findings = [Finding("import.value_changed", "warning", path.name, f"{place}: {text}") for text in warnings]
     findings += _lost_solids(products, tree_reader.meshed, path, place)
     return CadModel(top, tuple(findings), _surfaces_left_out(products, path))

@@ -12,6 +12,7 @@ from ...geometry.mesh import Material, Mesh, color_name, group_rows, has_three_v
 from ...geometry.pose import Array
 from ...model.part import Body
 from .densities import Substance
+from .gaps import with_small_gaps_closed
 
 _WELD_WITHIN_M = 1e-7
 _ON_CYLINDER_WITHIN_M = 5e-5
@@ -20,25 +21,48 @@ _TRIANGLES = 4  # glTF's code; the other modes are the file's sketches and point
 _HEADERS_BYTES = 28  # of the file, and of its two chunks
 
 
+def _gltf_of(glb: bytes) -> dict[str, Any]:
+    return dict(json.loads(json_chunk(glb).decode("utf-8", "replace")))
+
+
+def _primitives(gltf: dict[str, Any], node_index: int) -> list[Any]:
+    primitives = gltf["meshes"][gltf["nodes"][node_index]["mesh"]]["primitives"]
+    return [primitive for primitive in primitives if primitive.get("mode", _TRIANGLES) == _TRIANGLES]
+
+
 class KernelShapes:
     def __init__(self, glb: bytes) -> None:
-        chunk = json_chunk(glb)
-        self.gltf: dict[str, Any] = json.loads(chunk.decode("utf-8", "replace"))
-        self._buffer = memoryview(glb)[_HEADERS_BYTES + len(chunk) :]
+        self.gltf = _gltf_of(glb)
+        self.patched: list[str] = []  # the names of the solids that had gaps
+        self._with_faces = self.gltf
+        self._buffer = memoryview(glb)[_HEADERS_BYTES + len(json_chunk(glb)) :]
         self._meshes: dict[tuple[int, ...], tuple[Mesh, tuple[ExactCylinder, ...]]] = {}
 
-    def body(self, mesh_index: int, name: str, substance: Substance | None) -> Body | None:
+    @property
+    def has_faces_mixed_up(self) -> bool:
+        """After a solid of several colours, cascadio gives each mesh the exact faces of another."""
+        return any(len(mesh["primitives"]) > 1 for mesh in self.gltf.get("meshes", ()))
+
+    def take_faces_from(self, glb: bytes) -> None:
+        """That is the same file, meshed without its colours."""
+        if not glb:
+            return
+        other = _gltf_of(glb)
+        if ["mesh" in node for node in other["nodes"]] == ["mesh" in node for node in self.gltf["nodes"]]:
+            self._with_faces = other
+
+    def body(self, node_index: int, name: str, substance: Substance | None, is_solid: bool) -> Body | None:
         """None for a shape without faces. Copies share their Mesh."""
-        primitives = []
-        for primitive in self.gltf["meshes"][mesh_index]["primitives"]:
-            if primitive.get("mode", _TRIANGLES) == _TRIANGLES:
-                primitives.append(primitive)
+        primitives = _primitives(self.gltf, node_index)
         if not primitives:
             return None
         key = tuple(primitive["attributes"]["POSITION"] for primitive in primitives)
         if key not in self._meshes:
             mesh = self._welded_mesh(primitives)
-            self._meshes[key] = (mesh, _cylinders(primitives, mesh))
+            patched = with_small_gaps_closed(mesh) if is_solid else mesh
+            if patched is not mesh:
+                self.patched.append(name)
+            self._meshes[key] = (patched, _cylinders(_primitives(self._with_faces, node_index), mesh))
         mesh, cylinders = self._meshes[key]
         if not len(mesh.triangles):
             return None

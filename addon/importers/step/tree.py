@@ -66,13 +66,14 @@ class TreeReader:
     def _nodes(self, indices: Any, frame: Array, parent: Use) -> tuple[CadNode, ...]:
         nodes = []
         for index in indices:
-            node = self._node(self._shapes.gltf["nodes"][index], frame, parent)
+            node = self._node(index, frame, parent)
             if node is not None:
                 nodes.append(node)
         return _with_distinct_names(nodes)
 
-    def _node(self, stated: Any, parent_frame: Array, parent: Use) -> CadNode | None:
+    def _node(self, index: int, parent_frame: Array, parent: Use) -> CadNode | None:
         """None if there is no face in it."""
+        stated = self._shapes.gltf["nodes"][index]
         frame = parent_frame
         if "matrix" in stated:
             frame = parent_frame @ np.reshape(stated["matrix"], (4, 4)).T
@@ -81,7 +82,7 @@ class TreeReader:
         name = _placed_name(use.name, part_name)
 
         if "mesh" in stated:
-            body = self._shapes.body(stated["mesh"], part_name, self._substance(use.product))
+            body = self._shapes.body(index, part_name, self._substance(use.product), self._is_part(use.product))
             if body is None:
                 return None
             self.meshed.add(use.product)

@@ -20,6 +20,7 @@ from .link_tree import Axis, LinkTree
 from .motors import add_motor
 from .steering import make_kingpin
 
+_ALONG_AN_AXIS = 0.9  # a cosine
 _RADIUS_DECIMALS = 4  # in metres, so that rounding does not decide which link is the tyre
 
 
@@ -43,7 +44,19 @@ def find_wheels(tree: LinkTree, names: Sequence[str], chassis_type: ChassisType)
     needed = len(chassis_type.mounts)
     if len(by_hub) != needed:
         raise InputError(f"A {chassis_type.name} base has {needed} wheels, not {len(by_hub)}. Name each once.")
-    return list(by_hub.values())
+    wheels = list(by_hub.values())
+    _require_facing_x(wheels)
+    return wheels
+
+
+def _require_facing_x(wheels: Sequence[Wheel]) -> None:
+    """No base has all its axles along X, or all along Z."""
+    for index, remedy in ((0, "--forward +y or --forward -y"), (2, "--up +y or --up -y")):
+        if all(abs(wheel.axle.direction[index]) > _ALONG_AN_AXIS for wheel in wheels):
+            raise InputError(
+                f"The wheels' axles lie along {'XYZ'[index]}, but a robot faces +X, with +Z up. Say how the file "
+                f"faces, as with {remedy}; in Blender, set Forward and Up when you import it."
+            )
 
 
 def _find_wheel(tree: LinkTree, name: str) -> Wheel | None:
