@@ -99,6 +99,11 @@ class Number(Field):
             raise _wrong(node, key, "a whole number")
         return int(value)
 
+    @property
+    def allows_zero(self) -> bool:
+        is_too_small = (self.above is not None and self.above >= 0) or (self.least is not None and self.least > 0)
+        return not is_too_small and (self.below is None or self.below > 0)
+
     def _parse(self, node: Node, key: str) -> float:
         if not isinstance(node.value, str):
             raise _wrong(node, key, "a finite number")

@@ -33,6 +33,9 @@ class DesignBuilder:
         self._objects: dict[str, Any] = {}
         self._collections = {"": collection}  # by the path of their group
         self._builder = Builder(scene, collection)
+        # Blender changes a name that is too long, or taken anywhere in the file. Links and joints keep theirs,
+        # unless the robot already has them.
+        self._names_in_robot = {obj.name for obj in scene.objects if obj.linkwright.role != "BODY"}
         positions = np.array([frame[:3, 3] for frame in self._poses.values()])
         self._builder.marker_size = max(extent(positions) / _MARKERS_PER_ROBOT, _SMALLEST_MARKER_M)
 
@@ -79,8 +82,10 @@ class DesignBuilder:
         stored.collision = placement.collision or "default"
         stored.joint_name = placement.joint_name or ""
         stored.link_name = placement.link_name or ""
-        # Blender changes a name that is taken or too long, but an imported link keeps its own.
-        if not placement.link_name and placement.part.verbatim and obj.name != name:
+        keeps_name = placement.part.verbatim or (
+            name not in self._names_in_robot and placement is not self._assembly.root
+        )
+        if not placement.link_name and obj.name != name and keeps_name:
             stored.link_name = name
         write_record(stored, placement.settings)
 
@@ -112,7 +117,7 @@ class DesignBuilder:
             (snap_a, snap_b),
         )
         self._objects[joint.name] = obj
-        if obj.name != joint.name and joint.name.startswith(obj.name):  # Blender 4 cuts a long name
+        if obj.name != joint.name and joint.name not in self._names_in_robot:
             obj.linkwright.joint_name = joint.name
 
         stored = obj.linkwright.joint

@@ -2,9 +2,11 @@
 
 from ..storage.hooks import HOOKS
 from .posing import pose_after_edit
+from .slide_limits import suit_slide_limits
 from .sliders import set_joint_value
 
 
 def install_hooks() -> None:
     HOOKS.pose_scene = pose_after_edit
     HOOKS.set_joint_value = set_joint_value
+    HOOKS.suit_slide_limits = suit_slide_limits

@@ -12,14 +12,15 @@ from ...compiler.layout import lay_out
 from ...compiler.posing import is_displaced, part_poses
 from ...geometry import pose
 from ...geometry.pose import Array
-from ...model.assembly import Glue
+from ...model.assembly import Assembly, Glue
 from ...model.errors import LinkwrightError
 from ...model.layout import Layout
 from ..read.reader import read_scene
 from ..read.scene_map import CollectionInstance, SceneMap
 from ..read.stretched_parts import has_size_of_its_own
+from ..storage.numbers import read_float
 from ..storage.transforms import Transforms, moves_by_itself, parents_first
-from .session import SESSION
+from .session import SESSION, posing_paused
 from .stored_glue import store_position_glue
 
 
@@ -58,6 +59,7 @@ def settle_hand_moves(scene: Any) -> bool:
     Returns whether anything was out of place.
     """
     assembly, scene_map = read_scene(scene, with_bodies=False)
+    _restate_ratios(assembly, scene_map)
     layout = lay_out(assembly)
     poses = _current_poses(layout)
     transforms = scene_map.parts.transforms
@@ -74,6 +76,20 @@ def settle_hand_moves(scene: Any) -> bool:
     if is_any_displaced:
         pose_scene(scene)
     return is_any_displaced
+
+
+def _restate_ratios(assembly: Assembly, scene_map: SceneMap) -> None:
+    """After the unit scale has changed, store the ratios as they now are, so that the panel shows what is exported."""
+    for joint in assembly.joints:
+        if not joint.follows:
+            continue
+        occurrence = scene_map.joints[joint.name]
+        in_scene = occurrence.instance.is_scene and scene_map.joints[joint.follows].instance.is_scene
+        stored = occurrence.obj.linkwright.joint
+        is_current = read_float(stored.ratio_unit_scale) == scene_map.scale
+        if in_scene and not is_current and not stored.is_property_readonly("ratio"):
+            with posing_paused():
+                stored.ratio = joint.properties.ratio
 
 
 def pose_at_zero(scene_map: SceneMap, layout: Layout, host: str, shown: Array) -> Array:

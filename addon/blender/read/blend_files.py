@@ -15,6 +15,7 @@ from ...files.text import read_bytes
 from ...model.assembly import Assembly
 from ...model.errors import ForbiddenError, InputError
 from ..storage import registration
+from ..storage.paths import make_extra_paths_absolute
 from .evaluation import object_mode
 from .reader import read_scene, view_layer_of
 
@@ -46,6 +47,7 @@ def read_other_blend(path: Path, where: str) -> Assembly:
         # A linked scene cannot be changed, and reading it shows its hidden objects for a moment.
         scene = _robot_scene(scenes, path, where).copy()
         try:
+            make_extra_paths_absolute(scene, path)
             return _read_assembly(scene, path, path.stem)
         finally:
             bpy.data.scenes.remove(scene)

@@ -158,6 +158,25 @@ def _following_original(scene_map: SceneMap, copy: Joint, original: str) -> Join
     return replace(copy, follows=original, properties=replace(copy.properties, ratio=ratio, offset=0.0))
 
 
+def _with_scaled_ratio(scene_map: SceneMap, follower: Joint, leader: Occurrence) -> Joint:
+    """A rack's travel per radian is a length, so it grows with the unit scale and with the instance that it is in."""
+    occurrence = scene_map.joints[follower.name]
+    stated_scale = read_float(occurrence.obj.linkwright.joint.ratio_unit_scale) or scene_map.scale
+    growth = _slide_growth(occurrence, stated_scale) / _slide_growth(leader, stated_scale)
+    if growth == 1 or len(follower.motions) != 1:
+        return follower
+    ratio = float(f"{follower.properties.ratio * growth:.12g}")
+    return replace(follower, properties=replace(follower.properties, ratio=ratio))
+
+
+def _slide_growth(joint: Occurrence, stated_scale: float) -> float:
+    """How many times larger a joint's last value has become. An angle stays as it is."""
+    motions = JOINT_KINDS[joint.obj.linkwright.joint.kind]
+    if motions and motions[-1].slides:
+        return round(joint.instance.scale / stated_scale, 12)
+    return 1.0
+
+
 def _with_leader(scene_map: SceneMap, joint: Joint) -> Joint:
     if joint.follows:  # it is a copy
         return joint
@@ -165,7 +184,8 @@ def _with_leader(scene_map: SceneMap, joint: Joint) -> Joint:
     if leader is not None:
         leader_name = scene_map.first_names.get(leader)
         if leader_name in scene_map.joints:
-            return replace(joint, follows=leader_name)
+            follower = replace(joint, follows=leader_name)
+            return _with_scaled_ratio(scene_map, follower, scene_map.joints[leader_name])
         message = f"The joint that '{joint.name}' followed is gone, so it moves freely. Choose another leader."
         scene_map.warn("joint.snap_resolves", joint.name, message)
 

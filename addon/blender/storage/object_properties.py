@@ -24,11 +24,12 @@ from ...model.format import FORMAT
 from ...model.part import COLLISION_MODES
 from ...model.stated import ChassisSettings, JointProperties
 from . import enums
-from .hooks import HOOKS, pose_again
+from .hooks import HOOKS, kind_changed, limits_switched, pose_again, ratio_stated
 from .optional import optional_number
 from .records import record_properties, with_properties
 
 MOST_MOTIONS = 3  # of one joint: the length of its stored vectors
+DEFAULT_LIMIT = math.pi / 2  # each way
 
 
 def object_pointer(label: str, description: str, **keywords: Any) -> Any:
@@ -81,6 +82,8 @@ def _view(vector: str, index: int, slides: bool) -> Any:
         return float(getattr(joint, vector)[index])
 
     def write(joint: Any, value: float) -> None:
+        if value == read(joint):
+            return
         if vector == "values":
             HOOKS.set_joint_value(joint.id_data, index, value)
         else:
@@ -110,7 +113,7 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
         name="Kind",
         items=enums.numbered_items(JOINT_KINDS, enums.JOINT_KIND_NUMBERS),
         default="Revolute",
-        update=pose_again,
+        update=kind_changed,
     )
 
     # What it joins, and where.
@@ -127,13 +130,18 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
     values: FloatVectorProperty(
         name="Values", description="In radians or Blender units, in chain order", update=pose_again
     )
-    use_limits: BoolVectorProperty(name="Limits", description="Keep the value between a lower and an upper limit")
-    lower: FloatVectorProperty(name="Lower", default=(-math.pi / 2,) * MOST_MOTIONS)
-    upper: FloatVectorProperty(name="Upper", default=(math.pi / 2,) * MOST_MOTIONS)
+    use_limits: BoolVectorProperty(
+        name="Limits",
+        description="Keep the value between a lower and an upper limit",
+        update=limits_switched,
+    )
+    lower: FloatVectorProperty(name="Lower", default=(-DEFAULT_LIMIT,) * MOST_MOTIONS)
+    upper: FloatVectorProperty(name="Upper", default=(DEFAULT_LIMIT,) * MOST_MOTIONS)
 
     # What drives it.
     motor: object_pointer("Motor", "The servo that gives the effort and velocity")
-    follows: object_pointer("Follows", "The joint that leads", poll=_is_joint, update=pose_again)
+    follows: object_pointer("Follows", "The joint that leads", poll=_is_joint, update=ratio_stated)
+    ratio_unit_scale: FloatProperty(description="The scene's unit scale when the ratio was set; 0 if it is not known")
 
 
 @with_properties(record_properties(ChassisSettings))

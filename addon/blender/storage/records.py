@@ -8,9 +8,9 @@ from bpy.props import BoolProperty, FloatProperty
 from ...model.declaring import declarations
 from ...model.fields import Flag, Number
 from ...model.stated import Property
-from .hooks import pose_again
+from .hooks import pose_again, ratio_stated
 from .numbers import read_float
-from .optional import optional_number, read_optional, write_optional
+from .optional import optional_number, optional_number_or_zero, read_optional, write_optional
 
 Record = TypeVar("Record")
 Owner = TypeVar("Owner", bound=type)
@@ -27,15 +27,27 @@ def with_properties(properties: Mapping[str, Any]) -> Callable[[Owner], Owner]:
 
 
 def record_properties(record_type: type) -> dict[str, Any]:
-    return {name: _blender_property(field) for name, field in _fields(record_type).items()}
+    properties = {}
+    for name, field in _fields(record_type).items():
+        if field.default is None and isinstance(field.type, Number) and field.type.allows_zero:
+            update = pose_again if field.moves_parts else None
+            bounds = {} if field.type.least is None else {"min": field.type.least}
+            properties.update(optional_number_or_zero(name, field.label, field.description, update, **bounds))
+        else:
+            properties[name] = _blender_property(name, field)
+    return properties
 
 
 def _fields(record_type: Any) -> dict[str, Property]:
     return declarations(record_type)
 
 
-def _blender_property(field: Property) -> Any:
-    keywords = {"update": pose_again} if field.moves_parts else {}
+def _blender_property(name: str, field: Property) -> Any:
+    keywords: dict[str, Any] = {}
+    if name == "ratio":
+        keywords["update"] = ratio_stated
+    elif field.moves_parts:
+        keywords["update"] = pose_again
     if isinstance(field.type, Flag):
         return BoolProperty(name=field.label, description=field.description, default=field.default, **keywords)
     if field.default is None:

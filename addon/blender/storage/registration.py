@@ -8,6 +8,7 @@ import bpy
 from bpy.props import PointerProperty
 
 from .object_properties import LinkwrightConnector, LinkwrightGlue, LinkwrightJoint, LinkwrightObject
+from .overrides import OVERRIDABLE, make_overridable, repoint_overrides
 from .scene_properties import (
     LinkwrightCadFile,
     LinkwrightLastExport,
@@ -40,15 +41,18 @@ def register() -> None:
     if hasattr(bpy.types.Object, "linkwright"):
         return
     for group in _GROUPS:
+        make_overridable(group)
         bpy.utils.register_class(group)
     for owner, group in _GROUP_OF_OWNER.items():
-        owner.linkwright = PointerProperty(type=group)
+        owner.linkwright = PointerProperty(type=group, override=OVERRIDABLE)
+    bpy.app.handlers.load_post.append(repoint_overrides)
     unregister_at_exit(unregister)
 
 
 def unregister() -> None:
     if not LinkwrightObject.is_registered:
         return
+    bpy.app.handlers.load_post.remove(repoint_overrides)
     for owner in _GROUP_OF_OWNER:
         del owner.linkwright
     for group in reversed(_GROUPS):

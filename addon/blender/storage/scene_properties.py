@@ -12,6 +12,7 @@ from . import enums
 from .object_properties import object_pointer
 from .optional import optional_number
 from .options import ExportSettings
+from .paths import path_property
 
 # In kg/m3.
 DENSITY_PRESETS = {
@@ -67,9 +68,7 @@ class LinkwrightCadFile(bpy.types.PropertyGroup):
 
 
 def _extra_file(label: str) -> Any:
-    return StringProperty(
-        name=label, description="A file of your own, merged into the export last", subtype="FILE_PATH"
-    )
+    return path_property(name=label, description="A file of your own, merged into the export last")
 
 
 class LinkwrightScene(bpy.types.PropertyGroup):

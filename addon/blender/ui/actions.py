@@ -70,7 +70,8 @@ def select_only(context: Any, objects: Iterable[Any]) -> None:
     context.view_layer.update()
     for obj in context.selected_objects:
         obj.select_set(False)
+    in_view_layer = set(context.view_layer.objects)
     for obj in reversed(list(objects)):
-        if obj.name in context.view_layer.objects:
+        if obj in in_view_layer:
             obj.select_set(True)
             context.view_layer.objects.active = obj

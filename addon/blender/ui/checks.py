@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from bpy.props import StringProperty
+from bpy.props import IntProperty, StringProperty
 
 from ...pipeline.report import Report
 from . import live
@@ -25,15 +25,20 @@ def draw_findings(layout: Any, context: Any, clickable: bool = True) -> None:
         wrapped_label(layout.box(), context, state.problem, "CANCEL")
     elif not findings:
         layout.label(text="No problems found", icon="CHECKMARK")
+    objects = live.objects_by_uid(context.scene) if findings else {}
     for finding in findings[:_MOST_FINDINGS_SHOWN]:
-        name = state.objects.get(finding["subject"], finding["subject"])
-        _draw_finding(layout, context, finding, name, clickable)
+        subject = finding["subject"]
+        # A subject is named as in the assembly or as in the export. A body is in neither, and goes by its own name.
+        uid = state.objects.get(subject) or state.exported_objects.get(subject)
+        obj = objects.get(uid) if uid else context.scene.objects.get(subject)
+        _draw_finding(layout, context, finding, obj, clickable)
     if len(findings) > _MOST_FINDINGS_SHOWN:
         layout.label(text=f"and {len(findings) - _MOST_FINDINGS_SHOWN} more")
 
 
-def _draw_finding(layout: Any, context: Any, finding: dict[str, str], name: str, clickable: bool) -> None:
-    """`name` is that of the finding's object, if it has one."""
+def _draw_finding(layout: Any, context: Any, finding: dict[str, str], obj: Any, clickable: bool) -> None:
+    """`obj` is the finding's object, or None."""
+    name = obj.name if obj else finding["subject"]
     is_error = finding["severity"] == "error"
     icon = "CANCEL" if is_error else "ERROR"  # Blender's ERROR icon is a warning triangle
     box = layout.box().column()
@@ -41,8 +46,8 @@ def _draw_finding(layout: Any, context: Any, finding: dict[str, str], name: str,
     header.alert = is_error
     if clickable and finding["rule"] == HOLE_RULE and objects_with_holes(context.scene, finding["subject"]):
         header.operator("linkwright.show_holes", text=name, icon=icon).part = finding["subject"]
-    elif clickable and name in context.scene.objects:
-        header.operator("linkwright.show", text=name, icon=icon).name = name
+    elif clickable and obj:
+        header.operator("linkwright.show", text=name, icon=icon).uid = obj.session_uid
     else:
         header.label(text=name, icon=icon)
     wrapped_label(box, context, finding["message"])
@@ -84,11 +89,12 @@ class LINKWRIGHT_OT_show(ObjectAction):
     bl_label = "Select"
     bl_options = {"UNDO", "INTERNAL"}
 
-    name: StringProperty()
+    name: StringProperty(options={"SKIP_SAVE"})
+    uid: IntProperty(description="The object's session_uid, in place of its name", options={"SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
-        obj = named_object(context, self.name)
-        if obj.name in context.view_layer.objects:
+        obj = live.objects_by_uid(context.scene).get(self.uid) or named_object(context, self.name)
+        if obj in set(context.view_layer.objects):
             obj.hide_set(False)
         select_only(context, [obj])
 

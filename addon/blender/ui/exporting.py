@@ -13,6 +13,7 @@ from ...pipeline.targets import TARGETS, TARGETS_BY_SUFFIX
 from ..read.blend_files import design_scene
 from ..storage.enums import TARGET_NUMBERS, in_menu_order, numbered_items
 from ..storage.options import EXPORT_OPTIONS, ExportSettings
+from ..storage.paths import path_property
 from . import live
 from .actions import Action
 from .checks import draw_findings
@@ -68,7 +69,7 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
     bl_label = "Export Robot"
     bl_options = {"PRESET"}
 
-    filepath: StringProperty(subtype="FILE_PATH")
+    filepath: path_property()
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     filter_glob: StringProperty(default=_FILE_PATTERNS, options={"HIDDEN"})
     target: EnumProperty(

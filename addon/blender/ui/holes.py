@@ -23,7 +23,7 @@ def objects_with_holes(scene: Any, part_name: str) -> list[Any]:
     if state is None or state.design is None or part_name not in state.design.assembly.placed:
         return []
     objects = []
-    component = scene.objects.get(state.objects.get(part_name, part_name))
+    component = live.objects_by_uid(scene).get(state.objects.get(part_name))
     for body in open_bodies(state.design.assembly.placed[part_name].part):
         # A body is named after its object, unless that is a library part or holds several bodies.
         obj = bpy.data.objects.get(body.name)

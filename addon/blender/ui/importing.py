@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
@@ -21,6 +22,7 @@ from ..edit.design_builder import DesignBuilder
 from ..edit.scene_editor import SceneEditor
 from ..storage.enums import CHASSIS_TYPE_NUMBERS, numbered_items
 from ..storage.options import IMPORT_OPTIONS, option_properties, read_options, split_entries
+from ..storage.paths import path_property
 from ..storage.records import with_properties
 from .actions import ObjectAction, select_only
 from .preferences import library_folders
@@ -46,7 +48,7 @@ def add_design(context: Any, path: Path, options: Options) -> Design:
 
 
 def _import_file(operator: Any, context: Any, options: Options) -> None:
-    design = add_design(context, Path(operator.filepath), options)
+    design = add_design(context, Path(bpy.path.abspath(operator.filepath)), options)
     # The scene does not keep what the reader found, so the user is told now.
     report_omissions(operator, design.assembly.omissions)
     report_findings(operator, design.assembly.findings)
@@ -71,6 +73,7 @@ class LINKWRIGHT_OT_import_program(ObjectAction, ImportHelper):
     bl_label = "Import Robot Program"
     bl_options = {"UNDO"}
 
+    filepath: path_property(name="File Path")
     filter_glob: StringProperty(default=f"*{PROGRAM_FORMAT.suffix}", options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
@@ -85,6 +88,7 @@ class LINKWRIGHT_OT_import_robot(ObjectAction, ImportHelper):
     bl_label = "Import Robot"
     bl_options = {"UNDO"}
 
+    filepath: path_property(name="File Path")
     filter_glob: StringProperty(default=_ROBOT_FILE_PATTERNS, options={"HIDDEN"})
 
     def run(self, context: Any) -> None:

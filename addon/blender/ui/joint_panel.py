@@ -13,6 +13,8 @@ _MOST_JOINTS_SHOWN = 30
 def draw_joint(layout: Any, joint: Any) -> None:
     """`joint` is the stored group `linkwright.joint` of an object."""
     layout.prop(joint, "kind")
+    if joint.id_data.linkwright.joint_name:
+        layout.prop(joint.id_data.linkwright, "joint_name")
     motions = JOINT_KINDS[joint.kind]
     for index, motion in enumerate(motions):
         if not joint.follows:
@@ -72,7 +74,7 @@ def _draw_actuation(layout: Any, joint: Any) -> None:
         if field.shown_only_if_set and not getattr(joint, name):
             continue
         if field.label:
-            layout.prop(joint, name)
+            widgets.draw_stated(layout, joint, name)
 
 
 def _independent_joints(scene: Any) -> list[Any]:
@@ -81,11 +83,12 @@ def _independent_joints(scene: Any) -> list[Any]:
     if state is None or state.design is None:
         return []
     dependent = {name for name, _ in state.design.joint_state.dependent_dofs}
+    by_uid = live.objects_by_uid(scene)
     objects = []
     for joint in state.design.layout.joints:
         if not joint.motions or joint.follows or joint.name in dependent:
             continue
-        obj = scene.objects.get(state.objects[joint.name])
+        obj = by_uid.get(state.objects[joint.name])
         if obj:
             objects.append(obj)
     return objects

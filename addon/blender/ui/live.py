@@ -38,15 +38,16 @@ class _Signature(NamedTuple):
 
 @dataclass(eq=False)
 class State:
-    """The result of one check. It holds names, never objects: an undo frees those."""
+    """The result of one check. It holds the `session_uid` of objects, since an undo frees the objects themselves."""
 
     scene_name: str
     signature: _Signature
     design: Design | None = None
     report: Report = field(default_factory=dict)
     problem: str = ""  # why the scene cannot be read
-    objects: dict[str, str] = field(default_factory=dict)  # the object behind each placement, link and joint
-    free_connectors: list[str] = field(default_factory=list)  # their marker objects
+    objects: dict[str, int] = field(default_factory=dict)  # the object behind each placement and joint
+    exported_objects: dict[str, int] = field(default_factory=dict)  # the same, by the names in the export
+    free_connectors: list[int] = field(default_factory=list)  # their marker objects
     duration_s: float = 0.0
 
 
@@ -60,6 +61,11 @@ def state_of(scene: Any) -> State | None:
     if state and state.scene_name == scene.name_full:
         return state
     return None
+
+
+def objects_by_uid(scene: Any) -> dict[int | None, Any]:
+    """Leads from a State to the objects. A name would not: it can change, and a linked object may share it."""
+    return {obj.session_uid: obj for obj in scene.objects}
 
 
 def design_of(scene: Any) -> Design | None:
@@ -97,24 +103,22 @@ def _check(scene: Any, target: str, state: State) -> None:
         target = _DEFAULT_TARGET
 
     state.design = compile_design(editor.assembly, options)
-    state.objects = _object_names(editor, state.design)
+    occurrences = editor.scene_map.placements | editor.scene_map.joints
+    state.objects = {name: occurrence.obj.session_uid for name, occurrence in occurrences.items()}
+    state.exported_objects = _by_exported_name(state.objects, state.design)
     state.report, _ = render_target(state.design, target, options)
-    state.free_connectors = [connector.marker.name for connector in editor.free_connectors()]
+    state.free_connectors = [connector.marker.session_uid for connector in editor.free_connectors()]
     if editor.assembly.joints:
         slider_rig(scene)  # now, so that a slider's first step is as quick as the rest
 
 
-def _object_names(editor: SceneEditor, design: Design) -> dict[str, str]:
-    """A finding names its subject either as the assembly does or as the export does, so both lead to the object."""
-    occurrences = editor.scene_map.placements | editor.scene_map.joints
-    objects = {name: occurrence.obj.name for name, occurrence in occurrences.items()}
-    for exported_names in (design.names.links, design.names.joints, design.names.wheel_joints):
-        aliases = {}
-        for name, exported_name in exported_names.items():
-            if name in occurrences:
-                aliases[exported_name] = objects[name]
-        objects.update(aliases)
-    return objects
+def _by_exported_name(objects: dict[str, int], design: Design) -> dict[str, int]:
+    exported = {}
+    for names in (design.names.links, design.names.joints, design.names.wheel_joints):
+        for name, exported_name in names.items():
+            if name in objects:
+                exported[exported_name] = objects[name]
+    return exported
 
 
 def _signature(scene: Any) -> _Signature:

@@ -121,7 +121,7 @@ def _draw_part_settings(layout: Any, stored: Any) -> None:
     if stored.kind in CHASSIS_TYPES:
         for name, field in CHASSIS_SETTINGS.items():
             if field.label:
-                layout.prop(stored, name)
+                widgets.draw_stated(layout, stored, name)
     widgets.draw_properties(layout, stored.glue, *_PROPERTIES_BY_GLUE_MODE.get(stored.glue.mode, ()))
 
 

@@ -33,14 +33,15 @@ def _draw_overlays() -> None:
     if state is None or state.design is None:
         return
 
+    objects = live.objects_by_uid(scene)
     switches = context.window_manager.linkwright
     if switches.connectors and not is_mid_gesture(context):
-        _draw_free_connectors(scene, state)
+        _draw_free_connectors(objects, state)
     if switches.joints:
-        _draw_joints(scene, state, state.design)
+        _draw_joints(scene, objects, state, state.design)
 
     robot = state.design.robot
-    to_world = _robot_to_world(scene, state, state.design)
+    to_world = _robot_to_world(scene, objects.get(state.objects.get(state.design.assembly.root.name)))
     if switches.collision:
         drawing.lines(pose.apply(to_world, collision_lines(state.design)), PINK.faded(0.5), width=1)
     if switches.support and robot.base:
@@ -51,30 +52,29 @@ def _draw_overlays() -> None:
         _draw_centre_of_mass(robot, to_world)
 
 
-def _robot_to_world(scene: Any, state: live.State, design: Design) -> Array:
+def _robot_to_world(scene: Any, root: Any) -> Array:
     """From the robot's frame in metres to the world in Blender units. It follows the root while that is dragged."""
     root_frame = pose.IDENTITY
-    root = scene.objects.get(state.objects.get(design.assembly.root.name, ""))
     if root:
         root_frame = rigid_frame(root, np.array(root.matrix_world))
     return root_frame @ pose.scaling(1 / unit_scale(scene))
 
 
-def _draw_free_connectors(scene: Any, state: live.State) -> None:
+def _draw_free_connectors(objects: dict[int | None, Any], state: live.State) -> None:
     positions = []
-    for name in state.free_connectors:
-        marker = scene.objects.get(name)
+    for uid in state.free_connectors:
+        marker = objects.get(uid)
         if marker:
             positions.append(marker.matrix_world.translation)
     drawing.dots(np.array(positions).reshape(-1, 3), GREEN.faded(0.6), radius=3)
 
 
-def _draw_joints(scene: Any, state: live.State, design: Design) -> None:
+def _draw_joints(scene: Any, objects: dict[int | None, Any], state: live.State, design: Design) -> None:
     scale = unit_scale(scene)
     only_selected = len(design.layout.joints) > _MOST_JOINTS_DRAWN
     pieces = []
     for joint in design.layout.joints:
-        obj = scene.objects.get(state.objects[joint.name])
+        obj = objects.get(state.objects[joint.name])
         if obj is None or not obj.visible_get():
             continue
         if only_selected and not obj.select_get():

@@ -19,6 +19,7 @@ from ..edit.own_parts import make_part
 from ..edit.scene_editor import SceneEditor
 from ..storage.enums import MAKE_PART_NUMBERS, fixed_items, numbered_items
 from ..storage.numbers import unit_scale
+from ..storage.paths import path_property
 from . import catalogue
 from .actions import ObjectAction, require_active, select_only
 from .preferences import add_library, library_folders
@@ -67,7 +68,7 @@ class LINKWRIGHT_OT_save_part(ObjectAction):
     bl_options: set[str] = set()
 
     ref: StringProperty(name="Name", options={"SKIP_SAVE"})
-    folder: StringProperty(name="Library", subtype="DIR_PATH")
+    folder: path_property("DIR_PATH", name="Library")
     overwrite: BoolProperty(name="Replace", description="Replace a part of that name", options={"SKIP_SAVE"})
 
     def invoke(self, context: Any, event: Any) -> set[str]:

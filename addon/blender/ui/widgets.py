@@ -5,6 +5,8 @@ from typing import Any
 
 import bpy
 
+from ..storage.optional import entry_name, may_be_zero, switch_name
+
 # In pixels, at an interface scale of 1.
 _DEFAULT_WIDTH = 300
 _MARGINS_WIDTH = 60
@@ -44,6 +46,18 @@ def put_labels_left(layout: Any) -> None:
 def draw_properties(layout: Any, group: Any, *names: str) -> None:
     for name in names:
         layout.prop(group, name)
+
+
+def draw_stated(layout: Any, group: Any, name: str) -> None:
+    """A declared property. A number that may be zero gets a checkbox, which states it or clears it."""
+    if not may_be_zero(group, name):
+        layout.prop(group, name)
+        return
+    row = layout.row(align=True, heading=group.bl_rna.properties[name].name)
+    row.prop(group, switch_name(name), text="")
+    entry = row.row(align=True)
+    entry.enabled = getattr(group, switch_name(name))
+    entry.prop(group, entry_name(name), text="")
 
 
 def section(layout: Any, title: str) -> Any:

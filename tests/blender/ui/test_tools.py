@@ -87,7 +87,7 @@ def test_a_finding_leads_to_its_object_and_the_browser_to_the_missing_part():
     ops.add_starter()
     bpy.data.objects.remove(bpy.data.objects["wheel_r"])
     state = checked()
-    ops.show(name=state.objects[state.report["findings"][0]["subject"]])
+    ops.show(uid=state.objects[state.report["findings"][0]["subject"]])
     assert bpy.context.selected_objects == [bpy.data.objects["motor_r"]]
     assert browser.shown_parts(bpy.context)[0].ref == "standard_80"
 
