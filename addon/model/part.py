@@ -63,6 +63,11 @@ class Body:
         unscaled = sum(solid.inertia.mass for solid in self.solids)
         return unscaled * abs(pose.determinant(self.transform))
 
+    def with_default_density(self, density: float | None) -> "Body":
+        """The body with that density in each of its materials that states none."""
+        materials = tuple(replace(material, density=material.density or density) for material in self.materials)
+        return replace(self, materials=materials)
+
     def transformed(self, transform: Array) -> "Body":
         """The body under an affine transform. A primitive stays one unless it is stretched unevenly."""
         if transform is pose.IDENTITY:

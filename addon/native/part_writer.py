@@ -1,6 +1,6 @@
 """Write a part as a part file, with its meshes."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -30,13 +30,18 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
         spec["policy"]["file"] = f"{ref}.onnx"
         output.add_asset(f"{folder}{ref}.onnx", part.policy)
 
+    if part.mass and part.density:
+        # A file may state only one of the two. The density still weighs added bodies, and spreads the mass.
+        bodies = tuple(body.with_default_density(part.density) for body in part.bodies)
+        part = replace(part, density=None, bodies=bodies)
+
     mesh_files = _MeshFiles(MeshWriter(output, legal_file_name(ref), folder))
     document = {
         "format": FORMAT,
         "kind": part.kind,
         "description": part.description,
         "mass_kg": part.mass,
-        "density_kg_m3": None if part.mass else part.density,  # a file may state only one of the two
+        "density_kg_m3": part.density,
         "com_m": part.com,
         "inertia_kg_m2": part.inertia,
         **spec,

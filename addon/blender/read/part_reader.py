@@ -202,7 +202,7 @@ def _with_stated_mass(obj: Any, bodies: list[Body]) -> list[Body]:
     """Give the bodies of an object that is no component the density and the mass that it states."""
     density = read_optional(obj.linkwright, "density")
     if density:
-        bodies = [_with_default_density(body, density) for body in bodies]
+        bodies = [body.with_default_density(density) for body in bodies]
     if not bodies:
         return bodies
     mass = read_optional(obj.linkwright, "mass")
@@ -219,11 +219,6 @@ def _volume_shares(bodies: list[Body]) -> Array:
     if not any(volumes):
         return np.full(len(bodies), 1 / len(bodies))
     return np.array(volumes) / sum(volumes)
-
-
-def _with_default_density(body: Body, density: float) -> Body:
-    materials = tuple(replace(material, density=material.density or density) for material in body.materials)
-    return replace(body, materials=materials)
 
 
 def _connector_name(obj: Any) -> str:
