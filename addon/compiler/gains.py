@@ -67,10 +67,14 @@ def _tune_joints(robot: Robot) -> dict[str, _Tuning]:
     for joint in joints:
         actuator = robot.actuator.get(joint.name)
         load = loads[joint.name]
-        if actuator is None:
+        if actuator is None or actuator.control == "torque":
             tunings[joint.name] = _tune_passive(joint, load)
-        elif actuator.kp is not None:
-            tunings[joint.name] = _tune_stated_servo(joint, actuator, actuator.kp, load)
+        elif actuator.control == "velocity":
+            tunings[joint.name] = _tune_speed_loop(joint, actuator, stiffness[joint.name], load)
+        elif joint.role == "leg":
+            tunings[joint.name] = _tune_leg_servo(joint, actuator, load)
+        elif actuator.kp is not None or actuator.kv is not None:
+            tunings[joint.name] = _tune_stated_servo(joint, actuator, stiffness[joint.name], load)
         else:
             tunings[joint.name] = _tune_servo(actuator, stiffness[joint.name], load)
     return tunings
@@ -105,7 +109,22 @@ def _tune_passive(joint: LinkJoint, load: Load) -> _Tuning:
     return _Tuning(None, None, least)
 
 
-def _tune_stated_servo(joint: LinkJoint, actuator: Actuator, kp: float, load: Load) -> _Tuning:
+def _tune_speed_loop(joint: LinkJoint, actuator: Actuator, stiffness: float, load: Load) -> _Tuning:
+    if actuator.kv is not None:
+        return _Tuning(None, actuator.kv, _tune_passive(joint, load).least_armature)
+    kv = stiffness * SERVO_LAG_S
+    return _Tuning(None, _four_digits(kv), _four_digits(kv * TIMESTEP - load.rigid_inertia))
+
+
+def _tune_stated_servo(joint: LinkJoint, actuator: Actuator, stiffness: float, load: Load) -> _Tuning:
+    kp = actuator.kp or _four_digits(stiffness)
+    kv = _four_digits(kp * SERVO_LAG_S) if actuator.kv is None else actuator.kv
+    return _Tuning(kp, kv, _tune_passive(joint, load).least_armature)
+
+
+def _tune_leg_servo(joint: LinkJoint, actuator: Actuator, load: Load) -> _Tuning:
+    kp = actuator.kp
+    assert kp is not None
     damping = joint.properties.damping
     if damping is None:
         damping = actuator.motor_damping or 0

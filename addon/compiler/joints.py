@@ -11,7 +11,7 @@ from ..model.layout import Layout
 from ..model.leg_specs import LegJoint
 from ..model.options import DEFAULT_EFFORT, DEFAULT_VELOCITY, Options
 from ..model.robot import LinkJoint, Mimic
-from ..model.stated import JointProperties
+from ..model.stated import JOINT_PROPERTIES, JointProperties
 from ..model.wheeled_base import Wheel
 from .joint_state import JointState
 from .mobile.drivetrain import motor_rating
@@ -57,6 +57,9 @@ class JointMaker:
         for position, index in enumerate(indices):
             motion = joint.motions[index]
             rating = self._rating(name, joint.properties, joint.motor, motion.slides)
+            properties = _rated(joint.properties, rating)
+            if index < len(joint.motions) - 1:  # the rest is that of the last value, which has the joint's name
+                properties = replace(properties, spring_rest=0.0)
             step = LinkJoint(
                 name=self._step_names[joint.name][index],
                 parent=links[position],
@@ -65,14 +68,14 @@ class JointMaker:
                 motion=Motion(motion.slides, -motion.axis) if backwards else motion,
                 value=self._joint_state.values[joint.name, index],
                 limits=joint.limits[index],
-                properties=_rated(joint.properties, rating),
+                properties=properties,
                 mimic=self._mimic(joint, index),
                 ball=name if self._is_whole_ball(joint) else None,
             )
             steps.append(step)
             is_decided_by_loop = (joint.name, index) in self._joint_state.dependent_dofs
             if not (joint.properties.passive or step.mimic or is_decided_by_loop):
-                self.actuators.append(Actuator(step.name, "position", rating, has_motor=joint.motor is not None))
+                self.actuators.append(_actuator(step.name, joint, rating))
         return steps
 
     def wheel_joint(self, wheel: Wheel, parent: str, origin: Array) -> LinkJoint:
@@ -139,10 +142,18 @@ class JointMaker:
         return Mimic(self._step_names[leader][leader_index], source.ratio, source.offset)
 
     def _is_whole_ball(self, joint: Joint) -> bool:
-        """Limits and mimics belong to single values, which a simulator's ball joint does not have."""
-        if joint.kind != "Ball":
+        """Limits, mimics and a spring's rest belong to single values, which a simulator's ball joint does not have."""
+        if joint.kind != "Ball" or joint.properties.spring_rest:
             return False
         return not (any(joint.limits) or joint.follows or joint.name in self._leaders)
+
+
+def _actuator(name: str, joint: Joint, rating: Rating) -> Actuator:
+    """With the stated gains that its control has a use for."""
+    stated = joint.properties
+    kp = stated.kp if stated.control in JOINT_PROPERTIES["kp"].controls else None
+    kv = stated.kv if stated.control in JOINT_PROPERTIES["kv"].controls else None
+    return Actuator(name, stated.control, rating, has_motor=joint.motor is not None, kp=kp, kv=kv)
 
 
 def _along_a_slide(motor: Rating, travel_per_turn: float | None) -> Rating:

@@ -1,9 +1,10 @@
 """Actuators. A wheel, a steering knuckle, a leg joint and a free-form joint are all driven by one."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-Control = Literal["position", "velocity"]  # what its command means
+Control = Literal["position", "velocity", "torque"]  # what its command means; on a slide, a torque is a force
+CONTROLS: tuple[Control, ...] = get_args(Control)
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,14 @@ class Actuator:
     rating: Rating
     has_motor: bool = False  # a motor part gives its rating, so its torque falls as its speed rises
     # A gain that the design does not state is worked out when the robot is finished.
-    kp: float | None = None  # effort per unit of position error; a velocity actuator has none
-    kv: float | None = None  # effort per unit of velocity error
+    kp: float | None = None  # effort per unit of position error; only a position actuator has one
+    kv: float | None = None  # effort per unit of velocity error; a torque actuator has none
 
     @property
     def motor_damping(self) -> float | None:
         """The damping that takes all of a motor's stall torque at its no-load speed."""
+        if self.control == "velocity":
+            return None  # its command is limited to that speed, and damping would keep it from the speed commanded
         if self.has_motor and self.rating.effort and self.rating.velocity:
             return self.rating.effort / self.rating.velocity
         return None

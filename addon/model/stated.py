@@ -6,14 +6,15 @@ Each field is declared once. A program's keys, a scene's stored properties and B
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from .actuator import CONTROLS, Control
 from .declaring import declarations, declare
-from .fields import LARGEST_LIMIT, NOT_NEGATIVE, NUMBER, POSITIVE, Field, Flag, Number
+from .fields import LARGEST_LIMIT, NOT_NEGATIVE, NUMBER, POSITIVE, Choice, Field, Flag, Number
 
 _POSITIVE_LIMIT = Number(above=0, largest=LARGEST_LIMIT)
 
 
 class Property(NamedTuple):
-    type: Field  # a Number or a Flag
+    type: Field  # a Number, a Flag or a Choice
     default: Any
     label: str  # in Blender's panel; without one, only importers and tools set it
     description: str  # Blender's tooltip
@@ -22,10 +23,11 @@ class Property(NamedTuple):
     moves_parts: bool = False  # a change to it poses the scene again
     shown_only_if_set: bool = False
     is_for_slides: bool = False  # it means nothing on a joint that only turns
+    controls: tuple[Control, ...] = CONTROLS  # those that have a use for it
     needs_no_claim: bool = False  # the compiler builds it into other values of the Robot, so no target writes it
 
 
-def _property(type: Field, label: str, description: str, default: Any = None, **details: bool) -> Any:
+def _property(type: Field, label: str, description: str, default: Any = None, **details: Any) -> Any:
     """`details` are those of a Property. A default of None means that it is not stated."""
     return declare(Property(type, default, label, description, **details), default)
 
@@ -45,6 +47,27 @@ class JointProperties:
     )
     passive: bool = _property(
         Flag(), "Passive", "No actuator drives it", default=False, moves_parts=True, needs_no_claim=True
+    )
+    control: Control = _property(
+        Choice(CONTROLS),
+        "Control",
+        "What a command to its actuator means",
+        default="position",
+        needs_no_claim=True,
+    )
+    kp: float | None = _property(
+        _POSITIVE_LIMIT,
+        "Position Gain",
+        "kp, in N m/rad or N/m, in place of the one that is worked out",
+        controls=("position",),
+        needs_no_claim=True,
+    )
+    kv: float | None = _property(
+        Number(least=0, largest=LARGEST_LIMIT),
+        "Velocity Gain",
+        "kv, in N m s/rad or N s/m, in place of the one that is worked out",
+        controls=("position", "velocity"),
+        needs_no_claim=True,
     )
     mirrored: bool = _property(
         Flag(),
@@ -75,6 +98,15 @@ class JointProperties:
     damping: float | None = _property(NOT_NEGATIVE, "Damping", "In N m s/rad or N s/m")
     friction: float | None = _property(NOT_NEGATIVE, "Friction", "In N m or N")
     armature: float | None = _property(NOT_NEGATIVE, "Armature", "The rotor's inertia at the joint, in kg m2 or kg")
+    spring: float | None = _property(NOT_NEGATIVE, "Spring", "Its stiffness, in N m/rad or N/m")
+    spring_rest: float = _property(
+        NUMBER,
+        "Spring Rest",
+        "The value at which the spring is slack, in radians or Blender units",
+        default=0.0,
+        is_joint_value=True,
+        needs_no_claim=True,
+    )
     unrated: bool = _property(
         Flag(),
         "Unrated",

@@ -60,6 +60,8 @@ OBJECT_COLLISION_NUMBERS = {
     "capsule": 7,
     "fit": 8,
 }
+# By the name of the joint property.
+PROPERTY_NUMBERS = {"control": {"position": 0, "velocity": 1, "torque": 2}}
 # By the name of the export option.
 OPTION_NUMBERS = {
     "collision": {"mesh": 0, "hull": 1, "convex": 2, "box": 3, "cylinder": 4, "sphere": 5, "capsule": 6, "fit": 7},

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from bpy.props import BoolProperty, FloatProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
 from ...model.declaring import declarations
-from ...model.fields import Flag, Number
+from ...model.fields import Choice, Flag, Number
 from ...model.stated import Property
+from .enums import PROPERTY_NUMBERS, numbered_items
 from .hooks import pose_again, ratio_stated
 from .numbers import read_float
 from .optional import optional_number, optional_number_or_zero, read_optional, write_optional
@@ -50,6 +51,9 @@ def _blender_property(name: str, field: Property) -> Any:
         keywords["update"] = pose_again
     if isinstance(field.type, Flag):
         return BoolProperty(name=field.label, description=field.description, default=field.default, **keywords)
+    if isinstance(field.type, Choice):
+        items = numbered_items(field.type.choices, PROPERTY_NUMBERS[name])
+        return EnumProperty(name=field.label, description=field.description, items=items, default=field.default)
     if field.default is None:
         return optional_number(field.label, field.description, **keywords)
     return FloatProperty(name=field.label, description=field.description, default=field.default, **keywords)

@@ -9,6 +9,7 @@ from ...model.robot import BallJoint, LinkJoint, Robot
 from .sections import HIDDEN_GROUP, STIFF, Sections, placed
 
 LEAST_RANGE = 1e-7  # MuJoCo refuses a range whose ends are the same
+ACTUATOR_TAGS = {"position": "position", "velocity": "velocity", "torque": "motor"}
 
 
 class JointWriter:
@@ -18,7 +19,7 @@ class JointWriter:
         self._output = output
 
     def add_joint(self, body: Element, joint: LinkJoint) -> None:
-        """Add a moving joint to its child's body. A position actuator is added with it."""
+        """Add a moving joint to its child's body. Its actuator is added with it, unless it is a wheel."""
         actuator = self._robot.actuator.get(joint.name)
         damping = joint.properties.damping
         if damping is None and actuator:
@@ -30,6 +31,8 @@ class JointWriter:
             **_type_and_axis(joint),
             range=_range(joint),
             damping=damping,
+            stiffness=joint.properties.spring or None,
+            springref=joint.properties.spring_rest or None,
             frictionloss=joint.properties.friction,
             armature=self.armature(joint.name, joint.properties.armature) or None,
         )
@@ -41,19 +44,11 @@ class JointWriter:
         if joint.mimic:
             line = (joint.mimic.offset, joint.mimic.ratio, 0, 0, 0)
             add(self._sections.equality, "joint", joint1=joint.name, joint2=joint.mimic.leader, polycoef=line, **STIFF)
-        if actuator and actuator.control == "position":
-            self._add_servo(body, joint, actuator)
+        if actuator and joint.role != "wheel":
+            self._add_actuator(body, joint, actuator)
 
     def add_velocity_actuator(self, actuator: Actuator) -> None:
-        add(
-            self._sections.actuator,
-            "velocity",
-            name=actuator.joint,
-            joint=actuator.joint,
-            kv=actuator.kv,
-            ctrlrange=_both_ways(actuator.rating.velocity),
-            forcerange=_both_ways(actuator.rating.effort),
-        )
+        add(self._sections.actuator, "velocity", name=actuator.joint, joint=actuator.joint, **_settings(actuator))
 
     def armature(self, joint: str, stated: float | None) -> float | None:
         """The stated one, unless the joint needs more to be steady."""
@@ -63,32 +58,44 @@ class JointWriter:
         self._output.omit(joint, "armature", f"Less is stated than keeps the joint steady, so {steadying:.3g} is used.")
         return steadying
 
-    def _add_servo(self, body: Element, joint: LinkJoint, actuator: Actuator) -> None:
-        gains: dict[str, object] = {
-            "kp": actuator.kp,
-            "kv": actuator.kv,
-            "forcerange": _both_ways(actuator.rating.effort),
-        }
+    def _add_actuator(self, body: Element, joint: LinkJoint, actuator: Actuator) -> None:
+        actuators = self._sections.actuator
+        tag = ACTUATOR_TAGS[actuator.control]
+        settings = _settings(actuator)
+        is_servo = actuator.control == "position"
         if isinstance(joint, BallJoint):
-            self._add_ball_servos(body, joint, gains)
-        else:
-            actuators = self._sections.actuator
-            element = add(actuators, "position", name=joint.name, joint=joint.name, ctrlrange=_range(joint), **gains)
+            ends = self._add_ball_sites(body, joint) if is_servo else {"joint": joint.name}
+            for letter, axis in zip("xyz", (pose.X, pose.Y, pose.Z), strict=True):
+                gear = (0, 0, 0, *axis) if is_servo else axis
+                add(actuators, tag, name=f"{joint.name}:{letter}", **ends, gear=gear, **settings)
+        elif is_servo:
+            element = add(actuators, tag, name=joint.name, joint=joint.name, ctrlrange=_range(joint), **settings)
             self._sections.set_home(element, joint.value)
-        if actuator.rating.velocity and not actuator.has_motor:
+        else:
+            add(actuators, tag, name=joint.name, joint=joint.name, **settings)
+
+        if actuator.rating.velocity and not actuator.has_motor and actuator.control != "velocity":
             reason = "MJCF has none. Name a motor, and damping stands in for it."
             self._output.omit(joint.name, "velocity limit", reason)
 
-    def _add_ball_servos(self, body: Element, joint: BallJoint, gains: dict[str, object]) -> None:
-        """Three servos that measure from home. On the joint itself they would be unstable far from its zero."""
+    def _add_ball_sites(self, body: Element, joint: BallJoint) -> dict[str, str]:
+        """A Ball's servos measure from home. On the joint itself they would be unstable far from its zero."""
         site = f"{joint.name}:ball"
         home = f"{joint.name}:home"
         add(body, "site", name=site, group=HIDDEN_GROUP)
         home_body = add(body.getparent(), "body", name=home, **placed(joint.home))
         add(home_body, "site", name=home, group=HIDDEN_GROUP)
-        for letter, axis in (("x", pose.X), ("y", pose.Y), ("z", pose.Z)):
-            name = f"{joint.name}:{letter}"
-            add(self._sections.actuator, "position", name=name, site=site, refsite=home, gear=(0, 0, 0, *axis), **gains)
+        return {"site": site, "refsite": home}
+
+
+def _settings(actuator: Actuator) -> dict[str, object]:
+    """An actuator's gains and ranges. The range of a position's command is its joint's."""
+    efforts = _both_ways(actuator.rating.effort)
+    if actuator.control == "torque":
+        return {"ctrlrange": efforts}
+    if actuator.control == "velocity":
+        return {"kv": actuator.kv, "ctrlrange": _both_ways(actuator.rating.velocity), "forcerange": efforts}
+    return {"kp": actuator.kp, "kv": actuator.kv, "forcerange": efforts}
 
 
 def _type_and_axis(joint: LinkJoint) -> dict[str, object]:
