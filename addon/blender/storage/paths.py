@@ -1,5 +1,6 @@
 """Paths in Blender's properties. One that starts with // is relative to the .blend file."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,9 @@ from ...model.assembly import EXTRA_KINDS
 _RELATIVE_OPTIONS = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5, 0) else set()
 
 
-def path_property(subtype: str = "FILE_PATH", **keywords: Any) -> Any:
+def path_property(subtype: str = "FILE_PATH", options: Collection[str] = (), **keywords: Any) -> Any:
     """Read its value with `bpy.path.abspath`."""
-    return StringProperty(subtype=subtype, options=_RELATIVE_OPTIONS, **keywords)
+    return StringProperty(subtype=subtype, options={*options, *_RELATIVE_OPTIONS}, **keywords)
 
 
 def make_extra_paths_absolute(scene: Any, blend_file: Path) -> dict[str, str]:

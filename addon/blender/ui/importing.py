@@ -73,7 +73,7 @@ class LINKWRIGHT_OT_import_program(ObjectAction, ImportHelper):
     bl_label = "Import Robot Program"
     bl_options = {"UNDO"}
 
-    filepath: path_property(name="File Path")
+    filepath: path_property(name="File Path", options={"HIDDEN", "SKIP_PRESET"})
     filter_glob: StringProperty(default=f"*{PROGRAM_FORMAT.suffix}", options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
@@ -88,7 +88,7 @@ class LINKWRIGHT_OT_import_robot(ObjectAction, ImportHelper):
     bl_label = "Import Robot"
     bl_options = {"UNDO"}
 
-    filepath: path_property(name="File Path")
+    filepath: path_property(name="File Path", options={"HIDDEN", "SKIP_PRESET"})
     filter_glob: StringProperty(default=_ROBOT_FILE_PATTERNS, options={"HIDDEN"})
 
     def run(self, context: Any) -> None:
