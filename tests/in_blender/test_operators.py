@@ -277,6 +277,13 @@ def use_reload_cad(press):
     assert bpy.data.objects["lid"].dimensions.x == pytest.approx(0.05)
 
 
+def use_group_link(press):
+    cubes = [add_cube("left"), add_cube("right", x=0.1)]
+    select("left", "right")
+    press(name="frame")
+    assert [cube.parent.name for cube in cubes] == ["frame", "frame"]
+
+
 def use_set_chassis_type(press):
     ops.add_starter()
     ops.import_robot(filepath=exported("plain/robot.urdf"))

@@ -153,6 +153,7 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     kind: StringProperty(name="Kind", default="Component")
     ref: StringProperty(name="Part", description="The library part it was made from")
     cad_id: StringProperty(description="The CAD file that it came from, and the names that lead to it there")
+    is_group: BoolProperty(description="It is a link that was grouped from solids, so each of them stands for it")
     about: StringProperty(name="Description")
     figures: StringProperty(description="What its kind states, as JSON with the keys of a part file")
     policy: StringProperty(description="A Legged chassis's ONNX file, in base 64")

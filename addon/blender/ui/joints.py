@@ -1,5 +1,6 @@
 """Operators that make joints, and put parts back where their glue and joints hold them."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,17 +32,20 @@ class _Side(NamedTuple):
     snap_point: Any = None  # the connector that the user chose on it, if any
 
 
-def _side_of(obj: Any, owners: dict[Any, Any]) -> _Side:
+def _side_of(obj: Any, owners: dict[Any, Any], components: Collection[Any] = ()) -> _Side:
     if obj and obj.linkwright.role == "CONNECTOR":
         return _Side(owners.get(obj) or obj.parent, snap_point=obj)
+    owner = owners.get(obj)
+    if owner and owner.linkwright.is_group and obj not in components:
+        return _Side(owner)
     return _Side(obj)
 
 
 def _sides(context: Any, chosen_a: Any, chosen_b: Any) -> tuple[_Side, _Side]:
     """The sides of a joint that two chosen objects stand for."""
-    owners = SceneIndex(context.scene, context.view_layer).scene_scope.owner
-    side_a = _side_of(chosen_a, owners)
-    side_b = _side_of(chosen_b, owners)
+    scope = SceneIndex(context.scene, context.view_layer).scene_scope
+    side_a = _side_of(chosen_a, scope.owner, scope.components)
+    side_b = _side_of(chosen_b, scope.owner, scope.components)
     if side_a.component == side_b.component:
         # Both are in one component, so the mesh that each connector is on becomes a component of its own.
         side_a = _side_of(chosen_a, owners={})

@@ -21,7 +21,7 @@ _STARTER_LABELS = {
 }
 _OBJECT_MENU_GROUPS = (
     ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back", "restore_sizes"),
-    ("attach", "leave_out"),
+    ("group_link", "attach", "leave_out"),
     ("make_part", "save_part", "orient_import"),
     ("convert_armature",),
 )
