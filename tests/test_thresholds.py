@@ -55,6 +55,22 @@ def cube_of_size(metres):
     return program(cube("a", f"scale = {metres / 0.1}", mass=mass))
 
 
+def trotting_at(share):
+    """Two legs carry the quadruped, each with its knee 55 mm behind its foot and a servo that stalls at 4 N m."""
+    whole_mass = 2 * share * 4 / 0.055 / 9.81
+    rest = check(edited("quadruped", 'body")', 'body", mass = 1)'))["mass_kg"] - 1
+    return edited("quadruped", 'body")', f'body", mass = {whole_mass - rest})')
+
+
+def tipping_at(share):
+    """The two-wheeler, which tips over its axle at that share of its stated acceleration."""
+    report = check(edited("two_wheel"))
+    x, _, z = report["centre_of_mass_m"]
+    axle_x, _, floor_z = report["drive"]["centre_m"]
+    tips_at = 9.81 * (axle_x - x) / (z - floor_z)
+    return edited("two_wheel", '"round_base"', f'"round_base", max_accel = {tips_at / share}')
+
+
 @pytest.mark.parametrize(
     ("rule", "robot", "quiet", "reported"),
     [
@@ -64,6 +80,8 @@ def cube_of_size(metres):
         ("assembly.wheel_on_axis", wheel_off_its_axle, 0.01 * UNDER, 0.01 * OVER),
         ("kinematics.weight_centred", weight_ahead, 0.05 * UNDER, 0.05 * OVER),
         ("kinematics.stable", one_wheel_raised, 0.001 * UNDER, 0.001 * OVER),
+        ("kinematics.balanced_in_a_stop", tipping_at, 0.7 * OVER, 0.7 * UNDER),
+        ("power.servos_hold", trotting_at, 0.8 * UNDER, 0.8 * OVER),
         ("assembly.plausible_size", cube_of_size, 0.002 * OVER, 0.002 * UNDER),
         ("assembly.plausible_size", cube_of_size, 5 * UNDER, 5 * OVER),
     ],
