@@ -219,6 +219,18 @@ def use_show(press):
     assert [obj.name for obj in bpy.context.selected_objects] == ["battery"]
 
 
+def use_show_holes(press):
+    cube = add_cube("cube")
+    corners = [tuple(vertex.co) for vertex in cube.data.vertices]
+    five_faces = [tuple(face.vertices) for face in cube.data.polygons][:5]
+    cube.data.clear_geometry()
+    cube.data.from_pydata(corners, [], five_faces)
+    ops.make_part(kind="Component")
+    press(part="cube")
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert sum(edge.select for edge in cube.data.edges) == 4
+
+
 def use_test_drive(press):
     ops.add_starter()
     press()
