@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linkwright.drive import drive
-from linkwright.model.format import FORMAT
+from linkwright.model.format import FORMAT, SCENE_FORMAT
 from tests.support.oracle import frame
 from tests.support.programs import command, exported, program
 from tests.support.readers import Urdf
@@ -56,9 +56,17 @@ def test_what_only_a_scene_of_format_1_holds(scene):
     assert bpy.context.scene.linkwright.last_export.ros_distro == "kilted"
 
 
+def test_a_scene_of_format_1_is_saved_as_the_current_one(scene):
+    bpy.ops.wm.open_mainfile(filepath=shutil.copy(FIXTURES / "format_1/rover.blend", "."))
+    assert bpy.context.scene.linkwright.format == 1
+    bpy.ops.wm.save_mainfile()
+    bpy.ops.wm.revert_mainfile()
+    assert bpy.context.scene.linkwright.format == SCENE_FORMAT
+
+
 def test_a_newer_format_is_refused_before_its_new_words_are(scene, capfd):
     Path("new.yaml").write_text(f"kind: Hovercraft\nskirt: 1\nformat: {FORMAT + 1}")
-    scene.linkwright.format = FORMAT + 1
+    scene.linkwright.format = SCENE_FORMAT + 1
     bpy.ops.wm.save_as_mainfile(filepath=str(Path("new.blend").absolute()))
     for source in (
         program(f"Format(version = {FORMAT + 1}, skirts = true)", "Hovercraft h[new syntax]", name="new"),
@@ -66,11 +74,12 @@ def test_a_newer_format_is_refused_before_its_new_words_are(scene, capfd):
         "new.blend",
     ):
         status, _, err = command(capfd, "check", source, "--library", ".")
-        assert status == 2 and f"format {FORMAT + 1}" in err and "Update it" in err
+        newer = (SCENE_FORMAT if source == "new.blend" else FORMAT) + 1
+        assert status == 2 and f"format {newer}" in err and "Update it" in err
 
 
 def test_a_scene_of_a_newer_format_is_not_edited(scene):
-    scene.linkwright.format = FORMAT + 1
+    scene.linkwright.format = SCENE_FORMAT + 1
     with pytest.raises(RuntimeError, match="Update it"):
         bpy.ops.linkwright.add_starter(name="arm")
-    assert scene.linkwright.format == FORMAT + 1 and not scene.objects
+    assert scene.linkwright.format == SCENE_FORMAT + 1 and not scene.objects

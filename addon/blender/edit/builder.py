@@ -8,7 +8,7 @@ import bpy
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.errors import InputError
-from ...model.format import FORMAT
+from ...model.format import SCENE_FORMAT
 from ...model.part import Connector, Driveline, Part, Steering
 from ..read.part_reader import is_snap_point
 from ..read.stretched_parts import has_size_of_its_own
@@ -37,7 +37,7 @@ class Builder:
         self.connectors: dict[tuple[Any, str], Any] = {}  # the connector objects, by their owner and label
         self._last_order = max((obj.linkwright.order for obj in scene.objects), default=0)
         self._meshes: dict[tuple[Part, bool], Any] = {}
-        scene.linkwright.format = FORMAT
+        scene.linkwright.format = SCENE_FORMAT
 
     def in_units(self, frame: Array) -> Array:
         """A frame in metres as one in Blender units."""

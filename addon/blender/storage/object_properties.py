@@ -20,7 +20,7 @@ from bpy.props import (
 )
 
 from ...model.assembly import JOINT_KINDS
-from ...model.format import FORMAT
+from ...model.format import SCENE_FORMAT
 from ...model.part import COLLISION_MODES
 from ...model.stated import ChassisSettings, JointProperties
 from . import enums
@@ -46,7 +46,7 @@ def _is_joint(group: Any, obj: Any) -> bool:
 
 def _mark_scene_as_robot(group: Any, context: Any) -> None:
     if not context.scene.linkwright.format:
-        context.scene.linkwright.format = FORMAT
+        context.scene.linkwright.format = SCENE_FORMAT
 
 
 class LinkwrightGlue(bpy.types.PropertyGroup):

@@ -15,6 +15,7 @@ from .scene_properties import (
     LinkwrightMaterial,
     LinkwrightScene,
     LinkwrightStep,
+    stamp_format,
 )
 
 # A group comes after those that it points to.
@@ -46,6 +47,7 @@ def register() -> None:
     for owner, group in _GROUP_OF_OWNER.items():
         owner.linkwright = PointerProperty(type=group, override=OVERRIDABLE)
     bpy.app.handlers.load_post.append(repoint_overrides)
+    bpy.app.handlers.save_pre.append(stamp_format)
     unregister_at_exit(unregister)
 
 
@@ -53,6 +55,7 @@ def unregister() -> None:
     if not LinkwrightObject.is_registered:
         return
     bpy.app.handlers.load_post.remove(repoint_overrides)
+    bpy.app.handlers.save_pre.remove(stamp_format)
     for owner in _GROUP_OF_OWNER:
         del owner.linkwright
     for group in reversed(_GROUPS):

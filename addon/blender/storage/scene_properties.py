@@ -3,11 +3,12 @@
 from typing import Any
 
 import bpy
+from bpy.app.handlers import persistent
 from bpy.props import CollectionProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from ...model.assembly import STEP_KINDS
 from ...model.errors import InputError
-from ...model.format import FORMAT
+from ...model.format import SCENE_FORMAT
 from . import enums
 from .object_properties import object_pointer
 from .optional import optional_number
@@ -33,8 +34,16 @@ _CUSTOM_PRESET = 0  # the presets above are numbered from 1
 
 def require_known_format(scene: Any) -> None:
     version = scene.linkwright.format
-    if version > FORMAT:
-        raise InputError(f"This scene has format {version}; this Linkwright reads up to {FORMAT}. Update it.")
+    if version > SCENE_FORMAT:
+        raise InputError(f"This scene has format {version}; this Linkwright reads up to {SCENE_FORMAT}. Update it.")
+
+
+@persistent
+def stamp_format(*_: Any) -> None:
+    """Before a save, since a scene of an earlier format may have been given what only this one has."""
+    for scene in bpy.data.scenes:
+        if 0 < scene.linkwright.format < SCENE_FORMAT and not scene.library:
+            scene.linkwright.format = SCENE_FORMAT
 
 
 class LinkwrightStep(bpy.types.PropertyGroup):

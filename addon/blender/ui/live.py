@@ -10,7 +10,7 @@ from bpy.app.handlers import persistent
 
 from ...compiler.design import Design, compile_design
 from ...model.errors import LinkwrightError
-from ...model.format import FORMAT
+from ...model.format import SCENE_FORMAT
 from ...pipeline.rendering import render_target
 from ...pipeline.report import Report
 from ...pipeline.targets import TARGETS
@@ -174,7 +174,7 @@ def _on_update(scene: Any, depsgraph: Any) -> None:
     if not scene.linkwright.format:
         if not _has_gained_parts(scene, depsgraph):
             return
-        scene.linkwright.format = FORMAT
+        scene.linkwright.format = SCENE_FORMAT
 
     if SESSION.is_slider_update:
         SESSION.is_slider_update = False
