@@ -30,6 +30,23 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+class _Stages:
+    """One rising share for both stages of an export. Where there are decompositions, they take most of the time."""
+
+    _DECOMPOSING_SHARE = 0.95
+
+    def __init__(self, progress: Progress | None) -> None:
+        self._progress = progress or (lambda share: None)
+        self._before_writing = 0.0
+
+    def decomposing(self, share: float) -> None:
+        self._before_writing = self._DECOMPOSING_SHARE * share
+        self._progress(self._before_writing)
+
+    def writing(self, share: float) -> None:
+        self._progress(self._before_writing + (1 - self._before_writing) * share)
+
+
 @_collector_paused()
 def export(
     source: Source,
@@ -40,7 +57,7 @@ def export(
 ) -> Report:
     """Write a design's files and return the report. A refused export raises RefusedError and writes nothing.
 
-    `progress` is called with the share of the files that are written.
+    `progress` is called with the share that is done: of the convex decompositions, and then of the files.
     """
     path = output_path(out)
     chosen = target_for(path, target)
@@ -50,7 +67,8 @@ def export(
     if chosen.is_folder:
         folder = path
         names = FileNames(real_path(path).name)
-    design = compile_design(read_design(source, options, names.stem), options)
+    stages = _Stages(progress)
+    design = compile_design(read_design(source, options, names.stem), options, stages.decomposing)
 
     def render(names: FileNames) -> tuple[Report, Output]:
         report, output = render_target(design, chosen.name, options, names)
@@ -58,7 +76,7 @@ def export(
             raise RefusedError(report)
         return report, output
 
-    return publish(folder, names, render, options.allow_paths, design.assembly.inputs, progress)
+    return publish(folder, names, render, options.allow_paths, design.assembly.inputs, stages.writing)
 
 
 @_collector_paused()

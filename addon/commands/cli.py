@@ -85,7 +85,7 @@ def _run_command(arguments: argparse.Namespace, options: Options) -> _Outcome:
 
     source = getattr(arguments, "input", None)  # in Blender there is none, which means the open scene
     if arguments.command == "export":
-        return _Outcome(export(source, arguments.out, arguments.target, options))
+        return _Outcome(export(source, arguments.out, arguments.target, options, _show_progress))
     if arguments.command == "check":
         return _check(source, arguments.target or DEFAULT_TARGET, options)
     return _drive(source, arguments, options)
@@ -115,6 +115,13 @@ def _print_report(report: Report, arguments: argparse.Namespace) -> None:
         _print(encode_report(report).rstrip(), sys.stdout)
     else:
         _print(summary.describe(arguments.command, report), sys.stdout)
+
+
+def _show_progress(share: float) -> None:
+    """On a terminal only, in a line that is wiped at the end."""
+    if sys.stderr.isatty():
+        text = f"{share:.0%}" if share < 1 else ""
+        print(f"{text:4}", end="\r", file=sys.stderr, flush=True)
 
 
 def _print_error(message: str) -> None:

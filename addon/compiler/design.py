@@ -1,5 +1,6 @@
 """Compile an assembly, keeping the steps that the rules look at."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..model.assembly import Assembly
@@ -36,7 +37,8 @@ class Design:
         return self.layout.assembly
 
 
-def compile_design(assembly: Assembly, options: Options) -> Design:
+def compile_design(assembly: Assembly, options: Options, progress: Callable[[float], object] | None = None) -> Design:
+    """`progress` is called with the share of the convex decompositions that are done, if there are any."""
     layout = with_shaft_joints(lay_out(assembly))
     assembly = layout.assembly
     joint_state = solve_joint_state(layout)
@@ -47,7 +49,7 @@ def compile_design(assembly: Assembly, options: Options) -> Design:
     if drivetrain and drivetrain.is_measurable:
         wheeled_base = measure_base(layout, drivetrain, names)
     joint_maker = JointMaker(layout, joint_state, names, options)
-    tree = LinkTree(layout, wheeled_base, joint_maker, names, options)
+    tree = LinkTree(layout, wheeled_base, joint_maker, names, options, progress)
     robot = tree.build()
     if options.merge_fixed:
         robot = merge_fixed(robot)

@@ -80,6 +80,8 @@ def _bodies_with_masses(placement: Placement) -> list[Body]:
 def _mass_alone(body: Body, placement: Placement) -> float:
     density = placement.part.density or DEFAULT_DENSITY
     part = Part(placement.part.ref, bodies=(replace(body, added=False),), density=density)
+    if not body.added:
+        part = replace(part, wall=placement.part.wall, infill=placement.part.infill)
     inertia = mass_properties(replace(placement, part=part)).inertia
     assert inertia is not None, "The body has a closed solid."
     return inertia.mass

@@ -1,5 +1,6 @@
 """Build the link tree from a layout."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..geometry import pose
@@ -33,7 +34,13 @@ class LinkTree:
     """Each placement becomes a link. Legs, steering, sensors and joints of several values add links of their own."""
 
     def __init__(
-        self, layout: Layout, base: WheeledBase | None, joint_maker: JointMaker, names: Names, options: Options
+        self,
+        layout: Layout,
+        base: WheeledBase | None,
+        joint_maker: JointMaker,
+        names: Names,
+        options: Options,
+        progress: Callable[[float], object] | None = None,
     ) -> None:
         self.findings: list[Finding] = []
         self._layout = layout
@@ -60,7 +67,7 @@ class LinkTree:
         for placement in self._assembly.placements:
             if legs_of(placement.part.spec):
                 self._split_parts[placement.name] = split_legs(placement)
-        self._shapes = make_shapes(self._rigid_pieces(), options, self._ground_shapes)
+        self._shapes = make_shapes(self._rigid_pieces(), options, self._ground_shapes, progress)
 
     def build(self) -> Robot:
         root = self._assembly.root

@@ -39,6 +39,9 @@ def mass_properties(placement: Placement) -> MassProperties:
         return _with_added_bodies(placement)
 
     findings: list[Finding] = []
+    if part.infill is not None and part.wall is None:
+        message = f"'{placement.name}' states an infill but no wall. State the thickness of its wall, such as 0.0012 m."
+        findings.append(error("mass.wall_stated", placement, message))
     inertia: Inertia | None
     if part.verbatim and part.mass and part.com and part.inertia:
         inertia = Inertia(part.mass, pose.ORIGIN, np.zeros((3, 3)))  # all else is stated, so no mesh is analysed
@@ -98,7 +101,7 @@ def _of_solids(placement: Placement, findings: list[Finding]) -> Inertia | None:
     for body in bodies:
         inertia = _by_density(body, part)
         if body.mass is None:
-            by_density.append(inertia.times(abs(pose.determinant(body.transform))))
+            by_density.append(_as_printed(inertia.times(abs(pose.determinant(body.transform))), body, part))
         else:
             stated.append(inertia.times(body.mass / inertia.mass))
 
@@ -128,6 +131,14 @@ def _by_density(body: Body, part: Part) -> Inertia:
         densities = _stated_densities(body, solid.slots, part)
         inertias.append(solid.inertia.times(densities[0] if densities else DEFAULT_DENSITY))
     return combine(inertias).moved(body.transform)
+
+
+def _as_printed(solid: Inertia, body: Body, part: Part) -> Inertia:
+    if part.wall is None:
+        return solid
+    from ..geometry.printing import printed_inertia
+
+    return printed_inertia(solid, body.mesh, body.transform, part.wall, part.infill or 0.0)
 
 
 def _stated_densities(body: Body, slots: tuple[int, ...], part: Part) -> list[float]:

@@ -1,7 +1,7 @@
 """The visual and collision shapes of every placement. Parts that are alike share their meshes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..geometry import pose
@@ -38,14 +38,25 @@ class _SharingKey(NamedTuple):
     is_root: bool
 
 
-def make_shapes(placements: Sequence[Placement], options: Options, rolling: Collection[str]) -> dict[str, Shapes]:
+def make_shapes(
+    placements: Sequence[Placement],
+    options: Options,
+    rolling: Collection[str],
+    progress: Callable[[float], object] | None = None,
+) -> dict[str, Shapes]:
     """Each placement's shapes, by its name. The first placement is the root.
 
     Those named in `rolling` get no collision shapes here, since their drive decides them.
+    `progress` is called with the share of the convex decompositions that are done, since only those are slow.
     """
     analyse_together(_meshes_to_join(placements))
     file_names = NamePool(for_files=True)
-    shapes = {}
+    shapes: dict[str, Shapes] = {}
+    convex = {each.name for each in placements if _collision_mode(each, options, rolling) == "convex"}
+
+    def report(mode: str | None) -> None:
+        if progress and mode == "convex":
+            progress(len(convex & shapes.keys()) / len(convex))
 
     verbatim_shapes = VerbatimShapes()
     for placement in placements:
@@ -53,6 +64,7 @@ def make_shapes(placements: Sequence[Placement], options: Options, rolling: Coll
             maker = SurfaceMaker(placement.name, file_names, options)
             mode = _collision_mode(placement, options, rolling)
             shapes[placement.name] = verbatim_shapes.of_part(placement.part, mode, maker)
+            report(mode)
 
     for key, group in _group_alike(placements, options, rolling).items():
         maker = SurfaceMaker(_file_stem(group, key.is_root), file_names, options)
@@ -62,6 +74,7 @@ def make_shapes(placements: Sequence[Placement], options: Options, rolling: Coll
             if placement.part not in coloured:
                 coloured[placement.part] = _with_material(shared, _first_material(placement.part))
             shapes[placement.name] = coloured[placement.part]
+        report(key.collision_mode)
     return shapes
 
 

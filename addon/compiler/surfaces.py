@@ -3,18 +3,17 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from ..geometry import pose
 from ..geometry.bulk import in_runs
 from ..geometry.decimation import decimate
 from ..geometry.fitting import fit_primitive
 from ..geometry.hull import convex_hull
 from ..geometry.mesh import Material, Mesh
-from ..model.errors import InputError, require_module
+from ..model.errors import InputError
 from ..model.names import NamePool
 from ..model.options import Options
 from ..model.robot import Shape, Surface
+from .convex_pieces import convex_pieces
 
 MAX_STL_TRIANGLES = 200_000  # MuJoCo refuses a larger STL
 
@@ -43,7 +42,7 @@ class SurfaceMaker:
         if mode == "mesh":
             pieces = [mesh]
         elif mode == "convex":
-            pieces = _convex_pieces(mesh)
+            pieces = convex_pieces(mesh)
         elif mode == "hull":
             pieces = [convex_hull(mesh.vertices)]
         else:
@@ -96,10 +95,3 @@ def _loadable_pieces(mesh: Mesh) -> list[Mesh]:
         # A flat piece has no hull to collide with, so deal the triangles out in turn instead.
         return [mesh.subset(slice(start, None, piece_count)) for start in range(piece_count)]
     return pieces
-
-
-def _convex_pieces(mesh: Mesh) -> list[Mesh]:
-    coacd = require_module("coacd", "The collision shape 'convex', unlike 'hull',")
-    coacd.set_log_level("off")
-    pieces = coacd.run_coacd(coacd.Mesh(mesh.vertices, mesh.triangles), seed=0)
-    return [convex_hull(np.asarray(vertices, dtype=float)) for vertices, _ in pieces]

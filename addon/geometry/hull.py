@@ -10,16 +10,15 @@ from .mesh import FLATNESS, Mesh, Triangle, extent, is_flat
 from .pose import Array, cross, unit
 
 MAX_HULL_VERTICES = 1500
-_MAX_HULL_FACES = 2 * MAX_HULL_VERTICES - 4  # by Euler's formula
 _JITTER = 1e-9  # as a share of the points' size
 _ON_FACE = 1e-7  # a point counts as outside a face only if it is this share of the size above it
 _MAX_GJK_ITERATIONS = 64
 
 
-def convex_hull(points: Array) -> Mesh:
+def convex_hull(points: Array, max_vertices: int = MAX_HULL_VERTICES) -> Mesh:
     """The hull by Quickhull. Flat points are first thickened by a thousandth of their size.
 
-    At `MAX_HULL_VERTICES` it stops adding vertices, and scales the hull up to hold every point.
+    At `max_vertices` it stops adding vertices, and scales the hull up to hold every point.
     """
     if is_flat(points):
         points = _thicken(points)
@@ -29,7 +28,7 @@ def convex_hull(points: Array) -> Mesh:
     jitter = np.random.RandomState(0).uniform(-_JITTER, _JITTER, points.shape)
     normalised = (points - mean) / size + jitter
 
-    faces = _Quickhull(normalised).run()
+    faces = _Quickhull(normalised).run(max_faces=2 * max_vertices - 4)  # by Euler's formula
     triangles = np.array([face.triangle for face in faces])
     hull = Mesh(points, triangles).without_unused_vertices()
     left_outside = np.concatenate([face.outside for face in faces])
@@ -82,10 +81,10 @@ class _Quickhull:
         self._face_of_edge: dict[tuple[int, int], int] = {}  # by directed edge
         self._queue: list[tuple[float, int, int]] = []  # a heap of (-height, face id, its highest point)
 
-    def run(self) -> list[_Face]:
+    def run(self, max_faces: int) -> list[_Face]:
         a, b, c, d = _wide_tetrahedron(self._points)
         self._add_faces([(a, c, b), (a, b, d), (b, c, d), (c, a, d)], np.arange(len(self._points)))
-        while self._queue and len(self._faces) < _MAX_HULL_FACES:
+        while self._queue and len(self._faces) < max_faces:
             _, face_id, apex = heapq.heappop(self._queue)
             if face_id in self._faces:
                 self._add_vertex(apex, face_id)

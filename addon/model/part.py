@@ -22,6 +22,7 @@ SomeSpec = TypeVar("SomeSpec", bound=Spec)
 MATE = "mate"  # the mating connector of a part that is made from meshes or from an import
 ROLES = ("both", "visual", "collision")  # what a body is used for
 COLLISION_MODES = ("mesh", "hull", "convex", "box", "cylinder", "sphere", "capsule", "fit")
+MAX_WALL_M = 0.1  # a thicker one is surely in millimetres
 _ALONG_Y = pose.frame_along(pose.Y)
 
 
@@ -127,6 +128,8 @@ class Part:
     mates_by: str | None = None  # the connector that it is glued by; by default its origin
     mass: float | None = None
     density: float | None = None
+    wall: float | None = None  # of a printed part: the thickness of its solid skin
+    infill: float | None = None  # the share of the rest that is filled; with a wall, None is hollow
     com: tuple[float, ...] | None = None
     inertia: tuple[float, ...] | None = None  # ixx, iyy, izz, ixy, ixz, iyz about the centre of mass
     spec: Spec = NO_SPEC  # of its kind's spec type

@@ -57,6 +57,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "mass.density_stated": {
         "warning": "the default density is used",
     },
+    "mass.wall_stated": {
+        "error": "a part states an infill but no wall",
+    },
     "mass.one_density": {
         "warning": "one solid has materials of different densities",
     },

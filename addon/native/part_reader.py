@@ -41,6 +41,8 @@ def read_part(path: Path, meshes: MeshLoader) -> Part:
         mates_by=values.get("mates_by"),
         mass=values.get("mass_kg"),
         density=values.get("density_kg_m3"),
+        wall=values.get("wall_m"),
+        infill=values.get("infill"),
         com=values.get("com_m"),
         inertia=values.get("inertia_kg_m2"),
         spec=spec,

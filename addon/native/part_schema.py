@@ -25,7 +25,7 @@ from ..model.fields import (
     Text,
     positive,
 )
-from ..model.part import ROLES
+from ..model.part import MAX_WALL_M, ROLES
 from ..model.part_kinds import ALL_KINDS, ATTACHED_KINDS, KINDS
 
 MAX_LATHE_SEGMENTS = 1024
@@ -35,6 +35,8 @@ AXIS_NAMES = ("x", "y", "z")
 KIND = Choice(ALL_KINDS)
 MASS = positive("kg")
 DENSITY = positive("kg/m3")
+INFILL = Number(least=0, largest=1)
+WALL = Number(above=0, largest=MAX_WALL_M, unit="m")
 POSITION = Several(Number(unit="m"), (3,))
 INERTIA = Several(Number(unit="kg m2"), (6,))
 _LENGTH = positive("m")
@@ -104,6 +106,8 @@ _COMMON_KEYS: dict[str, Field] = {
     "description": Text(),
     "mass_kg": MASS,
     "density_kg_m3": DENSITY,
+    "infill": INFILL,
+    "wall_m": WALL,
     "com_m": POSITION,
     "inertia_kg_m2": INERTIA,
     "bodies": Several(BODY),

@@ -42,6 +42,8 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
         "description": part.description,
         "mass_kg": part.mass,
         "density_kg_m3": part.density,
+        "infill": part.infill,
+        "wall_m": part.wall,
         "com_m": part.com,
         "inertia_kg_m2": part.inertia,
         **spec,

@@ -26,7 +26,7 @@ from ..model.fields import (
 from ..model.part import COLLISION_MODES
 from ..model.part_kinds import BASE_KIND, KINDS, PartKind
 from ..model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES
-from .part_schema import BODY, DENSITY, INERTIA, MASS, POSITION
+from .part_schema import BODY, DENSITY, INERTIA, INFILL, MASS, POSITION, WALL
 from .program_syntax import Reference
 
 
@@ -79,7 +79,14 @@ PLAIN_JOINT_KEYS = ("flip", "roll", "axis")  # each is the field of a Joint as i
 # A part that is one mesh file states these as the body of a part file would.
 MESH_KEYS = {key: BODY.fields[key] for key in ("mesh", "unit", "scale", "color", "role")}
 # These replace the fields of the Part that have their names.
-MASS_KEYS: dict[str, Field] = {"mass": MASS, "density": DENSITY, "com": POSITION, "inertia": INERTIA}
+MASS_KEYS: dict[str, Field] = {
+    "mass": MASS,
+    "density": DENSITY,
+    "infill": INFILL,
+    "wall": WALL,
+    "com": POSITION,
+    "inertia": INERTIA,
+}
 ANCHOR_KEYS: dict[str, Field] = {"pos": POSITION, "rpy": VECTOR, "relative_to": _REFERENCE}
 
 # The fields of a Placement that the table of part kinds gives to some kinds only.

@@ -20,6 +20,7 @@ import riggen
 
 import linkwright
 from linkwright.export import export
+from linkwright.model.options import Options
 from linkwright.native.library import starters
 from tests.support import big
 
@@ -146,11 +147,22 @@ def _long_chain(scratch):
     _row("a program's chain of 5,000 links; against 500", *_medians(*works, repeats=3), 12)
 
 
+def _convex_so101(scratch):
+    """Once, since a process remembers its decompositions. It needs LINKWRIGHT_CORPUS."""
+    if "LINKWRIGHT_CORPUS" not in os.environ:
+        return
+    source = Path(os.environ["LINKWRIGHT_CORPUS"], "so101/so101_new_calib.urdf")
+    began = time.process_time()
+    export(source, scratch / "convex/robot.urdf", options=Options(collision="convex"))
+    _row("the SO-101 with convex collision; against 20 s", time.process_time() - began, 20, 1)
+
+
 def main():
     print("| Work | Linkwright | Baseline | Ratio | At most |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         _start_up()
         _against_riggen(Path(scratch))
+        _convex_so101(Path(scratch))
         _against_blender()
         if sys.platform == "linux":
             subprocess.run([sys.executable, "-c", f"from {__name__} import peak_memory; peak_memory()"], check=True)

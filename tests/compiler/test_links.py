@@ -134,8 +134,8 @@ def test_a_convex_decomposition_keeps_a_hollow(monkeypatch):
     urdf = Urdf(one_mesh(corner, collision="convex")[0])
     assert len(urdf.links["a"].collisions) >= 2
     assert urdf.mesh("a", "collisions").volume == pytest.approx(corner.volume, rel=0.15)
-    monkeypatch.setitem(sys.modules, "coacd", None)
-    with pytest.raises(InputError, match="pip install coacd"):
+    monkeypatch.setitem(sys.modules, "vhacdx", None)
+    with pytest.raises(InputError, match="pip install vhacdx"):
         one_mesh(corner, collision="convex")
 
 

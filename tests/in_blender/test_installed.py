@@ -94,12 +94,12 @@ def test_a_texture_gets_from_a_mesh_file_to_mujoco(tmp_path, suffix):
     assert model.ntex == 1 and list(model.tex_data[:3]) == [255, 0, 0]
 
 
-def test_a_choice_that_needs_another_package_names_it(tmp_path):
+def test_the_zip_decomposes_a_ring_into_convex_pieces(tmp_path):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.mesh.primitive_torus_add()
     bpy.ops.linkwright.make_part(kind="Component")
-    with pytest.raises(RuntimeError, match="^Error: The collision shape .* needs coacd.*python.* -m pip install coacd"):
-        bpy.ops.linkwright.export(filepath=str(tmp_path / "r.urdf"), collision="convex")
+    bpy.ops.linkwright.export(filepath=str(tmp_path / "r.urdf"), collision="convex")
+    assert (tmp_path / "r.urdf").read_text().count("<collision") > 1
 
 
 def test_the_policy_walks_in_the_test_drive():

@@ -98,6 +98,8 @@ class Builder:
 
         write_optional(stored, "mass", part.mass)
         write_optional(stored, "density", part.density)
+        write_optional(stored, "wall", part.wall)
+        write_optional(stored, "infill", part.infill)
         stored.use_com = part.com is not None
         stored.com = part_in_units.com or (0, 0, 0)
         stored.use_inertia = part.inertia is not None

@@ -87,6 +87,8 @@ class PartReader:
             contents.mates_by,
             mass=read_optional(stored, "mass"),
             density=read_optional(stored, "density"),
+            wall=read_optional(stored, "wall"),
+            infill=read_optional(stored, "infill"),
             com=self._centre_of_mass(stored, stretch),
             inertia=read_floats(stored.inertia) if stored.use_inertia else None,
             spec=read_spec(component),

@@ -21,7 +21,7 @@ from bpy.props import (
 
 from ...model.assembly import JOINT_KINDS
 from ...model.format import SCENE_FORMAT
-from ...model.part import COLLISION_MODES
+from ...model.part import COLLISION_MODES, MAX_WALL_M
 from ...model.stated import ChassisSettings, JointProperties
 from . import enums
 from .hooks import HOOKS, kind_changed, limits_switched, pose_again, ratio_stated
@@ -165,6 +165,8 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     body_role: EnumProperty(name="Used For", items=enums.BODY_ROLES)
     mass: optional_number("Mass (kg)", "A component's total, or one body's; it overrides density")
     density: optional_number("Density (kg/m³)", "For bodies whose material states none")
+    wall: optional_number("Printed Wall (m)", "The thickness of a printed part's solid skin", max=MAX_WALL_M, step=0.01)
+    infill: optional_number("Infill", "The share that is filled within the wall", max=1, subtype="FACTOR")
     use_com: BoolProperty(name="State the Centre of Mass")
     com: FloatVectorProperty(name="Centre of Mass", subtype="TRANSLATION", precision=4)
     use_inertia: BoolProperty(name="State the Inertia")
