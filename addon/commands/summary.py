@@ -64,6 +64,9 @@ def _success_line(report: Report) -> str:
         line = f"{report['robot']}: wrote {len(report['files'])} file(s) for {report['target']}"
     else:
         line = f"{report['robot']}: passes for {report['target']}"
+    if "found_joints" in report:
+        sure = [joint for joint in report["found_joints"] if joint["confidence"] == "sure"]
+        line += f"; found {len(report['found_joints'])} joint(s), {len(sure)} of them sure"
     if report["omissions"]:
         line += f"; the report lists {len(report['omissions'])} omission(s)"
     return line + "."

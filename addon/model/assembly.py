@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from ..geometry import pose
 from ..geometry.pose import Array
@@ -15,6 +16,7 @@ from .part import Part
 from .stated import ChassisSettings, JointProperties
 
 Limits = tuple[float, float]  # lower, upper
+Confidence = Literal["sure", "likely"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,6 +191,16 @@ class Extra:
     text: str
 
 
+@dataclass(frozen=True)
+class FoundJoint:
+    """A hinge that was found from the geometry, and not stated."""
+
+    name: str
+    a: str
+    b: str
+    confidence: Confidence
+
+
 @dataclass(frozen=True, eq=False)
 class Assembly:
     name: str
@@ -202,6 +214,7 @@ class Assembly:
     passthrough_xml: str = ""  # the elements of imported URDFs that Linkwright does not model
     is_assumed_floating: bool = False  # its file does not say whether it is fixed to the world, nor has the user
     is_open_scene: bool = False  # it is the scene that is open in Blender, and no option has changed it
+    found_joints: tuple[FoundJoint, ...] | None = None  # None if none were looked for
 
     @property
     def root(self) -> Placement:

@@ -179,6 +179,7 @@ class Options:
     up: str = _option(
         Choice(AXES), "import", "The imported file's axis that points up", "+z", label="Up", metavar="AXIS"
     )
+    find_joints: bool = _option(Flag(), "import", "Join the components that nothing joins yet, by their geometry")
 
     @property
     def package_folders(self) -> dict[str, Path]:

@@ -83,6 +83,12 @@ RULES: dict[str, dict[Severity, str]] = {
         "error": "a joint's motor is not a Motor; a slide has a motor but no `travel_per_turn`, or the reverse",
         "warning": "a part is glued on the shaft of a servo that drives another joint, so it does not turn",
     },
+    "joint.on_round_feature": {
+        "warning": "a hinge's axis is near none of the round features of its two links",
+    },
+    "joint.found": {
+        "warning": "`--find-joints` is not sure of a hinge, or that two parts are fixed to each other",
+    },
     "joint.default_limits": {
         "warning": "the default effort or velocity is used",
     },

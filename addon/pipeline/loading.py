@@ -44,13 +44,17 @@ def read_design(source: Source, options: Options, fallback_name: str = "robot") 
         assembly = _read_turned(source, options, fallback_name)
     if options.packages or options.xacro_args:
         assembly = replace(assembly, findings=(*assembly.findings, *_unused_options(assembly, options)))
+    if options.find_joints:
+        from ..transforms.find_joints import with_found_joints
+
+        assembly = with_found_joints(assembly)
     if options.chassis:
         from ..transforms.assign_chassis import assign_chassis
 
         assembly = assign_chassis(assembly, options.chassis, options.wheels, options.casters)
     if options.base:
         assembly = _with_base(assembly, floating=options.base == "floating")
-    if options.chassis or options.base:
+    if options.find_joints or options.chassis or options.base:
         assembly = replace(assembly, is_open_scene=False)
     if assembly.is_assumed_floating:
         root = assembly.root.link_name or assembly.root.name

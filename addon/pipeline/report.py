@@ -8,6 +8,8 @@ from typing import Any
 from ..compiler.design import Design
 from ..compiler.mobile.slope import Hill
 from ..compiler.mobile.standing import servo_load
+from ..compiler.names import Names
+from ..model.assembly import FoundJoint
 from ..model.findings import Finding, Omission
 from ..model.legged_base import LeggedBase
 from ..model.robot import Robot
@@ -38,6 +40,8 @@ def make_report(design: Design, target: str, findings: Iterable[Finding], omissi
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
         "centre_of_mass_m": _rounded(robot.inertia.centre),
     }
+    if design.assembly.found_joints is not None:
+        report["found_joints"] = [_found_joint(found, design.names) for found in design.assembly.found_joints]
     # The metrics of a base whose wheels point the wrong way would mislead.
     is_misaligned = any(finding.rule == "kinematics.wheels_aligned" for finding in errors_first)
     if robot.wheeled_base and not is_misaligned:
@@ -59,6 +63,16 @@ def encode_report(report: Report) -> str:
 
 def has_errors(report: Report) -> bool:
     return any(finding["severity"] == "error" for finding in report["findings"])
+
+
+def _found_joint(found: FoundJoint, names: Names) -> Report:
+    """By the exported names. A chassis option may have made a wheel of it since."""
+    return {
+        "name": names.joints.get(found.name, found.name),
+        "a": names.links.get(found.a, found.a),
+        "b": names.links.get(found.b, found.b),
+        "confidence": found.confidence,
+    }
 
 
 def _wheeled_metrics(robot: Robot, base: WheeledBase) -> Report:

@@ -1,6 +1,7 @@
 """Meshes with round features whose axes are known."""
 
 import numpy as np
+import trimesh
 
 from linkwright.geometry import modelling, pose
 from linkwright.geometry.mesh import concatenate
@@ -26,3 +27,9 @@ def lever(start, end, bottom, top):
     turn = pose.rotation(pose.Z, np.arctan2(*(end - start)[::-1]))
     bar = bar.transformed(pose.translation((*(start + end) / 2, 0)) @ turn)
     return concatenate([bar, tube(0.004, 0.015, bottom, top, start), tube(0.004, 0.015, bottom, top, end)])
+
+
+def component(name, mesh, more=""):
+    """A program's statement, with its mesh written to the working folder."""
+    trimesh.Trimesh(mesh.vertices, mesh.triangles, process=False).export(f"{name}.stl")
+    return f'Component {name}(mesh = "{name}.stl", mass = 0.1, {more})'

@@ -74,7 +74,7 @@ def urdf_of(name):
 
 def strip(path, seed=0, most_turn=0.6):
     """Each joint turns by a third to all of `most_turn`, as far as its limits allow."""
-    options = Options(merge_fixed=True)
+    options = Options()
     robot = compile_design(read_design(path, options), options).robot
     random = np.random.default_rng(seed)
     poses = {robot.links[0].name: pose.IDENTITY}
@@ -85,10 +85,14 @@ def strip(path, seed=0, most_turn=0.6):
             value = max(np.clip([value, -value], *(joint.limits or (-math.inf, math.inf))), key=abs)
             poses[joint.child] = poses[joint.child] @ joint.motion.pose(value)
 
-    meshes = {}
+    # Links that are fixed to each other are one link.
+    heads = {robot.links[0].name: robot.links[0].name}
+    for joint in robot.joints:
+        heads[joint.child] = joint.child if joint.motion else heads[joint.parent]
+    visuals = {head: [] for head in heads.values()}
     for link in robot.links:
-        if link.visuals:
-            meshes[link.name] = concatenate([v.mesh.transformed(poses[link.name] @ v.origin) for v in link.visuals])
+        visuals[heads[link.name]] += [v.mesh.transformed(poses[link.name] @ v.origin) for v in link.visuals]
+    meshes = {name: concatenate(several) for name, several in visuals.items() if several}
 
     # A link without a mesh cannot be seen, so its neighbours are a pair, with two joints between them.
     joint_above = {joint.child: joint for joint in robot.joints}
@@ -100,7 +104,7 @@ def strip(path, seed=0, most_turn=0.6):
             joint = joint_above[link]
             if joint.motion and not joint.motion.slides:
                 axes.append((poses[link][:3, 3], poses[link][:3, :3] @ joint.motion.axis))
-            link = joint.parent
+            link = heads[joint.parent]
         if axes and link in meshes:
             hinges[frozenset((link, child))] = axes
     return Stripped(meshes, hinges)

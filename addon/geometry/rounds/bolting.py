@@ -14,7 +14,8 @@ from .pieces import Piece, PlacedMesh
 
 LARGEST_BOLT_RADIUS = 0.0066  # the clearance hole of an M12
 _LARGEST_HEAD_RADIUS = 0.012
-_OFF_CENTRE = 0.0003  # how far apart the axes of two holes may be, for one bolt to pass
+_LEAST_HOLE_SPAN = math.radians(220)  # a printed hole may have a pointed roof
+_OFF_CENTRE = 0.0005  # how far apart the axes of two holes may be, for one bolt to pass
 _GAP = 0.003  # and their rims, along it
 _PARALLEL = math.cos(math.radians(2))
 
@@ -86,4 +87,4 @@ def shared_holes(a: Piece, b: Piece, a_is_fastener: bool = False, b_is_fastener:
 def _bolt_sized(circles: Circles, near: Piece) -> Circles:
     low, high = near.bounds
     is_near = ((circles.centres > low - _GAP) & (circles.centres < high + _GAP)).all(axis=1)
-    return circles.subset(is_near & (circles.radii < LARGEST_BOLT_RADIUS) & (circles.spans > WHOLE_SPAN))
+    return circles.subset(is_near & (circles.radii < LARGEST_BOLT_RADIUS) & (circles.spans > _LEAST_HOLE_SPAN))

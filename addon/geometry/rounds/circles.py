@@ -6,7 +6,7 @@ A chain is a circle if one fits it; else it is cut where the curvature changes, 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -37,6 +37,7 @@ class Circles:
     spans: Array  # the angle that the arc covers
     middles: Array  # the direction from the centre to the middle of the arc
     is_bore: Array  # the surface at it faces the axis
+    errors: Array  # how far its vertices are off it, as a share of the radius
 
     def __len__(self) -> int:
         return len(self.radii)
@@ -60,7 +61,8 @@ class Circles:
 
 
 _NO_VECTORS = np.zeros((0, 3))
-NO_CIRCLES = Circles(_NO_VECTORS, _NO_VECTORS, np.zeros(0), np.zeros(0), _NO_VECTORS, np.zeros(0, dtype=bool))
+_NO_NUMBERS = np.zeros(0)
+NO_CIRCLES = Circles(_NO_VECTORS, _NO_VECTORS, _NO_NUMBERS, _NO_NUMBERS, _NO_VECTORS, _NO_NUMBERS > 0, _NO_NUMBERS)
 _circles_by_mesh: WeakKeyDictionary[Mesh, Circles] = WeakKeyDictionary()
 
 
@@ -84,13 +86,12 @@ def circles_under(mesh: Mesh, transform: Array) -> Circles:
     if np.abs(linear.T @ linear - scale**2 * np.eye(3)).max() >= 1e-4 * scale**2:
         return find_circles(mesh.transformed(transform))  # an uneven stretch makes and unmakes circles
     own = find_circles(mesh)
-    return Circles(
+    return replace(
+        own,
         centres=pose.apply(transform, own.centres),
         normals=units(own.normals @ linear.T),
         radii=own.radii * scale,
-        spans=own.spans,
         middles=units(own.middles @ linear.T),
-        is_bore=own.is_bore,
     )
 
 
@@ -181,13 +182,13 @@ def _fit_circles(bends: Array, facing: Array, labels: Array) -> tuple[Circles, A
     centres = centroids + dots(frames[:, :, 1:], shifts[:, None])
 
     misses = lengths(in_plane - shifts[groups, None]) - radii[groups, None]
-    errors = np.sqrt(mean((misses**2 + local[..., 0] ** 2).mean(axis=1)))
+    errors = np.sqrt(mean((misses**2 + local[..., 0] ** 2).mean(axis=1))) / radii
     edge_lengths = lengths(np.diff(points, axis=1))
     longest_edges = np.maximum.reduceat(edge_lengths.max(axis=1), starts)
     spans = np.minimum(mean(edge_lengths.mean(axis=1)) * (counts + 1) / radii, math.tau)
-    fits = (errors < _MOST_ERROR * radii) & (spans > LEAST_SPAN) & (longest_edges < _MOST_TURN * radii)
+    fits = (errors < _MOST_ERROR) & (spans > LEAST_SPAN) & (longest_edges < _MOST_TURN * radii)
 
     middles = np.where((spans > WHOLE_SPAN)[:, None], frames[:, :, 2], units(centroids - centres))
     is_bore = mean(dots(facing[members], points[:, 1] - centres[groups])) < 0
     is_used[members] = fits[groups]
-    return Circles(centres, frames[:, :, 0], radii, spans, middles, is_bore).subset(fits), is_used
+    return Circles(centres, frames[:, :, 0], radii, spans, middles, is_bore, errors).subset(fits), is_used

@@ -9,7 +9,7 @@ import numpy as np
 from .. import pose
 from ..mesh import Mesh, area_vectors, concatenate
 from ..pose import Array
-from .circles import Circles, circles_under, join_circles
+from .circles import WHOLE_SPAN, Circles, circles_under, join_circles
 from .creases import dots, lengths, units
 
 SAMPLES = 20_000
@@ -22,7 +22,7 @@ class PlacedMesh(NamedTuple):
 
 
 class Piece:
-    """Meshes that move as one. They hold at least one triangle."""
+    """Meshes that move as one. They have some area."""
 
     def __init__(self, meshes: Sequence[PlacedMesh]) -> None:
         self.meshes = meshes
@@ -43,6 +43,15 @@ class Piece:
         """About its length, whichever way it is turned."""
         points = self.surface.points
         return 2 * float(lengths(points - points.mean(axis=0)).max())
+
+    @cached_property
+    def is_round(self) -> bool:
+        """Whether it is a disc, a ring or a rod: its largest circle is its outline."""
+        circles = self.circles.subset(self.circles.spans > WHOLE_SPAN)
+        if len(circles) == 0:
+            return False
+        largest = int(circles.radii.argmax())
+        return bool(circles.axis(largest).distances(self.surface.points).max() < 1.1 * circles.radii[largest])
 
     def is_within(self, reach: float, other: "Piece") -> bool:
         """Whether their bounding boxes are."""
