@@ -57,7 +57,7 @@ def test_what_only_a_scene_of_format_1_holds(scene):
 
 
 def test_a_scene_of_format_1_is_saved_as_the_current_one(scene):
-    bpy.ops.wm.open_mainfile(filepath=shutil.copy(FIXTURES / "format_1/rover.blend", "."))
+    bpy.ops.wm.open_mainfile(filepath=shutil.copy(FIXTURES / "format_1/rover.blend", Path.cwd()))
     assert bpy.context.scene.linkwright.format == 1
     bpy.ops.wm.save_mainfile()
     bpy.ops.wm.revert_mainfile()
