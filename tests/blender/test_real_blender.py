@@ -104,5 +104,6 @@ def test_each_platforms_zip_is_valid_and_has_wheels_for_its_blenders(blender, pl
     assert all(tag in name or "none-any" in name for name in wheels)
     for package, python in itertools.product(("lxml", "pyyaml", "pillow"), pythons):
         assert any(package in name and python in name for name in wheels)
+    assert any("cascadio" in name for name in wheels) == (platform != "windows-arm64")
     assert [name for name in wheels if "charset" in name] == ["wheels/charset_normalizer-2.1.1-py3-none-any.whl"]
     assert len({name.lower() for name in names}) == len(names) and max(map(len, names)) < 140

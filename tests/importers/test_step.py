@@ -1,6 +1,7 @@
 """STEP files, against the closed forms of what was written and against the makers' own meshes."""
 
 import math
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import trimesh
 
 from linkwright.commands.mcp import call_tool
+from linkwright.export import check
 from linkwright.geometry import pose
 from linkwright.importers.step.reader import read_cad
 from linkwright.model.options import Options
@@ -33,7 +35,7 @@ def solids_of(model):
 def arm(tmp_path_factory):
     shares = []
     model = read_cad(write_step(tmp_path_factory.mktemp("step") / "arm.step", ARM), progress=shares.append)
-    assert not model.findings and shares and all(0 <= share < 1 for share in shares)
+    assert not model.findings and shares and shares == sorted(shares) and 0 <= shares[0] < shares[-1] < 1
     return solids_of(model)
 
 
@@ -155,6 +157,16 @@ def test_a_bad_file_gets_one_message(capfd, make, words):
     status, out, err = command(capfd, "export", "bad.step", "--out", "out/robot.urdf", "--json")
     assert (status, out) == (2, "") and "bad.step" in err and words in err and err.count("\n") == 1
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize(("radius", "is_closed"), [(1, True), (20, False)])
+def test_only_the_gap_of_a_small_face_is_closed(radius, is_closed):
+    path = write_step("gap.step", Product("slab", [Block((100, 100, 10), bores=((50, 50, radius),))]))
+    path.write_text(re.sub(r"CLOSED_SHELL\('',\(#\d+,", "CLOSED_SHELL('',(", path.read_text()))  # the bore's wall
+    report = check(path)
+    assert ("Small faces of 'slab'" in findings(report).get("import.value_changed", "")) == is_closed
+    assert ("mass.closed_solids" not in findings(report)) == is_closed
+    assert report["mass_kg"] == pytest.approx(0.1 * is_closed, abs=5e-5)
 
 
 def test_a_solid_that_is_lost_is_named():

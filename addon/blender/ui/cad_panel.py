@@ -25,6 +25,8 @@ def _step(layout: Any, title: str) -> Any:
 def _draw_import(layout: Any, context: Any) -> None:
     row = layout.row(align=True)
     row.operator("linkwright.import_cad", text="Import STEP", icon="IMPORT")
+    if context.scene.linkwright.cad_files:
+        row.operator("linkwright.reload_cad", icon="FILE_REFRESH")
 
 
 def _draw_links(layout: Any, context: Any) -> None:

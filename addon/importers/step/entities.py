@@ -78,7 +78,7 @@ class StepText:
         """Those of a simple entity, of any kind."""
         for arguments in self.entity(number).values():
             return arguments
-        raise DamagedError(f"it refers to #{number}, which it does not hold")
+        raise DamagedError("it refers to an entity that it does not hold")
 
     def all(self, *kinds: str) -> Iterator[tuple[int, Arguments]]:
         """The number and the arguments of each simple entity of these kinds."""

@@ -27,6 +27,7 @@ MAX_PLACED = 20_000  # solids and subassemblies, with their copies
 MAX_DEPTH = 64
 
 _START_BYTES = 4096  # a byte-order mark or a comment may come before the first word
+_FIRST_MESHING = 0.85  # its share of the progress; most files need no second
 _STEP_SUFFIXES = (".step", ".stp", ".stpz", ".p21")
 
 
@@ -71,14 +72,14 @@ def _read(step: StepText, path: Path, place: str, frame: Array, progress: Progre
     _refuse_too_many(products, place)
 
     data = step.encode()
-    glb = mesh_as_glb(data, path, progress)
+    glb = mesh_as_glb(data, path, _part_of(progress, 0, _FIRST_MESHING))
     no_solid = InputError(f"{place} holds no solid that can be read. Export it again, with its solids shown.")
     if not glb:
         raise no_solid
     shapes = KernelShapes(glb)
     if shapes.has_faces_mixed_up:
         without_colors = data.replace(b"STYLED_ITEM", b"UNREAD_ITEM")
-        shapes.take_faces_from(mesh_as_glb(without_colors, path, progress))
+        shapes.take_faces_from(mesh_as_glb(without_colors, path, _part_of(progress, _FIRST_MESHING, 1)))
     tree_reader = TreeReader(shapes, products, substances)
     top = tree_reader.read(path.stem, frame)
     if not top.children:
@@ -89,6 +90,12 @@ def _read(step: StepText, path: Path, place: str, frame: Array, progress: Progre
     findings = [Finding("import.value_changed", "warning", path.name, f"{place}: {text}") for text in warnings]
     findings += _lost_solids(products, tree_reader.meshed, path, place)
     return CadModel(top, tuple(findings), _surfaces_left_out(products, path))
+
+
+def _part_of(progress: Progress | None, start: float, end: float) -> Progress | None:
+    if progress is None:
+        return None
+    return lambda share: progress(start + share * (end - start))
 
 
 def _refuse_other_files(step: StepText, place: str) -> None:

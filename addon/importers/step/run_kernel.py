@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 CHORD_ERROR_MM = 0.1
-ANGLE_STEP = 0.25  # rad. Half of it lies between two facets, so a shaft's volume is within 0.3%
+ANGLE_STEP = 0.25  # rad. The kernel's default of 0.5 would leave a thin shaft 1% short of its volume
 
 
 def main() -> None:

@@ -8,9 +8,9 @@ import pytest
 
 from linkwright.blender.read.reader import read_scene
 from linkwright.export import check
-from tests.support.operators import ops
+from tests.support.operators import ops, select
 from tests.support.programs import findings
-from tests.support.scenes import add_joint, add_object, export_scene, reopen, shown, shown_points
+from tests.support.scenes import add_joint, export_scene, reopen, shown, shown_points
 from tests.support.step_files import Block, Product, Use, write_step
 
 NUT = Product("nut", [Block((4, 4, 4))], density=8)
@@ -55,10 +55,10 @@ def jointed(scene, jointed_file):
     if not jointed_file.exists():
         ops.import_cad(filepath=str(write_step(jointed_file.with_suffix(".step"), arm())))
         named("base").linkwright.grounded = True
-        link = add_object("humerus", role="COMPONENT", mass=0.5)
-        for obj in named("upper arm").children:
-            obj.parent = link
-            obj.location.z += 0.01
+        select(*named("upper arm").children)
+        ops.group_link(name="humerus")
+        link = named("humerus")
+        link.linkwright.mass = 0.5
         bpy.data.objects.remove(named("nut_3"))
         named("fore").name = "forearm"
         add_joint("shoulder", named("base"), link, location=(0, 0, 0.01))
