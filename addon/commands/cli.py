@@ -13,6 +13,7 @@ from ..export import check, export
 from ..model.errors import LinkwrightError, RefusedError
 from ..model.options import Options
 from ..pipeline.loading import Source
+from ..pipeline.progress import terminal_progress
 from ..pipeline.report import Report, encode_report, has_errors
 from ..pipeline.targets import TARGETS
 from . import summary
@@ -85,7 +86,8 @@ def _run_command(arguments: argparse.Namespace, options: Options) -> _Outcome:
 
     source = getattr(arguments, "input", None)  # in Blender there is none, which means the open scene
     if arguments.command == "export":
-        return _Outcome(export(source, arguments.out, arguments.target, options, _show_progress))
+        with terminal_progress("Exporting") as progress:
+            return _Outcome(export(source, arguments.out, arguments.target, options, progress))
     if arguments.command == "check":
         return _check(source, arguments.target or DEFAULT_TARGET, options)
     return _drive(source, arguments, options)
@@ -115,13 +117,6 @@ def _print_report(report: Report, arguments: argparse.Namespace) -> None:
         _print(encode_report(report).rstrip(), sys.stdout)
     else:
         _print(summary.describe(arguments.command, report), sys.stdout)
-
-
-def _show_progress(share: float) -> None:
-    """On a terminal only, in a line that is wiped at the end."""
-    if sys.stderr.isatty():
-        text = f"{share:.0%}" if share < 1 else ""
-        print(f"{text:4}", end="\r", file=sys.stderr, flush=True)
 
 
 def _print_error(message: str) -> None:

@@ -84,6 +84,13 @@ def test_the_command_turns_it_and_prints_only_the_report(capfd):
     assert report["centre_of_mass_m"] == pytest.approx((-0.005, -0.05, 0.03), abs=1e-6)
 
 
+def test_a_terminal_shows_progress_and_wipes_it(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    write_step("servo.step", SERVO)
+    status, _, err = command(capsys, "export", "servo.step", "--out", "servo.urdf")
+    assert status == 0 and "\rMeshing servo.step:   0%" in err and "\rExporting: 100%\r               \r" in err
+
+
 def test_a_program_includes_it_through_mcp_within_the_allowed_folder():
     write_step("servos.step", Product("two", uses=[Use(SERVO), Use(SERVO, (0, 100, 0))]))
     text = program(cube("post", "grounded = true"), 'Include pair(file = "servos.step", pos = (0, 0, 1))').read_text()
