@@ -87,7 +87,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "a hinge's axis is near none of the round features of its two links",
     },
     "joint.found": {
-        "warning": "`--find-joints` is not sure of a hinge, or that two parts are fixed to each other",
+        "warning": "`--find-joints` is not sure of a hinge or of a fixing, or leaves a loop open",
     },
     "joint.default_limits": {
         "warning": "the default effort or velocity is used",

@@ -62,7 +62,7 @@ def with_found_joints(assembly: Assembly) -> Assembly:
     assembly = replace(
         assembly,
         joints=(*assembly.joints, *(_joint(proposal, search.poses) for proposal in search.proposals)),
-        findings=(*assembly.findings, *_doubts(search.proposals)),
+        findings=(*assembly.findings, *_doubts(search.proposals), *(_left_open(a, b) for a, b in search.left_open)),
         found_joints=tuple(found),
     )
     if search.assumed_ground is None:
@@ -109,11 +109,20 @@ def _doubts(proposals: list[Proposal]) -> list[Finding]:
     return findings
 
 
+def _left_open(a: str, b: str) -> Finding:
+    message = (
+        f"'{a}' and '{b}' also look hinged, which would close a loop, so they are not joined. If they are, state "
+        "that joint, and make the loop's undriven joints passive."
+    )
+    return Finding("joint.found", "warning", b, message)
+
+
 class _Search:
     """A *group* is all that is joined already. Its *head* is the root, or a component that nothing holds."""
 
     def __init__(self, assembly: Assembly, progress: Progress | None = None) -> None:
         self.proposals: list[Proposal] = []
+        self.left_open: list[tuple[str, str]] = []  # the sides of each hinge that would close a loop
         self.assumed_ground: str | None = None  # where nothing that has a shape is grounded
         self._layout = lay_out(assembly)
         self.poses = _poses_as_shown(self._layout)
@@ -133,7 +142,8 @@ class _Search:
                 f"{MAX_PIECES:,}. Group them into links, or drop the fasteners."
             )
 
-        bonds = find_bonds(self._pieces, [self._heads.index(head) for head in self._heads], progress)
+        bonds, closing = find_bonds(self._pieces, [self._heads.index(head) for head in self._heads], progress)
+        self.left_open = [(self._names[bond.a], self._names[bond.b]) for bond in closing]
         starts = [assembly.root.name, *(self._heads[index] for index in self._likeliest_bases(bonds))]
         if assembly.root.name not in self._heads:
             self.assumed_ground = starts[1]

@@ -130,6 +130,14 @@ def test_bolted_plates_and_screws_are_fixed_and_a_pin_does_not_lock_its_hinge():
     assert data.body("doubler").id > data.body("fore").id and "assembly.grounded" not in findings(report)
 
 
+def test_a_four_bar_linkage_is_left_open_with_a_warning():
+    corners = [(0, 0), (0.1, 0), (0.12, 0.09), (0.01, 0.08), (0, 0)]
+    bars = [lever(corners[k], corners[k + 1], 0.01 * (k % 2), 0.01 * (k % 2 + 1)) for k in range(4)]
+    source = program(*(component(f"bar{k}", bar) for k, bar in enumerate(bars)))
+    report = check(source, options=Options(find_joints=True))
+    assert len(found(report)) == 3 and findings(report)["joint.found"].count("close a loop") == 1
+
+
 def test_a_bolted_round_flange_is_never_a_sure_hinge():
     def flanged(bottom, top, body_height):
         holes = [tube(0.0015, 0.002, bottom, top, (0.01 * x, 0.01 * y)) for x in (-1, 1) for y in (-1, 1)]

@@ -4,9 +4,11 @@ Pieces that are bolted or seated are first gathered into links. The hinges are t
 and the strongest are kept that close no loop.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,14 +35,19 @@ class Bond:
     axes: tuple[Axis, ...] = ()  # of a hinge, the likeliest first; none if they are fixed to each other
 
 
-def find_bonds(pieces: Sequence[Piece], groups: Sequence[int], progress: Progress | None = None) -> list[Bond]:
-    """Bonds that join the pieces without a loop. Those with the same number in `groups` are joined already."""
+class Bonds(NamedTuple):
+    tree: list[Bond]  # these join the pieces without a loop
+    closing: list[Bond]  # the sure hinges that would close one, as in a four-bar linkage
+
+
+def find_bonds(pieces: Sequence[Piece], groups: Sequence[int], progress: Progress | None = None) -> Bonds:
+    """Pieces with the same number in `groups` are joined already."""
     linkage = _Linkage(pieces, groups, progress or (lambda share: None))
     linkage.fix_bolted()
     linkage.fix_seated()
     linkage.fix_trim()
     linkage.hinge_links()
-    return linkage.bonds
+    return Bonds(linkage.bonds, linkage.closing)
 
 
 class _Linkage:
@@ -48,6 +55,7 @@ class _Linkage:
 
     def __init__(self, pieces: Sequence[Piece], groups: Sequence[int], progress: Progress) -> None:
         self.bonds: list[Bond] = []
+        self.closing: list[Bond] = []
         self._pieces = pieces
         self._progress = progress
         self._groups = np.array(groups)  # the same number for all that are joined in any way
@@ -131,7 +139,13 @@ class _Linkage:
         is_bolted = any(self._is_bolted(*pair) for pair in pairs if not set(pair) & self._trim)
         may_be_flange = is_bolted and not meeting.pivots[0].is_forked
         axes = tuple(pivot.axis for pivot in meeting.pivots[:MOST_CANDIDATES])
-        self._join(Bond(a, b, meeting.is_sure_hinge and not may_be_flange, axes))
+        hinge = Bond(a, b, meeting.is_sure_hinge and not may_be_flange, axes)
+        if not self._join(hinge) and hinge.is_sure and not self._has_hinge_on(axes[0], meeting.size):
+            self.closing.append(hinge)
+
+    def _has_hinge_on(self, axis: Axis, size: float) -> bool:
+        """Three links on one pin all meet each other, and make no loop."""
+        return any(bond.axes[0].is_along(axis, 0.01 * size, math.radians(2)) for bond in self.bonds if bond.axes)
 
     def _is_bolted(self, a: int, b: int) -> bool:
         """One hole in common is not enough, since that is what a hinge looks like."""
