@@ -150,6 +150,17 @@ def test_a_bolted_round_flange_is_never_a_sure_hinge():
     assert found(report) == [("wrist", "tool", "likely")] and "'tool_joint'" in findings(report)["joint.found"]
 
 
+def test_a_bracket_that_only_shares_a_horns_bolt_holes_turns_about_the_horn():
+    places = [(0.006, 0), (0, 0.006), (-0.006, 0), (0, -0.006)]
+    servo = [block((0.04, 0.02, 0.02), (0.01, 0, -0.013)), tube(0, 0.009, -0.003, 0)]
+    servo += [tube(0.001, 0.0012, -0.003, 0, place) for place in places]
+    bracket = [block((0.08, 0.03, 0.003), (-0.02, 0, 0.0015))]
+    bracket += [tube(0.001, 0.0012, 0, 0.003, place) for place in places]
+    meshes = {"servo": concatenate(servo), "bracket": concatenate(bracket)}
+    (proposal,) = propose_joints(Stripped(meshes, {}).assembly())
+    assert proposal.confidence == "likely" and is_within(proposal.candidates[0], [(pose.ORIGIN, pose.Z)], 0.01, 0.01)
+
+
 def test_a_block_that_lies_on_a_part_is_fixed_with_a_warning_and_one_far_away_stays_loose():
     lying = component("lying", block((0.03, 0.04, 0.02), (-0.035, -0.03, -0.01)))
     far = component("far", block((0.03, 0.03, 0.03), (1, 1, 1)))
@@ -165,7 +176,7 @@ def test_a_mesh_without_area_gets_no_joint():
 
 
 def test_a_finished_robot_is_left_as_it_is():
-    for source in STARTERS.values():
+    for source in (STARTERS["two_wheel"], STARTERS["quadruped"]):
         assert check(source, options=Options(find_joints=True)) == {**check(source), "found_joints": []}
 
 

@@ -19,7 +19,6 @@ from .pieces import Piece
 
 MOST_CANDIDATES = 5
 _SMALLEST_LINK = 0.025  # m; a smaller piece is taken for a cap, a spacer or a plug, unless it has a bearing
-_HORN_MARGIN = 1.5  # a horn's bolts are within this many times the typical radius of its rims
 
 Pair = tuple[int, int]
 Progress = Callable[[float], None]
@@ -98,7 +97,7 @@ class _Linkage:
             ends = self._links[hinges.reshape(-1, 2)]
             locks_a_hinge = ((ends == self._links[a]).any(axis=1) & (ends == self._links[b]).any(axis=1)).any()
             if meeting.is_seated and not locks_a_hinge:
-                self._fix(a, b, is_sure=meeting.pivots[0].slides < 0.8)
+                self._fix(a, b, is_sure=False)  # a slide looks the same
 
     def fix_trim(self) -> None:
         """Each to one piece that is held already: to one that it is bolted to, else to what it touches most."""
@@ -106,7 +105,8 @@ class _Linkage:
         pairs = [pair for pair, _ in self._tightest_first(self._meetings) if set(pair) & loose]
         pairs.sort(key=lambda pair: not self._is_bolted(*pair))
         while pair := next((pair for pair in pairs if len(loose.intersection(pair)) == 1), None):
-            self._fix(*pair, is_sure=True)
+            # A cap that is not bolted may be a tiny wheel.
+            self._fix(*pair, is_sure=bool(loose & self._fasteners & set(pair)) or self._is_bolted(*pair))
             loose -= set(pair)
 
     def hinge_links(self) -> None:
@@ -135,11 +135,15 @@ class _Linkage:
         if meeting.size < _SMALLEST_LINK and not meeting.is_sure_hinge:
             self._join(Bond(a, b, is_sure=False))
             return
-        # Bolts on a horn look like those on a round flange, but a flange has no second one on its axis.
-        is_bolted = any(self._is_bolted(*pair) for pair in pairs if not set(pair) & self._trim)
-        may_be_flange = is_bolted and not meeting.pivots[0].is_forked
-        axes = tuple(pivot.axis for pivot in meeting.pivots[:MOST_CANDIDATES])
-        hinge = Bond(a, b, meeting.is_sure_hinge and not may_be_flange, axes)
+        pivots = meeting.pivots
+        is_sure = meeting.is_sure_hinge
+        if any(self._is_bolted(*pair) for pair in pairs if not set(pair) & self._trim):
+            # The bolts are no pivots. And a horn looks like a round flange, but that has no second one on its axis.
+            horn = meeting.horn_around(shared_holes(*meeting.pieces))
+            pivots = sorted(pivots, key=lambda pivot: pivot is not horn)
+            is_sure = is_sure and horn is meeting.pivots[0] and horn.is_forked
+        axes = tuple(pivot.axis for pivot in pivots[:MOST_CANDIDATES])
+        hinge = Bond(a, b, is_sure, axes)
         if not self._join(hinge) and hinge.is_sure and not self._has_hinge_on(axes[0], meeting.size):
             self.closing.append(hinge)
 
@@ -152,12 +156,10 @@ class _Linkage:
         return len(shared_holes(self._pieces[a], self._pieces[b])) >= 2
 
     def _is_horn(self, meeting: Meeting) -> bool:
-        """Whether the bolts are all in a bearing's round face. A servo and its horn are often one solid."""
-        pivot = meeting.pivots[0]
-        if not pivot.is_bearing or any(piece.is_round for piece in meeting.pieces):
+        """A servo and its horn are often one solid. A horn that is a solid of its own is round, and simply bolted."""
+        if any(piece.is_round for piece in meeting.pieces):
             return False
-        furthest = max(pivot.axis.distances(hole.point) for hole in shared_holes(*meeting.pieces))
-        return bool(furthest < _HORN_MARGIN * pivot.radii.max())
+        return meeting.horn_around(shared_holes(*meeting.pieces)) is not None
 
     def _tightest_first(self, pairs: Iterable[Pair]) -> list[tuple[Pair, Meeting]]:
         meetings = [(pair, self._meetings[pair]) for pair in pairs]

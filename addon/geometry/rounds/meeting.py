@@ -88,7 +88,8 @@ class Meeting:
         # Each point's area, as far as it faces the other piece across a narrow gap, and as far as it is near that.
         self.facing = areas * np.exp(-((gaps / self.close) ** 2)) * (cosines**8 + 1e-6)
         self.nearby = areas / (1 + (gaps / (3 * self.close)) ** 2)
-        self.touching_area = float(areas @ ((gaps < _TOUCHING) & (cosines < -0.98)))
+        self.touching = areas * (gaps < _TOUCHING) * (cosines < -0.98)
+        self.touching_area = float(self.touching.sum())
         self.centre = np.average(self.points, axis=0, weights=self.facing)
 
     @cached_property
@@ -117,6 +118,16 @@ class Meeting:
     def strength(self) -> float:
         """How much it looks like a hinge, to compare with other meetings."""
         return self.pivots[0].score / (1 + (self.gap / (2 * _CLOSE * self.size)) ** 2) ** 2
+
+    def horn_around(self, holes: list[Axis]) -> Pivot | None:
+        """The pivot of a round face that holds all these bolt holes, and is about all by which the pieces touch."""
+        for pivot in self.pivots:
+            radius = (self._rims.circles.radii * self._circles_about(pivot.axis)).max(initial=0)
+            holds_holes = all(pivot.axis.distances(hole.point) < radius for hole in holes)
+            touching_outside = self.touching @ (pivot.axis.distances(self.points) > 1.2 * radius)
+            if holds_holes and pivot.slides > _LEAST_SLIDING and touching_outside <= 0.5 * self.touching_area:
+                return pivot
+        return None
 
     @cached_property
     def _rims(self) -> _Rims:
