@@ -239,8 +239,11 @@ def _group_heads(layout: Layout) -> dict[str, str]:
 
 
 def _candidate(axis: Axis) -> Candidate:
-    """Geometry does not say which way is positive, so the axis points along its largest coordinate."""
-    direction = axis.direction
+    return Candidate(axis.point, positive_way(axis.direction))
+
+
+def positive_way(direction: Array) -> Array:
+    """Geometry does not say which way is positive, so an axis points along its largest coordinate."""
     if direction[np.abs(direction).argmax()] < 0:
         direction = -direction
-    return Candidate(axis.point, direction + 0.0)
+    return direction + 0.0

@@ -81,6 +81,53 @@ def use_glue(press):
         press(ref="round_base")
 
 
+def add_wheel_on_axle():
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.01, depth=0.1, location=(0.1, 0, 0))
+    bpy.context.object.name = "axle"
+    bpy.context.object.linkwright.grounded = True
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.04, depth=0.02, location=(0.1, 0, 0.0605))
+    bpy.context.object.name = "wheel"
+
+
+def add_hinge(value):
+    add_wheel_on_axle()
+    ops.add_joint(a="axle", b="wheel")
+    joint = bpy.context.object.linkwright.joint
+    joint.values[0] = value
+    return joint
+
+
+def use_pick_joint(press):
+    add_wheel_on_axle()
+    press(start=(0.12, 0.01, 1), direction=(0, 0, -1))
+    assert bpy.data.objects["wheel_joint"].linkwright.joint.a.name == "axle"
+
+
+def use_find_joints(press):
+    add_wheel_on_axle()
+    press(accept="ALL")
+    assert bpy.data.objects["wheel_joint"].linkwright.joint.a.name == "axle"
+
+
+def use_find_limits(press):
+    joint = add_hinge(0)
+    joint.use_limits[0] = True
+    press()
+    assert not joint.use_limits[0]
+
+
+def use_reverse_joint(press):
+    joint = add_hinge(0.5)
+    press()
+    assert joint.values[0] == -0.5
+
+
+def use_set_joint_zero(press):
+    joint = add_hinge(0.5)
+    press()
+    assert joint.values[0] == 0 and bpy.data.objects["wheel"].rotation_euler.z == pytest.approx(0.5)
+
+
 def use_glue_mirrored(press):
     add_base_with_one_motor()
     press()

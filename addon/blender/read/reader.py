@@ -30,10 +30,15 @@ class SceneReading(NamedTuple):
     scene_map: SceneMap  # leads from the assembly's names back to the objects
 
 
-def read_scene(scene: Any, name: str = "robot", with_bodies: bool = True) -> SceneReading:
-    """Without the bodies it is much quicker, and is still enough to pose the scene."""
+def read_scene(
+    scene: Any, name: str = "robot", with_bodies: bool = True, loose_as_components: bool = False
+) -> SceneReading:
+    """Without the bodies it is much quicker, and is still enough to pose the scene.
+
+    `loose_as_components` reads each loose mesh as the component that a joint would make it.
+    """
     require_known_format(scene)
-    index = SceneIndex(scene, view_layer_of(scene))
+    index = SceneIndex(scene, view_layer_of(scene), loose_as_components)
     try:
         if not with_bodies:
             return _read(scene, name, index, Transforms(), body_reader=None)

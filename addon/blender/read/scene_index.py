@@ -30,7 +30,7 @@ def instanced_collection(obj: Any) -> Any:
 
 
 class SceneIndex:
-    def __init__(self, scene: Any, view_layer: Any) -> None:
+    def __init__(self, scene: Any, view_layer: Any, loose_as_components: bool = False) -> None:
         self.left_out: dict[Any, str] = {}  # each object that is no part of the robot, with the reason
         self.groups: dict[Any, str] = {}  # the path of each object's collection
 
@@ -42,6 +42,8 @@ class SceneIndex:
         self._leave_out_cutters()
         for obj in self._set_aside:
             self.left_out.setdefault(obj, NOT_ATTACHED)
+        if loose_as_components:
+            self._jointed |= self._outermost_loose_meshes(members[None])
 
         # By instanced collection. The key None is the scene's own.
         self.scopes = {collection: self._scope(objects) for collection, objects in members.items()}
@@ -134,6 +136,17 @@ class SceneIndex:
             if ancestor is None:
                 set_aside.add(obj)
         return set_aside
+
+    def _outermost_loose_meshes(self, objects: list[Any]) -> set[Any]:
+        loose = {obj for obj in self._scope(objects).bodies[None] if obj.linkwright.body_role != "collision"}
+        outermost = set()
+        for obj in loose:
+            ancestor = obj.parent
+            while ancestor is not None and ancestor not in loose:
+                ancestor = ancestor.parent
+            if ancestor is None:
+                outermost.add(obj)
+        return outermost
 
     def _is_component(self, obj: Any) -> bool:
         if self._is_declared_component(obj):

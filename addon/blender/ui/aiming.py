@@ -1,5 +1,6 @@
 """Where the mouse would glue a part."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,7 +71,7 @@ class Aimer:
             return Aim(connector.frame[:3, 3], connector.frame[:3, 2], connector.host, connector)
         if not self.allows_surfaces:
             return None
-        start, direction = _ray_under_mouse(projection, view_size, mouse)
+        start, direction = ray_under_mouse(projection, view_size, mouse)
         return self._aim_at_surface(depsgraph, start, direction)
 
     def _connector_near(self, projection: Array, view_size: Pixels, mouse: Pixels) -> FreeConnector | None:
@@ -83,18 +84,14 @@ class Aimer:
 
     def _aim_at_surface(self, depsgraph: Any, start: Vector, direction: Vector) -> Aim | None:
         """The ray goes through whatever is being dragged, or is not part of the robot."""
-        for _ in range(_MOST_SURFACES_PIERCED):
-            is_hit, point, normal, _, obj, _ = self.editor.scene.ray_cast(depsgraph, start, direction)
-            if not is_hit:
-                return None
-            host = self._component_of(obj.original)
+        for obj, point, normal in surfaces_along(self.editor.scene, depsgraph, start, direction):
+            host = self._component_of(obj)
             if host is not None and host not in self.dragged:
                 if normal.dot(direction) >= 0:  # the back of a face
                     normal = -normal
                 position = pose.apply(self.to_robot, point)
                 outward = pose.unit(self.to_robot[:3, :3] @ np.array(normal))
                 return Aim(position.round(_DECIMALS), outward.round(_DECIMALS), host)
-            start = point + direction * _STEP_PAST_SURFACE * max(point.length, 1)
         return None
 
     def _component_of(self, obj: Any) -> Any:
@@ -111,7 +108,17 @@ def _on_screen(points: Array, projection: Array, view_size: Pixels) -> Array:
     return (normalised + 1) / 2 * view_size
 
 
-def _ray_under_mouse(projection: Array, view_size: Pixels, mouse: Pixels) -> tuple[Vector, Vector]:
+def surfaces_along(scene: Any, depsgraph: Any, start: Vector, direction: Vector) -> Iterator[tuple[Any, Any, Any]]:
+    """The object, the point and the normal of each visible surface that a ray goes through, the nearest first."""
+    for _ in range(_MOST_SURFACES_PIERCED):
+        is_hit, point, normal, _, obj, _ = scene.ray_cast(depsgraph, start, direction)
+        if not is_hit:
+            return
+        yield obj.original, point, normal
+        start = point + direction * _STEP_PAST_SURFACE * max(point.length, 1)
+
+
+def ray_under_mouse(projection: Array, view_size: Pixels, mouse: Pixels) -> tuple[Vector, Vector]:
     """Its start on the near clipping plane and its direction, in the world."""
     x, y = np.array(mouse) / view_size * 2 - 1
     clip = np.array([(x, y, -1, 1), (x, y, 0, 1)])

@@ -19,9 +19,9 @@ from ..storage.options import FACING_OPTIONS, option_properties, read_options
 from ..storage.records import with_properties
 from .actions import ObjectAction, select_only
 from .importing import report_findings, report_omissions
+from .progress import showing_progress
 from .viewport import frame_selected
 
-_PROGRESS_STEPS = 100
 _PATTERNS = ";".join(f"*{suffix}" for suffix in STEP.suffixes)
 
 
@@ -30,17 +30,8 @@ def _absolute(filepath: str) -> Path:
 
 
 def _read_with_progress(context: Any, path: Path, options: Options) -> CadModel:
-    window_manager = context.window_manager
-
-    def show_progress(share: float) -> None:
-        window_manager.progress_update(share * _PROGRESS_STEPS)
-
-    frame = facing_rotation(options.forward, options.up)
-    window_manager.progress_begin(0, _PROGRESS_STEPS)
-    try:
-        return read_cad(path, frame=frame, progress=show_progress)
-    finally:
-        window_manager.progress_end()
+    with showing_progress(context) as show_progress:
+        return read_cad(path, frame=facing_rotation(options.forward, options.up), progress=show_progress)
 
 
 @with_properties(option_properties(FACING_OPTIONS))

@@ -34,6 +34,10 @@ def _draw_links(layout: Any, context: Any) -> None:
 
 
 def _draw_joints(layout: Any, context: Any) -> None:
+    row = layout.row(align=True)
+    row.operator("linkwright.find_joints")
+    row.operator("linkwright.find_joints", text="Accept Sure").accept = "SURE"
+    layout.operator("linkwright.pick_joint", icon="EYEDROPPER")
     layout.operator_menu_enum("linkwright.add_joint", "kind", text="Join Two Selected")
 
 

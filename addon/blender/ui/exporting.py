@@ -17,10 +17,10 @@ from ..storage.paths import path_property
 from . import live
 from .actions import Action
 from .checks import draw_findings
+from .progress import showing_progress
 from .widgets import draw_properties, put_labels_left
 
 _BY_SUFFIX = "AUTO"  # in place of a target: the file's suffix decides
-_PROGRESS_STEPS = 100
 
 _ORDERED_TARGETS = [TARGETS[name] for name in in_menu_order(TARGETS, TARGET_NUMBERS)]
 _TARGET_LABELS = {_BY_SUFFIX: "By Suffix"} | {target.name: target.label for target in _ORDERED_TARGETS}
@@ -107,21 +107,12 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
 
     def run(self, context: Any) -> None:
         path = bpy.path.abspath(self.filepath)
-        report = self._export_with_progress(context.window_manager, path)
+        target = None if self.target == _BY_SUFFIX else self.target
+        with showing_progress(context) as show_progress:
+            report = export(None, path, target, self.as_options(), show_progress)
         if self._is_from_dialog:
             self._remember(design_scene(context.scene).linkwright.last_export, path, report["target"])
         self._report_result(report, Path(path).name)
-
-    def _export_with_progress(self, window_manager: Any, path: str) -> Report:
-        def show_progress(share: float) -> None:
-            window_manager.progress_update(share * _PROGRESS_STEPS)
-
-        target = None if self.target == _BY_SUFFIX else self.target
-        window_manager.progress_begin(0, _PROGRESS_STEPS)
-        try:
-            return export(None, path, target, self.as_options(), show_progress)
-        finally:
-            window_manager.progress_end()
 
     def _remember(self, last_export: Any, path: str, target: str) -> None:
         last_export.copy_options_from(self)

@@ -17,20 +17,16 @@ from ..edit.mecanum import with_hand_for
 from ..edit.regluing import like_mounts, repeat_on
 from ..edit.scene_editor import SceneEditor
 from . import catalogue, drawing
-from .actions import ObjectAction, select_only
+from .actions import select_only
 from .aiming import Aim, Aimer
 from .drawing import BLACK, BLUE, GREEN, WHITE
+from .mouse_tools import CANCEL_EVENTS, CONFIRM_EVENTS, WHEEL_STEPS, MouseTool, is_navigation
 from .preferences import user_library
-from .viewport import is_in_viewport, main_region
+from .viewport import is_in_viewport
 
 _ROLL_STEP_RAD = math.radians(15)
 _ZOOM_STEP = 1.2
 
-_WHEEL_STEPS = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
-_CONFIRM_EVENTS = ("LEFTMOUSE", "RET")
-_CANCEL_EVENTS = ("ESC", "RIGHTMOUSE")
-_NAVIGATION_EVENT_PREFIXES = ("MIDDLEMOUSE", "NUMPAD", "TRACKPAD", "NDOF")
-# The icons of the keys for each action, in the status bar.
 _KEY_HINTS = {
     "Glue": ["MOUSE_LMB"],
     "Glue on All Like Mounts": ["EVENT_SHIFT", "MOUSE_LMB"],
@@ -38,19 +34,6 @@ _KEY_HINTS = {
     "Ctrl+Wheel: Zoom": ["MOUSE_MMB"],
     "Cancel (Esc)": ["MOUSE_RMB"],
 }
-
-
-def _draw_key_hints(status_bar: Any, context: Any) -> None:
-    for action, icons in _KEY_HINTS.items():
-        row = status_bar.layout.row(align=True)
-        for modifier_icon in icons[:-1]:
-            row.label(icon=modifier_icon)
-        row.label(text=action, icon=icons[-1])
-
-
-def _is_navigation(event: Any) -> bool:
-    """Alt stands in for the middle button on a mouse that has none."""
-    return bool(event.alt or event.type.startswith(_NAVIGATION_EVENT_PREFIXES))
 
 
 def _visible_triangles(part: Part) -> Array:
@@ -61,7 +44,7 @@ def _visible_triangles(part: Part) -> Array:
     return np.concatenate(corners).astype(np.float32)
 
 
-class LINKWRIGHT_OT_glue(ObjectAction):
+class LINKWRIGHT_OT_glue(MouseTool):
     """Point at a lit connector, or at a surface, and click to glue the part there"""
 
     bl_idname = "linkwright.glue"
@@ -99,23 +82,19 @@ class LINKWRIGHT_OT_glue(ObjectAction):
         is_press = event.value == "PRESS"
         if event.type == "MOUSEMOVE":
             self._follow_mouse(context, event)
-        elif is_press and event.type in _WHEEL_STEPS:
+        elif is_press and event.type in WHEEL_STEPS:
             self._roll_or_zoom(event)
             self._follow_mouse(context, event)
-        elif is_press and event.type in _CANCEL_EVENTS:
-            self._stop_aiming(context)
+        elif is_press and event.type in CANCEL_EVENTS:
+            self.hand_back(context)
             return {"CANCELLED"}
-        elif _is_navigation(event):
+        elif is_navigation(event):
             return {"PASS_THROUGH"}
-        elif is_press and event.type in _CONFIRM_EVENTS and self._aim:
-            self._stop_aiming(context)
+        elif is_press and event.type in CONFIRM_EVENTS and self._aim:
+            self.hand_back(context)
             self._confirm(context, self._aim, on_like_mounts=event.shift)
             return {"FINISHED"}
         return {"RUNNING_MODAL"}
-
-    def cancel(self, context: Any) -> None:
-        """Blender calls this when it ends the tool itself, as on loading a file."""
-        self._stop_aiming(context)
 
     def _pick_up_part(self, context: Any) -> None:
         self._library = user_library()
@@ -140,38 +119,21 @@ class LINKWRIGHT_OT_glue(ObjectAction):
             self._editor.likeliest_connector(self._part, None)  # raises, with the remedy
 
     def _start_aiming(self, context: Any) -> None:
-        self._area = context.area
-        self._region = main_region(context.area)
         self._ghost = _visible_triangles(self._part)
         self._roll = 0.0
         self._aim: Aim | None = None
-        self._draw_handle = bpy.types.SpaceView3D.draw_handler_add(self._draw_preview, (), "WINDOW", "POST_VIEW")
-        context.workspace.status_text_set(_draw_key_hints)
-        context.window.cursor_modal_set("CROSSHAIR")
-        context.window_manager.modal_handler_add(self)
-
-    def _stop_aiming(self, context: Any) -> None:
-        bpy.types.SpaceView3D.draw_handler_remove(self._draw_handle, "WINDOW")
-        context.workspace.status_text_set(None)
-        context.window.cursor_modal_restore()
-        self._area.header_text_set(None)
-        self._area.tag_redraw()
+        self.take_over(context, _KEY_HINTS)
 
     def _roll_or_zoom(self, event: Any) -> None:
-        steps = _WHEEL_STEPS[event.type]
+        steps = WHEEL_STEPS[event.type]
         if event.ctrl:
             self._region.data.view_distance /= _ZOOM_STEP**steps
         else:
             self._roll = math.remainder(self._roll + steps * _ROLL_STEP_RAD, math.tau)
 
     def _follow_mouse(self, context: Any, event: Any) -> None:
-        region = self._region
-        mouse = (event.mouse_x - region.x, event.mouse_y - region.y)
-        view_size = (region.width, region.height)
-        projection = np.array(region.data.perspective_matrix)
-        self._aim = self._aimer.aim(context.evaluated_depsgraph_get(), projection, view_size, mouse)
-        self._area.header_text_set(f"Glue {self._part.ref}: {self._describe_aim()}")
-        self._area.tag_redraw()
+        self._aim = self._aimer.aim(context.evaluated_depsgraph_get(), *self.view_and_mouse(event))
+        self.show(f"Glue {self._part.ref}: {self._describe_aim()}")
 
     def _describe_aim(self) -> str:
         aim = self._aim
@@ -205,9 +167,7 @@ class LINKWRIGHT_OT_glue(ObjectAction):
         except InputError as problem:  # the first part is glued all the same
             self.report({"INFO"}, str(problem))
 
-    def _draw_preview(self) -> None:
-        if bpy.context.area != self._area:
-            return
+    def draw_preview(self) -> None:
         aim = self._aim
         if aim:
             self._draw_ghost(aim)

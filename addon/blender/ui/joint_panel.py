@@ -20,6 +20,8 @@ def draw_joint(layout: Any, joint: Any) -> None:
         if not joint.follows:
             _draw_slider(layout, joint, index, _motion_label(motions, index))
         _draw_limits(layout, joint, index, motion)
+    if len(motions) == 1:
+        _draw_tools(layout)
 
     frame_section = widgets.section(layout, "Frame")
     if frame_section:
@@ -28,6 +30,14 @@ def draw_joint(layout: Any, joint: Any) -> None:
         drive_section = widgets.section(layout, "Drive")
         if drive_section:
             _draw_actuation(drive_section, joint)
+
+
+def _draw_tools(layout: Any) -> None:
+    column = layout.column(align=True)
+    column.operator("linkwright.find_limits")
+    row = column.row(align=True)
+    row.operator("linkwright.reverse_joint", text="Reverse")
+    row.operator("linkwright.set_joint_zero")
 
 
 def _motion_label(motions: tuple[Motion, ...], index: int) -> str:

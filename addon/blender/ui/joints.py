@@ -18,7 +18,9 @@ from ..edit.posing import pose_scene
 from ..edit.regluing import unglue
 from ..read.scene_index import SceneIndex
 from ..storage.enums import JOINT_KIND_NUMBERS, fixed_items, numbered_items
-from ..storage.numbers import read_angle, read_floats
+from ..storage.numbers import read_angle, read_floats, unit_scale
+from ..storage.scene_properties import require_known_format
+from ..storage.transforms import Transforms
 from .actions import ObjectAction, named_object, select_only
 from .connectors import marker_size_for
 
@@ -60,14 +62,10 @@ def _require_two_components(side_a: _Side, side_b: _Side) -> None:
         raise InputError("A joint needs two different components. Select side A, then side B.")
 
 
-def _release_glue(scene: Any, obj: Any) -> None:
-    """A joint takes the place of a part's glue."""
-    if obj.linkwright.glue.mode == "NONE":
-        return
+def require_unmounted(obj: Any) -> None:
     kind = KINDS.get(obj.linkwright.kind)
-    if kind and kind.needs_connector:
+    if obj.linkwright.glue.mode != "NONE" and kind and kind.needs_connector:
         raise InputError(f"'{obj.name}' is glued on a mount, which decides how it moves. Unglue it first.")
-    unglue(scene, obj)
 
 
 def _parent_if_free(builder: Builder, child: Any, parent: Any) -> None:
@@ -76,6 +74,22 @@ def _parent_if_free(builder: Builder, child: Any, parent: Any) -> None:
         return
     if parent not in child.children_recursive:
         builder.transforms.reparent(child, parent, builder.transforms.world(child))
+
+
+def join(
+    context: Any, name: str, kind: str, a: Any, b: Any, frame: Array, snap_points: tuple[Any, Any] = (None, None)
+) -> Any:
+    """Add a joint, which takes the place of side B's glue. `frame` is in the world, in metres."""
+    require_unmounted(b)
+    require_known_format(context.scene)
+    if b.linkwright.glue.mode != "NONE":
+        unglue(context.scene, b)
+    builder = Builder(context.scene, context.collection)
+    builder.marker_size = max(marker_size_for(b, builder.scale), _SMALLEST_MARKER_M)
+    with keeping_joints(context.scene):  # a body that the joint names becomes a component
+        joint = builder.add_joint(name or f"{b.name}_joint", kind, a, b, frame, snap_points)
+    _parent_if_free(builder, b, a)
+    return joint
 
 
 class LINKWRIGHT_OT_add_joint(ObjectAction):
@@ -103,19 +117,11 @@ class LINKWRIGHT_OT_add_joint(ObjectAction):
         side_a, side_b = _sides(context, chosen_a, chosen_b)
         _require_two_components(side_a, side_b)
         moving = side_b.component
-        builder = Builder(context.scene, context.collection)  # first, since it may refuse the scene
-        _release_glue(context.scene, moving)
-
         if not self.properties.is_property_set("location"):
-            self._place_at(builder.transforms.world(side_a.snap_point or side_b.snap_point or moving))
-        builder.marker_size = max(marker_size_for(moving, builder.scale), _SMALLEST_MARKER_M)
-        name = self.name or f"{moving.name}_joint"
+            self._place_at(Transforms().world(side_a.snap_point or side_b.snap_point or moving))
+        frame = self._frame(unit_scale(context.scene))
         snap_points = (side_a.snap_point, side_b.snap_point)
-        frame = self._frame(builder.scale)
-        with keeping_joints(context.scene):  # a body that the joint names becomes a component
-            joint = builder.add_joint(name, self.kind, side_a.component, moving, frame, snap_points)
-
-        _parent_if_free(builder, moving, side_a.component)
+        joint = join(context, self.name, self.kind, side_a.component, moving, frame, snap_points)
         pose_scene(context.scene)
         select_only(context, [joint])
 

@@ -23,6 +23,7 @@ _OBJECT_MENU_GROUPS = (
     ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back", "restore_sizes"),
     ("group_link", "attach", "leave_out"),
     ("make_part", "save_part", "orient_import"),
+    ("pick_joint", "find_joints", "find_limits", "reverse_joint", "set_joint_zero"),
     ("convert_armature",),
 )
 
