@@ -343,6 +343,31 @@ def use_group_link(press):
     assert [cube.parent.name for cube in cubes] == ["frame", "frame"]
 
 
+def add_pin():
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.0015, depth=0.01)
+    return bpy.context.object
+
+
+def use_select_solids(press):
+    pin = add_pin()
+    add_cube("plate")
+    press(which="FASTENERS")
+    assert bpy.context.selected_objects == [pin]
+
+
+def use_hide_fasteners(press):
+    pin = add_pin()
+    press()
+    assert pin.hide_get()
+
+
+def use_drop_fasteners(press):
+    add_pin()
+    add_cube("plate")
+    press()
+    assert bpy.data.objects.keys() == ["plate"]
+
+
 def use_set_chassis_type(press):
     ops.add_starter()
     ops.import_robot(filepath=exported("plain/robot.urdf"))

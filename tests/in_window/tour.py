@@ -28,7 +28,7 @@ def script(hands):
         yield from hands.key("ESC")
 
     yield from hands.open_sidebar()
-    WIDGETS.section = lambda layout, title: layout  # as if every sub-panel were open
+    WIDGETS.section = lambda layout, title, **_: layout  # as if every sub-panel were open
     for starter, objects in (
         ("car", ("chassis", "motor_rear", "wheel_fl", "steering_servo", "chassis.motor_seat_rear")),
         ("arm", ("elbow", "jaw_r", "tool0", "pedestal")),
@@ -43,6 +43,9 @@ def script(hands):
             select(name)
             yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_object")
         yield from pop_up(bpy.ops.wm.call_panel, starter, name="LINKWRIGHT_PT_task")
+        tree_panel = "LINKWRIGHT_PT_tree" if starter == "car" else "LINKWRIGHT_PT_cad"
+        bpy.ops.linkwright.check()
+        yield from pop_up(bpy.ops.wm.call_panel, name=tree_panel)
     yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_overlays")
     for name in ("add", "parts", "object"):
         yield from pop_up(bpy.ops.wm.call_menu, name, name=f"LINKWRIGHT_MT_{name}")

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...compiler.posing import is_displaced
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.errors import InputError
@@ -16,6 +17,7 @@ from ..read.scene_index import SceneIndex, instanced_collection
 from ..storage.transforms import Transforms, moves_by_itself
 from .builder import Builder
 from .joint_sides import keeping_joints
+from .scene_editor import SceneEditor
 from .session import SESSION, posing_paused
 
 _MARKERS_PER_LINK = 10  # the link's size over that of its Empty
@@ -95,12 +97,14 @@ class Grouping:
         self._solids = [solid for solid in solids if self._link is None or before.link_of(solid) != self._link]
         self._sources = list(dict.fromkeys(before.link_of(solid) for solid in self._solids))
         self._merged = [link for link in self._sources if link and self._loses_all(link)]
+        self._source_uids = [link.session_uid if link else None for link in self._sources]  # some will be deleted
         self._require_possible()
 
     def run(self, collection: Any) -> Any:
         """Returns the link."""
         builder = Builder(self._before.scene, collection)
         self._transforms = builder.transforms
+        displacements = _displacements(self._before)
         with posing_paused():
             with keeping_joints(self._before.scene):
                 link = self._link or self._renamed_link() or self._new_link(builder)
@@ -114,6 +118,8 @@ class Grouping:
                     bpy.data.objects.remove(merged)
         self._give_name(link)
         SESSION.scene_changed()
+        if displacements:
+            self._warn_of_pose(link, displacements)
         return link
 
     def _existing_link(self) -> Any:
@@ -177,6 +183,16 @@ class Grouping:
                 self.warnings.append(f"The mass that '{changed.name}' stated is gone. State that of '{self._name}'.")
                 changed.linkwright.mass = 0
 
+    def _warn_of_pose(self, link: Any, before: dict[int | None, Array]) -> None:
+        after = _displacements(SceneLinks(self._before.scene))[link.session_uid]
+        for uid in self._source_uids:
+            if is_displaced(before[uid], after):
+                self.warnings.append(
+                    f"The robot is posed, and the solids are fixed to '{link.name}' as they stand now. "
+                    "If they belong as they stand at zero, undo this, and put the joints at zero first."
+                )
+                return
+
     def _leave_links_behind(self, link: Any) -> None:
         """What is parented to a solid, and is no part of it, stays with the link that it was on."""
         leaving = {*self._solids, *self._merged}
@@ -231,6 +247,17 @@ class Grouping:
         if holder and holder != link:
             holder.name = f"{self._name}_cad"
         link.name = self._name
+
+
+def _displacements(links: SceneLinks) -> dict[int | None, Array]:
+    """How the joints' values have moved each link from zero, by its `session_uid`. Empty if they are all zero."""
+    if not any(any(joint.linkwright.joint.values) for joint in links.scope.joints):
+        return {}
+    editor = SceneEditor(links.scene, None)
+    displacements: dict[int | None, Array] = {None: pose.IDENTITY}
+    for link, name in editor.scene_map.top.names.items():
+        displacements[link.session_uid] = editor.scene_map.shown(name) @ pose.invert(editor.layout.zero[name])
+    return displacements
 
 
 def _states_mass(link: Any) -> bool:

@@ -26,6 +26,7 @@ from . import (
     joint_panel,
     joint_settings,
     joints,
+    link_tree,
     live,
     menus,
     object_panel,
@@ -36,6 +37,7 @@ from . import (
     regluing,
     remedies,
     settings,
+    solids,
     spec_dialog,
     task,
 )
@@ -48,6 +50,8 @@ _MODULES = (
     importing,
     cad,
     grouping,
+    solids,
+    link_tree,
     glue_tool,
     regluing,
     remedies,
@@ -71,7 +75,7 @@ _MODULES = (
     task,
     overlays,
 )
-_SERVICES = (settings, catalogue, live, overlays)  # each has a `start` and a `stop`
+_SERVICES = (settings, link_tree, catalogue, live, overlays)  # each has a `start` and a `stop`
 _COMMANDS_ON_THE_OPEN_FILE = ("export", "check", "drive")
 
 _command_handles: list[Any] = []  # empty while the add-on is not registered

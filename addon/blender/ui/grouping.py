@@ -6,15 +6,10 @@ from bpy.props import BoolProperty, StringProperty
 
 from ...model.errors import InputError
 from ..edit.grouping import Grouping, SceneLinks, suggested_name
+from ..edit.related_solids import Bolts, own_solids
 from . import widgets
 from .actions import ObjectAction, select_only
-
-
-def selected_solids(context: Any, links: SceneLinks) -> list[Any]:
-    solids = links.solids_meant_by(context.selected_objects)
-    if not solids:
-        raise InputError("Select one or more solids first.")
-    return solids
+from .solids import selected_solids, showing_progress
 
 
 class LINKWRIGHT_OT_group_link(ObjectAction):
@@ -52,6 +47,9 @@ class LINKWRIGHT_OT_group_link(ObjectAction):
         links = SceneLinks(context.scene)
         solids = selected_solids(context, links)
         self._fill_in(links, solids)
+        if not all(solid.visible_get() for solid in own_solids(links)):
+            with showing_progress(context):
+                solids += Bolts(links).hidden_fasteners_of(solids)
         grouping = Grouping(links, solids, self.name)
         link = grouping.run(solids[0].users_collection[0])
         if self.grounded:

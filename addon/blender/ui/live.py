@@ -18,6 +18,7 @@ from ..edit.posing import settle_hand_moves
 from ..edit.scene_editor import SceneEditor
 from ..edit.session import SESSION
 from ..edit.sliders import slider_rig
+from .link_rows import LinkRows, link_rows, list_rows
 from .viewport import is_mid_gesture, redraw_viewports
 
 _SHORTEST_PAUSE_S = 0.2  # between a change and its check
@@ -48,6 +49,7 @@ class State:
     objects: dict[str, int] = field(default_factory=dict)  # the object behind each placement and joint
     exported_objects: dict[str, int] = field(default_factory=dict)  # the same, by the names in the export
     free_connectors: list[int] = field(default_factory=list)  # their marker objects
+    tree: LinkRows = field(default_factory=LinkRows)
     duration_s: float = 0.0
 
 
@@ -90,6 +92,7 @@ def refresh(scene: Any, target: str | None = None) -> None:
         SESSION.is_checking = False
     state.duration_s = time.monotonic() - start_time
     _LastCheck.state = state
+    list_rows(bpy.context.window_manager, state.tree)
     redraw_viewports()
 
 
@@ -106,6 +109,7 @@ def _check(scene: Any, target: str, state: State) -> None:
     occurrences = editor.scene_map.placements | editor.scene_map.joints
     state.objects = {name: occurrence.obj.session_uid for name, occurrence in occurrences.items()}
     state.exported_objects = _by_exported_name(state.objects, state.design)
+    state.tree = link_rows(state.design, editor.scene_map)
     state.report, _ = render_target(state.design, target, options)
     state.free_connectors = [connector.marker.session_uid for connector in editor.free_connectors()]
     if editor.assembly.joints:

@@ -21,7 +21,8 @@ _STARTER_LABELS = {
 }
 _OBJECT_MENU_GROUPS = (
     ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back", "restore_sizes"),
-    ("group_link", "attach", "leave_out"),
+    ("group_link", "hide_fasteners", "drop_fasteners"),
+    ("attach", "leave_out"),
     ("make_part", "save_part", "orient_import"),
     ("pick_joint", "find_joints", "find_limits", "reverse_joint", "set_joint_zero"),
     ("convert_armature",),
@@ -78,6 +79,7 @@ class LINKWRIGHT_MT_object(bpy.types.Menu):
         self.layout.operator("linkwright.reload_cad")
         self.layout.operator("linkwright.reload_cad", text="Reload CAD from Another File...").browse = True
         self.layout.separator()
+        self.layout.operator_menu_enum("linkwright.select_solids", "which")
         self.layout.operator_menu_enum("linkwright.add_joint", "kind")
         self.layout.operator_menu_enum("linkwright.set_chassis_type", "kind")
 

@@ -60,9 +60,9 @@ def draw_stated(layout: Any, group: Any, name: str) -> None:
     entry.prop(group, entry_name(name), text="")
 
 
-def section(layout: Any, title: str) -> Any:
-    """A sub-panel that starts closed. Returns its layout, or None while it is closed."""
-    header, body = layout.panel(f"linkwright_{title}", default_closed=True)
+def section(layout: Any, title: str, starts_closed: bool = True) -> Any:
+    """A sub-panel. Returns its layout, or None while it is closed."""
+    header, body = layout.panel(f"linkwright_{title}", default_closed=starts_closed)
     header.label(text=title)
     return body
 

@@ -114,3 +114,12 @@ def test_a_weighed_link_keeps_its_mass_and_says_so_when_its_solids_change(capfd)
     group("forearm", solids[1])
     assert "'forearm' keeps the mass" in capfd.readouterr().out
     assert masses() == {"base": 1, "forearm": 0.25}
+
+
+def test_regrouping_across_a_joint_that_is_not_at_zero_warns(capfd):
+    solids, joint = hinged_pair(5)
+    group("base", solids[2])
+    assert "is posed" not in capfd.readouterr().out
+    joint.values[0] = 0.5
+    group("base", solids[3])
+    assert "is posed" in capfd.readouterr().out
