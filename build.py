@@ -27,7 +27,7 @@ ROOT = Path(__file__).resolve().parent
 BLENDER_PYTHONS = {"3.11": "4.5", "3.13": "5.2"}  # each with the bpy that the tests use by default
 # A bundled charset-normalizer replaces Blender's own, and the `requests` of Blender 4 warns of 3.x.
 # 2.x is also pure Python, so one wheel serves every platform. Debian's Blender has none of its own.
-BUNDLED = ("lxml", "PyYAML", "charset-normalizer==2.1.1", "vhacdx")
+BUNDLED = ("lxml", "PyYAML", "charset-normalizer==2.1.1", "manifold3d", "vhacdx")
 # pycollada needs python-dateutil and six. Without Pillow, trimesh drops a mesh's texture.
 IMPORTERS = ("pycollada", "python-dateutil", "six", "trimesh", "pillow", "xacro")
 SIMULATORS = ("mujoco-core", "onnxruntime")  # for the test drive

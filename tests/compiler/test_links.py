@@ -220,3 +220,11 @@ def test_the_warning_says_where_the_hole_is(stated):
     tub.update_faces(tub.face_normals[:, 2] < 0.5)
     _, report = one_mesh(tub, stated)
     assert "The hole is 0.2 m wide, at (1, 0, 0.2) m" in findings(report)["mass.closed_solids"]
+
+
+def test_a_decimated_solid_stays_closed_and_keeps_its_volume():
+    tube = trimesh.creation.annulus(0.04, 0.05, 0.2, sections=200).subdivide()
+    folder = one_mesh(tube, max_triangles=300)[0].parent
+    (mesh,) = [trimesh.load(path) for path in folder.glob("*.stl")]
+    assert len(mesh.faces) <= 300 and mesh.is_watertight
+    assert mesh.volume == pytest.approx(math.pi * (0.05**2 - 0.04**2) * 0.2, rel=0.03)
