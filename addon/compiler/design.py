@@ -8,6 +8,7 @@ from ..model.findings import Finding
 from ..model.layout import Layout
 from ..model.options import Options
 from ..model.robot import Robot
+from .joint_order import with_joint_order
 from .joint_state import JointState, solve_joint_state
 from .joints import JointMaker
 from .layout import lay_out
@@ -53,6 +54,7 @@ def compile_design(assembly: Assembly, options: Options, progress: Callable[[flo
     robot = tree.build()
     if options.merge_fixed:
         robot = merge_fixed(robot)
+    robot = with_joint_order(robot, joint_maker.stated_order())
     no_contact, contact_findings = no_contact_pairs(robot)
 
     return Design(

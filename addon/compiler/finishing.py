@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..geometry.inertia import are_physical, made_physical
+from ..model.actuator import CONTROLS
 from ..model.features import Claims
 from ..model.findings import Omission
 from ..model.robot import JointGroup, Robot
 from .balls import with_ball_joints
+from .default_limits import with_default_limits
 from .gains import with_gains
 from .merging import with_casters_apart
 from .mobile.limits import acceleration_limits, skid_of
@@ -20,6 +22,8 @@ def finish_robot(robot: Robot, claims: Claims) -> Robot:
         robot = with_ball_joints(robot)
     if not claims.has_shape_friction:
         robot = with_casters_apart(robot)
+    if claims.needs_limits:
+        robot = with_default_limits(robot)
     base = robot.base
     if robot.wheeled_base:
         base = replace(
@@ -57,10 +61,16 @@ def _joint_groups(robot: Robot) -> tuple[JointGroup, ...]:
     groups = []
     if robot.wheeled_base:
         base = robot.wheeled_base
-        groups.append(JointGroup("wheel", tuple(wheel.joint for wheel in base.driven if not wheel.is_track)))
-        groups.append(JointGroup("steer", tuple(wheel.kingpin.joint for wheel in base.wheels if wheel.kingpin)))
+        groups.append(
+            JointGroup("wheel", "velocity", tuple(wheel.joint for wheel in base.driven if not wheel.is_track))
+        )
+        groups.append(
+            JointGroup("steer", "position", tuple(wheel.kingpin.joint for wheel in base.wheels if wheel.kingpin))
+        )
     if robot.legged_base:
-        groups.append(JointGroup("leg", robot.legged_base.joints))
-    free_joints = [joint.name for joint in robot.moving_joints if joint.role == "free"]
-    groups.append(JointGroup("free", tuple(name for name in free_joints if name in robot.actuator)))
+        groups.append(JointGroup("leg", "position", robot.legged_base.joints))
+    free_joints = {joint.name for joint in robot.moving_joints if joint.role == "free"}
+    free = [actuator for actuator in robot.actuators if actuator.joint in free_joints]
+    for control in CONTROLS:
+        groups.append(JointGroup("free", control, tuple(each.joint for each in free if each.control == control)))
     return tuple(group for group in groups if group.joints)

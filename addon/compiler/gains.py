@@ -10,18 +10,33 @@ from typing import NamedTuple
 
 from ..geometry import pose
 from ..model.actuator import Actuator
-from ..model.robot import LinkJoint, Robot
+from ..model.options import DEFAULT_EFFORT
+from ..model.robot import BallJoint, LinkJoint, Robot
 from ..model.wheeled_base import Wheel, WheeledBase
 from ..model.world import GRAVITY, TIMESTEP
+from .ground_loads import GroundLoad, ground_loads
 from .loads import Load, joint_loads
 
 # How far a servo gives under the worst pull of gravity.
 SAG_RAD = 0.002
 SAG_M = 0.0002
 STEERING_SAG_RAD = 0.05  # under the most that the tyre can drag
+# A servo gives all its stated effort this far from its target, so it squeezes as hard and runs as fast as it can.
+FULL_EFFORT_RAD = 0.05
+FULL_EFFORT_M = 0.002
+# How far it gives under the whole robot that stands on it. At 1 rad the robot would topple.
+STANDING_SAG_RAD = 0.05
+STANDING_SAG_M = 0.002
+# How far a speed loop falls short under its load: a share of its speed, and at most these.
+SPEED_ERROR_SHARE = 0.01
+SPEED_ERROR_RAD_S = 0.02
+SPEED_ERROR_M_S = 0.005
+# How far from its rest a spring is taken to be bent, on a joint without limits.
+SPRING_TRAVEL_RAD = 1.0
+SPRING_TRAVEL_M = 0.1
 LEAST_FREQUENCY = 100.0  # rad/s: of a servo with its load
 SERVO_LAG_S = 0.02  # kv / kp
-SPEED_LAG_S = 0.01  # how quickly a wheel's speed loop would bring its share of the robot up to speed
+SPEED_LAG_S = 0.01  # how quickly a speed loop would bring its load, or a wheel's share of the robot, up to speed
 LEAST_RIGID_SHARE = 1e-3  # of the inertia that a joint moves: with less on its own child, it blows up
 
 
@@ -32,7 +47,9 @@ class _Tuning(NamedTuple):
 
 
 def with_gains(robot: Robot) -> Robot:
-    tunings = _tune_joints(robot)
+    joints = [joint for joint in (*robot.moving_joints, *robot.loop_joints) if joint.role != "wheel"]
+    loads = joint_loads(robot) if joints else {}
+    tunings = _tune_joints(robot, joints, loads)
     stated_armature = {joint.name: joint.properties.armature for joint in (*robot.joints, *robot.loop_joints)}
     if robot.wheeled_base:
         for wheel in robot.wheeled_base.driven:
@@ -42,7 +59,8 @@ def with_gains(robot: Robot) -> Robot:
     actuators = []
     for actuator in robot.actuators:
         tuning = tunings[actuator.joint]
-        actuators.append(replace(actuator, kp=tuning.kp, kv=tuning.kv))
+        bare_inertia = loads[actuator.joint].rigid_inertia if actuator.joint in loads else 0.0
+        actuators.append(replace(actuator, kp=tuning.kp, kv=tuning.kv, bare_inertia=bare_inertia))
     steadying = {}
     for name, tuning in tunings.items():
         if tuning.least_armature > (stated_armature[name] or 0):
@@ -50,13 +68,12 @@ def with_gains(robot: Robot) -> Robot:
     return replace(robot, actuators=tuple(actuators), steadying_armature=steadying)
 
 
-def _tune_joints(robot: Robot) -> dict[str, _Tuning]:
+def _tune_joints(robot: Robot, joints: list[LinkJoint], loads: dict[str, Load]) -> dict[str, _Tuning]:
     """Every free-form, steering and leg joint."""
-    joints = [joint for joint in (*robot.moving_joints, *robot.loop_joints) if joint.role != "wheel"]
-    if not joints:
-        return {}
-    loads = joint_loads(robot)
-    stiffness = {joint.name: _needed_stiffness(joint, loads[joint.name]) for joint in joints}
+    grounded = ground_loads(robot)
+    stiffness = {}
+    for joint in joints:
+        stiffness[joint.name] = _needed_stiffness(joint, loads[joint.name], grounded.get(joint.name))
     for joint in joints:
         if joint.mimic:  # its leader holds its load too
             stiffness[joint.mimic.leader] += stiffness[joint.name] * joint.mimic.ratio**2
@@ -68,27 +85,86 @@ def _tune_joints(robot: Robot) -> dict[str, _Tuning]:
         actuator = robot.actuator.get(joint.name)
         load = loads[joint.name]
         if actuator is None or actuator.control == "torque":
-            tunings[joint.name] = _tune_passive(joint, load)
+            tuning = _tune_passive(joint, load)
+        elif actuator.control == "velocity" and actuator.kv is not None:
+            tuning = _tune_passive(joint, load)._replace(kv=actuator.kv)
         elif actuator.control == "velocity":
-            tunings[joint.name] = _tune_speed_loop(joint, actuator, stiffness[joint.name], load)
+            tuning = _tune_speed_loop(_linkage_speed_gain(robot, joint, loads, grounded), load)
         elif joint.role == "leg":
-            tunings[joint.name] = _tune_leg_servo(joint, actuator, load)
-        elif actuator.kp is not None or actuator.kv is not None:
-            tunings[joint.name] = _tune_stated_servo(joint, actuator, stiffness[joint.name], load)
+            tuning = _tune_leg_servo(joint, actuator, load)
         else:
-            tunings[joint.name] = _tune_servo(actuator, stiffness[joint.name], load)
+            kp = actuator.kp or max(stiffness[joint.name], _full_effort_stiffness(joint, actuator))
+            tuning = _tune_servo(joint, actuator, kp, load)
+        tunings[joint.name] = tuning
     return tunings
 
 
-def _needed_stiffness(joint: LinkJoint, load: Load) -> float:
+def _by_motion(joint: LinkJoint, turning: float, sliding: float) -> float:
     assert joint.motion is not None
-    weight = load.mass * GRAVITY
-    if joint.motion.slides:
-        against_sag = weight / SAG_M
-    else:
-        # The whole reach counts, since another pose may swing the load further out than it is at home.
-        against_sag = weight * load.reach / SAG_RAD
-    return max(against_sag, load.subtree_inertia * LEAST_FREQUENCY**2)
+    return sliding if joint.motion.slides else turning
+
+
+def _needed_stiffness(joint: LinkJoint, load: Load, standing: GroundLoad | None) -> float:
+    # The whole reach counts, since another pose may swing the load further out than it is at home.
+    pull = load.mass * GRAVITY * _by_motion(joint, load.reach, 1) + _spring_pull(joint)
+    stiffness = max(pull / _by_motion(joint, SAG_RAD, SAG_M), load.subtree_inertia * LEAST_FREQUENCY**2)
+    if standing:
+        pull = standing.mass * GRAVITY * _by_motion(joint, standing.reach, 1)
+        stiffness = max(stiffness, pull / _by_motion(joint, STANDING_SAG_RAD, STANDING_SAG_M))
+    return stiffness
+
+
+def _spring_pull(joint: LinkJoint) -> float:
+    """The most that a joint's actuator has to hold against its spring."""
+    stated = joint.properties
+    if not stated.spring:
+        return 0.0
+    travel = _by_motion(joint, SPRING_TRAVEL_RAD, SPRING_TRAVEL_M)
+    if joint.limits:
+        travel = max(abs(limit - stated.spring_rest) for limit in joint.limits)
+    return min(stated.spring * travel, stated.effort or math.inf)
+
+
+def _full_effort_stiffness(joint: LinkJoint, actuator: Actuator) -> float:
+    """Without a motor, an effort as large as the default stands for "enough", and asks for nothing."""
+    effort = actuator.rating.effort
+    if not effort or effort == DEFAULT_EFFORT or (effort > DEFAULT_EFFORT and not actuator.has_motor):
+        return 0.0
+    return effort / _by_motion(joint, FULL_EFFORT_RAD, FULL_EFFORT_M)
+
+
+def _linkage_speed_gain(
+    robot: Robot, leader: LinkJoint, loads: dict[str, Load], grounded: dict[str, GroundLoad]
+) -> float:
+    """The kv for a joint and for those that follow it."""
+    kv = _needed_speed_gain(robot, leader, loads[leader.name], grounded.get(leader.name))
+    for joint in (*robot.moving_joints, *robot.loop_joints):
+        if joint.mimic and joint.mimic.leader == leader.name:
+            kv += _needed_speed_gain(robot, joint, loads[joint.name], grounded.get(joint.name)) * joint.mimic.ratio**2
+    return kv
+
+
+def _needed_speed_gain(robot: Robot, joint: LinkJoint, load: Load, standing: GroundLoad | None) -> float:
+    stated = joint.properties
+    inertia = load.subtree_inertia
+    if standing:  # it drives the robot along, as a wheel does
+        inertia += standing.mass * _by_motion(joint, standing.height**2, 1)
+    weight = load.mass * GRAVITY * _share_of_gravity(robot, joint)
+    pull = weight * _by_motion(joint, load.lever, 1) + _spring_pull(joint) + (stated.friction or 0)
+    error = _by_motion(joint, SPEED_ERROR_RAD_S, SPEED_ERROR_M_S)
+    error = min(error, SPEED_ERROR_SHARE * (stated.velocity or math.inf))
+    against_load = min(pull, stated.effort or math.inf) / error + (stated.damping or 0) / SPEED_ERROR_SHARE
+    return max(inertia / SPEED_LAG_S, against_load)
+
+
+def _share_of_gravity(robot: Robot, joint: LinkJoint) -> float:
+    """All of it, unless the joint's axis cannot tilt: a turntable and a level rail feel none."""
+    assert joint.motion is not None
+    may_tip = robot.floating and not robot.base
+    if may_tip or isinstance(joint, BallJoint) or robot.rigid_group.get(joint.parent) != robot.root.name:
+        return 1.0
+    upward = abs(float((robot.home[joint.parent] @ joint.origin)[2, :3] @ joint.motion.axis))
+    return _by_motion(joint, math.sqrt(max(1 - upward**2, 0)), upward)
 
 
 def _steering_stiffness(base: WheeledBase, mass: float) -> dict[str, float]:
@@ -109,41 +185,44 @@ def _tune_passive(joint: LinkJoint, load: Load) -> _Tuning:
     return _Tuning(None, None, least)
 
 
-def _tune_speed_loop(joint: LinkJoint, actuator: Actuator, stiffness: float, load: Load) -> _Tuning:
-    if actuator.kv is not None:
-        return _Tuning(None, actuator.kv, _tune_passive(joint, load).least_armature)
-    kv = stiffness * SERVO_LAG_S
-    return _Tuning(None, _four_digits(kv), _four_digits(kv * TIMESTEP - load.rigid_inertia))
+def _tune_speed_loop(kv: float, load: Load) -> _Tuning:
+    # With half of the usual inertia, a saturated step can just not jump over the speeds at which it is not saturated.
+    return _Tuning(None, _four_digits(kv), _four_digits(kv * TIMESTEP / 2 - load.rigid_inertia))
 
 
-def _tune_stated_servo(joint: LinkJoint, actuator: Actuator, stiffness: float, load: Load) -> _Tuning:
-    kp = actuator.kp or _four_digits(stiffness)
-    kv = _four_digits(kp * SERVO_LAG_S) if actuator.kv is None else actuator.kv
-    return _Tuning(kp, kv, _tune_passive(joint, load).least_armature)
+def _damping(joint: LinkJoint, actuator: Actuator) -> float:
+    """It is integrated implicitly, so it steadies a stiff servo as inertia does."""
+    if joint.properties.damping is None:
+        return actuator.motor_damping or 0
+    return joint.properties.damping
 
 
 def _tune_leg_servo(joint: LinkJoint, actuator: Actuator, load: Load) -> _Tuning:
-    kp = actuator.kp
-    assert kp is not None
-    damping = joint.properties.damping
-    if damping is None:
-        damping = actuator.motor_damping or 0
-    # Damping is integrated implicitly, so it steadies a stiff servo as inertia does.
-    least_armature = kp * TIMESTEP**2 - damping * TIMESTEP - load.rigid_inertia
-    return _Tuning(kp, 0, _four_digits(least_armature))
+    assert actuator.kp is not None
+    least_armature = actuator.kp * TIMESTEP**2 - _damping(joint, actuator) * TIMESTEP - load.rigid_inertia
+    return _Tuning(actuator.kp, 0, _four_digits(least_armature))
 
 
-def _tune_servo(actuator: Actuator, kp: float, load: Load) -> _Tuning:
-    kv = kp * SERVO_LAG_S
-    armature = actuator.rating.armature
+def _tune_servo(joint: LinkJoint, actuator: Actuator, kp: float, load: Load) -> _Tuning:
+    """`kp` is the stated one, if there is one."""
+    written_kp = actuator.kp or _four_digits(kp)
+    damping = _damping(joint, actuator)
+    if actuator.kv is not None:
+        # Stated gains describe a real servo, so it gets armature only where it is near to blowing up.
+        least_armature = (kp * TIMESTEP**2 - (actuator.kv + damping) * TIMESTEP) / 2 - load.rigid_inertia
+        least_armature = max(_four_digits(least_armature), _tune_passive(joint, load).least_armature)
+        return _Tuning(written_kp, actuator.kv, least_armature)
+
+    armature = actuator.rating.armature or 0
+    critical_kv = 2 * math.sqrt(kp * load.subtree_inertia)
+    kv = max(kp * SERVO_LAG_S, critical_kv - damping)
     if armature:
         # Keep to the stated armature, if the kv that it allows still damps the servo.
         steady_kv = min(kv, (load.rigid_inertia + armature) / TIMESTEP)
-        least_kv = max(2 * TIMESTEP * kp, 0.5 * math.sqrt(kp * load.subtree_inertia))
-        if steady_kv >= least_kv:
-            return _Tuning(_four_digits(kp), _four_digits(steady_kv), 0.0)
+        if steady_kv + damping >= max(2 * TIMESTEP * kp, critical_kv / 4):
+            return _Tuning(written_kp, _four_digits(steady_kv), 0.0)
     least_armature = kv * TIMESTEP - load.rigid_inertia
-    return _Tuning(_four_digits(kp), _four_digits(kv), _four_digits(least_armature))
+    return _Tuning(written_kp, _four_digits(kv), _four_digits(least_armature))
 
 
 def _tune_wheel(wheel: Wheel, base: WheeledBase, robot: Robot) -> _Tuning:

@@ -40,6 +40,10 @@ class JointMaker:
             self._step_names[joint.name] = [names.derived(f"{name}_dof{k}", "joint") for k in inner] + [name]
             self._inner_links[joint.name] = [names.derived(f"{name}_link{k}", "link") for k in inner]
 
+    def stated_order(self) -> list[str]:
+        """The names of the design's joints, each as its steps."""
+        return [step for steps in self._step_names.values() for step in steps]
+
     def chain(self, joint: Joint, parent: str, child: str, origin: Array, backwards: bool) -> list[LinkJoint]:
         """A free-form joint as one step per value, from `parent` to `child`. `origin` is its frame in the parent."""
         name = self._names.joints[joint.name]

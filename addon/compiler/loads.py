@@ -22,6 +22,7 @@ class Load(NamedTuple):
     reach: float  # the RMS distance of that mass from the joint
     subtree_inertia: float  # of all that the joint moves
     rigid_inertia: float  # of only what is fixed to its child, which is the least that it ever feels
+    lever: float  # the farthest from a hinge's axis that its centre of mass may be
 
 
 def joint_loads(robot: Robot) -> dict[str, Load]:
@@ -69,11 +70,14 @@ def _load(joint: LinkJoint, subtree: Array, rigid: Array) -> Load:
     mass = float(subtree[3, 3])
     reach = math.sqrt(_polar_moment(subtree) / mass)
     if joint.motion.slides:
-        return Load(mass, reach, mass, float(rigid[3, 3]))
+        return Load(mass, reach, mass, float(rigid[3, 3]), reach)
     axes = (pose.X, pose.Y, pose.Z) if isinstance(joint, BallJoint) else (joint.motion.axis,)
     most = max(_moment_about(subtree, axis) for axis in axes)
     least = min(_moment_about(rigid, axis) for axis in axes)
-    return Load(mass, reach, most, least)
+    lever = reach
+    if math.isclose(rigid[3, 3], mass):  # no joint below it can move the centre
+        lever = max(float(np.linalg.norm(pose.cross(axis, subtree[:3, 3] / mass))) for axis in axes)
+    return Load(mass, reach, most, least, lever)
 
 
 def _pseudo_inertias(inertias: list[Inertia]) -> Array:

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 Control = Literal["position", "velocity", "torque"]  # what its command means; on a slide, a torque is a force
 CONTROLS: tuple[Control, ...] = get_args(Control)
+ROS_INTERFACES: dict[Control, str] = {"position": "position", "velocity": "velocity", "torque": "effort"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Actuator:
     # A gain that the design does not state is worked out when the robot is finished.
     kp: float | None = None  # effort per unit of position error; only a position actuator has one
     kv: float | None = None  # effort per unit of velocity error; a torque actuator has none
+    bare_inertia: float = 0.0  # the least that it moves, without armature; worked out with the gains
 
     @property
     def motor_damping(self) -> float | None:

@@ -29,6 +29,7 @@ class Claims:
     has_ball_joints: bool = False  # otherwise a Ball is a chain of three hinges
     has_shape_friction: bool = False  # otherwise all the shapes of a link have one friction
     has_track_hubs: bool = False  # a track has a joint that a Check step can watch
+    needs_limits: bool = False  # it would take an effort or a velocity that is not stated for zero
     refuses_legs: bool = False  # its files would be of no use for a Legged base
 
 
@@ -80,6 +81,9 @@ def _loop_features(robot: Robot) -> Iterator[Feature]:
 def _actuator_features(robot: Robot) -> Iterator[Feature]:
     if robot.actuators:
         yield Feature("actuator gains", robot.name)
+    for joint in (*robot.moving_joints, *robot.loop_joints):
+        if joint.properties.control != "position" and joint.name in robot.actuator:
+            yield Feature("control", joint.name)
 
 
 def _sensor_features(robot: Robot) -> Iterator[Feature]:
@@ -133,4 +137,4 @@ _FINDERS: dict[str, Callable[[Robot], Iterator[Feature]]] = {
     "passthrough": _passthrough_features,
 }
 # Every format has a name and a root. The others only help a target to write what the rest of the Robot says.
-_NO_FEATURE = ("name", "floating", "joint_groups", "steadying_armature")
+_NO_FEATURE = ("name", "floating", "joint_order", "joint_groups", "steadying_armature")

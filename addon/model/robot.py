@@ -1,9 +1,9 @@
 """A robot: what every target writes, with each name, frame, mass, limit, gain and friction decided."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..geometry.inertia import Inertia, combine
 from ..geometry.mesh import Material, Mesh, bounds
 from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, tessellate
-from .actuator import Actuator
+from .actuator import Actuator, Control
 from .assembly import Extra, Limits, Motion
 from .contact import SOLID, Contact
 from .legged_base import LeggedBase
@@ -29,6 +29,20 @@ WORLD_JOINT = "world_to_base"  # it fixes a robot without a chassis, or frees on
 TOKEN_INERTIA = Inertia.from_tensor(1e-6, pose.ORIGIN, 1e-12 * np.eye(3))
 
 Role = Literal["free", "wheel", "steer", "leg"]  # what a joint is for; a free one is the user's own
+Item = TypeVar("Item")
+
+
+def in_rank_order(items: Sequence[Item], rank_of: Callable[[Item], int | None]) -> tuple[Item, ...]:
+    """The items that have a rank, sorted among their own places. The others stay where they are."""
+    ranked = []
+    for place, item in enumerate(items):
+        rank = rank_of(item)
+        if rank is not None:
+            ranked.append((rank, place))
+    ordered = list(items)
+    for (_, place), (_, source) in zip(ranked, sorted(ranked), strict=True):
+        ordered[place] = items[source]
+    return tuple(ordered)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +142,11 @@ class BallJoint(LinkJoint):
     def home(self) -> Array:
         return self.origin @ self.rotation
 
+    @property
+    def actuator_names(self) -> tuple[str, ...]:
+        """Its actuator takes one command for each axis."""
+        return tuple(f"{self.name}:{letter}" for letter in "xyz")
+
 
 @dataclass(frozen=True, eq=False)
 class Loop:
@@ -154,6 +173,7 @@ class JointGroup:
     """Actuated joints that one controller commands together."""
 
     role: Role
+    control: Control
     joints: tuple[str, ...]
 
 
@@ -172,7 +192,8 @@ class Robot:
     joints: tuple[LinkJoint, ...]  # parents first
     floating: bool = False  # its root is not fixed to the world
     loops: tuple[Loop, ...] = ()
-    actuators: tuple[Actuator, ...] = ()
+    joint_order: tuple[str, ...] = ()  # the names of the joints that the design states, in its order
+    actuators: tuple[Actuator, ...] = ()  # in the order of MJCF's controls
     sensors: tuple[Sensor, ...] = ()
     base: WheeledBase | LeggedBase | None = None
     no_contact: Mapping[tuple[str, str], str] = field(default_factory=dict)  # link pairs, with SRDF's reason
@@ -206,8 +227,18 @@ class Robot:
 
     @cached_property
     def moving_joints(self) -> tuple[LinkJoint, ...]:
-        """Those of the tree."""
+        """Those of the tree, parents first."""
         return tuple(joint for joint in self.joints if joint.motion)
+
+    @cached_property
+    def ordered_moving_joints(self) -> tuple[LinkJoint, ...]:
+        return tuple(joint for joint in self.ordered_joints if joint.motion)
+
+    @cached_property
+    def ordered_joints(self) -> tuple[LinkJoint, ...]:
+        """The tree's joints as the design orders them, which may be a child before its parent."""
+        ranks = {name: rank for rank, name in enumerate(self.joint_order)}
+        return in_rank_order(self.joints, lambda joint: ranks.get(joint.name))
 
     @cached_property
     def loop_joints(self) -> tuple[LinkJoint, ...]:
@@ -231,11 +262,12 @@ class Robot:
         return combine(link.inertia.moved(self.home[link.name]) for link in self.links)
 
     def joints_of(self, role: Role) -> tuple[str, ...]:
-        """The joints of the group with this role, if there is one."""
+        """The joints of the groups with this role."""
+        joints: tuple[str, ...] = ()
         for group in self.joint_groups:
             if group.role == role:
-                return group.joints
-        return ()
+                joints += group.joints
+        return joints
 
     def tread_contact(self, wheel: Wheel) -> Contact:
         for shape in self.link[wheel.link].collisions:

@@ -89,6 +89,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "joint.found": {
         "warning": "`--find-joints` is not sure of a hinge or of a fixing, or leaves a loop open",
     },
+    "joint.gain_used": {
+        "warning": "a joint states a gain that its control does not have",
+    },
     "joint.default_limits": {
         "warning": "the default effort or velocity is used",
     },
@@ -163,12 +166,12 @@ RULES: dict[str, dict[Severity, str]] = {
     },
     "task.check_needs_a_joint": {
         "error": (
-            "a check names no wheel, leg or joint, the effort of a joint that nothing drives, or names a track for a "
+            "a check names no wheel, leg or joint, the effort of a joint that no servo drives, or names a track for a "
             "target other than MuJoCo's"
         ),
     },
     "task.pose_possible": {
-        "error": "a Pose's joint is not driven, or cannot reach the value",
+        "error": "a Pose's joint is not under position control, or cannot reach the value",
     },
     "task.followed": {
         "warning": "in a test drive, a motion is over 25% off its command",

@@ -53,21 +53,19 @@ class JointProperties:
         "Control",
         "What a command to its actuator means",
         default="position",
-        needs_no_claim=True,
+        needs_no_claim=True,  # it is a feature of the joint's actuator
     )
     kp: float | None = _property(
         _POSITIVE_LIMIT,
         "Position Gain",
         "kp, in N m/rad or N/m, in place of the one that is worked out",
         controls=("position",),
-        needs_no_claim=True,
     )
     kv: float | None = _property(
         Number(least=0, largest=LARGEST_LIMIT),
         "Velocity Gain",
         "kv, in N m s/rad or N s/m, in place of the one that is worked out",
         controls=("position", "velocity"),
-        needs_no_claim=True,
     )
     mirrored: bool = _property(
         Flag(),

@@ -29,4 +29,4 @@ def render_target(
     robot = finish_robot(design.robot, module.CLAIMS)
     output = module.render(robot, world_around(robot), names, options)
     omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]
-    return make_report(design, target, [*findings, *output.findings], omissions), output
+    return make_report(design, target, [*findings, *output.findings], omissions, robot), output

@@ -12,7 +12,7 @@ from ..compiler.names import Names
 from ..model.assembly import FoundJoint
 from ..model.findings import Finding, Omission
 from ..model.legged_base import LeggedBase
-from ..model.robot import Robot
+from ..model.robot import BallJoint, Robot
 from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, mean_radius
 from ..runtime.linkwright_runtime.legs import Walker
 
@@ -20,11 +20,18 @@ Report = dict[str, Any]
 REPORT_FORMAT = 1
 
 
-def make_report(design: Design, target: str, findings: Iterable[Finding], omissions: Iterable[Omission]) -> Report:
+def make_report(
+    design: Design,
+    target: str,
+    findings: Iterable[Finding],
+    omissions: Iterable[Omission],
+    finished: Robot | None = None,
+) -> Report:
+    """`finished` is the robot as the target got it, if it got one."""
     robot = design.robot
     errors_first = sorted(findings, key=lambda finding: not finding.is_error)
     joint_values = {}
-    for joint in robot.moving_joints:
+    for joint in robot.ordered_moving_joints:
         if joint.is_posed:
             joint_values[joint.name] = round(float(joint.value), 12) + 0.0
 
@@ -39,6 +46,8 @@ def make_report(design: Design, target: str, findings: Iterable[Finding], omissi
         "joint_values": joint_values,
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
         "centre_of_mass_m": _rounded(robot.inertia.centre),
+        "links": _links(finished or robot),
+        "actuators": _actuators(finished or robot),
     }
     if design.assembly.found_joints is not None:
         report["found_joints"] = [_found_joint(found, design.names) for found in design.assembly.found_joints]
@@ -73,6 +82,20 @@ def _found_joint(found: FoundJoint, names: Names) -> Report:
         "b": names.links.get(found.b, found.b),
         "confidence": found.confidence,
     }
+
+
+def _links(robot: Robot) -> list[Report]:
+    return [{"name": link.name, "mass_kg": float(f"{link.inertia.mass:.9g}")} for link in robot.links]
+
+
+def _actuators(robot: Robot) -> list[Report]:
+    """One for each of MJCF's controls, in their order."""
+    balls = {joint.name: joint for joint in (*robot.joints, *robot.loop_joints) if isinstance(joint, BallJoint)}
+    entries = []
+    for actuator in robot.actuators:
+        names = balls[actuator.joint].actuator_names if actuator.joint in balls else (actuator.joint,)
+        entries += [{"name": name, "control": actuator.control} for name in names]
+    return entries
 
 
 def _wheeled_metrics(robot: Robot, base: WheeledBase) -> Report:

@@ -8,7 +8,7 @@ from ..model.assembly import Limits
 from ..model.findings import Finding, error, listed, warning
 from ..model.options import DEFAULT_EFFORT, DEFAULT_VELOCITY
 from ..model.part_specs import MotorSpec
-from ..model.stated import JointProperties
+from ..model.stated import JOINT_PROPERTIES, JointProperties
 
 JOINT_MOTOR = "joint.motor"
 LIMIT_TOLERANCE = 1e-6  # rad, or m
@@ -16,12 +16,25 @@ LIMIT_TOLERANCE = 1e-6  # rad, or m
 
 def check_default_limits(design: Design) -> Iterator[Finding]:
     if design.defaulted:
-        message = (
-            f"No effort or no velocity limit is stated for {listed(list(design.defaulted))}, so the defaults "
-            f"{DEFAULT_EFFORT:g} and {DEFAULT_VELOCITY:g} are written. State them, name a motor, or pass "
-            "--effort and --velocity."
-        )
-        yield Finding("joint.default_limits", "warning", design.defaulted[0], message)
+        yield default_limits_warning(list(design.defaulted))
+
+
+def default_limits_warning(joints: list[str]) -> Finding:
+    message = (
+        f"No effort or no velocity limit is stated for {listed(joints)}, so the defaults "
+        f"{DEFAULT_EFFORT:g} and {DEFAULT_VELOCITY:g} are written. State them, name a motor, or pass "
+        "--effort and --velocity."
+    )
+    return Finding("joint.default_limits", "warning", joints[0], message)
+
+
+def check_gains_used(design: Design) -> Iterator[Finding]:
+    for joint in design.layout.joints:
+        control = joint.properties.control
+        for gain in ("kp", "kv"):
+            if getattr(joint.properties, gain) and control not in JOINT_PROPERTIES[gain].controls:
+                message = f"'{joint.name}' is under {control} control, which has no {gain}. Remove it."
+                yield warning("joint.gain_used", joint, message)
 
 
 def check_values_in_limits(design: Design) -> Iterator[Finding]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from ..compiler.default_limits import zero_limited_joints
 from ..compiler.design import Design
 from ..model.assembly import CHECK_KINDS, Step
 from ..model.features import Claims
 from ..model.findings import Finding, error
 from ..model.part_kinds import WHEEL_KINDS
+from .joints import default_limits_warning
 from .task import is_driven
 
 WATCHABLE_KINDS = (*WHEEL_KINDS, "Leg", "Legged")  # the parts with joints of their own, in every target
@@ -36,11 +38,20 @@ def _why_nothing_to_watch(design: Design, step: Step, target: str, claims: Claim
     if joint and joint.motions:
         if step.kind == "Check_effort" and not is_driven(design, joint):
             return f"Nothing drives '{step.name}', so it has no effort. Check the joint that moves it."
+        if step.kind == "Check_effort" and joint.properties.control == "torque":
+            return f"The effort of '{step.name}' is its command, and a task gives it none. Remove the check."
         return None
 
     if placement and placement.kind in WATCHABLE_KINDS:
         return None
     return f"{step.kind} watches a wheel or leg, or a moving joint; '{step.name}' is neither. Name one."
+
+
+def check_limits_stated(design: Design, target: str, claims: Claims) -> Iterator[Finding]:
+    """An unrated joint gets no default, unless the target cannot do without."""
+    joints = zero_limited_joints(design.robot) if claims.needs_limits else []
+    if joints:
+        yield default_limits_warning(joints)
 
 
 def check_supports_chassis(design: Design, target: str, claims: Claims) -> Iterator[Finding]:

@@ -147,6 +147,9 @@ def _why_pose_is_impossible(design: Design, step: Step) -> str | None:
             f"Nothing drives '{joint.name}': it is passive, follows another joint, or is in a loop. "
             "Pose the joint that moves it."
         )
+    control = joint.properties.control
+    if control != "position":
+        return f"'{joint.name}' takes a {control}, not a position. Set its control to position, or remove the Pose."
 
     limits = joint.limits[-1]
     value = step.numbers["value"]

@@ -89,6 +89,8 @@ def test_no_target_claims_a_feature_that_does_not_exist(tmp_path):
         cube("a", "pos = (0, 0, 0.5)"),
         "Revolute there(a = @chassis, b = @a, damping = 1, friction = 1)",
         "Revolute back(a = @chassis, b = @a)",
+        cube("b", "pos = (0, 0, 0.7)"),
+        'Revolute sprung(a = @chassis, b = @b, control = "velocity", kp = 1, kv = 1, spring = 1)',
     )
     known = {*SENSOR_KINDS, "surface friction"}
     for source in (everything, *STARTERS.values()):

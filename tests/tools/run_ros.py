@@ -59,7 +59,7 @@ class User(Node):
         return {"pose": pose, "twist": [twist.linear.x, twist.linear.y, twist.angular.z]}
 
 
-def bridge(package, twists, trajectory=None):
+def bridge(package, twists, trajectory=None, forwarded=None):
     """The bridge runs in this process, so that MuJoCo's true state can be read."""
     sys.path.insert(0, str(package / "runtime"))
     from linkwright_runtime.ros_bridge import Bridge
@@ -106,9 +106,16 @@ def bridge(package, twists, trajectory=None):
         point = JointTrajectoryPoint(positions=list(trajectory.values()), time_from_start=Duration(seconds=1).to_msg())
         user.listen(5, until=publisher.get_subscription_count)
         publisher.publish(JointTrajectory(joint_names=list(trajectory), points=[point]))
+    for controller, lists in (forwarded or {}).items():
+        publisher = user.create_publisher(Float64MultiArray, f"/{controller}/commands", 5)
+        user.listen(5, until=publisher.get_subscription_count)
+        for commands in lists:
+            publisher.publish(Float64MultiArray(data=commands))
+            user.listen(0.2)
     result["after"] = run(2)
     state, clock = user.last["/joint_states"], user.last["/clock"].clock
     result |= {"joints": dict(zip(state.name, state.position, strict=True)), "clock": clock.sec + clock.nanosec / 1e9}
+    result["speeds"] = dict(zip(state.name, state.velocity, strict=True))
     return {**result, **(user.odometry() if twists else {})}
 
 

@@ -81,7 +81,7 @@ def _draw_actuation(layout: Any, joint: Any) -> None:
             continue
         if field.is_for_slides and not any(motion.slides for motion in JOINT_KINDS[joint.kind]):
             continue
-        if joint.control not in field.controls:
+        if joint.control not in field.controls and not getattr(joint, name):
             continue
         if field.shown_only_if_set and not getattr(joint, name):
             continue

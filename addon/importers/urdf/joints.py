@@ -1,7 +1,9 @@
 """Read a URDF's joints: their types, axes, limits, dynamics and mimics."""
 
 import math
+from dataclasses import replace
 
+from ...files.urdf_interfaces import commanded_controls
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.assembly import Limits
@@ -175,6 +177,13 @@ def read_mimic(joint: Connection, tree: ImportedTree) -> None:
     other_joints = sorted(tree.joints.keys() - {name})
     message = f"'{name}' mimics '{leader}', which is no other moving joint, so it moves freely."
     tree.warn_changed(name, mimic.where, message + suggest(leader, other_joints))
+
+
+def read_controls(robot: Tag, tree: ImportedTree) -> None:
+    """The elements that state them stay unread, so they pass through as well."""
+    for name, control in commanded_controls(list(robot.element)).items():
+        if _has_one_motion(name, tree):
+            tree.set_properties(name, replace(tree.joints[name].properties, control=control))
 
 
 def _has_one_motion(joint_name: str, tree: ImportedTree) -> bool:

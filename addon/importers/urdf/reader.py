@@ -11,7 +11,7 @@ from ...model.options import Options
 from ...model.robot import WORLD
 from ..imported_tree import ImportedTree
 from .elements import Tag
-from .joints import read_joint, read_mimic
+from .joints import read_controls, read_joint, read_mimic
 from .links import read_links
 from .packages import Packages
 from .passthrough import collect_passthrough_xml, remove_mujoco_hints
@@ -39,6 +39,7 @@ def read_urdf(element: Element, path: Path, options: Options) -> Assembly:
             read_joint(connection, tree)
     for connection in connections:
         read_mimic(connection, tree)
+    read_controls(robot, tree)
     if floating_joint is not None:
         remove_world_link(floating_joint, tree)
         root = floating_joint.child

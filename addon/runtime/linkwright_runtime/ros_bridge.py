@@ -5,6 +5,7 @@ import contextlib
 import json
 import time
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import mujoco
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Header
+from std_msgs.msg import Float64MultiArray, Header
 from trajectory_msgs.msg import JointTrajectory
 
 from .mujoco_driver import Driver
@@ -45,7 +46,7 @@ class _ScheduledSensor:
 
 
 class Bridge(Node):
-    """Takes /cmd_vel and joint trajectories, and publishes the clock, joint states, odometry and sensors."""
+    """Takes /cmd_vel and joint commands, and publishes the clock, joint states, odometry and sensors."""
 
     def __init__(self) -> None:
         super().__init__("mujoco_bridge")
@@ -65,6 +66,10 @@ class Bridge(Node):
         self._joint_state_publisher = self.create_publisher(JointState, "joint_states", 10)
         trajectory_topic = "joint_trajectory_controller/joint_trajectory"
         self.create_subscription(JointTrajectory, trajectory_topic, self._on_trajectory, 5)
+        self._forwarded: dict[str, list[str]] = settings["forwarded"]  # the velocity and torque joints, by controller
+        for controller in self._forwarded:
+            on_commands = partial(self._on_commands, controller)
+            self.create_subscription(Float64MultiArray, f"{controller}/commands", on_commands, 5)
         self._sensors: list[_ScheduledSensor] = []
         for sensor_settings in settings["sensors"]:
             self._add_sensor(sensor_settings)
@@ -77,11 +82,20 @@ class Bridge(Node):
             return
         self._sensors.append(_ScheduledSensor(sensor, settings["frame"], settings["rate_hz"]))
 
+    def _on_commands(self, controller: str, commands: Float64MultiArray) -> None:
+        """As with ros2_control's forwarding controller, they hold until the next ones come."""
+        joints = self._forwarded[controller]
+        if len(commands.data) != len(joints) or not np.isfinite(commands.data).all():
+            self.get_logger().error(f"{controller} needs a finite number for each of: {', '.join(joints)}.")
+            return
+        for joint, command in zip(joints, commands.data, strict=True):
+            self.data.ctrl[self._actuator_of(joint)] = command
+
     def _on_trajectory(self, trajectory: JointTrajectory) -> None:
         """Move through the points in straight lines, from where the joints are commanded now."""
         if not (self._may_command(trajectory.joint_names) and _is_well_formed(trajectory)):
             self.get_logger().error(
-                "A trajectory needs driven free-form joints, a position for each, and rising times."
+                "A trajectory needs free-form joints under position control, a position for each, and rising times."
             )
             return
         start = max(_seconds(trajectory.header.stamp), self.data.time)
@@ -97,7 +111,10 @@ class Bridge(Node):
         return mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_ACTUATOR, joint)
 
     def _may_command(self, joints: list[str]) -> bool:
-        """Whether each joint has an actuator, and none is a wheel or a kingpin, which follow /cmd_vel."""
+        """Whether each joint has a position actuator, and none is a wheel or a kingpin, which follow /cmd_vel."""
+        for forwarded in self._forwarded.values():
+            if set(forwarded) & set(joints):
+                return False
         for wheel in self.driver.base.wheels:
             if wheel.joint in joints:
                 return False

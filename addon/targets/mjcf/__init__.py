@@ -23,7 +23,7 @@ DRIVER_FILES = (
 CLAIMS = Claims(
     features=(
         *("effort", "velocity", "damping", "friction", "armature", "mimic", "loop", "current joint values"),
-        *("spring", "actuator gains", "no_contact", "surface friction", "extra mjcf"),
+        *("control", "kp", "kv", "spring", "actuator gains", "no_contact", "surface friction", "extra mjcf"),
         *("max_speed", "max_accel", "max_turn_rate", "walking", "rollers", "skidding"),
         *("belt scrub", "belt torque", "belt hub"),
         *SENSOR_WRITERS,

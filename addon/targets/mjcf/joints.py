@@ -17,9 +17,10 @@ class JointWriter:
         self._robot = robot
         self._sections = sections
         self._output = output
+        self._written: dict[str, tuple[Element, LinkJoint]] = {}  # by name: each joint with its body
 
     def add_joint(self, body: Element, joint: LinkJoint) -> None:
-        """Add a moving joint to its child's body. Its actuator is added with it, unless it is a wheel."""
+        """Add a moving joint to its child's body."""
         actuator = self._robot.actuator.get(joint.name)
         damping = joint.properties.damping
         if damping is None and actuator:
@@ -44,11 +45,16 @@ class JointWriter:
         if joint.mimic:
             line = (joint.mimic.offset, joint.mimic.ratio, 0, 0, 0)
             add(self._sections.equality, "joint", joint1=joint.name, joint2=joint.mimic.leader, polycoef=line, **STIFF)
-        if actuator and joint.role != "wheel":
-            self._add_actuator(body, joint, actuator)
+        self._written[joint.name] = (body, joint)
 
-    def add_velocity_actuator(self, actuator: Actuator) -> None:
-        add(self._sections.actuator, "velocity", name=actuator.joint, joint=actuator.joint, **_settings(actuator))
+    def add_actuators(self) -> None:
+        """Call it once all the joints are added."""
+        for actuator in self._robot.actuators:
+            name = actuator.joint
+            if name in self._written:
+                self._add_actuator(*self._written[name], actuator)
+            else:  # a track's hub is no joint of the tree
+                add(self._sections.actuator, "velocity", name=name, joint=name, **_settings(actuator))
 
     def armature(self, joint: str, stated: float | None) -> float | None:
         """The stated one, unless the joint needs more to be steady."""
@@ -65,9 +71,9 @@ class JointWriter:
         is_servo = actuator.control == "position"
         if isinstance(joint, BallJoint):
             ends = self._add_ball_sites(body, joint) if is_servo else {"joint": joint.name}
-            for letter, axis in zip("xyz", (pose.X, pose.Y, pose.Z), strict=True):
+            for name, axis in zip(joint.actuator_names, (pose.X, pose.Y, pose.Z), strict=True):
                 gear = (0, 0, 0, *axis) if is_servo else axis
-                add(actuators, tag, name=f"{joint.name}:{letter}", **ends, gear=gear, **settings)
+                add(actuators, tag, name=name, **ends, gear=gear, **settings)
         elif is_servo:
             element = add(actuators, tag, name=joint.name, joint=joint.name, ctrlrange=_range(joint), **settings)
             self._sections.set_home(element, joint.value)

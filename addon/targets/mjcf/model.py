@@ -52,6 +52,7 @@ class MjcfWriter:
             self._add_loop(loop)
         if wheels:
             wheels.add_to(self._bodies)
+        self._joints.add_actuators()
         if robot.legged_base:
             self._add_walker(robot.legged_base, policy_file)
 

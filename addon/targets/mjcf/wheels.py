@@ -51,8 +51,6 @@ class WheelWriter:
                 self._add_road_wheels(bodies[wheel.link], wheel)
             elif wheel.has_rollers:
                 self._add_rollers(bodies[wheel.link], wheel)
-        for wheel in self._base.driven:
-            self._joints.add_velocity_actuator(self._robot.actuator[wheel.joint])
         self._add_driver_data(bodies[self._robot.root.name])
 
     def _add_driver_data(self, base_body: Element) -> None:

@@ -25,12 +25,14 @@ from .rviz import navigation_view, robot_view
 
 PACKAGE_FEATURES = (
     *DESCRIPTION_FEATURES,
-    *("current joint values", "max_speed", "max_accel", "max_turn_rate", "extra controllers"),
+    *("control", "current joint values", "max_speed", "max_accel", "max_turn_rate", "extra controllers"),
 )
 PACKAGE_REASONS = {
     **DESCRIPTION_REASONS,
     **NO_PASSTHROUGH,
-    "actuator gains": "ros2_control passes commands on, and leaves the gains to the hardware.",
+    **dict.fromkeys(
+        ("actuator gains", "kp", "kv"), "ros2_control passes commands on, and leaves the gains to the hardware."
+    ),
 }
 WALL_COLOR = (0.8, 0.75, 0.65, 1)
 _LAUNCH_FILES = Path(__file__).parent / "launch"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ...files.output import Output
+from ...model.actuator import ROS_INTERFACES
 from ...model.findings import Finding
 from ...model.robot import JointGroup, Robot
 from ...model.wheeled_base import WheeledBase
@@ -15,6 +16,8 @@ MAX_MODEL_ERROR = 0.005  # relative: a stock controller that is further off gets
 
 # By the role of their joints: the controllers that the runtime's drive node sends its commands to.
 _FORWARDING_CONTROLLERS = {"wheel": WHEEL_CONTROLLER, "steer": STEERING_CONTROLLER}
+# By control: those of the free-form joints that follow no trajectory.
+_FREE_JOINT_CONTROLLERS = {"velocity": "velocity_controller", "torque": "effort_controller"}
 
 
 @dataclass
@@ -48,10 +51,21 @@ def plan_controllers(robot: Robot, output: Output) -> ControllerPlan:
     elif base:
         _add_drive_node(plan, robot, base)
 
-    free_joints = robot.joints_of("free")
-    if free_joints:
-        _add_trajectory_controller(plan, free_joints)
+    for group in robot.joint_groups:
+        if group.role == "free" and group.control == "position":
+            _add_trajectory_controller(plan, group.joints)
+        elif group.role == "free":
+            _add_forwarding_controller(plan, _FREE_JOINT_CONTROLLERS[group.control], group)
     return plan
+
+
+def forwarded_joints(robot: Robot) -> dict[str, list[str]]:
+    """The free-form joints that take a plain list of commands, by their controller."""
+    joints = {}
+    for group in robot.joint_groups:
+        if group.role == "free" and group.control in _FREE_JOINT_CONTROLLERS:
+            joints[_FREE_JOINT_CONTROLLERS[group.control]] = list(group.joints)
+    return joints
 
 
 def _add_stock_controller(plan: ControllerPlan, robot: Robot, base: WheeledBase, output: Output) -> None:
@@ -76,16 +90,15 @@ def _add_drive_node(plan: ControllerPlan, robot: Robot, base: WheeledBase) -> No
     plan.drive_script = f"run_{base.type.controller}.py"
     for group in robot.joint_groups:
         if group.role in _FORWARDING_CONTROLLERS:
-            _add_forwarding_controller(plan, robot, group)
+            _add_forwarding_controller(plan, _FORWARDING_CONTROLLERS[group.role], group)
 
 
-def _add_forwarding_controller(plan: ControllerPlan, robot: Robot, group: JointGroup) -> None:
-    control = robot.actuator[group.joints[0]].control  # the joints of a group are commanded alike
+def _add_forwarding_controller(plan: ControllerPlan, name: str, group: JointGroup) -> None:
     plan.add(
-        _FORWARDING_CONTROLLERS[group.role],
+        name,
         package="forward_command_controller",
         plugin="ForwardCommandController",
-        parameters={"joints": list(group.joints), "interface_name": control},
+        parameters={"joints": list(group.joints), "interface_name": ROS_INTERFACES[group.control]},
     )
 
 

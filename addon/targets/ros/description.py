@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from ...files.markup import Element, add, document, tidy
+from ...model.actuator import ROS_INTERFACES
 from ...model.names import NamePool
 from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, LinkJoint, Robot
 from ...model.wheeled_base import WheeledBase
@@ -33,14 +34,36 @@ def add_footprint(urdf: Element, robot: Robot, base: WheeledBase) -> None:
 
 def add_ros2_control(urdf: Element, robot: Robot, plugin: str | None, parameters: Sequence[str]) -> None:
     """Each of the hardware plugin's parameters is NAME=VALUE. Without a plugin, the hardware is a mock."""
-    if not robot.moving_joints:
-        return
-    system = add(urdf, "ros2_control", name=robot.name, type="system")
     if plugin:
-        _add_hardware(system, plugin, parameters)
-    else:
-        _add_hardware(system, _MOCK_PLUGIN, _MOCK_PARAMETERS)
-    for joint in robot.moving_joints:
+        _add_system(urdf, robot, robot.name, robot.ordered_moving_joints, plugin, parameters)
+        return
+    # A mock that integrates refuses to start a controller of efforts, so those joints get a mock of their own.
+    by_torque = _moved_by_torque(robot)
+    integrated = [joint for joint in robot.ordered_moving_joints if joint.name not in by_torque]
+    echoed = [joint for joint in robot.ordered_moving_joints if joint.name in by_torque]
+    _add_system(urdf, robot, robot.name, integrated, _MOCK_PLUGIN, _MOCK_PARAMETERS)
+    _add_system(urdf, robot, f"{robot.name}_effort", echoed, _MOCK_PLUGIN, ())
+
+
+def _moved_by_torque(robot: Robot) -> set[str]:
+    """With the joints that follow them, since a mimic has to be in its leader's system."""
+    names = {actuator.joint for actuator in robot.actuators if actuator.control == "torque"}
+    followers = [joint for joint in robot.ordered_moving_joints if joint.mimic]
+    while True:
+        found = {joint.name for joint in followers if joint.mimic and joint.mimic.leader in names} - names
+        if not found:
+            return names
+        names |= found
+
+
+def _add_system(
+    urdf: Element, robot: Robot, name: str, joints: Sequence[LinkJoint], plugin: str, parameters: Sequence[str]
+) -> None:
+    if not joints:
+        return
+    system = add(urdf, "ros2_control", name=name, type="system")
+    _add_hardware(system, plugin, parameters)
+    for joint in joints:
         _add_interfaces(system, robot, joint)
 
 
@@ -56,11 +79,13 @@ def _add_interfaces(system: Element, robot: Robot, joint: LinkJoint) -> None:
     element = add(system, "joint", name=joint.name)
     actuator = robot.actuator.get(joint.name)
     if actuator:
-        add(element, "command_interface", name=actuator.control)
+        add(element, "command_interface", name=ROS_INTERFACES[actuator.control])
     # A joint that nothing drives needs state too, or its link has no transform.
     position = add(element, "state_interface", name="position")
     add(position, "param", joint.value, name="initial_value")
     add(element, "state_interface", name="velocity")
+    if actuator and actuator.control == "torque":
+        add(element, "state_interface", name="effort")
 
 
 def as_macro(urdf: Element, robot: Robot) -> Element:

@@ -7,7 +7,9 @@ from ...model.robot import Robot
 from ...model.world import World
 from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, PackageBuilder
 
-CLAIMS = Claims(features=(*PACKAGE_FEATURES, "track_multiplier"), reasons=PACKAGE_REASONS, refuses_legs=True)
+CLAIMS = Claims(
+    features=(*PACKAGE_FEATURES, "track_multiplier"), reasons=PACKAGE_REASONS, needs_limits=True, refuses_legs=True
+)
 
 
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:

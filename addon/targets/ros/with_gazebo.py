@@ -16,8 +16,9 @@ from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, WALL_COLOR, PackageBuild
 from .controllers import UPDATE_RATE_HZ
 
 CLAIMS = Claims(
-    features=(*PACKAGE_FEATURES, "rollers", "skidding", "extra nav2", *SENSOR_WRITERS),
+    features=(*PACKAGE_FEATURES, "spring", "rollers", "skidding", "extra nav2", *SENSOR_WRITERS),
     reasons={**PACKAGE_REASONS, "track_multiplier": "It describes the real floor; Gazebo's needs none."},
+    needs_limits=True,
     refuses_legs=True,
 )
 
@@ -39,6 +40,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     if robot.moving_joints:
         _add_control_plugin(model, package.name)
         package.dependencies.append("gz_ros2_control")
+    _add_springs(package.urdf, robot)
     base = robot.wheeled_base
     if base:
         gazebo.add_wheel_slip(model, base)
@@ -75,6 +77,14 @@ def _add_control_plugin(model: Element, package: str) -> None:
         parameters=f"$(find {package})/config/controllers.yaml",  # the launch file fills in the folder
         position_proportional_gain=gazebo.STEERING_GAIN / UPDATE_RATE_HZ,
     )
+
+
+def _add_springs(urdf: Element, robot: Robot) -> None:
+    for joint in robot.moving_joints:
+        stated = joint.properties
+        if stated.spring:
+            hints = add(urdf, "gazebo", reference=joint.name)
+            add_each(hints, springStiffness=stated.spring, springReference=stated.spring_rest)
 
 
 def _add_grips(urdf: Element, robot: Robot, base: WheeledBase) -> None:

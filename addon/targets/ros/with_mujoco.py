@@ -13,6 +13,7 @@ from ..mjcf import DRIVER_FILES
 from ..mjcf.model import MjcfWriter
 from ..mjcf.scene import scene_around
 from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, WALL_COLOR, PackageBuilder
+from .controllers import forwarded_joints
 from .package import NODE_PACKAGES
 
 BRIDGED_SENSORS = ("Lidar", "Imu", "Camera")  # each has a class in the runtime's ros_sensors.py
@@ -27,11 +28,13 @@ BRIDGE_FILES = (
 CLAIMS = Claims(
     features=(
         *PACKAGE_FEATURES,
+        *("kp", "kv", "spring"),
         *("track_multiplier", "rollers", "skidding", "actuator gains", "surface friction", "extra mjcf", "extra nav2"),
         *BRIDGED_SENSORS,
     ),
     reasons=PACKAGE_REASONS,
     has_track_hubs=True,
+    needs_limits=True,
     refuses_legs=True,
 )
 
@@ -48,7 +51,8 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
 
     bridge = {
         "scene": scene_path,
-        "joints": [joint.name for joint in robot.moving_joints],
+        "joints": [joint.name for joint in robot.ordered_moving_joints],
+        "forwarded": forwarded_joints(robot),
         "sensors": [_sensor_settings(sensor) for sensor in robot.sensors if sensor.kind in BRIDGED_SENSORS],
     }
     output.add("config/mujoco.json", encode_json(bridge))

@@ -14,14 +14,14 @@ from .model import SdfWriter
 
 CLAIMS = Claims(
     features=(
-        *("effort", "velocity", "damping", "friction", "mimic", "loop"),
+        *("effort", "velocity", "damping", "friction", "mimic", "loop", "control", "kp", "kv", "spring"),
         *("max_speed", "max_accel", "max_turn_rate", "rollers", "skidding", "surface friction"),
         "no_contact",  # the links of an SDF model do not collide with each other
         *SENSOR_WRITERS,
     ),
     reasons={
         "armature": "SDF has no such figure.",
-        "actuator gains": "Gazebo's systems command each joint's speed, so they need none.",
+        "actuator gains": "Gazebo's systems command each joint's speed, so they need none that is not stated.",
         "current joint values": "SDF stores none, so the joints start at zero and move there.",
         "track_multiplier": "It describes the real floor; Gazebo's needs none.",
         **BELTS_AS_BOXES,

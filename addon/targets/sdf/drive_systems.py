@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from ...files.markup import Element, add, add_each, encode_json
 from ...files.output import FileNames, Output
-from ...model.robot import BallJoint, Robot
+from ...model.robot import Robot
 from ...model.stated import ChassisSettings
 from ...model.wheeled_base import WheeledBase, mean_radius
 from ...runtime.linkwright_runtime.kinematics import ACTUATOR_TOPIC
 from ..common.gazebo import STEERING_GAIN, add_range, add_system, add_tracks
+from .joint_systems import add_speed_servo
 
 COMMAND_TOPIC = "/cmd_vel"
 ODOMETRY_TOPIC = "/odom"
@@ -31,13 +32,6 @@ def add_drive_systems(model: Element, robot: Robot, base: WheeledBase, names: Fi
     else:
         _add_joint_systems(model, robot, base)
         _add_drive_script(robot, base, names, output)
-
-
-def add_joint_servos(model: Element, robot: Robot) -> None:
-    """Hold each free-form or leg joint at its current value, until its topic says otherwise."""
-    for joint in robot.moving_joints:
-        if joint.is_posed and joint.name in robot.actuator and not isinstance(joint, BallJoint):
-            _add_servo(model, robot, joint.name, topic=f"/{joint.name}/cmd_pos", initial_position=joint.value)
 
 
 def _add_diff_drive(model: Element, base: WheeledBase) -> Element:
@@ -105,7 +99,7 @@ def _add_joint_systems(model: Element, robot: Robot, base: WheeledBase) -> None:
         if wheel.driven:
             add_system(model, "JointController", joint_name=wheel.joint, actuator_number=number, **commanded)
     for number, joint in enumerate(robot.joints_of("steer")):
-        _add_servo(model, robot, joint, actuator_number=number, **commanded)
+        add_speed_servo(model, robot.actuator[joint], actuator_number=number, **commanded)
 
 
 def _add_drive_script(robot: Robot, base: WheeledBase, names: FileNames, output: Output) -> None:
@@ -119,8 +113,3 @@ def _add_drive_script(robot: Robot, base: WheeledBase, names: FileNames, output:
     output.add_runtime("gazebo_drive.py")
     output.add_asset(data_file, encode_json(kinematics.to_data()))
     output.omit(robot.name, "a drive system", f"No Gazebo system fits this base. Drive it with: {command}")
-
-
-def _add_servo(model: Element, robot: Robot, joint: str, **settings: object) -> None:
-    servo = add_system(model, "JointPositionController", joint_name=joint, **settings)
-    add_each(servo, use_velocity_commands=True, cmd_max=robot.actuator[joint].rating.velocity)

@@ -12,7 +12,8 @@ from ...model.options import Options
 from ...model.robot import WORLD, WORLD_JOINT, BallJoint, Link, LinkJoint, Loop, Robot, Shape, Surface
 from ..common import gazebo
 from ..common.gazebo_sensors import SENSOR_WRITERS, add_sensor
-from .drive_systems import add_drive_systems, add_joint_servos
+from .drive_systems import add_drive_systems
+from .joint_systems import add_joint_systems
 
 UNLIMITED = 1e16  # SDFormat's word for no limit
 
@@ -38,7 +39,7 @@ class SdfWriter:
         if not robot.floating:
             name = NamePool([*robot.link, *(joint.name for joint in robot.joints)]).take(WORLD_JOINT)
             add_each(add(model, "joint", name=name, type="fixed"), parent=WORLD, child=robot.root.name)
-        for joint in robot.joints:
+        for joint in robot.ordered_joints:
             self._add_link(model, robot.link[joint.child], joint)
             self._add_joint(model, joint, joint.child)
         for loop in robot.loops:
@@ -50,7 +51,7 @@ class SdfWriter:
         if robot.wheeled_base:
             gazebo.add_wheel_slip(model, robot.wheeled_base)
             add_drive_systems(model, robot, robot.wheeled_base, self._names, self._output)
-        add_joint_servos(model, robot)
+        add_joint_systems(model, robot, self._output)
         return sdf
 
     def _add_loop(self, model: Element, loop: Loop) -> None:
@@ -113,6 +114,8 @@ class SdfWriter:
         if isinstance(joint, BallJoint):
             reason = "An SDF ball joint has no axis for them."
             self._output.omit(joint.name, "effort, velocity, damping and friction", reason)
+            if joint.properties.spring:
+                self._output.omit(joint.name, "spring", "An SDF ball joint has no axis for it.")
         elif joint.motion:
             self._add_axis(element, joint, joint.motion.axis)
         return element
@@ -122,8 +125,11 @@ class SdfWriter:
         axis = add_each(add(element, "axis"), xyz=tidy(direction))
         lower, upper = joint.limits or (-UNLIMITED, UNLIMITED)
         add_each(add(axis, "limit"), lower=lower, upper=upper, effort=properties.effort, velocity=properties.velocity)
-        if properties.damping is not None or properties.friction is not None:
-            add_each(add(axis, "dynamics"), damping=properties.damping, friction=properties.friction)
+        dynamics = {"damping": properties.damping, "friction": properties.friction}
+        if properties.spring:
+            dynamics |= {"spring_reference": properties.spring_rest, "spring_stiffness": properties.spring}
+        if any(value is not None for value in dynamics.values()):
+            add_each(add(axis, "dynamics"), **dynamics)
         if joint.mimic:
             mimic = add(axis, "mimic", joint=joint.mimic.leader)
             add_each(mimic, multiplier=joint.mimic.ratio, offset=joint.mimic.offset, reference=0)

@@ -1,8 +1,9 @@
 """The `urdf` target."""
 
-from ...files.markup import encode_xml
+from ...files.markup import Element, encode_xml
 from ...files.meshes.writing import MeshWriter
 from ...files.output import FileNames, Output
+from ...files.urdf_interfaces import commanded_controls
 from ...model.features import Claims
 from ...model.options import Options
 from ...model.part_kinds import SENSOR_KINDS
@@ -18,6 +19,7 @@ from .writer import UrdfWriter
 DESCRIPTION_FEATURES = ("effort", "velocity", "damping", "friction", "mimic", "no_contact", "extra urdf")
 DESCRIPTION_REASONS = {
     "armature": "URDF has no such figure.",
+    "spring": "URDF has no springs. MJCF and SDF keep it.",
     "loop": "URDF holds trees only. MJCF and SDF keep it.",
     "rollers": "Plain URDF cannot state a wheel that grips one way only.",
     "skidding": "Plain URDF states no friction.",
@@ -26,11 +28,11 @@ DESCRIPTION_REASONS = {
 }
 
 CLAIMS = Claims(
-    features=(*DESCRIPTION_FEATURES, "passthrough XML"),
+    features=(*DESCRIPTION_FEATURES, "passthrough XML", "control"),
     reasons={
         **DESCRIPTION_REASONS,
         **NO_WALKING,
-        "actuator gains": "URDF has no actuators. MJCF keeps them.",
+        **dict.fromkeys(("actuator gains", "kp", "kv"), "URDF has no actuators. MJCF keeps them."),
         "current joint values": "URDF stores none. The report lists them.",
     },
 )
@@ -43,5 +45,20 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     add_passthrough(urdf, robot, output)
     add_srdf(robot, output, f"{names.stem}.srdf")
     merge_xml(urdf, robot.extras.get("urdf"), output)
+    _report_controls(urdf, robot, output)
     output.add(names.description, encode_xml(urdf))
     return output
+
+
+def _report_controls(urdf: Element, robot: Robot, output: Output) -> None:
+    """Only the elements that came with an import, or from the user's own file, say how a joint is commanded."""
+    written = commanded_controls(list(urdf))
+    for joint in robot.moving_joints:
+        if joint.role != "free" or joint.name not in robot.actuator:
+            continue
+        control = joint.properties.control
+        if joint.name not in written and control != "position":
+            output.omit(joint.name, "control", "Plain URDF has no actuators. A ROS package and MJCF keep it.")
+        elif written.get(joint.name, control) != control:
+            reason = f"The <ros2_control> or <transmission> that is carried along still says {written[joint.name]}."
+            output.omit(joint.name, "control", reason)

@@ -26,7 +26,7 @@ class UrdfWriter:
         robot = self._robot
         root = document("robot", namespaces, name=robot.name)
         self._add_link(root, robot.root)
-        for joint in robot.joints:
+        for joint in robot.ordered_joints:
             self._add_joint(root, joint)
             self._add_link(root, robot.link[joint.child])
         self._add_simulator_hints(root)

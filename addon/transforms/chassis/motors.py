@@ -1,6 +1,7 @@
 """Make the motors that keep the ratings of the joints that a chassis replaces."""
 
 from ...geometry import pose
+from ...model.actuator import Control
 from ...model.assembly import Joint, Placement, Socket
 from ...model.chassis import SHAFT
 from ...model.part import Connector, Part
@@ -22,3 +23,13 @@ def add_motor(draft: ChassisDraft, joint: Joint, wanted_name: str, glue: Socket 
     part = Part(name, "Motor", connectors={SHAFT: Connector(pose.frame_along(pose.Y))}, spec=spec)
     draft.placements[name] = Placement(name, part, joint.where, glue=glue)
     return name
+
+
+def omit_actuation(draft: ChassisDraft, joint: Joint, control: Control) -> None:
+    """Report what a joint states that the chassis's own joint, which is under `control`, does not keep."""
+    stated = joint.properties
+    lost = [name for name in ("kp", "kv", "spring") if getattr(stated, name)]
+    if stated.control not in ("position", control):
+        lost.insert(0, "control")
+    for name in lost:
+        draft.omit(joint.name, name, f"The chassis commands its {control}, with gains that are worked out.")

@@ -12,7 +12,7 @@ from ...model.errors import InputError
 from ...model.part import Steering
 from .draft import ChassisDraft
 from .link_tree import Axis
-from .motors import add_motor
+from .motors import add_motor, omit_actuation
 
 _LARGEST_STEERING_RAD = math.pi / 2
 _SMALLEST_STEERING_RAD = 1e-3
@@ -35,6 +35,7 @@ def make_kingpin(draft: ChassisDraft, knuckle: str, axle: Axis) -> Kingpin:
         )
     steering = Steering(axis.direction, _steering_lock(joint))
     draft.make_rigid(joint, "The wheel steers on a knuckle and a joint of its own, so this one is fixed.")
+    omit_actuation(draft, joint, "position")
     servo = add_motor(draft, joint, f"{knuckle}_servo")
     return Kingpin(position, steering, servo)
 

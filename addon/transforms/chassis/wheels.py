@@ -17,7 +17,7 @@ from ...model.part import Connector, Part
 from ...model.part_specs import MECANUM_GRIP_ANGLE, MecanumSpec, WheelSpec
 from .draft import ChassisDraft
 from .link_tree import Axis, LinkTree
-from .motors import add_motor
+from .motors import add_motor, omit_actuation
 from .steering import make_kingpin
 
 _ALONG_AN_AXIS = 0.9  # a cosine
@@ -200,6 +200,7 @@ def _collision_radius(part: Part) -> float | None:
 def _report_lost_joints(draft: ChassisDraft, wheel: Wheel, moving_above: list[str]) -> None:
     reason = "A wheel's frame is parallel to the chassis, a positive speed rolls it forward, and it turns freely."
     draft.omit(wheel.joint.name, "its frame, sign, damping, friction and range", reason)
+    omit_actuation(draft, wheel.joint, "velocity")
     for link in moving_above:
         joint = draft.tree.joint_above(link)
         draft.omit(joint.name, f"its hold on '{wheel.tyre}'", "A wheel is mounted on the chassis itself.")
