@@ -33,6 +33,7 @@ class JointMaker:
         # A joint of several values becomes a chain of steps, with massless links between them.
         # Names go with values, so they do not depend on the way the tree runs through the joint.
         self._step_names: dict[str, list[str]] = {}
+        self._backwards: set[str] = set()  # the joints that the tree reaches from side B
         self._inner_links: dict[str, list[str]] = {}
         for joint in layout.joints:
             name = names.joints[joint.name]
@@ -41,8 +42,11 @@ class JointMaker:
             self._inner_links[joint.name] = [names.derived(f"{name}_link{k}", "link") for k in inner]
 
     def stated_order(self) -> list[str]:
-        """The names of the design's joints, each as its steps."""
-        return [step for steps in self._step_names.values() for step in steps]
+        """The names of the design's joints, each as its steps. Call it once they are all made."""
+        names = []
+        for joint, steps in self._step_names.items():
+            names += steps[::-1] if joint in self._backwards else steps
+        return names
 
     def chain(self, joint: Joint, parent: str, child: str, origin: Array, backwards: bool) -> list[LinkJoint]:
         """A free-form joint as one step per value, from `parent` to `child`. `origin` is its frame in the parent."""
@@ -53,6 +57,7 @@ class JointMaker:
         indices = list(range(len(joint.motions)))
         inner_links = self._inner_links[joint.name]
         if backwards:
+            self._backwards.add(joint.name)
             indices.reverse()
             inner_links = inner_links[::-1]
         links = [parent, *inner_links, child]

@@ -150,6 +150,13 @@ def test_joints_and_actuators_keep_the_files_order(by_way_of):
     assert json.loads((package / "config/mujoco.json").read_text())["joints"] == order
 
 
+def test_the_steps_of_one_joint_run_outward_from_the_root():
+    source = program(
+        cube("post", "grounded = true"), cube("arm", "pos = (0, 0, 1)"), "Cylindrical j(a = @arm, b = @post)"
+    )
+    assert [actuator["name"] for actuator in check(source)["actuators"]] == ["j", "j_dof1"]
+
+
 @pytest.mark.parametrize("name", ["arm", "car", "tracked", "quadruped"])
 def test_the_report_lists_the_links_and_the_controls_that_mujoco_has(name):
     model = mujoco.MjModel.from_xml_path(str(exported(STARTERS[name], "out/robot.xml")[0]))
