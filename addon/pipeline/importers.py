@@ -42,19 +42,21 @@ def _read_xml(path: Path, options: Options, where: str) -> Assembly:
 
 
 def _read_xacro(path: Path, options: Options, where: str) -> Assembly:
+    from ..importers.urdf.packages import Packages
     from ..importers.urdf.xacro_file import expand_xacro
 
-    root, included_files = expand_xacro(path, options)
-    assembly = _read_urdf(root, path, options)
+    packages = Packages(path, options.package_folders)
+    root, included_files = expand_xacro(path, options, packages)
+    assembly = _read_urdf(root, path, options, packages)
     return replace(assembly, inputs=assembly.inputs | included_files)
 
 
-def _read_urdf(root: Any, path: Path, options: Options) -> Assembly:
+def _read_urdf(root: Any, path: Path, options: Options, packages: Any = None) -> Assembly:
     from ..importers.urdf.reader import read_urdf
 
     if root.tag.lower() != "robot":
         raise InputError(f"{path}: This starts with <{root.tag}>, so it is neither URDF nor MJCF. Name one of those.")
-    return read_urdf(root, path, options)
+    return read_urdf(root, path, options, packages)
 
 
 def _read_step(path: Path, options: Options, where: str) -> Assembly:

@@ -41,19 +41,33 @@ class Tag:
         self.name = element.tag.lower()
         self._attributes = {key.lower(): value for key, value in element.attrib.items()}
         self._asked_names: set[str] = set()
+        self._asked_attributes: set[str] = set()
         self._read_children: dict[Element, Tag] = {}
 
     def fail(self, message: str) -> InputError:
         return InputError(f"{self.where}: {message}")
 
     def text(self, key: str) -> str | None:
+        """An attribute; or else the text of a child of that name, as SDF has it. Such a child counts as unread."""
         self._asked_names.add(key)
-        return self._attributes.get(key)
+        self._asked_attributes.add(key)
+        if key in self._attributes:
+            return str(self._attributes[key])
+        for element in self.element:
+            if element.tag.lower() == key and _text_in(element):
+                return _text_in(element)
+        return None
+
+    def has_attribute(self, key: str) -> bool:
+        return key in self._attributes
+
+    def takes_attribute(self, key: str) -> bool:
+        return key in self._asked_attributes
 
     def required_text(self, key: str) -> str:
         text = self.text(key)
         if not text or text.isspace():
-            raise self.fail(f"<{self.name}> needs '{key}'. Add it.")
+            raise self.fail(f"<{self.name}> needs '{key}'. Add it, as an attribute.")
         return text
 
     def value(self, key: str, field: Field = NUMBER, default: Any = None) -> Any:
@@ -98,7 +112,7 @@ class Tag:
     def unread(self) -> Iterator[Unread]:
         """What nobody asked for, in this element and in those below it that were read."""
         for key in self.element.attrib:
-            if key.lower() not in self._asked_names:
+            if key.lower() not in self._asked_attributes:
                 yield Unread(self, key, None, self._asked_name_like(etree.QName(key).localname))
         for element in self.element:
             if element not in self._read_children:
@@ -107,6 +121,13 @@ class Tag:
         for child in self._read_children.values():
             yield from child.unread()
 
+    def with_loose_text(self) -> Iterator["Tag"]:
+        """This element and those read below it, where they hold text in place of their attributes."""
+        if _text_in(self.element) and self._asked_attributes and not self._attributes:
+            yield self
+        for child in self._read_children.values():
+            yield from child.with_loose_text()
+
     def _asked_name_like(self, name: str) -> str | None:
         name = name.lower()
         cutoff = _LEAST_SIMILARITY
@@ -114,6 +135,10 @@ class Tag:
             cutoff = _LEAST_SIMILARITY_IF_SHORT
         matches = difflib.get_close_matches(name, self._asked_names, n=1, cutoff=cutoff)
         return matches[0] if matches else None
+
+
+def _text_in(element: Element) -> str:
+    return " ".join((element.text or "").split())
 
 
 def top_level_element(element: Element) -> Element:

@@ -34,32 +34,85 @@ class _PackageFile(NamedTuple):
 class Packages:
     """The ROS packages around one description file."""
 
-    def __init__(self, file: Path, stated_folders: Mapping[str, Path], filenames: Iterable[str] = ()) -> None:
-        """`stated_folders` come from --package. `filenames` are all the files that the description names."""
+    def __init__(self, file: Path, stated_folders: Mapping[str, Path]) -> None:
+        """`stated_folders` come from --package."""
         for name, folder in stated_folders.items():
             require_readable(folder)
             if not folder.is_dir():
                 raise InputError(f"The package '{name}' is said to be in {folder}, which is no folder. Check the path.")
 
         self.guessed: dict[str, Path] = {}  # for each package that is not found, a file that was taken as its own
+        self.found_elsewhere: dict[Path, str] = {}  # the files that are not where they are said to be, with that name
         self._file = file
         self._folders: dict[str, Path | None] = dict(stated_folders)  # those searched for are added
-        self._named_packages = _packages_in(filenames)
+        self._named_packages: list[str] = []
         self._folders_above = [folder for folder in Path(os.path.abspath(file)).parents if may_read(folder)]
+
+    def note_filenames(self, filenames: Iterable[str]) -> None:
+        """Give it all the files that the description names, so that no package's folder is taken for another's."""
+        self._named_packages = _packages_in(filenames)
 
     def find_file(self, filename: str, where: str) -> Path | None:
         """The file that a name or URL means; None if there is none."""
         filename = filename.strip().replace("\\", "/")
         in_package = _parse_package_url(filename)
         if in_package is not None:
-            return self._find_in_package(in_package, where)
+            path = f"{in_package.package}/{in_package.path}"
+            file = self._find_in_package(in_package, where)
+        else:
+            path = _FILE_SCHEME.sub("", filename)
+            file = self._find_by_path(path, where)
+        return file or self._find_beside(filename, path)
 
-        path = _FILE_SCHEME.sub("", filename)
+    def remedy_for(self, filename: str, where: str) -> str:
+        """What makes a file that is missing be found."""
+        wanted = _parse_package_url(filename.strip().replace("\\", "/"))
+        if wanted is None or not wanted.path:
+            return f"Put it beside {self._file.name}."
+        option = f"--package {wanted.package}=DIR"
+        folder = self.find_folder(wanted.package, where)
+        if folder is None:
+            return f"Name the folder that holds {wanted.path} with {option}."
+        return f"Put it at {folder / wanted.path}, or name the folder that holds {wanted.path} with {option}."
+
+    def before_installing(self, path: Path, where: str) -> Path | None:
+        """Where a package's source keeps a file that is at this path only once the package is installed.
+
+        A build may install description/urdf as urdf, and the package's files then name each other so.
+        """
+        for package, folder in self._folders.items():
+            if folder is None or not path.absolute().is_relative_to(folder.absolute()):
+                continue
+            inside = path.absolute().relative_to(folder.absolute())
+            sources = _folders_holding(inside, folder)
+            if len(sources) > 1:
+                raise InputError(
+                    f"{where}: {inside} of the package '{package}' is in both {sources[0]} and {sources[1]}. "
+                    f"Choose with --package {package}=DIR."
+                )
+            if sources:
+                file = sources[0] / inside
+                self.found_elsewhere.setdefault(file, f"{package}/{inside.as_posix()}")
+                return file
+        return None
+
+    def _find_beside(self, filename: str, path: str) -> Path | None:
+        """The longest end of the path that is in the description's own folder, as after copying both."""
+        names = [name for name in path.split("/") if name not in ("", ".", "..") and ":" not in name]
+        for start in range(len(names)):
+            file = _first_readable([self._file.parent.joinpath(*names[start:])])
+            if file is not None:
+                if start > 0:
+                    self.found_elsewhere.setdefault(file, filename)
+                return file
+        return None
+
+    def _find_by_path(self, path: str, where: str) -> Path | None:
         candidates = [beside(self._file, path)]
         if len(self._folders_above) > 1:
             # A file in urdf/ often names its meshes from the package's folder.
             candidates.append(self._folders_above[1] / path)
-        return _first_existing(candidates, where)
+        return _first_existing(candidates, where) or self.before_installing(candidates[0], where)
 
     def find_folder(self, package: str, where: str) -> Path | None:
         if package not in self._folders:
@@ -69,7 +122,8 @@ class Packages:
     def _find_in_package(self, wanted: _PackageFile, where: str) -> Path | None:
         folder = self.find_folder(wanted.package, where)
         if folder is not None:
-            return _first_existing([folder / wanted.path], where)
+            path = folder / wanted.path
+            return _first_existing([path], where) or self.before_installing(path, where)
 
         # A download often renames the package's own folder.
         candidates = [folder / wanted.path for folder in self._unclaimed_folders(where)]
@@ -144,6 +198,10 @@ def _first_existing(candidates: list[Path], where: str) -> Path | None:
     """It is an error if the first candidate may not be read. The others are guesses, and are passed over."""
     if candidates:
         require_readable(candidates[0], where)
+    return _first_readable(candidates)
+
+
+def _first_readable(candidates: list[Path]) -> Path | None:
     for candidate in candidates:
         without_url_escapes = Path(unquote(str(candidate)))
         for spelling in (candidate, without_url_escapes):
@@ -153,6 +211,20 @@ def _first_existing(candidates: list[Path], where: str) -> Path | None:
             if os.path.isfile(file):
                 return file
     return None
+
+
+def _folders_holding(path: Path, package_folder: Path) -> list[Path]:
+    """The folders in a package that the path leads from to a file; only the shallowest."""
+    if ".." in path.parts:
+        return []
+    for pattern in ("*", "*/*"):
+        folders = []
+        for folder in sorted(package_folder.glob(pattern)):
+            if may_read(folder / path) and os.path.isfile(folder / path):
+                folders.append(folder)
+        if folders:
+            return folders
+    return []
 
 
 def _grandchildren_named(package: str, folder: Path) -> list[Path]:

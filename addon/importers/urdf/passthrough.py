@@ -44,15 +44,29 @@ def collect_passthrough_xml(robot: Tag, tree: ImportedTree) -> str:
             elements.append(copy.deepcopy(unread.element))
         else:
             tree.omit(subject, unread.describe(), "Linkwright does not model it.")
+    for tag in robot.with_loose_text():
+        message = f"The text in <{tag.name}> is not read. In URDF, each value must be an attribute."
+        tree.warn("import.unknown_key", top_level_element(tag.element).get("name", ""), tag.where, message)
     return passthrough_text(elements)
 
 
 def _warn_of_mistake(unread: Unread, subject: str, tree: ImportedTree) -> None:
-    if unread.name.lower() == unread.resembles:
-        fault = "is stated twice, and the first counts. Keep one."
-    else:
-        fault = f"is not read. Did you mean '{unread.resembles}'?"
-    tree.warn("import.unknown_key", subject, unread.owner.where, f"{unread.describe()} {fault}")
+    tree.warn("import.unknown_key", subject, unread.owner.where, f"{unread.describe()} {_mistake_in(unread)}")
+
+
+def _mistake_in(unread: Unread) -> str:
+    owner = unread.owner
+    name = unread.name.lower()
+    if name != unread.resembles:
+        return f"is not read. Did you mean '{unread.resembles}'?"
+    if unread.element is None:
+        return f"is not read, since it must be an element. Write <{name}> inside the <{owner.name}>."
+    if not owner.takes_attribute(name):
+        return "is stated twice, and the first counts. Keep one."
+    text = owner.text(name)
+    if owner.has_attribute(name) or text is None:
+        return "is not read, since it must be an attribute. Remove it."
+    return f'must be an attribute. It is read as one here, but not by ROS: write <{owner.name} {name}="{text}">.'
 
 
 def _copy_into(stub: Element, unread: Unread) -> None:

@@ -18,17 +18,21 @@ from .passthrough import collect_passthrough_xml, remove_mujoco_hints
 from .shapes import ShapeReader
 from .topology import find_root, read_connections
 from .world import find_floating_base_joint, remove_gazebo_fixing, remove_world_link
+from .xacro_file import refuse_unexpanded_xacro
 
 
-def read_urdf(element: Element, path: Path, options: Options) -> Assembly:
-    """`element` is the file's <robot>."""
+def read_urdf(element: Element, path: Path, options: Options, packages: Packages | None = None) -> Assembly:
+    """`element` is the file's <robot>. `packages` are those that xacro has looked for, if it made the element."""
+    if packages is None:
+        refuse_unexpanded_xacro(element, path)
+        packages = Packages(path, options.package_folders)
+    packages.note_filenames(element.xpath("link//@filename"))
     robot = Tag(element, path)
     tree = ImportedTree(path)
     tree.name = robot.text("name") or tree.name
     robot.text("version")  # it is not used, but is no mistake either
 
     meshes = MeshLoader(tree.findings, upright=not options.ignore_up_axis)
-    packages = Packages(path, options.package_folders, element.xpath("link//@filename"))
     read_links(robot, ShapeReader(robot, tree, packages, meshes), tree)
 
     connections = read_connections(robot, tree)
@@ -74,6 +78,8 @@ def _report_guessed_packages(packages: Packages, tree: ImportedTree) -> None:
     for package, file in packages.guessed.items():
         reason = f"No folder has its name, so files such as {file} are taken for its own. --package names another."
         tree.omit(package, "the package's folder", reason)
+    for file, name in packages.found_elsewhere.items():
+        tree.omit(name, "the file's folder", f"It is not there, so {file} is taken for it.")
 
 
 def _report_unexpanded_xacro(robot: Tag, tree: ImportedTree) -> None:

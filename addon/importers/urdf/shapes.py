@@ -91,10 +91,8 @@ class ShapeReader:
         return Body(path.name, mesh, pose.scaling(scale), materials)
 
     def _warn_of_missing_mesh(self, filename: str, link_name: str, where: str) -> None:
-        remedy = "Put it beside the file"
-        if "package:" in filename:
-            remedy = "Name its package's folder with --package NAME=DIR"
-        message = f"The mesh {filename} of '{link_name}' is missing, so it is left out. {remedy}."
+        remedy = self._packages.remedy_for(filename, where)
+        message = f"The mesh {filename} of '{link_name}' is missing, so it is left out. {remedy}"
         message += mixed_encoding_hint(filename)
         self._tree.warn("import.body_read", link_name, where, message)
 

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 from typing import Any
-from unittest import mock
-from xml.dom import minidom
 
 from lxml import etree
 
@@ -16,23 +14,42 @@ from ...model.options import Options
 from .packages import Packages
 
 _MOST_TIMES_OPEN = 2  # a file that is open more often at once counts as including itself without end
+_EXPRESSION = re.compile(r"\$\{|\$\((?!find )")  # the URDF reader resolves $(find) itself
 
 
-def expand_xacro(path: Path, options: Options) -> tuple[Element, set[Path]]:
+def refuse_unexpanded_xacro(robot: Element, path: Path) -> None:
+    """Some xacro is published as .urdf. Only the suffix .xacro says that the user trusts a file to run expressions."""
+    has_xacro_tags = bool(robot.xpath("//*[starts-with(name(), 'xacro:')]"))
+    values = robot.xpath("link/@name | joint/@name")
+    if has_xacro_tags or "xacro" in robot.nsmap:
+        values = robot.xpath("link//@* | joint//@* | material//@*")
+    remedy = f"Copy it to {path.name}.xacro and import that, if you trust it: xacro runs expressions."
+    for value in values:
+        if _EXPRESSION.search(value):
+            where = f"{path}:{value.getparent().sourceline}"
+            raise InputError(f"{where}: '{value}' is xacro, which is expanded only in a .xacro file. {remedy}")
+    if has_xacro_tags and robot.find("link") is None:
+        raise InputError(f"{path}: Its links are in xacro, which is expanded only in a .xacro file. {remedy}")
+
+
+def expand_xacro(path: Path, options: Options, packages: Packages) -> tuple[Element, set[Path]]:
     """The robot, and the files that it was made from."""
+    from unittest import mock
+
     if is_confined():
         raise ForbiddenError(
             f"{path} is xacro, which runs expressions, so it is not read here. Convert it to URDF first."
         )
     xacro = require_module("xacro", f"Reading {path.name}")
     substitutions = require_module("xacro.substitution_args", f"Reading {path.name}", "xacro")
-    files = _XacroFiles(xacro, Packages(path, options.package_folders))
+    files = _XacroFiles(xacro, packages)
     try:
         # xacro has no hooks for finding packages and reading files, so its own functions are replaced.
         with (
             mock.patch.object(substitutions, "_eval_find", files.find_package),
             mock.patch.dict(substitutions._eval_dict, find=files.find_package),
             mock.patch.object(xacro, "parse", files.parse),
+            mock.patch.object(xacro, "abs_filename_spec", files.locate),
         ):
             arguments = dict(re.split(":?=", argument, maxsplit=1) for argument in options.xacro_args)
             document = xacro.process_file(str(path.absolute()), mappings=arguments)
@@ -54,6 +71,7 @@ class _XacroFiles:
         self.read_paths: set[Path] = set()
         self._xacro = xacro
         self._packages = packages
+        self._absolute_name = xacro.abs_filename_spec
 
     def find_package(self, package: str) -> str:
         """The value of $(find package)."""
@@ -63,7 +81,17 @@ class _XacroFiles:
             raise InputError(f"The package '{package}' is not found. Name its folder with --package {package}=DIR.")
         return folder.absolute().as_posix()
 
-    def parse(self, _stream: None, filename: str) -> minidom.Document:
+    def locate(self, filename: str) -> str:
+        """The path of a file that is included, or loaded as YAML."""
+        path: str = self._absolute_name(filename)
+        if as_found(Path(path)).exists():
+            return path
+        source = self._packages.before_installing(Path(path), str(self._xacro.filestack[-1]))
+        return str(source or path)
+
+    def parse(self, _stream: None, filename: str) -> Any:
+        from xml.dom import minidom
+
         file = as_found(Path(filename.replace("\\", "/")))
         open_files = [real_path(name) for name in self._xacro.filestack if name]
         if open_files.count(real_path(file)) > _MOST_TIMES_OPEN:
