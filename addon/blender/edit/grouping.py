@@ -109,6 +109,7 @@ class Grouping:
             with keeping_joints(self._before.scene):
                 link = self._link or self._renamed_link() or self._new_link(builder)
                 self._warn_of_stated_masses(link)
+                self._warn_of_printing(link)
                 self._leave_links_behind(link)
                 self._take_solids(link)
                 for merged in self._merged:
@@ -182,6 +183,15 @@ class Grouping:
             elif self._before.solids_in(changed) != [changed]:  # a lone solid's mass holds for it as a body too
                 self.warnings.append(f"The mass that '{changed.name}' stated is gone. State that of '{self._name}'.")
                 changed.linkwright.mass = 0
+
+    def _warn_of_printing(self, link: Any) -> None:
+        """A wall and an infill are a link's, so a solid leaves them behind."""
+        for source in self._sources:
+            if source and source.linkwright.wall and _printing(source) != _printing(link):
+                self.warnings.append(
+                    f"The wall and infill of '{source.name}' no longer count for these solids. "
+                    f"State them on '{self._name}'."
+                )
 
     def _warn_of_pose(self, link: Any, before: dict[int | None, Array]) -> None:
         after = _displacements(SceneLinks(self._before.scene))[link.session_uid]
@@ -258,6 +268,10 @@ def _displacements(links: SceneLinks) -> dict[int | None, Array]:
     for link, name in editor.scene_map.top.names.items():
         displacements[link.session_uid] = editor.scene_map.shown(name) @ pose.invert(editor.layout.zero[name])
     return displacements
+
+
+def _printing(link: Any) -> tuple[float, float]:
+    return link.linkwright.wall, link.linkwright.infill
 
 
 def _states_mass(link: Any) -> bool:

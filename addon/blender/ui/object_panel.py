@@ -70,7 +70,8 @@ def _draw_connector(layout: Any, connector: Any) -> None:
 def _draw_body(layout: Any, obj: Any) -> None:
     row = layout.row(align=True)
     row.operator_menu_enum("linkwright.make_part", "kind")
-    _draw_grounded_toggle(row, obj.linkwright)
+    is_grouped = obj.parent is not None and obj.parent.linkwright.is_group
+    _draw_grounded_toggle(row, obj.parent.linkwright if is_grouped else obj.linkwright)
     layout.operator("linkwright.orient_import")
     section = widgets.section(layout, "Mass and Collision")
     if section:

@@ -123,3 +123,10 @@ def test_regrouping_across_a_joint_that_is_not_at_zero_warns(capfd):
     joint.values[0] = 0.5
     group("base", solids[3])
     assert "is posed" in capfd.readouterr().out
+
+
+def test_a_solid_that_leaves_a_printed_link_warns_of_its_infill(capfd):
+    solids, joint = hinged_pair()
+    joint.b.linkwright.wall = 0.001
+    group("base", solids[2])
+    assert "The wall and infill of 'arm' no longer count" in capfd.readouterr().out
