@@ -53,8 +53,13 @@ def script(hands):
     for name in ("swap_part", "edit_figures", "save_part", "make_part", "orient_import", "glue"):
         yield from pop_up(getattr(bpy.ops.linkwright, name))
 
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.0015, depth=0.01)
+    yield from pop_up(bpy.ops.linkwright.drop_fasteners, "fasteners")
+    bpy.ops.object.delete()
+
     bpy.ops.mesh.primitive_cube_add(size=0.05, location=(0.2, 0, 0))
     yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_object")
+    yield from pop_up(bpy.ops.linkwright.group_link)
     bpy.ops.linkwright.check()
     yield from pop_up(bpy.ops.wm.call_panel, "loose", name="LINKWRIGHT_PT_checks")  # with the buttons for the cube
     bpy.ops.object.mode_set(mode="EDIT")

@@ -61,7 +61,9 @@ def _draw_import(layout: Any, context: Any) -> None:
 def _draw_links(layout: Any, context: Any) -> None:
     row = layout.row(align=True)
     for which in ("BOLTED", "SUBASSEMBLY", "COPIES"):
-        row.operator("linkwright.select_solids", text=f"+ {which.title()}").which = which
+        cell = row.row(align=True)
+        cell.ui_units_x = len(which) / 3 + 1  # in equal widths the longest would be cut short
+        cell.operator("linkwright.select_solids", text=f"+ {which.title()}").which = which
     layout.operator("linkwright.group_link", icon="LINKED")
     _draw_add_to_link(layout.row(align=True), context)
 

@@ -10,7 +10,7 @@ from . import live
 from .actions import select_only
 from .link_rows import LinkRows, Row
 
-_MOST_ROWS_SHOWN = 14  # until the user drags the list longer: an arm of six joints
+_MOST_ROWS_SHOWN = 8  # until the user drags the list longer
 _DEEPEST_INDENT = 10
 _INDENT_WIDTH = 0.3  # of an icon's, per level
 _MASS_WIDTH = 2.8

@@ -137,12 +137,15 @@ class LINKWRIGHT_OT_drop_fasteners(ObjectAction):
         except LinkwrightError as problem:
             return self.refuse(problem)
         counts = Counter(fastener.data.name for fastener in fasteners)
-        kinds = listed([f"{count} × {name}" for name, count in counts.most_common()])
-        self.question = f"Delete {kinds}? The robot loses {grams}. A weighed link keeps its mass."
+        kinds = listed([name for name, _ in counts.most_common()])
+        self.question = (
+            f"Fasteners to delete: {len(fasteners)}, of {kinds}. The robot loses {grams}. "
+            "A weighed link keeps its mass."
+        )
         return self.open_dialog(context)
 
     def draw(self, context: Any) -> None:
-        widgets.wrapped_label(self.layout, context, self.question)
+        widgets.dialog_text(self.layout, self.question)
 
     def _droppable(self, context: Any) -> list[Any]:
         """One that carries something, such as a side of a joint, stays."""

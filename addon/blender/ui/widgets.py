@@ -78,6 +78,14 @@ def wrapped_label(layout: Any, context: Any, text: str, icon: str = "NONE") -> N
             icon = "BLANK1"  # the other lines are indented as far as the first
 
 
+def dialog_text(layout: Any, text: str) -> None:
+    """A dialog has its own width, whatever that of the region that it was opened from."""
+    column = layout.column(align=True)
+    column.scale_y = _LINE_SPACING
+    for line in textwrap.wrap(text, int((_DEFAULT_WIDTH - _ICON_WIDTH) / _CHARACTER_WIDTH)):
+        column.label(text=line)
+
+
 def _characters_per_line(context: Any, has_icon: bool) -> int:
     width = _DEFAULT_WIDTH
     if context.region:
