@@ -25,9 +25,8 @@ from .mobile.contact import FOOT, ground_shapes
 from .mobile.walking import with_legged_base
 from .mobile.wheels import wheel_actuators
 from .names import Names
+from .sensors import SensorMaker
 from .shapes import make_shapes
-
-_OPTICAL_FRAME = pose.frame_along(pose.X, x=-pose.Y)  # z looks ahead, and x to the right
 
 
 class LinkTree:
@@ -73,7 +72,8 @@ class LinkTree:
         root = self._assembly.root
         self._add_placement(root, pose.IDENTITY)
         for name, edge in self._layout.edges.items():
-            self._hang(self._assembly.placed[name], edge)
+            if name not in self._assembly.bare_sensors:
+                self._hang(self._assembly.placed[name], edge)
         sensors = self._add_sensors()
         loops = tuple(self._loop(joint) for joint in self._layout.closing)
 
@@ -223,22 +223,21 @@ class LinkTree:
         self._legs.append(Leg(name, placement.name, tuple(joint_names), foot_in_robot, foot.radius_m))
 
     def _add_sensors(self) -> tuple[Sensor, ...]:
-        """Give each sensor its frames. The first of a kind gets the usual topic, and others one under their name."""
+        maker = SensorMaker(self._joints, self._add_frame)
         sensors = []
-        kinds_seen = set()
         for placement in self._assembly.placements:
             spec = placement.part.spec
             if not isinstance(spec, SensorSpec):
                 continue
-            link = self._names.links[placement.name]
-            origin = self._part_in_link[placement.name] @ pose.translation(spec.origin_m or pose.ORIGIN)
-            frame = self._add_frame(f"{link}_frame", link, origin)
-            message_frame = frame
-            if spec.has_optical_frame:
-                message_frame = self._add_frame(f"{link}_optical_frame", frame, _OPTICAL_FRAME)
-            topic = f"/{link}{spec.topic}" if placement.kind in kinds_seen else spec.topic
-            kinds_seen.add(placement.kind)
-            sensors.append(Sensor(placement.kind, link, frame, message_frame, topic, spec))
+            origin = pose.translation(spec.origin_m or pose.ORIGIN)
+            carrier = placement.name
+            is_bare = placement.name in self._assembly.bare_sensors
+            if is_bare:
+                carrier = self._layout.edges[placement.name].parent
+                origin = self._layout.fixed_offset(placement.name) @ origin
+            name = self._names.links[placement.name]
+            link = self._names.links[carrier]
+            sensors.append(maker.make(placement.kind, name, spec, link, self._part_in_link[carrier] @ origin, is_bare))
         return tuple(sensors)
 
     def _add_frame(self, wanted_name: str, parent: str, origin: Array) -> str:
@@ -266,6 +265,7 @@ class LinkTree:
 
         links = {}
         for placement in self._assembly.placements:
-            links[placement.link_name or placement.name] = self._names.links[placement.name]
+            if placement.name not in self._assembly.bare_sensors:
+                links[placement.link_name or placement.name] = self._names.links[placement.name]
         xml = renamed(self._assembly.passthrough_xml, links, self._names.joints)
         return Passthrough(xml, count_contents(xml))

@@ -75,7 +75,9 @@ class Names(NamePool):
         renames = []
         for placement in assembly.placements[1:]:
             wanted = placement.link_name or placement.name
-            if wanted not in unavailable and self._link_may_keep(placement, wanted):
+            if placement.name in assembly.bare_sensors:  # no link has this name, so it takes none away
+                self.links[placement.name] = legal_name(wanted)
+            elif wanted not in unavailable and self._link_may_keep(placement, wanted):
                 self.links[placement.name] = wanted
                 self.reserve(wanted)
                 unavailable.add(wanted)

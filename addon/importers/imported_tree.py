@@ -8,11 +8,12 @@ from ..files.access import real_path
 from ..geometry import pose
 from ..geometry.inertia import Inertia
 from ..geometry.pose import Array
-from ..model.assembly import JOINT_KINDS, Assembly, Joint, Limits, Placement, Side
+from ..model.assembly import JOINT_KINDS, Anchor, Assembly, Joint, Limits, Placement, Side
 from ..model.findings import Finding, Omission
 from ..model.part import Body, Part
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import TOKEN_INERTIA
+from ..model.sensor_specs import SensorSpec
 from ..model.stated import JointProperties
 
 _DEFAULT_AXIS = (0, 0, 1)  # a Joint that states no axis moves about or along z
@@ -30,6 +31,7 @@ class ImportedTree:
         self.name = path.name.split(".")[0] or "robot"
         self.links: dict[str, Placement] = {}
         self.joints: dict[str, Joint] = {}
+        self.sensors: list[Placement] = []
         self.findings: list[Finding] = []
         self.omissions: list[Omission] = []
 
@@ -98,6 +100,11 @@ class ImportedTree:
             properties=properties,
         )
 
+    def add_sensor(self, name: str, kind: str, spec: SensorSpec, link: str, origin: Array, where: str) -> None:
+        """`origin` is its pose in the link, looking along +X. It adds no link, and may share its name with one."""
+        part = Part(name, kind, spec=spec, verbatim=True)
+        self.sensors.append(Placement(name, part, where, anchor=Anchor(origin, link), parent=link))
+
     def set_properties(self, joint: str, properties: JointProperties) -> None:
         self.joints[joint] = replace(self.joints[joint], properties=properties)
 
@@ -115,6 +122,7 @@ class ImportedTree:
             if name != link.name:
                 link = replace(link, name=name, link_name=link.name)
             placements.append(link)
+        placements += self._placed_sensors(placement_names)
 
         joints = []
         for joint in self.joints.values():
@@ -140,6 +148,19 @@ class ImportedTree:
             if link in self.joints:
                 names[link] = self.unused_name(f"{link}_link")
         return names
+
+    def _placed_sensors(self, placement_names: dict[str, str]) -> list[Placement]:
+        taken = {*placement_names.values(), *self.joints}
+        placements = []
+        for sensor in self.sensors:
+            assert sensor.anchor and sensor.parent
+            parent = placement_names[sensor.parent]
+            sensor = replace(sensor, anchor=Anchor(sensor.anchor.pose, parent), parent=parent)
+            while sensor.name in taken:
+                sensor = replace(sensor, name=f"{sensor.name}_sensor", link_name=sensor.part.ref)
+            taken.add(sensor.name)
+            placements.append(sensor)
+        return placements
 
     def _links_from_root(self, root: str, floating: bool) -> list[Placement]:
         """The root as a Base, then the other links. One that is empty and on a fixed joint is only a frame."""

@@ -13,6 +13,7 @@ from ..geometry import pose
 from ..geometry.pose import Array
 from .findings import Finding, Omission
 from .part import Part
+from .sensor_specs import SensorSpec
 from .stated import ChassisSettings, JointProperties
 
 Limits = tuple[float, float]  # lower, upper
@@ -224,6 +225,23 @@ class Assembly:
     def placed(self) -> dict[str, Placement]:
         """The placements by name."""
         return {placement.name: placement for placement in self.placements}
+
+    @cached_property
+    def bare_sensors(self) -> set[str]:
+        """The imported sensors that are only a pose on a link. They get no link of their own."""
+        bare = set()
+        for placement in self.placements:
+            part = placement.part
+            if (
+                isinstance(part.spec, SensorSpec)
+                and part.verbatim
+                and not (part.bodies or part.mass or part.connectors)
+            ):
+                bare.add(placement.name)
+        if bare:
+            bare -= {placement.parent for placement in self.placements}
+            bare -= {side.part for joint in self.joints for side in (joint.a, joint.b)}
+        return bare
 
     @cached_property
     def joint_named(self) -> dict[str, Joint]:

@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 from .chassis import CHASSIS_TYPES
 from .leg_specs import LeggedSpec, LegSpec
 from .part_specs import BatterySpec, MecanumSpec, MotorDriverSpec, MotorSpec, TrackSpec, WheelSpec
-from .sensor_specs import CameraSpec, ImuSpec, LidarSpec, SensorSpec
+from .sensor_specs import (
+    CameraSpec,
+    ContactSpec,
+    DepthCameraSpec,
+    ForceTorqueSpec,
+    GpsSpec,
+    ImuSpec,
+    LidarSpec,
+    SensorSpec,
+)
 from .spec import Spec
 
 BASE_KIND = "Base"  # the root of a design that has no chassis
@@ -76,6 +85,10 @@ _ROWS = [
     PartKind("Lidar", "Sensors", LidarSpec),
     PartKind("Imu", "Sensors", ImuSpec),
     PartKind("Camera", "Sensors", CameraSpec),
+    PartKind("Depth_camera", "Sensors", DepthCameraSpec),
+    PartKind("Gps", "Sensors", GpsSpec),
+    PartKind("Force_torque", "Sensors", ForceTorqueSpec),
+    PartKind("Contact", "Sensors", ContactSpec),
 ]
 for _type in CHASSIS_TYPES.values():
     _spec_type = LeggedSpec if _type.walks else Spec

@@ -27,6 +27,7 @@ WORLD = "world"
 WORLD_JOINT = "world_to_base"  # it fixes a robot without a chassis, or frees one with a chassis
 # What a massless link is written with. Gazebo drops a link without mass, and the chain breaks there.
 TOKEN_INERTIA = Inertia.from_tensor(1e-6, pose.ORIGIN, 1e-12 * np.eye(3))
+OPTICAL_FRAME = pose.frame_along(pose.X, x=-pose.Y)  # in a camera's own: z looks ahead, and x to the right
 
 Role = Literal["free", "wheel", "steer", "leg"]  # what a joint is for; a free one is the user's own
 Item = TypeVar("Item")
@@ -166,6 +167,9 @@ class Sensor:
     message_frame: str  # the link that its messages name; for a camera, the optical one
     topic: str
     spec: SensorSpec
+    link: str  # the link that carries it
+    origin: Array  # its pose in that link
+    side_topics: Mapping[str, str]  # by the keys of the spec's `side_topics`
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ FIXED = {
     "file": "root_part.onnx",  # a saved program names it after its part
     "description": 'A "part": 5 µm, # {x}',
 }
-ALWAYS_STATED = ("connectors", "bodies", "clock", "around", "step")
+ALWAYS_STATED = ("connectors", "bodies", "clock", "around", "step", "vertical_fov_rad")
 LEGGED_KINDS = ("Leg", "Legged")  # their legs move, so they have no one inertia
 ATTACHMENTS = [("on", "roll"), ("glue", "roll", "parent"), (*ANCHOR_KEYS, "parent"), ("pos", "grounded")]
 JOINT_FRAMES = [tuple(ANCHOR_KEYS), ("a_pos", "a_rpy", "b_pos", "b_rpy", "flip", "roll"), ("flip", "roll"), ()]

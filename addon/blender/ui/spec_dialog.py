@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from bpy.props import FloatProperty, FloatVectorProperty, IntProperty
+from bpy.props import FloatProperty, FloatVectorProperty, IntProperty, IntVectorProperty, StringProperty
 
-from ...model.fields import Number, Several
+from ...model.fields import Number, Several, Text
 from ...model.part_kinds import KINDS
 from ...model.part_specs import MecanumSpec
 from ...model.spec import Spec, SpecField
@@ -28,8 +28,10 @@ def editable_fields(obj: Any) -> dict[str, SpecField]:
 
 
 def _blender_property(field: SpecField) -> Any:
+    if isinstance(field.type, Text):
+        return StringProperty(name=field.label)
     number = field.type.item if isinstance(field.type, Several) else field.type
-    assert isinstance(number, Number), "The dialog takes numbers, and lists of them."
+    assert isinstance(number, Number), "The dialog takes text, numbers, and lists of numbers."
     keywords: dict[str, Any] = {"name": field.label}
     if number.unit == "rad":
         keywords["subtype"] = "ANGLE"
@@ -42,6 +44,8 @@ def _blender_property(field: SpecField) -> Any:
     elif number.above is not None or number.least is not None:
         keywords["min"] = min(number.least or 0, 0)
 
+    if number.whole and isinstance(field.type, Several):
+        return IntVectorProperty(size=field.type.counts[0], **keywords)
     if number.whole:
         return IntProperty(**keywords)
     if number.below is not None:
@@ -52,14 +56,17 @@ def _blender_property(field: SpecField) -> Any:
 
 
 def _dialog_properties() -> dict[str, Any]:
-    properties = {}
+    """Kinds that share a field's name share the first one's property, so that must be the one with the widest range."""
+    properties: dict[str, Any] = {}
     for kind in KINDS.values():
         for name, field in _labelled_fields(kind.spec_type).items():
-            properties[name] = _blender_property(field)
+            properties.setdefault(name, _blender_property(field))
     return properties
 
 
 def _blank(field: SpecField) -> Any:
+    if isinstance(field.type, Text):
+        return ""
     if isinstance(field.type, Several):
         return (0,) * field.type.counts[0]
     return 0
@@ -93,9 +100,13 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
             if obj != active and isinstance(old, MecanumSpec) and isinstance(new, MecanumSpec):
                 # The angle's sign is the wheel's hand, which differs from corner to corner.
                 new = replace(new, grip_angle_rad=math.copysign(new.grip_angle_rad, old.grip_angle_rad))
+            specs[obj] = new.from_data(new.to_data(), f"'{obj.name}'", f"A {obj.linkwright.kind}")  # this checks it
+        for obj, new in specs.items():
             write_spec(obj, new)
 
     def _entered(self, name: str, field: SpecField) -> Any:
+        if isinstance(field.type, Text):
+            return getattr(self, name).strip() or None
         if isinstance(field.type, Several):
             numbers = read_floats(getattr(self, name))
             if field.is_required or all(numbers):

@@ -76,6 +76,6 @@ def _sensor_settings(sensor: Sensor) -> dict[str, object]:
         "name": sensor.name,
         "site": sensor.frame,
         "frame": sensor.message_frame,
-        "topic": sensor.topic,
         **sensor.spec.to_data(),
+        "topic": sensor.topic,
     }

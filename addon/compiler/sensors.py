@@ -1,0 +1,80 @@
+"""Give each sensor its name, its frames and its topics."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..geometry import pose
+from ..geometry.pose import Array
+from ..model.names import NamePool
+from ..model.robot import OPTICAL_FRAME, LinkJoint, Sensor
+from ..model.sensor_specs import SensorSpec
+
+# A file may spell a quarter turn as 1.57, and still mean that a frame is the sensor's.
+_SAME_TURN_RAD = 0.005
+_SAME_PLACE_M = 1e-4
+
+AddFrame = Callable[[str, str, Array], str]  # from the wanted name, the parent and the origin, to the name
+
+
+class SensorMaker:
+    def __init__(self, joints: list[LinkJoint], add_frame: AddFrame) -> None:
+        self._joints = joints
+        self._add_frame = add_frame
+        self._names = NamePool()
+        self._topics: set[str] = set()
+
+    def make(self, kind: str, name: str, spec: SensorSpec, link: str, origin: Array, is_bare: bool) -> Sensor:
+        """`origin` is its pose in `link`. A bare sensor makes do with the frames that the robot has, if it can."""
+        name = self._names.take(name)
+        frame = link
+        if not (is_bare and pose.is_identity(origin, within=1e-6)):
+            frame = self._add_frame(f"{name}_frame", link, origin)
+
+        message_frame = self._stated_frame(spec, link, origin) if spec.frame else None
+        if message_frame is None and spec.has_optical_frame:
+            message_frame = self._add_frame(f"{name}_optical_frame", frame, OPTICAL_FRAME)
+
+        topic = self._take_topic(spec.topic or spec.usual_topic, name)
+        side_topics = {}
+        for key, usual in spec.side_topics(topic).items():
+            side_topics[key] = self._take_topic(getattr(spec, key) or usual, name)
+        return Sensor(kind, name, frame, message_frame or frame, topic, spec, link, origin, side_topics)
+
+    def _take_topic(self, wanted: str, sensor: str) -> str:
+        """The first sensor to want a topic gets it, and others get it under their name."""
+        topic = "/" + wanted.lstrip("/")
+        while topic in self._topics:
+            topic = f"/{sensor}{topic}"
+        self._topics.add(topic)
+        return topic
+
+    def _stated_frame(self, spec: SensorSpec, link: str, origin: Array) -> str | None:
+        """The link of the stated name, unless the sensor has left it. A renamed optical frame is known by its pose."""
+        plain = []
+        optical = []
+        for other, other_in_link in self._fixed_to(link).items():
+            if _coincide(other_in_link, origin):
+                plain.append(other)
+            elif spec.has_optical_frame and _coincide(other_in_link, origin @ OPTICAL_FRAME):
+                optical.append(other)
+        if spec.frame in plain or spec.frame in optical:
+            return spec.frame
+        return optical[0] if optical else None
+
+    def _fixed_to(self, link: str) -> dict[str, Array]:
+        """The links that move with one, and their poses in it."""
+        poses = {link: pose.IDENTITY}
+        fixed_joints = [joint for joint in self._joints if not joint.motion]  # parents first
+        for joint in reversed(fixed_joints):
+            if joint.child in poses:
+                poses[joint.parent] = poses[joint.child] @ pose.invert(joint.origin)
+        for joint in fixed_joints:
+            if joint.parent in poses:
+                poses.setdefault(joint.child, poses[joint.parent] @ joint.origin)
+        return poses
+
+
+def _coincide(first: Array, second: Array) -> bool:
+    difference = np.abs(first - second)
+    return bool(difference[:3, :3].max() < _SAME_TURN_RAD and difference[:3, 3].max() < _SAME_PLACE_M)
