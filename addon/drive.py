@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 from .compiler.design import Design, compile_design
+from .files.meshes.skipping import reading_normals
 from .files.output import File
 from .files.writer import write_files
 from .model.errors import InputError, require_module
@@ -26,7 +27,8 @@ def drive(
 ) -> Report:
     """Run the task, or hold one twist. Returns the `mjcf` report, with the outcome under "trial"."""
     _check_arguments(twist, seconds, plot)
-    design = compile_design(read_design(source, options), options)
+    with reading_normals(False):
+        design = compile_design(read_design(source, options), options)
     if not twist:
         _require_task(design)
 

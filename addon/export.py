@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .compiler.design import compile_design
 from .files.access import real_path
+from .files.meshes.skipping import reading_normals
 from .files.output import FileNames, Output
 from .files.writer import require_allowed
 from .model.errors import RefusedError
@@ -68,7 +69,8 @@ def export(
         folder = path
         names = FileNames(real_path(path).name)
     stages = _Stages(progress)
-    design = compile_design(read_design(source, options, names.stem), options, stages.decomposing)
+    with reading_normals(chosen.saves_design or options.mesh_format != "stl"):
+        design = compile_design(read_design(source, options, names.stem), options, stages.decomposing)
 
     def render(names: FileNames) -> tuple[Report, Output]:
         report, output = render_target(design, chosen.name, options, names)
@@ -83,6 +85,7 @@ def export(
 def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIONS) -> Report:
     """The report of an export, without its files. What passes here exports."""
     chosen = target_named(target)
-    design = compile_design(read_design(source, options), options)
+    with reading_normals(False):
+        design = compile_design(read_design(source, options), options)
     report, _ = render_target(design, chosen.name, options)
     return report

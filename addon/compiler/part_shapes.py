@@ -146,7 +146,7 @@ class VerbatimShapes:
         # Rounding, and adding zero to turn -0.0 into 0.0, give equal stretches equal bytes.
         stretch = (pose.invert(frame) @ body.transform).round(_STRETCH_DECIMALS) + 0.0
         mesh = body.mesh.transformed(stretch)
-        file_materials = () if maker.writes_stl else body.materials
+        file_materials = materials_in_file(body, maker.writes_stl)
         use = _MeshUse(body.mesh, stretch.tobytes(), file_materials)
 
         visuals = []
@@ -167,6 +167,13 @@ class VerbatimShapes:
         if (use, mode) not in self._collisions:
             self._collisions[use, mode] = maker.collisions(mesh, mode)
         return self._collisions[use, mode]
+
+
+def materials_in_file(body: Body, writes_stl: bool) -> tuple[Material, ...]:
+    """Those that decide the content of a body's mesh file. With a texture, a target may write OBJ after all."""
+    if writes_stl and not any(material.texture for material in body.materials):
+        return ()
+    return body.materials
 
 
 def _main_material(body: Body) -> Material:

@@ -14,7 +14,7 @@ from ..model.options import Options
 from ..model.part import Part
 from ..model.robot import Shape
 from .mass import weighs_by_hull
-from .part_shapes import Shapes, VerbatimShapes, joined_shapes
+from .part_shapes import Shapes, VerbatimShapes, joined_shapes, materials_in_file
 from .surfaces import SurfaceMaker
 
 _ROOT_FILE_STEM = "base"
@@ -118,7 +118,7 @@ def _group_alike(
 def _sharing_key(part: Part, mode: str | None, options: Options, is_root: bool) -> _SharingKey:
     bodies = []
     for body in part.bodies:
-        file_materials = () if options.mesh_format == "stl" else body.materials
+        file_materials = materials_in_file(body, options.mesh_format == "stl")
         bodies.append(_BodyKey(body.shape, body.role, pose.fingerprint(body.transform), file_materials))
     return _SharingKey(tuple(bodies), weighs_by_hull(part), mode, is_root)
 

@@ -17,7 +17,7 @@ _REGULARISATION = 1e-3  # how strongly a cell's point is drawn to the mean of it
 def cluster_vertices(mesh: Mesh, most: int) -> Mesh:
     """The mesh on the finest grid found that leaves at most `most` triangles. It may leave none."""
     cells, surviving = _cluster(mesh, _find_cell_size(mesh, most))
-    clustered = replace(mesh, vertices=_cell_points(mesh, cells), triangles=cells[mesh.triangles])
+    clustered = replace(mesh, vertices=_cell_points(mesh, cells), triangles=cells[mesh.triangles], normals=None)
     return clustered.subset(surviving)
 
 

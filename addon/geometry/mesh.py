@@ -1,10 +1,9 @@
 """Triangle meshes as arrays, and their materials."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -18,21 +17,20 @@ FURTHEST = 1e12  # a coordinate past this counts as infinite
 FLATNESS = 1e-12  # points are flat if their smallest principal spread is at most this share of their largest
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Projection:
+    """How MuJoCo casts an image on a shape without texture coordinates."""
+
+    kind: str  # "plane": along z. "cube": from six images, one above the other, for +x, -x, +y, -y, +z and -z
+    repeat: tuple[float, ...] = (1.0, 1.0)  # along x and y, across the shape
+    per_metre: bool = False  # it is cast as on a shape of 2 m, whatever the size of this one
+
+
+@dataclass(frozen=True)
 class Texture:
-    data: bytes  # the content of an image file
+    data: bytes = field(repr=False)  # the content of an image file
     suffix: str  # ".png" or ".jpg"
-
-
-def read_texture(file: str, read: Callable[[str], bytes]) -> Texture | None:
-    """The PNG or JPEG image that `read` fetches. None if it is missing, or of another format."""
-    suffix = PurePosixPath(file).suffix.lower().replace("jpeg", "jpg")
-    if suffix not in (".png", ".jpg"):
-        return None
-    image = read(file)
-    if not image:
-        return None
-    return Texture(image, suffix)
+    projection: Projection | None = None  # for a primitive; a mesh has texture coordinates
 
 
 def color_name(color: Sequence[float]) -> str:
@@ -46,6 +44,7 @@ class Material:
     color: tuple[float, ...] = (0.7, 0.7, 0.7, 1.0)  # red, green, blue and alpha
     density: float | None = None  # kg/m^3
     texture: Texture | None = None
+    is_undefined: bool = field(default=False, compare=False)  # a mesh file names it, and does not say how it looks
 
     @property
     def tint(self) -> tuple[float, ...]:
@@ -63,6 +62,7 @@ class Mesh:
     triangles: Array  # (triangles, 3) indices of vertices
     slots: Array | None = None  # each triangle's index into its body's materials; None if all are 0
     uvs: Array | None = None  # (triangles, 3, 2) texture coordinates
+    normals: Array | None = None  # (triangles, 3, 3) unit vectors; where None or zero, shading.py works them out
 
     @property
     def corners(self) -> Array:
@@ -121,6 +121,8 @@ class Mesh:
         if pose.is_identity(transform):
             return self
         moved = replace(self, vertices=pose.apply(transform, self.vertices))
+        if self.normals is not None:
+            moved = replace(moved, normals=transformed_normals(self.normals, transform))
         if pose.determinant(transform) < 0:
             return moved.flipped(np.ones(len(self.triangles), dtype=bool))
         return moved
@@ -133,14 +135,21 @@ class Mesh:
         uvs = None
         if self.uvs is not None:
             uvs = np.where(which[:, None, None], self.uvs[:, ::-1], self.uvs)
-        return replace(self, triangles=triangles, uvs=uvs)
+        flipped = replace(self, triangles=triangles, uvs=uvs)
+        if self.normals is None:
+            return flipped
+        corner_normals = np.where(which[:, None, None], self.normals[:, ::-1], self.normals)
+        points_inward = np.einsum("tck,tk->t", corner_normals, area_vectors(flipped.corners)) < 0
+        corner_normals[which & points_inward] *= -1
+        return replace(flipped, normals=corner_normals)
 
     def subset(self, which: Array | slice) -> "Mesh":
         """The chosen triangles, with only the vertices that they use, in their old order."""
         vertices, triangles = _drop_unused_vertices(self.vertices, self.triangles[which])
         slots = None if self.slots is None else self.slots[which]
         uvs = None if self.uvs is None else self.uvs[which]
-        return Mesh(vertices=vertices, triangles=triangles, slots=slots, uvs=uvs)
+        corner_normals = None if self.normals is None else self.normals[which]
+        return Mesh(vertices, triangles, slots, uvs, corner_normals)
 
     def without_unused_vertices(self) -> "Mesh":
         return self.subset(slice(None))
@@ -174,12 +183,17 @@ def join(pieces: Sequence[tuple[Mesh, Sequence[Material]]]) -> tuple[Mesh, tuple
             new_slots.append(slot_of_material.setdefault(material, len(slot_of_material)))
         meshes.append(mesh)
         slots.append(np.array(new_slots)[mesh.triangle_slots])
-    joined = replace(concatenate(meshes), slots=np.concatenate(slots), uvs=_join_uvs(meshes))
+    joined = replace(
+        concatenate(meshes),
+        slots=np.concatenate(slots),
+        uvs=_join_corner_values(meshes, "uvs", width=2),
+        normals=_join_corner_values(meshes, "normals", width=3),
+    )
     return joined, tuple(slot_of_material)
 
 
 def concatenate(meshes: Sequence[Mesh]) -> Mesh:
-    """The vertices and triangles of several meshes as one, without slots or texture coordinates."""
+    """The vertices and triangles of several meshes as one, and nothing else of them."""
     vertices = []
     triangles = []
     first_vertex = 0
@@ -190,16 +204,17 @@ def concatenate(meshes: Sequence[Mesh]) -> Mesh:
     return Mesh(np.concatenate(vertices), np.concatenate(triangles))
 
 
-def _join_uvs(meshes: list[Mesh]) -> Array | None:
-    if all(mesh.uvs is None for mesh in meshes):
+def _join_corner_values(meshes: list[Mesh], name: str, width: int) -> Array | None:
+    """A mesh that has none gets zeros."""
+    if all(getattr(mesh, name) is None for mesh in meshes):
         return None
-    uvs = []
+    pieces = []
     for mesh in meshes:
-        if mesh.uvs is None:
-            uvs.append(np.zeros((len(mesh.triangles), 3, 2)))
-        else:
-            uvs.append(mesh.uvs)
-    return np.concatenate(uvs)
+        values = getattr(mesh, name)
+        if values is None:
+            values = np.zeros((len(mesh.triangles), 3, width))
+        pieces.append(values)
+    return np.concatenate(pieces)
 
 
 def four_cornered(mesh: Mesh) -> Mesh:
@@ -209,6 +224,8 @@ def four_cornered(mesh: Mesh) -> Mesh:
     split = from_corners(_split_triangle(mesh.corners[0]))
     if mesh.slots is not None:
         split = replace(split, slots=mesh.slots[[0, 0]])
+    if mesh.normals is not None:
+        split = replace(split, normals=unit_vectors(_split_triangle(mesh.normals[0])))
     if mesh.uvs is None:
         return split
     return replace(split, uvs=_split_triangle(mesh.uvs[0]))
@@ -255,6 +272,18 @@ def normals(corners: Array) -> Array:
     vectors = area_vectors(corners)
     lengths = _lengths(vectors)
     return vectors / np.where(lengths > 0, lengths, 1)[:, None]
+
+
+def unit_vectors(vectors: Array) -> Array:
+    """Along the last axis. A vector that is zero, or not finite, becomes zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    has_direction = np.isfinite(lengths) & (lengths > 0)
+    return np.divide(vectors, lengths, out=np.zeros(vectors.shape), where=has_direction)
+
+
+def transformed_normals(vectors: Array, transform: Array) -> Array:
+    """They stay square to the surface, also under an uneven stretch."""
+    return unit_vectors(vectors @ np.linalg.pinv(transform[:3, :3]))
 
 
 def _lengths(vectors: Array) -> Array:

@@ -30,6 +30,7 @@ class Claims:
     has_shape_friction: bool = False  # otherwise all the shapes of a link have one friction
     has_track_hubs: bool = False  # a track has a joint that a Check step can watch
     needs_limits: bool = False  # it would take an effort or a velocity that is not stated for zero
+    always_has_textures: bool = False  # it writes a textured visual as OBJ where STL is asked for
     refuses_legs: bool = False  # its files would be of no use for a Legged base
 
 

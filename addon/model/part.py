@@ -13,6 +13,7 @@ from ..geometry.mesh import Material, Mesh
 from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, exact_inertia, tessellate
 from ..geometry.solids import Solid, find_solids
+from ..geometry.texturing import textured_primitive
 from .part_kinds import KINDS
 from .spec import NO_SPEC, Spec
 from .stretch import Stretch
@@ -44,7 +45,14 @@ class Body:
     def mesh(self) -> Mesh:
         if isinstance(self.shape, Mesh):
             return self.shape
+        texture = self.materials[0].texture
+        if texture:
+            return textured_primitive(self.shape, texture.projection)
         return tessellate(self.shape)
+
+    @property
+    def is_primitive(self) -> bool:
+        return not isinstance(self.shape, Mesh)
 
     @property
     def points(self) -> Array:

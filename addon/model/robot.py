@@ -9,7 +9,7 @@ import numpy as np
 
 from ..geometry import pose
 from ..geometry.inertia import Inertia, combine
-from ..geometry.mesh import Material, Mesh, bounds
+from ..geometry.mesh import Material, Mesh, Texture, bounds
 from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, tessellate
 from .actuator import Actuator, Control
@@ -69,6 +69,14 @@ class Shape:
         if isinstance(self.geometry, Surface):
             return self.geometry.mesh
         return tessellate(self.geometry)
+
+    @property
+    def wrapped_texture(self) -> Texture | None:
+        """The texture of a primitive, if it is simply wrapped around that, as URDF and SDF can say."""
+        texture = self.material.texture
+        if isinstance(self.geometry, Surface) or texture is None or texture.projection:
+            return None
+        return texture
 
     def moved(self, offset: Array) -> "Shape":
         if offset is pose.IDENTITY:  # the usual case, in which the product is not worth its time

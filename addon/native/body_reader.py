@@ -8,11 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from ..files.meshes.loading import UNITS, MeshLoader
+from ..files.meshes.skipping import wants_normals
 from ..files.text import beside
 from ..geometry import modelling, pose
-from ..geometry.mesh import Material, Mesh, color_name
+from ..geometry.mesh import Material, Mesh, Projection, color_name
 from ..geometry.pose import Array
 from ..geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
+from ..geometry.shading import flat_shaded
 from ..model.errors import suggest
 from ..model.fields import Values
 from ..model.part import Body
@@ -58,6 +60,13 @@ def read_body(entry: Values, file: Path, meshes: MeshLoader, default_name: str) 
         shape = _make_shape(shape_key, entry)
         materials = (Material(),)
 
+    if entry.get("shading") == "flat" and isinstance(shape, Mesh) and wants_normals():
+        shape = flat_shaded(shape)
+    if "texture" in entry:
+        if isinstance(shape, Mesh):
+            raise entry.fail("texture", "Only a box, sphere, cylinder or capsule takes this. Use a textured mesh file.")
+        materials = (_textured(entry["texture"], file, meshes),)
+
     return Body(
         name=entry.get("name", default_name),
         shape=shape,
@@ -68,6 +77,17 @@ def read_body(entry: Values, file: Path, meshes: MeshLoader, default_name: str) 
         added=entry.get("added", False),
         moves_with=entry.get("moves_with"),
     )
+
+
+def _textured(stated: Values, file: Path, meshes: MeshLoader) -> Material:
+    path = beside(file, stated["file"])
+    texture = meshes.texture(path, stated.where("file"))
+    if "projection" in stated and texture is not None:
+        repeat = tuple(stated.get("repeat", (1.0, 1.0)))
+        texture = replace(texture, projection=Projection(stated["projection"], repeat, stated.get("per_metre", False)))
+    elif "repeat" in stated or "per_metre" in stated:
+        raise stated.fail("", "'repeat' and 'per_metre' go with 'projection'. Add one.")
+    return Material(path.stem, texture=texture)
 
 
 def _mesh_scaling(entry: Values) -> Array:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..geometry.mesh import Texture
 from ..geometry.pose import Array
 from ..model.part import Body, Connector, Part
 
@@ -42,9 +43,15 @@ def _kingpin(connector: Connector) -> Array:
 def _same_body(first: Body, second: Body) -> bool:
     if not have_equal(first, second, ("role", "mass", "added", "moves_with")):
         return False
+    if _textures(first) != _textures(second):
+        return False
     if not _near(_triangle_materials(first), _triangle_materials(second)):
         return False
     return _near(_corners(first), _corners(second))
+
+
+def _textures(body: Body) -> set[Texture | None]:
+    return {body.materials[slot].texture for slot in np.unique(body.mesh.triangle_slots)}
 
 
 def _triangle_materials(body: Body) -> Array:

@@ -65,6 +65,11 @@ _REPEAT = Record(
     optional={"around": Direction(), "step": POSITION},
 )
 
+_TEXTURE = Record(
+    required={"file": Text()},
+    optional={"projection": Choice(("plane", "cube")), "repeat": Several(Number(), (2,)), "per_metre": Flag()},
+)
+
 BODY = Record(
     optional={
         **SHAPES,
@@ -74,6 +79,8 @@ BODY = Record(
         "pos": POSITION,
         "rpy": Several(Number(unit="rad"), (3,)),
         "color": COLOR,
+        "texture": _TEXTURE,
+        "shading": Choice(("smooth", "flat")),
         "role": Choice(ROLES),
         "added": Flag(),
         "moves_with": Text(),

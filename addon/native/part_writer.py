@@ -9,9 +9,10 @@ from ..files.markup import encode_yaml, rpy, tidy, xyz
 from ..files.meshes.writing import MeshWriter, distinctly_named
 from ..files.output import Output
 from ..geometry import pose
-from ..geometry.mesh import Material, Mesh
+from ..geometry.mesh import Material, Mesh, Texture
 from ..geometry.pose import Array
 from ..geometry.primitives import Box, Primitive, Sphere, kind_of
+from ..geometry.shading import shading_of
 from ..model.format import FORMAT
 from ..model.names import NamePool, legal_file_name
 from ..model.part import Body, Connector, Part
@@ -82,6 +83,13 @@ class _MeshFiles:
             self._written[key] = self._writer.file(Surface(name, mesh, body.materials), mesh_format)
         return self._written[key]
 
+    def texture_entry(self, texture: Texture) -> Entry:
+        entry: Entry = {"file": self._writer.texture(texture)}
+        projection = texture.projection
+        if projection:
+            entry.update(projection=projection.kind, repeat=projection.repeat, per_metre=projection.per_metre)
+        return entry
+
 
 def _body_entry(body: Body, mesh_files: _MeshFiles) -> Entry:
     frame = pose.rigid_part(body.transform)
@@ -90,11 +98,19 @@ def _body_entry(body: Body, mesh_files: _MeshFiles) -> Entry:
     entry: Entry = {"name": body.name}
     if isinstance(body.shape, Mesh):
         mesh, scale = _mesh_and_scale(body.shape, pose.invert(frame) @ body.transform)
+        shading = shading_of(mesh)
+        if shading == "custom":  # only an OBJ file holds normals
+            material = None
         entry["mesh"] = mesh_files.file_name(mesh, body, "obj" if material is None else "stl")
         if tidy(scale) != [1, 1, 1]:
             entry["scale"] = tidy(scale)
+        if shading == "flat" and material is not None:
+            entry["shading"] = shading
     else:
         entry[kind_of(body.shape)] = _sizes(body.shape)
+        material = body.materials[0]
+        if material.texture:
+            entry["texture"] = mesh_files.texture_entry(material.texture)
     entry.update(pose_keys(frame))
     entry["mass_kg"] = body.mass
 

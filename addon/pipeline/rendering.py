@@ -2,6 +2,7 @@
 
 from ..compiler.design import Design
 from ..compiler.finishing import finish_robot, unrated_wheels
+from ..compiler.looks import lost_looks
 from ..compiler.world import world_around
 from ..files.output import FileNames, Output
 from ..model.features import Claims, unclaimed_features
@@ -29,4 +30,5 @@ def render_target(
     robot = finish_robot(design.robot, module.CLAIMS)
     output = module.render(robot, world_around(robot), names, options)
     omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]
+    omissions += lost_looks(design.assembly, options, module.CLAIMS)
     return make_report(design, target, [*findings, *output.findings], omissions, robot), output

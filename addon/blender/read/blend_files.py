@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 
 from ...files.access import is_confined, real_path, require_readable
+from ...files.meshes.skipping import wants_normals
 from ...files.text import read_bytes
 from ...model.assembly import Assembly
 from ...model.errors import ForbiddenError, InputError
@@ -94,7 +95,7 @@ def _read_assembly(scene: Any, file: Path | None, fallback_name: str) -> Assembl
     _require_access(inputs, file)
     name = file.stem if file else fallback_name
     with bpy.context.temp_override(scene=scene, view_layer=view_layer_of(scene)):
-        assembly = read_scene(scene, name).assembly
+        assembly = read_scene(scene, name, with_normals=wants_normals()).assembly
 
     if file:
         inputs.add(real_path(file))

@@ -19,10 +19,11 @@ _CONVERTIBLE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")  # Blender can
 class BodyReader:
     """Gives each object's bodies in its own coordinates. Objects that share a mesh share its bodies."""
 
-    def __init__(self, objects: Collection[Any], depsgraph: Any) -> None:
+    def __init__(self, objects: Collection[Any], depsgraph: Any, with_normals: bool = False) -> None:
         self.empty_meshes: dict[str, None] = {}  # an ordered set: the names of those that were read and have no faces
         self.faceless: set[Any] = set()  # the objects of other types that have none, such as a bare curve
         self._depsgraph = depsgraph
+        self._with_normals = with_normals
         self._materials: dict[Any, Material] = {}
         self._bodies_of_mesh: dict[Hashable, list[Body]] = {}
         self._instanced_bodies: dict[Any, list[Body]] = defaultdict(list)  # by the object that instances them
@@ -82,7 +83,7 @@ class BodyReader:
             table = None
             if obj.original.type == "MESH":
                 table = obj.original.data.get(BODY_TABLE)
-            self._bodies_of_mesh[key] = read_bodies(data, name, materials, table)
+            self._bodies_of_mesh[key] = read_bodies(data, name, materials, table, self._with_normals)
         return self._bodies_of_mesh[key]
 
     def _material(self, material: Any) -> Material:

@@ -31,7 +31,11 @@ class SceneReading(NamedTuple):
 
 
 def read_scene(
-    scene: Any, name: str = "robot", with_bodies: bool = True, loose_as_components: bool = False
+    scene: Any,
+    name: str = "robot",
+    with_bodies: bool = True,
+    loose_as_components: bool = False,
+    with_normals: bool = False,
 ) -> SceneReading:
     """Without the bodies it is much quicker, and is still enough to pose the scene.
 
@@ -43,7 +47,7 @@ def read_scene(
         if not with_bodies:
             return _read(scene, name, index, Transforms(), body_reader=None)
         with evaluated(index.objects) as depsgraph:
-            body_reader = BodyReader(index.objects, depsgraph)
+            body_reader = BodyReader(index.objects, depsgraph, with_normals)
             assembly, scene_map = _read(scene, name, index, Transforms(depsgraph), body_reader)
             warn_of_stretched_parts(scene_map)
     except NotFiniteError:

@@ -22,6 +22,7 @@ from ...model.part import Body
 BODY_NUMBER = "linkwright_body"  # on faces, from 1; faces that a user adds get 0
 BODY_TABLE = "linkwright_bodies"
 _UNEDITED_WITHIN = 1e-6  # relative: what float32 can tell
+_SAME_UV_WITHIN = 1e-4
 
 Entry = dict[str, Any]
 
@@ -66,7 +67,7 @@ def body_from_entry(entry: Entry, mesh: Mesh, default_name: str, materials: tupl
     if "primitive" not in entry:
         return body
     slots = np.unique(mesh.triangle_slots)
-    if len(slots) != 1 or materials[slots[0]].texture:  # a primitive has one plain material
+    if len(slots) != 1:  # a primitive has one material
         return body
     shape = PRIMITIVES[entry["primitive"]](*entry["sizes"])
     primitive = replace(body, shape=shape, transform=np.array(entry["pose"]), materials=(materials[slots[0]],))
@@ -86,6 +87,9 @@ def _has_landmarks(mesh: Mesh, landmarks: list[list[float]]) -> bool:
 def _is_unedited(mesh: Mesh, primitive: Body) -> bool:
     points = primitive.points
     if len(points) != len(mesh.vertices) or len(primitive.mesh.triangles) != len(mesh.triangles):
+        return False
+    uvs = primitive.mesh.uvs
+    if uvs is not None and (mesh.uvs is None or not np.allclose(mesh.uvs, uvs, atol=_SAME_UV_WITHIN)):
         return False
     size = extent(mesh.vertices) + np.abs(mesh.vertices).max()
     return bool(np.abs(points - mesh.vertices).max() <= _UNEDITED_WITHIN * size)

@@ -1,19 +1,21 @@
 """Convert between Blender's materials and ours."""
 
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ...geometry.mesh import Material, Texture
+from ...files.meshes.images import image_suffix
+from ...geometry.mesh import Material, Projection, Texture
 from ...model.errors import InputError
 from .numbers import read_float, read_floats
 from .optional import read_optional, write_optional
 
 _DEFAULT_BASE_COLOR = (0.8, 0.8, 0.8)  # of a new shader in Blender
-_SUFFIX_BY_SIGNATURE = {b"\x89PN": ".png", b"\xff\xd8\xff": ".jpg"}
+_PROJECTION = "linkwright_projection"  # a custom property of an image
 _NODES_ARE_OPTIONAL = bpy.app.version < (5, 0, 0)
 
 
@@ -72,12 +74,20 @@ def _shader_color(shader: Any, viewport_color: tuple[float, ...]) -> tuple[float
 def _read_image(image: Any) -> Texture | None:
     """None for an image whose file is gone, which Blender shows as missing too."""
     data = _saved_bytes(image)
-    suffix = _SUFFIX_BY_SIGNATURE.get(data[:3])
+    suffix = image_suffix(data)
+    projection = _read_projection(image)
     if suffix and not image.is_dirty:
-        return Texture(data, suffix)
+        return Texture(data, suffix, projection)
     if not image.size[0]:
         return None
-    return Texture(_encode_as_png(image), ".png")
+    return Texture(_encode_as_png(image), ".png", projection)
+
+
+def _read_projection(image: Any) -> Projection | None:
+    stored = image.get(_PROJECTION)
+    if stored is None:
+        return None
+    return Projection(stored["kind"], tuple(stored["repeat"]), bool(stored["per_metre"]))
 
 
 def _saved_bytes(image: Any) -> bytes:
@@ -105,7 +115,7 @@ def _encode_as_png(image: Any) -> bytes:
 
 
 def make_material(wanted: Material) -> Any:
-    """A new Blender material, or the one of that name if it has the same colour and density."""
+    """A new Blender material, or the one of that name if it has the same colour, texture and density."""
     existing = bpy.data.materials.get(wanted.name)
     if existing and _can_stand_in(existing, wanted):
         return existing
@@ -121,15 +131,14 @@ def make_material(wanted: Material) -> Any:
     if wanted.texture:
         node = material.node_tree.nodes.new("ShaderNodeTexImage")
         node.image = _packed_image(wanted.name, wanted.texture)
+        material.node_tree.nodes.active = node  # the one that Solid shading shows
         material.node_tree.links.new(node.outputs["Color"], shader.inputs[0])
     return material
 
 
 def _can_stand_in(existing: Any, wanted: Material) -> bool:
-    if wanted.texture:
-        return False
     found = read_material(existing)
-    if found.texture:
+    if found.texture != wanted.texture:
         return False
     return bool(np.allclose((*found.color, found.density or 0), (*wanted.color, wanted.density or 0)))
 
@@ -138,4 +147,6 @@ def _packed_image(name: str, texture: Texture) -> Any:
     image = bpy.data.images.new(name + texture.suffix, 1, 1)
     image.pack(data=texture.data, data_len=len(texture.data))
     image.source = "FILE"
+    if texture.projection:
+        image[_PROJECTION] = asdict(texture.projection)
     return image

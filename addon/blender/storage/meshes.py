@@ -1,6 +1,5 @@
 """Read a Blender mesh as bodies, and make one from bodies. All of it is done in bulk, for meshes of any size."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,14 +9,13 @@ import numpy as np
 from ...geometry.bulk import RUN
 from ...geometry.mesh import FURTHEST, Material, Mesh, join
 from ...geometry.pose import Array
+from ...geometry.shading import SHARP_EDGE_ANGLE, shading_of, shown_normals
 from ...geometry.solids import analyse_with_shells
 from ...geometry.topology import shells_by_edges
 from ...model.errors import InputError
 from ...model.part import Body
 from .body_table import BODY_NUMBER, BODY_TABLE, body_from_entry, decode_table, encode_table
 from .materials import make_material
-
-_SHARP_EDGE_ANGLE = math.radians(35)
 
 
 def read_array(collection: Any, name: str, dtype: type, width: int = 1) -> Array:
@@ -72,7 +70,9 @@ class _Triangulation:
         return self.from_faces(_read_integers(attribute)).clip(0, count - 1)
 
 
-def read_bodies(data: Any, name: str, materials: tuple[Material, ...], table: str | None) -> list[Body]:
+def read_bodies(
+    data: Any, name: str, materials: tuple[Material, ...], table: str | None, with_normals: bool = False
+) -> list[Body]:
     """The bodies of an evaluated mesh, in its own coordinates; none if it has no faces."""
     if not len(data.polygons):
         return []
@@ -85,6 +85,7 @@ def read_bodies(data: Any, name: str, materials: tuple[Material, ...], table: st
         triangulation.from_corners(triangulation.corner_vertices),
         triangulation.indices("material_index", len(materials)),
         _read_uvs(data, triangulation, materials),
+        _read_normals(data, triangulation) if with_normals else None,
     )
 
     entries = decode_table(table) if table else []
@@ -118,6 +119,11 @@ def _read_uvs(data: Any, triangulation: _Triangulation, materials: tuple[Materia
     return triangulation.from_corners(read_array(layer.uv, "vector", np.float32, 2).astype(float))
 
 
+def _read_normals(data: Any, triangulation: _Triangulation) -> Array:
+    """Those that Blender shows: flat, smooth or custom."""
+    return triangulation.from_corners(read_array(data.corner_normals, "vector", np.float32, 3).astype(float))
+
+
 def _as_one_body(mesh: Mesh, data: Any, triangulation: _Triangulation) -> Mesh:
     """The mesh without its loose vertices."""
     mesh = mesh.subset(slice(None))
@@ -149,9 +155,20 @@ def make_mesh(name: str, bodies: Sequence[Body]) -> Any:
     numbers = np.repeat(np.arange(1, len(bodies) + 1, dtype=np.int32), triangle_counts)
     data.attributes.new(BODY_NUMBER, "INT", "FACE").data.foreach_set("value", numbers)
     data[BODY_TABLE] = encode_table(bodies)
-    data.shade_smooth()
-    data.set_sharp_from_angle(angle=_SHARP_EDGE_ANGLE)
+    _shade(data, mesh)
     return data
+
+
+def _shade(data: Any, mesh: Mesh) -> None:
+    """Custom normals are set only where they are needed, since they defeat Shade Smooth and Shade Flat."""
+    shading = shading_of(mesh)
+    if shading == "flat":
+        data.shade_flat()
+        return
+    data.shade_smooth()
+    data.set_sharp_from_angle(angle=SHARP_EDGE_ANGLE)
+    if shading == "custom":
+        data.normals_split_custom_set(shown_normals(mesh).reshape(-1, 3).tolist())
 
 
 def _without_degenerate_triangles(mesh: Mesh) -> Mesh:

@@ -8,9 +8,11 @@ from urllib.parse import unquote
 import numpy as np
 
 from ...geometry import pose
-from ...geometry.mesh import Material, Mesh, read_texture
+from ...geometry.mesh import Material, Mesh, transformed_normals
 from ...model.errors import require_module
-from .decoding import X_UP_TO_Z_UP, Y_UP_TO_Z_UP, Decoded, ReadBeside, join_pieces, library_errors_as_value_errors, rgba
+from .decoding import X_UP_TO_Z_UP, Y_UP_TO_Z_UP, Decoded, join_pieces, library_errors_as_value_errors, rgba
+from .images import ReadTexture
+from .skipping import wants_normals
 
 _TO_Z_UP = {"X_UP": X_UP_TO_Z_UP, "Y_UP": Y_UP_TO_Z_UP}
 _X_OR_Y_UP = re.compile(rb"<up_axis>\s*[XY]_UP")
@@ -21,13 +23,13 @@ _INSTANCE_MATERIAL = re.compile(
 )
 
 
-def decode_collada(data: bytes, read_beside: ReadBeside, upright: bool = True) -> Decoded:
+def decode_collada(data: bytes, read_texture: ReadTexture, upright: bool = True) -> Decoded:
     """The file's scene as one mesh. Without `upright`, its up axis is ignored."""
     pycollada = require_module("collada", "Reading a Collada file", "pycollada")
     _refuse_unsupported(data)
     with library_errors_as_value_errors():
         document = _load(pycollada, _ROTATE.sub(_with_unit_axis, data))
-        return join_pieces(_pieces(pycollada, document, read_beside, upright))
+        return join_pieces(_pieces(pycollada, document, read_texture, upright))
 
 
 def has_x_or_y_up(data: bytes) -> bool:
@@ -68,7 +70,7 @@ def _load(pycollada: Any, data: bytes) -> Any:
 
 def _parse(pycollada: Any, data: bytes) -> Any:
     tolerated = [pycollada.common.DaeUnsupportedError, pycollada.common.DaeBrokenRefError]
-    # pycollada must not open files itself. Textures are read later, through `read_beside`.
+    # pycollada must not open files itself. Textures are read later, through `read_texture`.
     return pycollada.Collada(io.BytesIO(data), ignore=tolerated, aux_file_loader=lambda name: b"")
 
 
@@ -83,7 +85,7 @@ def _without_broken_materials(data: bytes, document: Any) -> bytes:
     return _INSTANCE_MATERIAL.sub(keep_if_loaded, data)
 
 
-def _pieces(pycollada: Any, document: Any, read_beside: ReadBeside, upright: bool) -> list[Decoded]:
+def _pieces(pycollada: Any, document: Any, read_texture: ReadTexture, upright: bool) -> list[Decoded]:
     """One mesh for each primitive of each geometry in the scene."""
     to_z_up = pose.IDENTITY
     if upright:
@@ -100,7 +102,7 @@ def _pieces(pycollada: Any, document: Any, read_beside: ReadBeside, upright: boo
                 triangles = primitive.triangleset()
             if not isinstance(triangles, pycollada.triangleset.BoundTriangleSet) or len(triangles) == 0:
                 continue
-            material = _material(primitive.material, read_beside)
+            material = _material(primitive.material, read_texture)
             mesh = _mesh(triangles, material, geometry.matrix)
             pieces.append(Decoded(mesh.transformed(transform), (material,)))
     return pieces
@@ -108,22 +110,42 @@ def _pieces(pycollada: Any, document: Any, read_beside: ReadBeside, upright: boo
 
 def _mesh(triangles: Any, material: Material, node_transform: pose.Array) -> Mesh:
     uvs = None
-    if material.texture and len(triangles.texcoordset):
+    may_show_texture = material.texture or material == Material()  # a URDF may give it one
+    if may_show_texture and len(triangles.texcoordset):
         uvs = triangles.texcoordset[0][triangles.texcoord_indexset[0]].astype(float)
-    mesh = Mesh(triangles.vertex.astype(float), triangles.vertex_index.astype(np.int64), uvs=uvs)
+    normals = None
+    if wants_normals() and triangles.normal is not None:
+        # pycollada's own moved normals are wrong under an uneven stretch.
+        normals = transformed_normals(triangles.original.normal, node_transform)[triangles.normal_index]
+    mesh = Mesh(triangles.vertex.astype(float), triangles.vertex_index.astype(np.int64), uvs=uvs, normals=normals)
     # pycollada has applied the node's transform to the vertices, but a mirror must also reverse the winding.
     is_mirrored = np.linalg.det(node_transform[:3, :3]) < 0
     return mesh.flipped(np.full(len(mesh.triangles), is_mirrored)).without_unused_vertices()
 
 
-def _material(material: Any, read_beside: ReadBeside) -> Material:
+def _material(material: Any, read_texture: ReadTexture) -> Material:
     if material is None or material.effect is None:
         return Material()
     name = material.name or material.id
     diffuse = material.effect.diffuse
+    opacity = _opacity(material.effect)
     if diffuse is None:
-        return Material(name)
+        return Material(name, is_undefined=True)
     if isinstance(diffuse, tuple):
-        return Material(name, rgba(diffuse))
+        *color, alpha = rgba(diffuse)
+        return Material(name, rgba((*color, min(alpha, opacity))))
     image_file = unquote(diffuse.sampler.surface.image.path).removeprefix("file://")
-    return Material(name, texture=read_texture(image_file, read_beside))
+    texture = read_texture(image_file)
+    return Material(name, rgba((*Material().color[:3], opacity)), texture=texture, is_undefined=texture is None)
+
+
+def _opacity(effect: Any) -> float:
+    """Programs disagree on whether a transparency of 0 or of 1 is opaque. None of them means a mesh to be unseen."""
+    if not isinstance(effect.transparency, float):
+        return 1.0
+    filter_color = rgba(effect.transparent) if isinstance(effect.transparent, tuple) else (1.0, 1.0, 1.0, 1.0)
+    if effect.opaque_mode == "RGB_ZERO":
+        opacity = 1 - effect.transparency * sum(filter_color[:3]) / 3
+    else:
+        opacity = effect.transparency * filter_color[3]
+    return opacity if opacity > 0 else 1.0

@@ -9,7 +9,7 @@ from ...geometry import pose
 from ...geometry.mesh import Material, Mesh, join
 from ...model.errors import ForbiddenError
 
-ReadBeside = Callable[[str], bytes]  # fetches a file that the mesh file names, such as a texture
+ReadBeside = Callable[[str], bytes]  # fetches a file that the mesh file names, such as a material library
 
 Y_UP_TO_Z_UP = pose.frame_along(-pose.Y, x=pose.X)
 X_UP_TO_Z_UP = pose.frame_along(-pose.Y, x=pose.Z)

@@ -3,12 +3,14 @@
 import json
 import struct
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ...geometry.mesh import Material, Mesh, Texture, normals
+from ...geometry.mesh import Material, Mesh, Texture
 from ...geometry.pose import Array
+from ...geometry.shading import shown_normals
 
 GENERATOR = "Linkwright"
 _FLOAT = 5126  # glTF's code for float32
@@ -20,6 +22,7 @@ _CHUNK_HEADER = struct.Struct("<I4s")  # the length of the content, and its type
 def encode_glb(mesh: Mesh, materials: Sequence[Material]) -> bytes:
     """A file with one primitive per material. Coordinates are written as they are: the caller chooses the up axis."""
     gltf = _Gltf()
+    mesh = replace(mesh, normals=shown_normals(mesh))  # of the whole, so that a change of material makes no crease
     primitives = []
     for slot in np.unique(mesh.triangle_slots):
         piece = mesh.subset(mesh.triangle_slots == slot)
@@ -81,13 +84,10 @@ class _Gltf:
 
 
 def _primitive(gltf: _Gltf, mesh: Mesh, material: Material) -> dict[str, Any]:
-    """Add the data of flat-shaded triangles and their material, and return the primitive that refers to them."""
-    face_normals = normals(mesh.corners)
-    has_no_area = ~face_normals.any(axis=1)
-    face_normals[has_no_area] = (0, 0, 1)  # glTF requires normals of unit length
+    """Add the data of the triangles and their material, and return the primitive that refers to them."""
     attributes = {
         "POSITION": gltf.add_accessor(mesh.corners),
-        "NORMAL": gltf.add_accessor(face_normals.repeat(3, axis=0)),
+        "NORMAL": gltf.add_accessor(shown_normals(mesh)),
     }
 
     shading: dict[str, Any] = {"baseColorFactor": list(material.tint), "metallicFactor": 0}

@@ -9,14 +9,17 @@ from urllib.parse import unquote
 import numpy as np
 
 from ...geometry import pose
-from ...geometry.mesh import Material, Mesh, Texture
+from ...geometry.mesh import Material, Mesh, unit_vectors
 from ...geometry.pose import Array
 from ...model.errors import require_module
 from . import glb
 from .decoding import Y_UP_TO_Z_UP, Decoded, ReadBeside, join_pieces, library_errors_as_value_errors, rgba
+from .images import encode_texture, pixels_of
+from .skipping import wants_normals
 
 _PLY_FACE_COUNT = re.compile(rb"^element face (\d+)", re.MULTILINE)
 _PLY_HEADER_BYTES = 4096  # how far the face count is searched for
+_GAMMA = 2.2  # a glTF file's colour factors are linear, and its images are not
 
 
 def decode_gltf(data: bytes, suffix: str, read_beside: ReadBeside, upright: bool = True) -> Decoded:
@@ -67,18 +70,31 @@ def _pieces(trimesh: Any, data: bytes, suffix: str, read_beside: ReadBeside, tra
     file_type = suffix.removeprefix(".")
     scene = trimesh.load_scene(io.BytesIO(data), file_type=file_type, resolver=_Resolver(read_beside), process=False)
     pieces = []
+    materials: dict[int, Material] = {}  # by the id of trimesh's, so that an image is converted once
     for node in scene.graph.nodes_geometry:
         node_transform, geometry_name = scene.graph[node]
         geometry = scene.geometry[geometry_name]
         if not isinstance(geometry, trimesh.Trimesh):  # points or lines
             continue
-        material = _material(geometry.visual)
+        visual = geometry.visual
+        source = id(getattr(visual, "material", visual))
+        if source not in materials:
+            materials[source] = _material(visual)
+        material = materials[source]
         uvs = None
-        if material.texture:
-            uvs = np.array(geometry.visual.uv)[geometry.faces]
-        mesh = Mesh(np.array(geometry.vertices, dtype=float), np.array(geometry.faces), uvs=uvs)
+        if material.texture and visual.uv is not None:
+            uvs = np.array(visual.uv)[geometry.faces]
+        vertices = np.array(geometry.vertices, dtype=float)
+        mesh = Mesh(vertices, np.array(geometry.faces), uvs=uvs, normals=_stated_normals(geometry))
         pieces.append(Decoded(mesh.transformed(transform @ node_transform), (material,)))
     return pieces
+
+
+def _stated_normals(geometry: Any) -> Array | None:
+    # Asked for normals that the file did not state, trimesh would make some up.
+    if not wants_normals() or "vertex_normals" not in geometry._cache:
+        return None
+    return unit_vectors(np.array(geometry.vertex_normals))[geometry.faces]
 
 
 def _material(visual: Any) -> Material:
@@ -88,10 +104,17 @@ def _material(visual: Any) -> Material:
             return Material("painted", rgba(visual.main_color / 255))
         return Material()
 
+    color = rgba(material.main_color / 255)
+    tint = [1.0, 1.0, 1.0]
+    if hasattr(material, "baseColorFactor"):  # it is of a glTF file
+        if material.baseColorFactor is None:
+            color = (1.0, 1.0, 1.0, 1.0)
+        if material.alphaMode not in ("BLEND", "MASK"):
+            color = rgba(color[:3])
+        tint = [channel ** (1 / _GAMMA) for channel in color[:3]]
+
     texture = None
     image = getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
     if image is not None and visual.uv is not None:
-        png = io.BytesIO()
-        image.save(png, "PNG")
-        texture = Texture(png.getvalue(), ".png")
-    return Material(material.name or "material", rgba(material.main_color / 255), texture=texture)
+        texture = encode_texture(pixels_of(image), tint)
+    return Material(material.name or "material", color, texture=texture)

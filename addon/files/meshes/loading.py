@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.mesh import FURTHEST, Material, Mesh
+from ...geometry.mesh import FURTHEST, Material, Mesh, Texture
 from ...model.errors import ForbiddenError, InputError, MeshError
 from ...model.findings import Finding
 from ..access import real_path
 from ..text import beside, read_bytes
-from .decoding import Decoded, ReadBeside
+from .decoding import Decoded
+from .images import decode_texture
 from .obj import decode_obj
 from .stl import decode_stl
 
@@ -35,6 +36,7 @@ class MeshLoader:
         self._findings = findings
         self._upright = upright
         self._loaded: dict[Path, Decoded] = {}
+        self._textures: dict[Path, Texture | None] = {}
 
     def load(self, path: Path, where: str) -> Decoded:
         """The mesh in a file, and its materials. `where` is the place that names the file, for messages."""
@@ -46,6 +48,19 @@ class MeshLoader:
                 raise MeshError(f"{where}: {path} cannot be read: {reason}. Export it again.") from None
         return self._loaded[path]
 
+    def texture(self, path: Path, where: str) -> Texture | None:
+        """The image in a file. None if it is damaged and that is only a warning."""
+        if path not in self._textures:
+            try:
+                self._textures[path] = decode_texture(self._read_file(path, where))
+            except ValueError as problem:
+                error = MeshError(f"{where}: The texture {path} cannot be read: {problem}. Save it as a PNG.")
+                if self._findings is None:
+                    raise error from None
+                self._findings.append(error.as_warning("import.body_read", path.name))
+                self._textures[path] = None
+        return self._textures[path]
+
     def _read_mesh(self, path: Path, where: str) -> Decoded:
         if path.suffix.lower() not in MESH_SUFFIXES:
             raise MeshError(
@@ -56,7 +71,7 @@ class MeshLoader:
             raise MeshError(f"{where}: {path} is a Git LFS pointer, and no mesh yet. Run: git lfs pull")
 
         with np.errstate(all="ignore"):  # numbers that are not finite are reported below
-            decoded = self._decode(path, data, partial(self._read_beside, path, where))
+            decoded = self._decode(path, data, where)
         if len(decoded.mesh.triangles) == 0:
             raise ValueError("it holds no triangles")
         is_finite = np.abs(decoded.mesh.bounds).max() < FURTHEST
@@ -64,17 +79,19 @@ class MeshLoader:
             raise ValueError("a vertex is not a finite number")
         return decoded
 
-    def _decode(self, path: Path, data: bytes, read_beside: ReadBeside) -> Decoded:
+    def _decode(self, path: Path, data: bytes, where: str) -> Decoded:
+        read_beside = partial(self._read_beside, path, where)
+        read_texture = partial(self._texture_beside, path, where)
         suffix = path.suffix.lower()
         if suffix == ".stl":
             return Decoded(_decode_stl_cached(path, data), (Material(),))
         if suffix == ".obj":
-            return decode_obj(data, read_beside)
+            return decode_obj(data, read_beside, read_texture)
 
         from . import collada, gltf_and_ply
 
         if suffix == ".dae":
-            decoded = collada.decode_collada(data, read_beside, self._upright)
+            decoded = collada.decode_collada(data, read_texture, self._upright)
             if self._upright and collada.has_x_or_y_up(data):
                 self.stood_up.append(path.name)
             return decoded
@@ -86,6 +103,12 @@ class MeshLoader:
         data = read_bytes(path, where)
         self.read_paths.add(real_path(path))
         return data
+
+    def _texture_beside(self, mesh_path: Path, where: str, name: str) -> Texture | None:
+        path = beside(mesh_path, name)
+        if path not in self._textures and not self._read_beside(mesh_path, where, name):
+            return None
+        return self.texture(path, where)
 
     def _read_beside(self, mesh_path: Path, where: str, name: str) -> bytes:
         """A file that a mesh file names. It is empty if it is missing and that is only a warning."""

@@ -5,26 +5,29 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.mesh import Material, Mesh, Texture, group_rows, normals, read_texture
+from ...geometry.mesh import Material, Mesh, Texture, group_rows, unit_vectors
 from ...geometry.pose import Array
+from ...geometry.shading import shown_normals
 from ...geometry.triangulation import triangulate
-from .decoding import Decoded, ReadBeside
+from .decoding import Decoded, ReadBeside, rgba
+from .images import ReadTexture
+from .skipping import wants_normals
 
-_NO_UV = -1  # the index for a corner without texture coordinates: it picks the (0, 0) that is added last
+_NONE = -1  # the index for a corner without texture coordinates or a normal: it picks the zeros that are added last
 
 
 def encode_obj(mesh: Mesh, library: str | None = None, names: Sequence[str] = ()) -> bytes:
-    """A flat-shaded OBJ. If the file `library` is given, `names` are the materials in it that the slots use."""
+    """If the file `library` is given, `names` are the materials in it that the slots use."""
     sections = []
     if library:
         sections.append(f"mtllib {library}\n")
     # Adding zero turns -0.0 into 0.0.
     sections.append(_format_rows("v %.9g %.9g %.9g\n", mesh.vertices + 0.0))
-    face_normals = normals(mesh.corners).round(6) + 0.0
-    distinct_normals, normal_of_face = group_rows(face_normals)
-    sections.append(_format_rows("vn %g %g %g\n", face_normals[distinct_normals]))
+    corner_normals = shown_normals(mesh).reshape(-1, 3).round(6) + 0.0
+    distinct_normals, normal_of_corner = group_rows(corner_normals)
+    sections.append(_format_rows("vn %g %g %g\n", corner_normals[distinct_normals]))
 
-    normal_indices = np.repeat(normal_of_face, 3).reshape(-1, 3)
+    normal_indices = normal_of_corner.reshape(-1, 3)
     if mesh.uvs is None:
         face_format = "f %d//%d %d//%d %d//%d\n"
         indices = [mesh.triangles, normal_indices]
@@ -60,7 +63,8 @@ def encode_mtl(materials: Sequence[Material], texture_file: Callable[[Texture], 
     return "".join(lines).encode()
 
 
-def decode_obj(data: bytes, read_beside: ReadBeside) -> Decoded:
+def decode_obj(data: bytes, read_beside: ReadBeside, read_texture: ReadTexture) -> Decoded:
+    with_normals = wants_normals()
     geometry = _Geometry()
     library: dict[str, Material] = {}
     material_name = ""
@@ -69,13 +73,15 @@ def decode_obj(data: bytes, read_beside: ReadBeside) -> Decoded:
             material_name = arguments
             continue
         if keyword == "mtllib":
-            library |= _decode_mtl(read_beside(arguments), read_beside)
+            library |= _decode_mtl(read_beside(arguments), read_texture)
             continue
         try:
             if keyword == "v":
                 geometry.add_vertex(arguments.split())
             elif keyword == "vt":
                 geometry.add_uv(arguments.split())
+            elif keyword == "vn" and with_normals:
+                geometry.add_normal(arguments.split())
             elif keyword == "f":
                 geometry.add_face(arguments.split(), material_name)
         except ValueError:
@@ -83,7 +89,7 @@ def decode_obj(data: bytes, read_beside: ReadBeside) -> Decoded:
 
     materials = []
     for name in geometry.slot_of_material:
-        materials.append(library.get(name, Material(name or "grey")))
+        materials.append(library.get(name, Material(name or "grey", is_undefined=True)))
     return Decoded(geometry.mesh(), tuple(materials))
 
 
@@ -102,6 +108,7 @@ def _statements(data: bytes) -> Iterator[tuple[str, str]]:
 class _Face:
     vertices: list[int]
     uvs: list[int]
+    normals: Sequence[int]  # empty in a file without any
     slot: int
 
 
@@ -112,6 +119,7 @@ class _Geometry:
         self.slot_of_material: dict[str, int] = {}
         self._vertices: list[list[float]] = []
         self._uvs: list[list[float]] = []
+        self._normals: list[list[float]] = []
         self._faces: list[_Face] = []
 
     def add_vertex(self, numbers: list[str]) -> None:
@@ -121,6 +129,20 @@ class _Geometry:
     def add_uv(self, numbers: list[str]) -> None:
         padded = [*numbers, "0"]  # v is optional
         self._uvs.append([float(number) for number in padded[:2]])
+
+    def add_normal(self, numbers: list[str]) -> None:
+        """A damaged normal does not cost the mesh, which an STL export would read without noticing."""
+        try:
+            x, y, z = map(float, numbers)
+            self._normals.append([x, y, z])
+        except ValueError:
+            self._normals.append([0, 0, 0])
+
+    def _normal_index(self, corner: str) -> int:
+        try:
+            return _list_index(corner.split("/")[2], len(self._normals))
+        except (ValueError, IndexError):
+            return _NONE
 
     def add_face(self, corners: list[str], material_name: str) -> None:
         """Each corner is "vertex", "vertex/uv", "vertex//normal" or "vertex/uv/normal"."""
@@ -134,14 +156,16 @@ class _Geometry:
             if len(indices) > 1 and indices[1]:
                 uvs.append(_list_index(indices[1], len(self._uvs)))
             else:
-                uvs.append(_NO_UV)
+                uvs.append(_NONE)
         slot = self.slot_of_material.setdefault(material_name, len(self.slot_of_material))
-        self._faces.append(_Face(vertices, uvs, slot))
+        normals = [self._normal_index(corner) for corner in corners] if self._normals else ()
+        self._faces.append(_Face(vertices, uvs, normals, slot))
 
     def mesh(self) -> Mesh:
         vertices = np.array(self._vertices).reshape(-1, 3)
         vertex_indices: list[int] = []
         uv_indices: list[int] = []
+        normal_indices: list[int] = []
         triangle_slots = []
         for face in self._faces:
             triangles = [(0, 1, 2)]
@@ -150,6 +174,9 @@ class _Geometry:
             for a, b, c in triangles:
                 vertex_indices += (face.vertices[a], face.vertices[b], face.vertices[c])
                 uv_indices += (face.uvs[a], face.uvs[b], face.uvs[c])
+                if self._normals:
+                    stated = face.normals or [_NONE] * len(face.vertices)
+                    normal_indices += (stated[a], stated[b], stated[c])
                 triangle_slots.append(face.slot)
 
         slots = None
@@ -158,7 +185,10 @@ class _Geometry:
         uvs = None
         if self._uvs:
             uvs = np.array([*self._uvs, [0, 0]])[_in_threes(uv_indices)]
-        return Mesh(vertices, _in_threes(vertex_indices), slots, uvs).without_unused_vertices()
+        normals = None
+        if self._normals:
+            normals = unit_vectors(np.array([*self._normals, [0, 0, 0]]))[_in_threes(normal_indices)]
+        return Mesh(vertices, _in_threes(vertex_indices), slots, uvs, normals).without_unused_vertices()
 
 
 def _in_threes(indices: list[int]) -> Array:
@@ -175,7 +205,7 @@ def _list_index(text: str, count: int) -> int:
     return index - 1
 
 
-def _decode_mtl(data: bytes, read_beside: ReadBeside) -> dict[str, Material]:
+def _decode_mtl(data: bytes, read_texture: ReadTexture) -> dict[str, Material]:
     materials: dict[str, Material] = {}
     name = ""
     for keyword, arguments in _statements(data):
@@ -183,21 +213,23 @@ def _decode_mtl(data: bytes, read_beside: ReadBeside) -> dict[str, Material]:
             name = arguments
             materials[name] = Material(name)
         elif name:
-            materials[name] = _with_statement(materials[name], keyword, arguments, read_beside)
+            materials[name] = _with_statement(materials[name], keyword, arguments, read_texture)
     return materials
 
 
-def _with_statement(material: Material, keyword: str, arguments: str, read_beside: ReadBeside) -> Material:
+def _with_statement(material: Material, keyword: str, arguments: str, read_texture: ReadTexture) -> Material:
     """The material after one line of its definition. Only its diffuse colour, opacity and texture are read."""
     if keyword == "Kd":
         channels = arguments.split() * 3  # a single number is a grey
         red, green, blue = map(float, channels[:3])
-        return replace(material, color=(red, green, blue, material.color[3]))
+        return replace(material, color=rgba((red, green, blue, material.color[3])))
     if keyword == "d":
-        return replace(material, color=(*material.color[:3], float(arguments)))
+        return replace(material, color=rgba((*material.color[:3], float(arguments))))
+    if keyword == "Tr" and float(arguments) < 1:  # the opposite of d; but some programs write 1 for opaque
+        return replace(material, color=rgba((*material.color[:3], 1 - float(arguments))))
     if keyword == "map_Kd":
         image_file = arguments
         if arguments.startswith("-"):  # options come before the name
             image_file = arguments.split()[-1]
-        return replace(material, texture=read_texture(image_file, read_beside))
+        return replace(material, texture=read_texture(image_file))
     return material

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from ...geometry.mesh import Material, Texture, four_cornered
+from ...geometry.primitives import Primitive, kind_of
+from ...geometry.texturing import textured_primitive
 from ...model.names import NamePool
-from ...model.robot import Surface
+from ...model.robot import Shape, Surface
 from ..output import Output
 from .glb import encode_glb
 from .obj import encode_mtl, encode_obj
@@ -20,6 +22,7 @@ class MeshWriter:
         self._folder = folder
         self._mesh_files: set[str] = set()
         self._texture_files: dict[bytes, str] = {}  # by the image's content
+        self._textured_primitives: dict[tuple[Primitive, Material], Surface] = {}
 
     def file(self, surface: Surface, mesh_format: str = "stl") -> str:
         """Add the surface as `<folder><stem>-<surface>.<format>`, and return that name without the folder."""
@@ -44,6 +47,18 @@ class MeshWriter:
             self._texture_files[texture.data] = name
             self._output.add_asset(self._folder + name, texture.data)
         return self._texture_files[texture.data]
+
+    def as_surface(self, shape: Shape) -> Shape:
+        """A textured primitive as a mesh, for a format that cannot put its texture on it. Any other shape as it is."""
+        form = shape.geometry
+        material = shape.material
+        if isinstance(form, Surface) or material.texture is None:
+            return shape
+        if (form, material) not in self._textured_primitives:
+            name = f"{kind_of(form)}.textured.{len(self._textured_primitives) + 1}"  # no part's name has a dot
+            mesh = textured_primitive(form, material.texture.projection)
+            self._textured_primitives[form, material] = Surface(name, mesh, (material,))
+        return replace(shape, geometry=self._textured_primitives[form, material])
 
     def _add_obj(self, name: str, surface: Surface) -> None:
         materials = distinctly_named(surface.materials)

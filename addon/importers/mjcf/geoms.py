@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 
 from ...geometry import pose
-from ...geometry.mesh import Material, Mesh, color_name
+from ...geometry.mesh import Material, Mesh
 from ...geometry.pose import Array
 from ...geometry.primitives import Box, Capsule, Cylinder, Primitive, Sphere
 from ...model.part import Body
 from ..imported_tree import ImportedTree
 from .compiled import CompiledModel, frame_at
+from .looks import LookReader
 
 _FIRST_HIDDEN_GROUP = 3  # MuJoCo's viewer starts with the groups before it shown
-_DEFAULT_RGBA = (0.5, 0.5, 0.5, 1)
-_COLOR_DECIMALS = 6  # MuJoCo holds colours as float32
 
 
 class _GeomType(IntEnum):
@@ -34,6 +33,7 @@ class GeomReader:
         self._model = compiled.model
         self._missing_meshes = compiled.missing_meshes
         self._tree = tree
+        self._looks = LookReader(compiled.model, tree)
         self._meshes: dict[int, Mesh] = {}  # by id, so that geoms share them
 
     def read_geoms(self, body_id: int) -> list[Body]:
@@ -59,11 +59,13 @@ class GeomReader:
             self._tree.omit(name, "the geom", "A plane, a height field or a distance field is no part of a robot.")
             return None
 
-        material = self._read_material(geom)
+        material = self._looks.material(geom)
         role = self._read_role(geom, material)
         if role is None:
             self._tree.omit(name, "the geom", "It is neither shown nor solid.")
             return None
+        if isinstance(shape, Mesh) and role != "collision":
+            shape = self._looks.dressed(shape, geom, material)
         return Body(name, shape, materials=(material,), role=role).transformed(_read_transform(geom))
 
     def _read_mesh(self, mesh_id: int) -> Mesh:
@@ -75,15 +77,6 @@ class GeomReader:
             faces = self._model.mesh_face[first_face : first_face + mesh.facenum[0]]
             self._meshes[mesh_id] = Mesh(vertices.astype(float), faces.astype(np.int64))
         return self._meshes[mesh_id]
-
-    def _read_material(self, geom: Any) -> Material:
-        """As in MuJoCo, a geom's own colour comes before that of its material."""
-        has_material = geom.matid[0] >= 0
-        if has_material and np.array_equal(geom.rgba, _DEFAULT_RGBA):
-            material = self._model.material(geom.matid[0])
-            return Material(material.name, _rounded_color(material.rgba))
-        color = _rounded_color(geom.rgba)
-        return Material(color_name(color), color)
 
     def _read_role(self, geom: Any, material: Material) -> str | None:
         """Whether the geom is seen, collides or both; None if it does neither."""
@@ -122,7 +115,3 @@ def _read_transform(geom: Any) -> Array:
     if geom.type[0] == _GeomType.ELLIPSOID:
         stretch = pose.scaling(geom.size)
     return frame_at(geom.pos, geom.quat) @ stretch
-
-
-def _rounded_color(rgba: Array) -> tuple[float, ...]:
-    return tuple(round(channel, _COLOR_DECIMALS) for channel in rgba.tolist())

@@ -14,7 +14,6 @@ _NOT_IMPORTED = {
     "ntendon": "tendons",
     "ncam": "cameras",
     "nlight": "lights",
-    "ntex": "textures",
     "npair": "contact pairs",
     "nexclude": "contact exclusions",
     "ngeom": "contact settings and solver options",

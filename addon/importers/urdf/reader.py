@@ -26,7 +26,7 @@ def read_urdf(element: Element, path: Path, options: Options, packages: Packages
     if packages is None:
         refuse_unexpanded_xacro(element, path)
         packages = Packages(path, options.package_folders)
-    packages.note_filenames(element.xpath("link//@filename"))
+    packages.note_filenames(element.xpath("link//@filename | material//@filename"))
     robot = Tag(element, path)
     tree = ImportedTree(path)
     tree.name = robot.text("name") or tree.name

@@ -25,7 +25,7 @@ class ShapeReader:
         self._tree = tree
         self._packages = packages
         self._meshes = meshes
-        self._materials = MaterialReader(robot, tree)
+        self._materials = MaterialReader(robot, tree, packages, meshes)
 
     def read_bodies(self, link: Tag, link_name: str) -> list[Body]:
         """A shape that cannot be used is left out, with a warning."""
@@ -47,9 +47,8 @@ class ShapeReader:
         if body is None:
             return None
 
-        # As in RViz, a mesh that has a texture or several materials keeps them.
-        if material is not None and len(body.materials) == 1 and not body.materials[0].texture:
-            body = replace(body, materials=(material,))
+        if material is not None:
+            body = self._materials.painted(body, material)
         return replace(body, name=name or body.name, transform=frame @ body.transform, role=role)
 
     def _read_geometry(self, geometry: Tag, link_name: str) -> Body | None:
@@ -85,9 +84,6 @@ class ShapeReader:
             self._tree.findings.append(problem.as_warning("import.body_read", link_name))
             return None
 
-        if len(materials) > 1 or materials[0].texture:
-            reason = "An STL export has neither. --mesh-format obj or glb keeps them, as a scene does."
-            self._tree.omit_from_file("textures, and a mesh's second colours, in STL", reason)
         return Body(path.name, mesh, pose.scaling(scale), materials)
 
     def _warn_of_missing_mesh(self, filename: str, link_name: str, where: str) -> None:

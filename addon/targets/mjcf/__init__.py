@@ -36,6 +36,7 @@ CLAIMS = Claims(
     has_ball_joints=True,
     has_shape_friction=True,
     has_track_hubs=True,
+    always_has_textures=True,
 )
 
 

@@ -78,13 +78,24 @@ class SdfWriter:
 
         mesh_format = self._options.mesh_format
         for number, shape in enumerate(link.visuals, 1):
+            if mesh_format != "stl":
+                shape = self._meshes.as_surface(shape)
             visual = self._add_shape(add(element, "visual", name=f"visual_{number}"), shape, mesh_format)
             # A material here would paint over those of an OBJ or a GLB file.
             if mesh_format == "stl" or not isinstance(shape.geometry, Surface):
-                add_each(add(visual, "material"), ambient=shape.material.color, diffuse=shape.material.color)
+                self._add_material(visual, shape)
         for number, shape in enumerate(link.collisions, 1):
             collision = self._add_shape(add(element, "collision", name=f"collision_{number}"), shape, "stl")
             self._add_contact(collision, shape.contact, link)
+
+    def _add_material(self, visual: Element, shape: Shape) -> None:
+        texture = shape.wrapped_texture
+        color = shape.material.tint if texture else shape.material.color
+        element = add(visual, "material")
+        add_each(element, ambient=color, diffuse=color)
+        if texture:
+            uri = (self._options.mesh_prefix or "") + self._meshes.texture(texture)
+            add_each(add(add(element, "pbr"), "metal"), albedo_map=uri, metalness=0)
 
     def _add_shape(self, element: Element, shape: Shape, mesh_format: str) -> Element:
         _add_pose(element, shape.origin)

@@ -1,5 +1,7 @@
 """A robot's links and joints as URDF."""
 
+from dataclasses import replace
+
 from ...files.markup import Element, add, add_each, document, rpy, tidy, xyz
 from ...files.meshes.writing import MaterialNames, MeshWriter
 from ...files.output import Output
@@ -42,14 +44,26 @@ class UrdfWriter:
             add(inertial, "mass", value=link.inertia.mass)
             add(inertial, "inertia", **link.inertia.named_six)
 
-        for shape in _without_capsules(link.visuals):
+        visuals = link.visuals
+        if self._mesh_format != "stl":
+            visuals = tuple(map(self._meshes.as_surface, visuals))
+        for shape in _without_capsules(visuals):
             visual = self._add_shape(add(element, "visual"), shape, self._mesh_format)
             # A material here would paint over those of an OBJ or a GLB file.
             if self._mesh_format == "stl" or not isinstance(shape.geometry, Surface):
-                material = add(visual, "material", name=self._material_names(shape.material))
-                add(material, "color", rgba=shape.material.color)
+                self._add_material(visual, shape)
         for shape in _without_capsules(link.collisions):
             self._add_shape(add(element, "collision"), shape, "stl")
+
+    def _add_material(self, visual: Element, shape: Shape) -> None:
+        material = shape.material
+        texture = shape.wrapped_texture
+        if material.texture and not texture:  # a name stands for one look in a URDF
+            material = replace(material, texture=None)
+        element = add(visual, "material", name=self._material_names(material))
+        add(element, "color", rgba=material.tint)
+        if texture:
+            add(element, "texture", filename=self._mesh_prefix + self._meshes.texture(texture))
 
     def _add_shape(self, element: Element, shape: Shape, mesh_format: str) -> Element:
         _add_origin(element, shape.origin)
