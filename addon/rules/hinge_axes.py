@@ -37,7 +37,8 @@ def check_hinges_on_round_features(design: Design) -> Iterator[Finding]:
                 bodies.append((body, pose.invert(layout.zero[name]) @ frame))
         if any(has_ring(body.mesh, body.transform, in_part) for body, in_part in bodies):
             continue
-        if miss := _nearest_miss(bodies):
+        # What is fixed to the two parts may hold the bearing. But it is no sign that their own joint should be round.
+        if _has_round_features(joint, layout) and (miss := _nearest_miss(bodies)):
             distance, angle = miss
             millimetres = round(distance * 1000, 1)
             message = (
@@ -66,6 +67,14 @@ def _has_round_outline(joint: Joint, layout: Layout) -> bool:
     frame = _axis_frame(joint, layout.frames[joint.name][1])
     for body in layout.assembly.placed[joint.b.part].part.bodies:
         if _may_be_round(body) and has_round_outline(body.mesh, body.transform, frame):
+            return True
+    return False
+
+
+def _has_round_features(joint: Joint, layout: Layout) -> bool:
+    for body in (*_shaped_bodies(layout, joint.b.part), *_shaped_bodies(layout, joint.a.part)):
+        _, _, radii = _features(body, body.transform)
+        if len(radii):
             return True
     return False
 

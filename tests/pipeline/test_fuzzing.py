@@ -57,7 +57,10 @@ MECHANISM = "\n".join(
 EXTRAS = {
     "urdf": '<link name="z"/>\n<joint name="y" type="fixed">\n<parent link="a"/>\n<child link="z"/>\n</joint>\n',
     "mjcf": '<mujoco>\n<sensor>\n<jointpos joint="j" cutoff="1.5"/>\n</sensor>\n</mujoco>\n',
-    "controllers": "controller_manager:\n  ros__parameters: &a\n    update_rate: 50\n    b: [1, 2]\nc: *a\n",
+    "controllers": (
+        "controller_manager:\n  ros__parameters:\n    update_rate: 50\n    b: [1, 2]\n"
+        "c: &a\n  ros__parameters: {d: true}\ne: *a\n"
+    ),
 }
 
 

@@ -199,7 +199,7 @@ class Author:
         lowest = next((bound for bound in (field.above, field.least) if bound is not None), -1)
         if self.zeros and (lowest < 0 or field.least == 0):
             return 0
-        highest = lowest + 2 if field.below is None else field.below
+        highest = min(lowest + 2 if field.below is None else field.below, field.largest)
         if field.whole:
             return self.random.randrange(int(lowest) + 1, int(highest))
         if lowest < 0:

@@ -25,7 +25,7 @@ from ...model.part import COLLISION_MODES, MAX_WALL_M
 from ...model.stated import ChassisSettings, JointProperties
 from . import enums
 from .hooks import HOOKS, kind_changed, limits_switched, pose_again, ratio_stated
-from .optional import optional_number
+from .optional import optional_number, optional_number_or_zero
 from .records import record_properties, with_properties
 
 MOST_MOTIONS = 3  # of one joint: the length of its stored vectors
@@ -145,6 +145,7 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
 
 
 @with_properties(record_properties(ChassisSettings))
+@with_properties(optional_number_or_zero("infill", "Infill", "The share that is filled within the wall", min=0, max=1))
 class LinkwrightObject(bpy.types.PropertyGroup):
     role: EnumProperty(name="Role", items=enums.OBJECT_ROLES, update=_mark_scene_as_robot)
     order: IntProperty(description="When it was added; the first joint of a group decides which side is fixed")
@@ -166,7 +167,6 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     mass: optional_number("Mass (kg)", "A component's total, or one body's; it overrides density")
     density: optional_number("Density (kg/m³)", "For bodies whose material states none")
     wall: optional_number("Printed Wall (m)", "The thickness of a printed part's solid skin", max=MAX_WALL_M, step=0.01)
-    infill: optional_number("Infill", "The share that is filled within the wall", max=1, subtype="FACTOR")
     use_com: BoolProperty(name="State the Centre of Mass")
     com: FloatVectorProperty(name="Centre of Mass", subtype="TRANSLATION", precision=4)
     use_inertia: BoolProperty(name="State the Inertia")

@@ -129,7 +129,8 @@ def _draw_part_settings(layout: Any, stored: Any) -> None:
 def _draw_mass(layout: Any, obj: Any) -> None:
     widgets.draw_properties(layout, obj.linkwright, "mass", "density")
     if obj.linkwright.role != "BODY":
-        widgets.draw_properties(layout, obj.linkwright, "wall", "infill")
+        layout.prop(obj.linkwright, "wall")
+        widgets.draw_stated(layout, obj.linkwright, "infill")
     material = obj.active_material
     if material:
         layout.prop(material.linkwright, "preset", text=material.name)

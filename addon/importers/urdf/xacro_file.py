@@ -20,11 +20,10 @@ _EXPRESSION = re.compile(r"\$\{|\$\((?!find )")  # the URDF reader resolves $(fi
 def refuse_unexpanded_xacro(robot: Element, path: Path) -> None:
     """Some xacro is published as .urdf. Only the suffix .xacro says that the user trusts a file to run expressions."""
     has_xacro_tags = bool(robot.xpath("//*[starts-with(name(), 'xacro:')]"))
-    values = robot.xpath("link/@name | joint/@name")
-    if has_xacro_tags or "xacro" in robot.nsmap:
-        values = robot.xpath("link//@* | joint//@* | material//@*")
+    if not (has_xacro_tags or "xacro" in robot.nsmap):
+        return  # in plain URDF, ${...} is text
     remedy = f"Copy it to {path.name}.xacro and import that, if you trust it: xacro runs expressions."
-    for value in values:
+    for value in robot.xpath("link//@* | joint//@* | material//@*"):
         if _EXPRESSION.search(value):
             where = f"{path}:{value.getparent().sourceline}"
             raise InputError(f"{where}: '{value}' is xacro, which is expanded only in a .xacro file. {remedy}")

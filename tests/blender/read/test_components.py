@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from linkwright.model.errors import InputError
+from linkwright.model.format import SCENE_FORMAT
 from tests.support.programs import STARTERS, command, exported, findings, omissions
 from tests.support.readers import Urdf
 from tests.support.scenes import (
@@ -50,7 +51,7 @@ def test_what_is_left_out_is_listed(scene):
     [
         (lambda obj: setattr(obj, "scale", (1, 0, 1)), "'a' has a scale of zero"),
         (lambda obj: obj.data.vertices.foreach_set("co", [np.nan] * 24), "A vertex of 'a'"),
-        (lambda obj: setattr(bpy.context.scene.linkwright, "format", 2), "Update it"),
+        (lambda obj: setattr(bpy.context.scene.linkwright, "format", SCENE_FORMAT + 1), "Update it"),
         (lambda obj: bpy.data.objects.remove(obj), "nothing to export"),
     ],
 )
