@@ -8,6 +8,7 @@ import mujoco
 import numpy as np
 import pytest
 
+from linkwright.commands.mcp import call_tool
 from linkwright.export import check
 from linkwright.geometry import pose
 from linkwright.geometry.mesh import Mesh, concatenate
@@ -192,6 +193,11 @@ def test_each_command_takes_the_flag(capfd):
         status, report, _ = command(capfd, *arguments, source, "--find-joints", "--json")
         assert status == 0 and len(report["found_joints"]) == 1
     assert len(json.loads(Path("arm.compile.json").read_text())["found_joints"]) == 1
+
+
+def test_an_agent_can_ask_for_it():
+    report, _ = call_tool("check", {"input": str(arm()), "find_joints": True}, Options(allow_paths=(Path.cwd(),)))
+    assert found(report) == [("foot", "upper", "sure"), ("upper", "fore", "sure")]
 
 
 def test_the_so101s_loose_solids_get_the_makers_axes(corpus):

@@ -14,6 +14,7 @@ from .pieces import Piece, PlacedMesh
 
 LARGEST_BOLT_RADIUS = 0.0066  # the clearance hole of an M12
 _LARGEST_HEAD_RADIUS = 0.012
+_TINY_RADIUS = 0.004  # anything round that is this thin counts as a fastener, whatever its proportions
 _LEAST_HOLE_SPAN = math.radians(220)  # a printed hole may have a pointed roof
 _OFF_CENTRE = 0.0005  # how far apart the axes of two holes may be, for one bolt to pass
 _GAP = 0.003  # and their rims, along it
@@ -29,7 +30,9 @@ def is_fastener(solid: PlacedMesh) -> bool:
     axis = circles.axis(int(circles.radii.argmax()))
     points = pose.apply(solid.transform, solid.mesh.vertices)
     widest = float(axis.distances(points).max())
-    if widest > min(_LARGEST_HEAD_RADIUS, 3.5 * circles.radii.min(), 2.2 * circles.radii.max()) and widest > 0.004:
+    # A washer is up to 3.5 times as wide as its hole, and a nut 2.2 times as wide as its largest circle.
+    widest_head = min(_LARGEST_HEAD_RADIUS, 3.5 * circles.radii.min(), 2.2 * circles.radii.max())
+    if widest > max(widest_head, _TINY_RADIUS):
         return False
     return bool(circles.about(axis, 0.1 * widest, math.radians(2)).all())
 
