@@ -19,11 +19,11 @@ FLATNESS = 1e-12  # points are flat if their smallest principal spread is at mos
 
 @dataclass(frozen=True)
 class Projection:
-    """How MuJoCo casts an image on a shape without texture coordinates."""
+    """How MuJoCo lays an image on a shape without texture coordinates."""
 
-    kind: str  # "plane": along z. "cube": from six images, one above the other, for +x, -x, +y, -y, +z and -z
-    repeat: tuple[float, ...] = (1.0, 1.0)  # along x and y, across the shape
-    per_metre: bool = False  # it is cast as on a shape of 2 m, whatever the size of this one
+    kind: str  # "2d", or "cube": six images, one above the other, for +x, -x, +y, -y, +z and -z
+    repeat: tuple[float, ...] = (1.0, 1.0)  # across the image and down it
+    per_metre: bool = False  # the image keeps its size, whatever that of the shape
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ _REPEAT = Record(
 
 _TEXTURE = Record(
     required={"file": Text()},
-    optional={"projection": Choice(("plane", "cube")), "repeat": Several(Number(), (2,)), "per_metre": Flag()},
+    optional={"projection": Choice(("2d", "cube")), "repeat": Several(Number(), (2,)), "per_metre": Flag()},
 )
 
 BODY = Record(

@@ -14,6 +14,7 @@ from ..imported_tree import ImportedTree
 
 _DEFAULT_RGBA = (0.5, 0.5, 0.5, 1)
 _DECIMALS = 6  # MuJoCo holds these numbers as float32
+_ELLIPSOID = 4  # of mjtGeom
 _TEXTURE_2D = 0  # of mjtTexture
 _COLOR_ROLES = (1, 8)  # RGB and RGBA, of mjtTextureRole
 _DEFAULT_FINISH = {"specular": 0.5, "shininess": 0.5, "reflectance": 0, "emission": 0}
@@ -43,7 +44,10 @@ class LookReader:
         if (material_id, tint) not in self._textures:
             self._textures[material_id, tint] = self._read_texture(material_id, tint)
             self._report_finish(material_id)
-        return Material(name, color, texture=self._textures[material_id, tint])
+        texture = self._textures[material_id, tint]
+        if texture and geom.type[0] == _ELLIPSOID:
+            texture = _for_unit_sphere(texture, geom.size)
+        return Material(name, color, texture=texture)
 
     def dressed(self, mesh: Mesh, geom: Any, material: Material) -> Mesh:
         """A geom's mesh, with its normals, and with texture coordinates if the material needs them."""
@@ -70,7 +74,7 @@ class LookReader:
         if is_cube and shape[0] == shape[1]:  # one image for every face
             pixels = np.tile(pixels, (CUBE_FACES, 1, 1))
         repeat = _rounded(model.mat_texrepeat[material_id])
-        projection = Projection("cube" if is_cube else "plane", repeat, bool(model.mat_texuniform[material_id]))
+        projection = Projection("cube" if is_cube else "2d", repeat, bool(model.mat_texuniform[material_id]))
         return encode_texture(pixels, tint, projection)
 
     def _report_finish(self, material_id: int) -> None:
@@ -112,6 +116,14 @@ class LookReader:
     def _faces(self, mesh_id: int) -> slice:
         start = self._model.mesh_faceadr[mesh_id]
         return slice(start, start + self._model.mesh_facenum[mesh_id])
+
+
+def _for_unit_sphere(texture: Texture, half_sizes: Array) -> Texture:
+    """An ellipsoid is imported as a stretched sphere of 1 m, so a repeat per metre has to be worked out first."""
+    projection = texture.projection
+    if projection is None or projection.kind != "2d" or not projection.per_metre:
+        return texture
+    return replace(texture, projection=Projection("2d", _rounded(half_sizes[:2] * projection.repeat)))
 
 
 def _rounded(numbers: Array) -> tuple[float, ...]:

@@ -41,7 +41,7 @@ class Looks:
 
     def pieces(self, shape: Shape) -> list[Piece]:
         """Only an OBJ file has texture coordinates, so a textured mesh is written as one whatever is asked for."""
-        if shape.wrapped_texture:  # MuJoCo would cast it along z
+        if shape.wrapped_texture:  # older releases of MuJoCo would cast it along z
             shape = self._meshes.as_surface(shape)
         form = shape.geometry
         if not isinstance(form, Surface):
