@@ -74,10 +74,10 @@ class _MeshFiles:
     def __init__(self, writer: MeshWriter) -> None:
         self._writer = writer
         self._names = NamePool(for_files=True)
-        self._written: dict[tuple[Mesh, tuple[Material, ...]], str] = {}
+        self._written: dict[tuple[Mesh, tuple[Material, ...], str], str] = {}
 
     def file_name(self, mesh: Mesh, body: Body, mesh_format: str) -> str:
-        key = (mesh, body.materials)
+        key = (mesh, body.materials, mesh_format)
         if key not in self._written:
             name = self._names.take(body.name.removesuffix(".stl"))
             self._written[key] = self._writer.file(Surface(name, mesh, body.materials), mesh_format)
@@ -98,7 +98,7 @@ def _body_entry(body: Body, mesh_files: _MeshFiles) -> Entry:
     entry: Entry = {"name": body.name}
     if isinstance(body.shape, Mesh):
         mesh, scale = _mesh_and_scale(body.shape, pose.invert(frame) @ body.transform)
-        shading = shading_of(mesh)
+        shading = None if body.role == "collision" else shading_of(mesh)
         if shading == "custom":  # only an OBJ file holds normals
             material = None
         entry["mesh"] = mesh_files.file_name(mesh, body, "obj" if material is None else "stl")

@@ -4,10 +4,11 @@ import math
 
 import pytest
 import trimesh
+from numpy.testing import assert_allclose
+
 from linkwright.geometry.mesh import Projection
 from linkwright.geometry.primitives import Box, Capsule, Cylinder, Sphere
 from linkwright.geometry.texturing import textured_primitive
-from numpy.testing import assert_allclose
 
 ON_SIDE = (0.3 * math.cos(math.radians(36)), 0.3 * math.sin(math.radians(36)), 0.1)
 

@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design, compile_design
+from ...files.meshes.skipping import reading_normals
 from ...geometry.pose import Array
 from ...model.assembly import Step
 from ...model.errors import InputError
@@ -116,7 +117,8 @@ class LINKWRIGHT_OT_test_drive(ObjectAction):
             raise InputError(_NO_MUJOCO) from None
         scene = design_scene(context.scene)
         options = replace(scene.linkwright.last_export.as_options(), mesh_prefix=None, mesh_format="stl")
-        design = compile_design(read_design(None, options), options)
+        with reading_normals(False):
+            design = compile_design(read_design(None, options), options)
         if not design.assembly.task and design.robot.base is not None:
             design = compile_design(replace(design.assembly, task=_sample_task(design)), options)
             self.report({"INFO"}, "The task is empty, so a sample one is driven")

@@ -56,7 +56,9 @@ class LookReader:
         if key not in self._meshes:
             mesh_id = int(geom.dataid[0])
             uvs = self._read_uvs(mesh, mesh_id, geom.size, projection) if projection else None
-            self._meshes[key] = replace(mesh, uvs=uvs, normals=self._read_normals(mesh, mesh_id))
+            corner_normals = self._read_normals(mesh, mesh_id)
+            is_bare = uvs is None and corner_normals is None  # then it shares its file with a colliding geom
+            self._meshes[key] = mesh if is_bare else replace(mesh, uvs=uvs, normals=corner_normals)
         return self._meshes[key]
 
     def _read_texture(self, material_id: int, tint: tuple[float, ...]) -> Texture | None:
