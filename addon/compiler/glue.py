@@ -10,7 +10,7 @@ import numpy as np
 from ..geometry import pose
 from ..geometry.pose import Array, Vector
 from ..model.assembly import Assembly, Glue, Placement, Socket
-from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, SHAFT, ChassisType
+from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, MOUNT_PLACES, SHAFT, ChassisType
 from ..model.layout import Edge
 from ..model.part import Part
 from ..model.part_kinds import ROLLING_KINDS
@@ -83,6 +83,8 @@ def accepted_kinds(host: Part, name: str) -> tuple[str, ...]:
         kinds = _kinds_for_mount(CHASSIS_TYPES[host.kind], name)
         if kinds:
             return kinds
+    elif name in MOUNT_PLACES:  # on a suspension
+        return (*ROLLING_KINDS, "Motor")
     if connector.driveline:
         return ("Motor",)
     if host.kind == "Motor" and name == SHAFT:

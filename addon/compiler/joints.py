@@ -93,7 +93,7 @@ class JointMaker:
         properties = _rated(JointProperties(), wheel.rating)
         return LinkJoint(wheel.joint, parent, wheel.link, origin, motion, role="wheel", properties=properties)
 
-    def steering_joint(self, wheel: Wheel, chassis: str, knuckle: str) -> LinkJoint:
+    def steering_joint(self, wheel: Wheel, parent: str, knuckle: str, robot_in_parent: Array) -> LinkJoint:
         kingpin = wheel.kingpin
         assert kingpin is not None
         servo = self._placed[wheel.part].steering_motor
@@ -101,9 +101,9 @@ class JointMaker:
         self.actuators.append(Actuator(kingpin.joint, "position", rating, has_motor=servo is not None))
         return LinkJoint(
             name=kingpin.joint,
-            parent=chassis,
+            parent=parent,
             child=knuckle,
-            origin=pose.translation(kingpin.position),
+            origin=robot_in_parent @ pose.translation(kingpin.position),
             motion=Motion(slides=False, axis=kingpin.axis),
             role="steer",
             limits=(-kingpin.max_angle, kingpin.max_angle),

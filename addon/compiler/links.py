@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..geometry.primitives import Sphere
-from ..model.assembly import Joint, Placement
+from ..model.assembly import Joint, Placement, Socket
 from ..model.findings import Finding
 from ..model.layout import Edge, Layout
 from ..model.leg_specs import legs_of
@@ -55,11 +55,11 @@ class LinkTree:
         self._mass_properties: dict[Part, MassProperties] = {}
 
         self._turning_wheels: dict[str, Wheel] = {}  # by placement; a track does not turn
-        self._steered_wheels: dict[str, Wheel] = {}  # by mount
+        self._steered_wheels: dict[Socket, Wheel] = {}  # by mount
         self._ground_shapes: dict[str, Shape] = {}  # by placement
         if base:
             self._turning_wheels = {wheel.part: wheel for wheel in base.wheels if not wheel.is_track}
-            self._steered_wheels = {wheel.mount: wheel for wheel in base.wheels if wheel.kingpin}
+            self._steered_wheels = {layout.wheel_mount(wheel.mount): wheel for wheel in base.wheels if wheel.kingpin}
             self._ground_shapes = ground_shapes(base)
 
         self._split_parts: dict[str, SplitPart] = {}  # by placement, for those with legs
@@ -115,11 +115,10 @@ class LinkTree:
         parent = self._names.links[edge.parent]
         robot_in_parent = self._part_in_link[edge.parent] @ pose.invert(self._layout.zero[edge.parent])
         seat = self._layout.seats.get(placement.name)
-        is_on_chassis = parent == self._links[0].name
-        if seat and is_on_chassis and seat.connector in self._steered_wheels:
-            steering = self._add_knuckle(self._steered_wheels[seat.connector])
+        if seat in self._steered_wheels:
+            steering = self._add_knuckle(self._steered_wheels[seat], parent, robot_in_parent)
             parent = steering.child
-            robot_in_parent = pose.invert(steering.origin)
+            robot_in_parent = pose.invert(steering.origin) @ robot_in_parent
 
         part_in_robot = self._layout.zero[placement.name]
         wheel = self._turning_wheels.get(placement.name)
@@ -156,10 +155,10 @@ class LinkTree:
             return self._names.derived(f"{link}_fixed", "joint")
         return self._names.derived(f"{link}_joint", "joint")
 
-    def _add_knuckle(self, wheel: Wheel) -> LinkJoint:
+    def _add_knuckle(self, wheel: Wheel, parent: str, robot_in_parent: Array) -> LinkJoint:
         """Add the link that a steered wheel turns on. Returns the steering joint."""
         knuckle = self._names.derived(f"{wheel.link}_knuckle", "link")
-        joint = self._joint_maker.steering_joint(wheel, self._links[0].name, knuckle)
+        joint = self._joint_maker.steering_joint(wheel, parent, knuckle, robot_in_parent)
         self._links.append(Link(knuckle))
         self._joints.append(joint)
         return joint

@@ -24,9 +24,11 @@ def is_servo(layout: Layout, name: str) -> bool:
         return False
     root = layout.assembly.root
     seat = layout.seats.get(name)
-    if seat is None or seat.part != root.name or root.kind not in CHASSIS_TYPES:
+    if seat is None or root.kind not in CHASSIS_TYPES:
         return True
-    return seat.connector not in CHASSIS_TYPES[root.kind].mounts and not layout.connector(seat).driveline
+    if seat.connector in CHASSIS_TYPES[root.kind].mounts:
+        return seat != layout.wheel_mount(seat.connector)
+    return seat.part != root.name or not layout.connector(seat).driveline
 
 
 def named_motors(assembly: Assembly) -> set[str | None]:

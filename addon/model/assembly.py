@@ -221,6 +221,12 @@ class Assembly:
     def root(self) -> Placement:
         return self.placements[0]
 
+    @property
+    def assumed_floating(self) -> Omission:
+        """What the report says while `is_assumed_floating` holds."""
+        reason = "The root is not named world, so it floats. --base fixed holds it."
+        return Omission(self.root.link_name or self.root.name, "a fixing to the world", reason)
+
     @cached_property
     def placed(self) -> dict[str, Placement]:
         """The placements by name."""

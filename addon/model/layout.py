@@ -43,6 +43,13 @@ class Layout:
     def connector(self, socket: Socket) -> Connector:
         return self.assembly.placed[socket.part].part.connectors[socket.connector]
 
+    def wheel_mount(self, name: str) -> Socket:
+        """The chassis's connector of that name; or, if it has none, that of a part such as a suspension arm."""
+        for placement in self.assembly.placements:
+            if name in placement.part.connectors:
+                return Socket(placement.name, name)
+        return Socket(self.assembly.root.name, name)
+
     def socket_frame(self, socket: Socket) -> Array:
         """A connector's pose in the robot's frame, at zero."""
         return self.zero[socket.part] @ self.connector(socket).frame

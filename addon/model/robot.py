@@ -303,6 +303,23 @@ class Robot:
         return bounds(np.concatenate([np.zeros((1, 3)), *corners]))
 
     @cached_property
+    def suspension_joints(self) -> frozenset[str]:
+        """The free-form joints between the chassis and its wheels and casters."""
+        if self.wheeled_base is None:
+            return frozenset()
+        bearing = set(self.wheeled_base.wheel_of_link)
+        for link in self.links:
+            if any(shape.contact.kind == "caster" for shape in link.collisions):
+                bearing.add(link.name)
+        names = set()
+        for joint in reversed(self.joints):
+            if joint.child in bearing:
+                bearing.add(joint.parent)
+                if joint.motion and joint.role == "free":
+                    names.add(joint.name)
+        return frozenset(names)
+
+    @cached_property
     def rigid_group(self) -> dict[str, str]:
         """For each link, the topmost link that it is fixed to."""
         groups = {self.root.name: self.root.name}

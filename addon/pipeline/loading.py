@@ -9,7 +9,7 @@ from ..files.access import real_path
 from ..files.text import as_found, read_text
 from ..model.assembly import Assembly
 from ..model.errors import InputError, require_module, suggest
-from ..model.findings import Finding, Omission, at
+from ..model.findings import Finding, at
 from ..model.options import DEFAULT_OPTIONS, Options
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import WORLD
@@ -57,9 +57,7 @@ def read_design(source: Source, options: Options, fallback_name: str = "robot") 
     if options.find_joints or options.chassis or options.base:
         assembly = replace(assembly, is_open_scene=False)
     if assembly.is_assumed_floating:
-        root = assembly.root.link_name or assembly.root.name
-        reason = f"The root is not named {WORLD}, so it floats. --base fixed holds it."
-        assembly = replace(assembly, omissions=(*assembly.omissions, Omission(root, "a fixing to the world", reason)))
+        assembly = replace(assembly, omissions=(*assembly.omissions, assembly.assumed_floating))
     return assembly
 
 

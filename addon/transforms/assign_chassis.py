@@ -7,8 +7,9 @@ from ..model.assembly import Assembly
 from ..model.chassis import CHASSIS_TYPES
 from ..model.errors import InputError, suggest
 from ..model.part_kinds import BASE_KIND, WHEEL_KINDS
-from .chassis.casters import find_casters, mount_casters
+from .chassis.casters import find_casters, mount_casters, named_casters
 from .chassis.draft import ChassisDraft
+from .chassis.guessing import guess_chassis
 from .chassis.link_tree import LinkTree
 from .chassis.root_frames import without_root_frames
 from .chassis.wheels import find_wheels, mount_wheels
@@ -24,6 +25,11 @@ def assign_chassis(assembly: Assembly, kind: str, wheels: Sequence[str], casters
     if assembly.root.kind != BASE_KIND:
         raise InputError(f"'{assembly.name}' already is a {assembly.root.kind}. Swap its parts instead.")
 
+    guess = None if wheels else guess_chassis(assembly)
+    if guess is not None:
+        named = " ".join(f"--wheel {wheel}" for wheel in guess.wheels)
+        raise InputError(f"No wheel is named. This robot looks like: --chassis {guess.kind} {named}")
+
     chassis_type = CHASSIS_TYPES[kind]
     tree = LinkTree(lay_out(without_root_frames(assembly)))
     draft = ChassisDraft(tree, chassis_type)
@@ -31,7 +37,7 @@ def assign_chassis(assembly: Assembly, kind: str, wheels: Sequence[str], casters
     found_wheels = find_wheels(tree, wheels, chassis_type)
     mount_wheels(draft, found_wheels)
 
-    caster_links = [tree.find_link(name) for name in casters]
+    caster_links = named_casters(draft, casters, found_wheels)
     if chassis_type.needs_caster and not caster_links:
         caster_links = find_casters(draft, found_wheels)
     mount_casters(draft, caster_links)

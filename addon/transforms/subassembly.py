@@ -21,7 +21,7 @@ def as_subassembly(assembly: Assembly, name: str, prefix: str, where: str) -> As
     """
     if assembly.root.kind != BASE_KIND:
         raise InputError(
-            f"{where}: '{assembly.name}' has a chassis, and a robot has only one. Include it the other way round."
+            f"{where}: '{assembly.name}' has a chassis, and a robot has only one. Put the other robot on this one."
         )
     layout = with_shaft_joints(lay_out(assembly))
     assembly = layout.assembly

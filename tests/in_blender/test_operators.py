@@ -376,6 +376,23 @@ def use_set_chassis_type(press):
     assert "Diff_two_caster" in [obj.linkwright.kind for obj in bpy.data.objects]
 
 
+def use_mount_robot(press):
+    ops.add_starter(name="arm")
+    arm = exported("arm/robot.urdf")
+    ops.add_part(ref="round_base")
+    press(filepath=arm, on="chassis.top", prefix="arm_")
+    assert bpy.data.objects["arm_elbow"] in bpy.data.objects["chassis"].children_recursive
+
+
+def use_dismiss_import_notes(press):
+    mesh = '<visual><geometry><mesh filename="absent.stl"/></geometry></visual>'
+    Path("r.urdf").write_text(f'<robot name="r"><link name="a">{mesh}</link></robot>')
+    ops.import_robot(filepath=str(Path("r.urdf").absolute()))
+    assert len(bpy.context.scene.linkwright.import_warnings) == 1
+    press()
+    assert not bpy.context.scene.linkwright.import_warnings
+
+
 def use_edit_libraries(press):
     press()
     assert len(libraries()) == 1

@@ -6,15 +6,16 @@ from typing import Any
 import bpy
 
 from ...compiler.layout import lay_out
-from ...model.assembly import Assembly, Placement, Socket
+from ...model.assembly import Assembly, Glue, Placement, Socket
 from ...model.errors import InputError
 from ...transforms.assign_chassis import assign_chassis
 from ..read.part_reader import is_snap_point
+from ..storage.import_notes import keep_omissions
 from ..storage.specs import write_spec
 from .builder import Builder
 from .scene_editor import SceneEditor
 from .session import posing_paused
-from .stored_glue import store_connector_glue
+from .stored_glue import store_connector_glue, store_position_glue
 
 
 def assign_chassis_in_scene(editor: SceneEditor, kind: str, wheels: Sequence[str], casters: Sequence[str]) -> Assembly:
@@ -23,6 +24,7 @@ def assign_chassis_in_scene(editor: SceneEditor, kind: str, wheels: Sequence[str
         raise InputError("This scene has no imported robot. For meshes of your own, use Make Part.")
     assembly = assign_chassis(editor.assembly, kind, wheels, casters)
     _SceneUpdate(editor, assembly).apply()
+    keep_omissions(editor.scene, assembly.omissions[len(editor.assembly.omissions) :])
     editor.finish()
     return assembly
 
@@ -49,7 +51,20 @@ class _SceneUpdate:
             for placement in self._new.placements:
                 steering_motor = self._objects.get(placement.steering_motor or "")
                 self._objects[placement.name].linkwright.steering_motor = steering_motor
-        bpy.data.batch_remove([self._objects[name] for name in self._old.placed if name not in self._new.placed])
+            for name in self._old.placed:
+                if name not in self._new.placed:
+                    self._remove_frame(name)
+
+    def _remove_frame(self, name: str) -> None:
+        """Remove a footprint or a world link with its bodies. What else is on it goes to its parent."""
+        obj = self._objects[name]
+        removed = [obj]
+        for child in obj.children:
+            if child.linkwright.role == "BODY" and obj.linkwright.verbatim:
+                removed.append(child)
+            else:
+                self._builder.transforms.reparent(child, obj.parent, self._builder.transforms.world(child))
+        bpy.data.batch_remove(removed)
 
     def _update_joints(self) -> None:
         for name, occurrence in self._editor.scene_map.joints.items():
@@ -60,6 +75,9 @@ class _SceneUpdate:
                 bpy.data.batch_remove([occurrence.obj, *snap_points])
                 continue
             stored.kind = joint.kind
+            stored.passive = joint.properties.passive
+            if joint.a.part != self._old.joint_named[name].a.part:
+                stored.a = self._objects[joint.a.part]
             if not joint.follows:
                 stored.follows = None
 
@@ -72,6 +90,9 @@ class _SceneUpdate:
         elif placement.part is not self._old.placed[name].part:
             self._change_part(self._objects[name], placement)
 
+        if isinstance(placement.glue, Glue):  # it is stated in the root's frame, and the root may be another now
+            glue = placement.glue
+            store_position_glue(self._objects[name], glue.position, glue.direction, placement.roll, self._builder.scale)
         if not isinstance(placement.glue, Socket):
             return
         host = self._objects[placement.glue.part]
@@ -81,7 +102,7 @@ class _SceneUpdate:
             store_connector_glue(self._objects[name], new_connector, placement.roll)
 
     def _change_part(self, obj: Any, placement: Placement) -> None:
-        """Make a link the chassis, a wheel or a caster."""
+        """Make a link the chassis, a wheel or a caster, or give it a mount."""
         part = placement.part
         old_part = self._old.placed[placement.name].part
         frame = self._editor.world_frame(placement.name)
@@ -99,7 +120,7 @@ class _SceneUpdate:
         if part.bodies == old_part.bodies:
             return
 
-        # A ball has left it, to be the caster.
+        # A ball has left it to be the caster, or it is a roller that no longer collides.
         bpy.data.batch_remove([child for child in obj.children if child.linkwright.body_role == "collision"])
         self._builder.add_collision_object(obj, part, frame)
         if any(body not in old_part.bodies for body in part.bodies):

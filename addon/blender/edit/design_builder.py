@@ -13,6 +13,7 @@ from ...geometry.mesh import extent
 from ...geometry.pose import Array
 from ...model.assembly import Glue, Joint, Placement, Side
 from ...model.part_kinds import BASE_KIND
+from ..storage.import_notes import keep_import_notes
 from ..storage.records import write_record
 from .builder import Builder
 from .loose_objects import set_aside
@@ -57,6 +58,7 @@ class DesignBuilder:
         for kind, extra in self._assembly.extras.items():
             setattr(self._scene.linkwright, f"extra_{kind}", str(extra.path))
         self._add_task()
+        keep_import_notes(self._scene, self._assembly)
         return self._objects
 
     def _collection_for(self, group: str) -> Any:

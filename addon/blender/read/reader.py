@@ -11,6 +11,7 @@ from ...files.text import read_text
 from ...model.assembly import CHECK_KINDS, EXTRA_KINDS, STEP_KINDS, Assembly, Extra, Step
 from ...model.errors import InputError
 from ...model.findings import Finding
+from ..storage.import_notes import import_omissions, import_warnings
 from ..storage.numbers import NotFiniteError, find_not_finite, read_float, unit_scale
 from ..storage.scene_properties import require_known_format
 from ..storage.transforms import Transforms
@@ -73,13 +74,14 @@ def _read(
     _warn_of_settings_on_bodies(scene_map)
     _warn_of_empty_meshes(scene_map)
     task = _read_task(scene, scene_map)
+    scene_map.findings += import_warnings(scene)
     assembly = Assembly(
         name,
         placements,
         joints,
         task,
         findings=tuple(scene_map.findings),
-        omissions=tuple(index.omissions),
+        omissions=(*import_omissions(scene), *index.omissions),
         extras=_read_extras(scene) if body_reader else {},
         passthrough_xml=scene.linkwright.carried,
     )

@@ -1,5 +1,6 @@
 """Options as Blender properties: the arguments of the import and export operators, and what a scene remembers."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +20,14 @@ def _dialog_options(stage: Stage) -> dict[str, Option]:
 IMPORT_OPTIONS = _dialog_options("import")
 FACING_OPTIONS = {name: IMPORT_OPTIONS[name] for name in ("forward", "up")}
 EXPORT_OPTIONS = _dialog_options("export")
+
+
+def in_dialog_words(message: str) -> str:
+    """A message with each import flag that it names replaced by the dialog's label for it."""
+    for name, option in IMPORT_OPTIONS.items():
+        flag = option.flag or "--" + name.replace("_", "-")
+        message = re.sub(rf"(?<!\S){flag}(?![\w-])", f"the import option '{option.label}'", message)
+    return message
 
 
 def split_entries(text: str) -> tuple[str, ...]:

@@ -11,6 +11,8 @@ from .object_properties import LinkwrightConnector, LinkwrightGlue, LinkwrightJo
 from .overrides import OVERRIDABLE, make_overridable, repoint_overrides
 from .scene_properties import (
     LinkwrightCadFile,
+    LinkwrightImportOmission,
+    LinkwrightImportWarning,
     LinkwrightLastExport,
     LinkwrightMaterial,
     LinkwrightScene,
@@ -27,6 +29,8 @@ _GROUPS = (
     LinkwrightStep,
     LinkwrightLastExport,
     LinkwrightCadFile,
+    LinkwrightImportWarning,
+    LinkwrightImportOmission,
     LinkwrightScene,
     LinkwrightMaterial,
 )

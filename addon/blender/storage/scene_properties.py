@@ -76,6 +76,22 @@ class LinkwrightCadFile(bpy.types.PropertyGroup):
     solids: StringProperty(description="Each solid as it was last read, as JSON, even if its object has been deleted")
 
 
+class LinkwrightImportWarning(bpy.types.PropertyGroup):
+    """A Finding of an import."""
+
+    rule: StringProperty()
+    subject: StringProperty()
+    message: StringProperty()
+
+
+class LinkwrightImportOmission(bpy.types.PropertyGroup):
+    """An Omission of an import, or of giving its robot a chassis type."""
+
+    subject: StringProperty()
+    what: StringProperty()
+    reason: StringProperty()
+
+
 def _extra_file(label: str) -> Any:
     return path_property(name=label, description="A file of your own, merged into the export last")
 
@@ -90,6 +106,8 @@ class LinkwrightScene(bpy.types.PropertyGroup):
     extra_nav2: _extra_file("Nav2")
     carried: StringProperty(description="The elements of imported URDFs that only a URDF export writes, as XML")
     cad_files: CollectionProperty(type=LinkwrightCadFile)
+    import_warnings: CollectionProperty(type=LinkwrightImportWarning)
+    import_omissions: CollectionProperty(type=LinkwrightImportOmission)
     last_export: PointerProperty(type=LinkwrightLastExport)
     replay_of: PointerProperty(type=bpy.types.Scene, description="In a test drive's scene: the design that it shows")
 

@@ -46,6 +46,7 @@ class Aimer:
     def __init__(self, editor: SceneEditor, part: Part, moving: Any = None) -> None:
         """`moving` is the part's object, if it is in the scene already."""
         self.editor = editor
+        self.part = part
         kind = KINDS[part.kind]
         self.snap_pixels = _WIDE_SNAP_PIXELS if kind.needs_connector else _SNAP_PIXELS
         may_be_servo = issubclass(kind.spec_type, MotorSpec)  # a joint's servo goes anywhere

@@ -6,6 +6,8 @@ from typing import Any
 from bpy.props import IntProperty, StringProperty
 
 from ...pipeline.report import Report
+from ..storage.import_notes import is_import_rule
+from ..storage.options import in_dialog_words
 from . import live
 from .actions import ObjectAction, named_object, select_only
 from .holes import HOLE_RULE, LINKWRIGHT_OT_show_holes, objects_with_holes
@@ -50,9 +52,11 @@ def _draw_finding(layout: Any, context: Any, finding: dict[str, str], obj: Any, 
         header.operator("linkwright.show", text=name, icon=icon).uid = obj.session_uid
     else:
         header.label(text=name, icon=icon)
-    wrapped_label(box, context, finding["message"])
+    wrapped_label(box, context, in_dialog_words(finding["message"]))
     if clickable:
         draw_remedies(box, finding["rule"], name)
+        if is_import_rule(finding["rule"]):
+            box.operator("linkwright.dismiss_import_notes", icon="X").message = finding["message"]
 
 
 def _metrics(report: Report) -> dict[str, str]:

@@ -82,6 +82,7 @@ class LINKWRIGHT_MT_object(bpy.types.Menu):
         self.layout.operator_menu_enum("linkwright.select_solids", "which")
         self.layout.operator_menu_enum("linkwright.add_joint", "kind")
         self.layout.operator_menu_enum("linkwright.set_chassis_type", "kind")
+        self.layout.operator("linkwright.mount_robot", text="Mount Robot...")
 
 
 def _draw_add_entry(menu: Any, context: Any) -> None:

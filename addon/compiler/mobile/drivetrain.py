@@ -22,7 +22,7 @@ class MotorMount:
 @dataclass(frozen=True, eq=False)
 class WheelMount:
     name: str
-    connector: Connector | None  # None if the chassis's part lacks it
+    connector: Connector | None  # None if no part has it
     motor: Placement | None  # on the mount itself
     wheel: Placement | None  # on the mount, or on that motor's shaft; the rules check that it is a wheel
     driven_from: tuple[MotorMount, ...]  # those with a motor that turns this mount
@@ -73,14 +73,16 @@ def find_drivetrain(layout: Layout) -> Drivetrain | None:
     motor_mounts = []
     for name, connector in chassis.part.connectors.items():
         if connector.driveline:
-            motor_mounts.append(MotorMount(name, connector.driveline, _motor_on(layout, name)))
+            motor_mounts.append(MotorMount(name, connector.driveline, _motor_on(layout, Socket(chassis.name, name))))
 
     wheel_mounts = []
     for name in chassis_type.mounts:
-        motor = _motor_on(layout, name)
-        wheel = layout.occupant(Socket(motor.name, SHAFT) if motor else Socket(chassis.name, name))
-        driven_from = tuple(mount for mount in motor_mounts if mount.motor and name in mount.driveline.turns)
-        wheel_mounts.append(WheelMount(name, chassis.part.connectors.get(name), motor, wheel, driven_from))
+        socket = layout.wheel_mount(name)
+        mount = layout.assembly.placed[socket.part].part.connectors.get(name)
+        motor = _motor_on(layout, socket)
+        wheel = layout.occupant(Socket(motor.name, SHAFT) if motor else socket)
+        driven_from = tuple(seat for seat in motor_mounts if seat.motor and name in seat.driveline.turns)
+        wheel_mounts.append(WheelMount(name, mount, motor, wheel, driven_from))
     return Drivetrain(chassis_type, tuple(wheel_mounts), tuple(motor_mounts))
 
 
@@ -95,8 +97,8 @@ def motor_rating(motor: Placement) -> Rating:
     )
 
 
-def _motor_on(layout: Layout, connector: str) -> Placement | None:
-    occupant = layout.occupant(Socket(layout.assembly.root.name, connector))
+def _motor_on(layout: Layout, socket: Socket) -> Placement | None:
+    occupant = layout.occupant(socket)
     return occupant if occupant and occupant.kind == "Motor" else None
 
 

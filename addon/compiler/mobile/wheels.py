@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.actuator import Actuator
-from ...model.assembly import Placement, Socket
+from ...model.assembly import Placement
 from ...model.chassis import ChassisType
 from ...model.layout import Layout
 from ...model.part_specs import MecanumSpec, TrackSpec
@@ -112,8 +112,10 @@ def _grip_angle(wheel: Placement, chassis_type: ChassisType) -> float | None:
 def _kingpin(mount: WheelMount, layout: Layout, joint: str) -> Kingpin:
     assert mount.connector and mount.connector.steering
     steering = mount.connector.steering
-    position = layout.socket_frame(Socket(layout.assembly.root.name, mount.name))[:3, 3]
-    upward_axis = steering.axis * math.copysign(1, steering.axis[2])
+    socket = layout.wheel_mount(mount.name)
+    position = layout.socket_frame(socket)[:3, 3]
+    axis = layout.zero[socket.part][:3, :3] @ steering.axis
+    upward_axis = axis * math.copysign(1, axis[2])
     return Kingpin(joint, position, upward_axis, steering.max_angle)
 
 

@@ -7,8 +7,9 @@ from ...files.urdf_interfaces import commanded_controls
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.assembly import Limits
-from ...model.errors import suggest
-from ...model.fields import LIMIT, Choice, Direction, Number
+from ...model.errors import InputError, suggest
+from ...model.fields import LIMIT, NOT_NEGATIVE, NUMBER, Choice, Direction, Node, Number
+from ...model.findings import Finding
 from ...model.stated import JointProperties
 from ..imported_tree import ImportedTree
 from .elements import Tag
@@ -184,6 +185,24 @@ def read_controls(robot: Tag, tree: ImportedTree) -> None:
     for name, control in commanded_controls(list(robot.element)).items():
         if _has_one_motion(name, tree):
             tree.set_properties(name, replace(tree.joints[name].properties, control=control))
+
+
+def read_springs(robot: Tag, tree: ImportedTree) -> None:
+    """URDF has no springs, so files state them for Gazebo. Those elements still pass through."""
+    for hints in robot.element.iterfind("gazebo"):
+        name = hints.get("reference", "")
+        stiffness = hints.findtext("springStiffness")
+        if stiffness is None or not _has_one_motion(name, tree):
+            continue
+        where = Tag(hints, robot.path).where
+        try:
+            spring = NOT_NEGATIVE.read(Node(stiffness.strip(), where), "springStiffness")
+            rest = NUMBER.read(Node(hints.findtext("springReference", "0").strip(), where), "springReference")
+        except InputError as problem:
+            tree.findings.append(Finding("import.value_changed", "warning", name, f"{problem} The spring is left out."))
+            continue
+        if spring:
+            tree.set_properties(name, replace(tree.joints[name].properties, spring=spring, spring_rest=rest))
 
 
 def _has_one_motion(joint_name: str, tree: ImportedTree) -> bool:

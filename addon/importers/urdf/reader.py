@@ -11,7 +11,7 @@ from ...model.options import Options
 from ...model.robot import WORLD
 from ..imported_tree import ImportedTree
 from .elements import Tag
-from .joints import read_controls, read_joint, read_mimic
+from .joints import read_controls, read_joint, read_mimic, read_springs
 from .links import read_links
 from .packages import Packages
 from .passthrough import collect_passthrough_xml, remove_mujoco_hints
@@ -43,6 +43,7 @@ def read_urdf(element: Element, path: Path, options: Options, packages: Packages
             read_joint(connection, tree)
     for connection in connections:
         read_mimic(connection, tree)
+    read_springs(robot, tree)
     read_controls(robot, tree)
     if floating_joint is not None:
         remove_world_link(floating_joint, tree)

@@ -36,6 +36,7 @@ class JointWriter:
             springref=joint.properties.spring_rest or None,
             frictionloss=joint.properties.friction,
             armature=self.armature(joint.name, joint.properties.armature) or None,
+            **self._stop_settings(joint),
         )
         if isinstance(joint, BallJoint):
             self._sections.set_home(element, *tidy(pose.to_quaternion(joint.rotation)))
@@ -46,6 +47,12 @@ class JointWriter:
             line = (joint.mimic.offset, joint.mimic.ratio, 0, 0, 0)
             add(self._sections.equality, "joint", joint1=joint.name, joint2=joint.mimic.leader, polycoef=line, **STIFF)
         self._written[joint.name] = (body, joint)
+
+    def _stop_settings(self, joint: LinkJoint) -> dict[str, object]:
+        """MuJoCo's stops are as soft as their joint's child is light, but a suspension's bear the whole robot."""
+        if joint.limits is None or joint.name not in self._robot.suspension_joints:
+            return {}
+        return {"solreflimit": STIFF["solref"], "solimplimit": STIFF["solimp"]}
 
     def add_actuators(self) -> None:
         """Call it once all the joints are added."""

@@ -20,7 +20,7 @@ class ChassisDraft:
         self.chassis_type = chassis_type
         self.placements = dict(tree.assembly.placed)
         self.joints = dict(tree.assembly.joint_named)
-        self._mounts: dict[str, Connector] = {}
+        self.suspended_links: set[str] = set()  # those whose joints the base stands on
         self._omissions = list(tree.assembly.omissions)
 
     def omit(self, subject: str, what: str, reason: str) -> None:
@@ -36,10 +36,16 @@ class ChassisDraft:
         """In the robot's frame. A link that the draft has added lies at the origin."""
         return self.tree.layout.zero.get(link, pose.IDENTITY)
 
-    def add_mount(self, name: str, connector: Connector) -> Socket:
-        """Give the chassis a connector."""
-        self._mounts[name] = connector
-        return Socket(self.tree.root, name)
+    def add_mount(self, link: str, name: str, connector: Connector) -> Socket:
+        """Give the chassis, or a link of its suspension, a connector that is stated in the robot's frame."""
+        to_link = pose.invert(self.link_pose(link))
+        steering = connector.steering
+        if steering is not None:
+            steering = replace(steering, axis=to_link[:3, :3] @ steering.axis)
+        placement = self.placements[link]
+        connectors = {**placement.part.connectors, name: Connector(to_link @ connector.frame, steering=steering)}
+        self.placements[link] = replace(placement, part=replace(placement.part, connectors=connectors))
+        return Socket(link, name)
 
     def glue_in_place(self, link: str, kind: str, socket: Socket, socket_frame: Array) -> None:
         """Make a link a part of some kind, and glue it on a socket so that it stays where it is."""
@@ -67,7 +73,7 @@ class ChassisDraft:
 
     def to_assembly(self) -> Assembly:
         root = self.placements[self.tree.root]
-        chassis = replace(root.part, kind=self.chassis_type.name, connectors={**root.part.connectors, **self._mounts})
+        chassis = replace(root.part, kind=self.chassis_type.name)
         placements = dict(self.placements)
         placements[root.name] = replace(root, part=chassis, floating=False)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...files.passthrough_xml import commanded_joints
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.assembly import Joint
@@ -25,6 +26,13 @@ class LinkTree:
         self.assembly = layout.assembly
         self.root = layout.assembly.root.name
         self.links_below_root = list(layout.edges)  # parents first
+        self.commanded_joints = commanded_joints(layout.assembly.passthrough_xml)
+
+    def is_commanded(self, joint: Joint) -> bool:
+        """Whether the design says that something drives a joint. An effort does not: URDF demands one of most."""
+        stated = joint.properties
+        has_actuator = joint.motor is not None or stated.kp is not None or stated.control != "position"
+        return not stated.passive and (has_actuator or joint.name in self.commanded_joints)
 
     def find_link(self, name: str) -> str:
         """The link that a user means by its name in the file, its joint's name or its placement's name."""

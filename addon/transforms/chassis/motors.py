@@ -10,9 +10,9 @@ from .draft import ChassisDraft
 
 
 def add_motor(draft: ChassisDraft, joint: Joint, wanted_name: str, glue: Socket | None = None) -> str | None:
-    """Add a motor without mass or shape, and return its name. A joint with no effort or velocity gets none."""
+    """Add a motor without mass or shape, and return its name. A joint with no rating and no command gets none."""
     properties = joint.properties
-    if not properties.effort and not properties.velocity:
+    if not (properties.effort or properties.velocity or draft.tree.is_commanded(joint)):
         return None
     spec = MotorSpec(
         stall_torque_nm=properties.effort or None,

@@ -1,4 +1,4 @@
-"""Remove the `world` and `base_footprint` links that a robot file puts above the chassis.
+"""Remove the `world` and `base_footprint` links that a robot file puts above the chassis, or below it.
 
 A base on wheels is not fixed to the world, and the ROS targets put a base_footprint of their own at the drive centre.
 """
@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...compiler.layout import lay_out
 from ...geometry import pose
-from ...model.assembly import Assembly, Joint
+from ...model.assembly import Anchor, Assembly, Glue, Joint, Placement, Side
 from ...model.findings import Omission
 from ...model.part_kinds import BASE_KIND
 from ...model.robot import BASE_FOOTPRINT, WORLD
@@ -20,8 +20,48 @@ def without_root_frames(assembly: Assembly) -> Assembly:
     while True:
         joint = _joint_below_root_frame(assembly)
         if joint is None:
-            return assembly
+            return _without_footprint_below(assembly)
         assembly = _without_root(assembly, joint)
+
+
+def _is_weightless(link: Placement) -> bool:
+    return link.part.mass is None or link.part.mass <= _NEGLIGIBLE_MASS_KG
+
+
+def _without_footprint_below(assembly: Assembly) -> Assembly:
+    """What hangs on a footprint that hangs on the robot stays where it is, on the footprint's parent."""
+    footprints = [link for link in assembly.placements[1:] if (link.link_name or link.name) == BASE_FOOTPRINT]
+    if len(footprints) != 1 or not _is_weightless(footprints[0]) or footprints[0].part.connectors:
+        return assembly
+    footprint = footprints[0].name
+    layout = lay_out(assembly)
+    edge = layout.edges[footprint]
+    if edge.joint is None or edge.joint.motions:
+        return assembly
+    in_parent = layout.fixed_offset(footprint)
+
+    joints = []
+    for joint in assembly.joints:
+        if joint is edge.joint:
+            continue
+        if joint.b.part == footprint:  # a loop closes on it
+            return assembly
+        if joint.a.part == footprint:
+            joint = replace(joint, a=Side(edge.parent, in_parent @ layout.frames[joint.name][0]))
+        joints.append(joint)
+
+    placements = []
+    for placement in assembly.placements:
+        if placement.anchor and placement.anchor.relative_to == footprint:
+            placement = replace(placement, anchor=Anchor(in_parent @ placement.anchor.pose, edge.parent))
+        if placement.parent == footprint:
+            placement = replace(placement, parent=edge.parent)
+        if placement.name != footprint:
+            placements.append(placement)
+    omission = Omission(footprint, "the link", "The ROS targets put their own above the chassis, at the drive centre.")
+    return replace(
+        assembly, placements=tuple(placements), joints=tuple(joints), omissions=(*assembly.omissions, omission)
+    )
 
 
 def _joint_below_root_frame(assembly: Assembly) -> Joint | None:
@@ -29,7 +69,7 @@ def _joint_below_root_frame(assembly: Assembly) -> Joint | None:
     root = assembly.root
     if root.link_name not in (WORLD, BASE_FOOTPRINT):
         return None
-    if root.part.mass is not None and root.part.mass > _NEGLIGIBLE_MASS_KG:
+    if not _is_weightless(root):
         return None
 
     joints = [joint for joint in assembly.joints if root.name in (joint.a.part, joint.b.part)]
@@ -59,8 +99,21 @@ def _without_root(assembly: Assembly, root_joint: Joint) -> Assembly:
         is_frame=False,
         parent=None,
     )
-    others = [placement for placement in assembly.placements[1:] if placement.name != child.name]
-    joints = [joint for joint in assembly.joints if joint.name != root_joint.name]
+    to_new_root = pose.invert(lay_out(assembly).zero[child.name])
+
+    def rebased(anchor: Anchor | None) -> Anchor | None:
+        if anchor is None or anchor.relative_to not in (None, assembly.root.name):
+            return anchor
+        return Anchor(to_new_root @ anchor.pose)
+
+    others = []
+    for placement in assembly.placements[1:]:
+        glue = placement.glue
+        if isinstance(glue, Glue):
+            glue = replace(glue, position=tuple(pose.apply(to_new_root, glue.position).round(9).tolist()))
+        if placement.name != child.name:
+            others.append(replace(placement, glue=glue, anchor=rebased(placement.anchor)))
+    joints = [replace(joint, anchor=rebased(joint.anchor)) for joint in assembly.joints if joint is not root_joint]
     omission = Omission(assembly.root.name, "the link", f"'{child.name}' is the chassis, and the root.")
     return replace(
         assembly,

@@ -18,7 +18,9 @@ from ...model.part_specs import MECANUM_GRIP_ANGLE, MecanumSpec, WheelSpec
 from .draft import ChassisDraft
 from .link_tree import Axis, LinkTree
 from .motors import add_motor, omit_actuation
+from .rollers import find_rollers, free_rollers, rolling_radius
 from .steering import make_kingpin
+from .suspension import keep_suspension, steers
 
 _ALONG_AN_AXIS = 0.9  # a cosine
 _RADIUS_DECIMALS = 4  # in metres, so that rounding does not decide which link is the tyre
@@ -32,12 +34,13 @@ class Wheel:
     axle: Axis
     hub: str  # the link on that joint
     tyre: str  # the link that touches the ground: the hub, or one that is fixed to it
+    rollers: tuple[str, ...]  # the links that turn on it, if the file has them
 
 
 def find_wheels(tree: LinkTree, names: Sequence[str], chassis_type: ChassisType) -> list[Wheel]:
     by_hub: dict[str, Wheel] = {}
     for name in names:
-        wheel = _find_wheel(tree, name)
+        wheel = find_wheel(tree, tree.find_link(name))
         if wheel is None:
             raise InputError(f"'{name}' is no wheel: that is a link with a body, on a turning joint. Name one.")
         by_hub[wheel.hub] = wheel
@@ -59,8 +62,9 @@ def _require_facing_x(wheels: Sequence[Wheel]) -> None:
             )
 
 
-def _find_wheel(tree: LinkTree, name: str) -> Wheel | None:
-    moving = tree.moving_ancestors(tree.find_link(name))
+def find_wheel(tree: LinkTree, link: str) -> Wheel | None:
+    """The wheel that a link is part of."""
+    moving = tree.moving_ancestors(link)
     if not moving:
         return None
     hub = moving[0]
@@ -69,9 +73,10 @@ def _find_wheel(tree: LinkTree, name: str) -> Wheel | None:
         return None
     axle = tree.axis(joint)
     tyre = _find_tyre(tree, hub, axle)
-    if not tree.bodies(tyre):
+    rollers = find_rollers(tree, hub)
+    if not any(tree.bodies(link) for link in (tyre, *rollers)):
         return None
-    return Wheel(joint, axle, hub, tyre)
+    return Wheel(joint, axle, hub, tyre, rollers)
 
 
 def _find_tyre(tree: LinkTree, hub: str, axle: Axis) -> str:
@@ -105,8 +110,20 @@ def mount_wheels(draft: ChassisDraft, wheels: Sequence[Wheel]) -> None:
         wheel_at = _match_by_end_and_side(mounts, wheels)
     else:
         wheel_at = _match_by_bearing(mounts, wheels, centre)
+    driven = draft.chassis_type.driven
+    optional = draft.chassis_type.optional
+    if all(_is_driven(draft.tree, wheel_at[mount].joint, wheels) for mount in optional):
+        driven += optional
     for mount in mounts:
-        _mount_wheel(draft, wheel_at[mount], mount, centre)
+        _mount_wheel(draft, wheel_at[mount], mount, centre, is_driven=mount in driven)
+
+
+def _is_driven(tree: LinkTree, joint: Joint, wheels: Sequence[Wheel]) -> bool:
+    """Where a file says which wheels it commands, that decides. In another, a driven wheel is one with a rating."""
+    if any(tree.is_commanded(wheel.joint) for wheel in wheels):
+        return tree.is_commanded(joint)
+    stated = joint.properties
+    return not stated.passive and bool(stated.effort or stated.velocity)
 
 
 def _match_by_end_and_side(mounts: Sequence[str], wheels: Sequence[Wheel]) -> dict[str, Wheel]:
@@ -141,8 +158,8 @@ def _match_by_bearing(mounts: Sequence[str], wheels: Sequence[Wheel], centre: Ar
     return dict(zip(mounts, sorted(wheels, key=bearing), strict=True))
 
 
-def _mount_wheel(draft: ChassisDraft, wheel: Wheel, mount: str, centre: Array) -> None:
-    """Replace a wheel's joint by a mount on the chassis, with a kingpin if it steers and a motor if it drives."""
+def _mount_wheel(draft: ChassisDraft, wheel: Wheel, mount: str, centre: Array, is_driven: bool) -> None:
+    """Replace a wheel's joint by a mount, with a kingpin if it steers and a motor if it drives."""
     tree = draft.tree
     chassis_type = draft.chassis_type
     moving_above = tree.moving_ancestors(wheel.hub)[1:]  # a steering knuckle, a suspension arm and the like
@@ -151,14 +168,15 @@ def _mount_wheel(draft: ChassisDraft, wheel: Wheel, mount: str, centre: Array) -
     steering = None
     servo = None
     if mount in chassis_type.steered:
-        if not moving_above or tree.joint_above(moving_above[0]).kind != "Revolute":
+        knuckles = [link for link in moving_above if steers(tree, tree.joint_above(link))]
+        if not knuckles:
             raise InputError(f"'{wheel.hub}' is at the front, but no joint steers it. Choose another chassis type.")
-        knuckle = moving_above.pop(0)
-        position, steering, servo = make_kingpin(draft, knuckle, wheel.axle)
+        position, steering, servo = make_kingpin(draft, knuckles[0], wheel.axle)
+    carrier = keep_suspension(draft, moving_above, wheel.tyre)
 
     frame = pose.frame_along(_pointing_outward(wheel.axle.direction, position - centre), position)
-    socket = draft.add_mount(mount, Connector(frame, steering=steering))
-    if mount in chassis_type.driven:
+    socket = draft.add_mount(carrier, mount, Connector(frame, steering=steering))
+    if is_driven:
         motor = add_motor(draft, wheel.joint, f"{wheel.hub}_motor", glue=socket)
         if motor is not None:
             socket = Socket(motor, SHAFT)
@@ -166,9 +184,13 @@ def _mount_wheel(draft: ChassisDraft, wheel: Wheel, mount: str, centre: Array) -
     del draft.joints[wheel.joint.name]
     draft.glue_in_place(wheel.tyre, chassis_type.wheel_kind, socket, frame)
     tyre = draft.placements[wheel.tyre]
-    part = replace(tyre.part, spec=_wheel_spec(tyre.part, mount))
+    radius = _collision_radius(tyre.part)
+    if wheel.rollers:
+        radius = rolling_radius(tree, wheel.axle, (wheel.tyre, *wheel.rollers))
+        free_rollers(draft, wheel.tyre, wheel.rollers)
+    part = replace(tyre.part, spec=_wheel_spec(tyre.part, mount, radius))
     draft.placements[wheel.tyre] = replace(tyre, part=part, joint_name=wheel.joint.name, steering_motor=servo)
-    _report_lost_joints(draft, wheel, moving_above)
+    _report_lost_joint(draft, wheel)
 
 
 def _pointing_outward(direction: Array, from_centre: Array) -> Array:
@@ -179,8 +201,7 @@ def _pointing_outward(direction: Array, from_centre: Array) -> Array:
     return direction * math.copysign(1, outwardness)
 
 
-def _wheel_spec(part: Part, mount: str) -> WheelSpec:
-    radius = _collision_radius(part)
+def _wheel_spec(part: Part, mount: str, radius: float | None) -> WheelSpec:
     if part.kind == "Mecanum":
         return MecanumSpec(radius_m=radius, grip_angle_rad=MOUNT_PLACES[mount].mecanum_hand * MECANUM_GRIP_ANGLE)
     return WheelSpec(radius_m=radius)
@@ -197,10 +218,7 @@ def _collision_radius(part: Part) -> float | None:
     return None
 
 
-def _report_lost_joints(draft: ChassisDraft, wheel: Wheel, moving_above: list[str]) -> None:
+def _report_lost_joint(draft: ChassisDraft, wheel: Wheel) -> None:
     reason = "A wheel's frame is parallel to the chassis, a positive speed rolls it forward, and it turns freely."
     draft.omit(wheel.joint.name, "its frame, sign, damping, friction and range", reason)
     omit_actuation(draft, wheel.joint, "velocity")
-    for link in moving_above:
-        joint = draft.tree.joint_above(link)
-        draft.omit(joint.name, f"its hold on '{wheel.tyre}'", "A wheel is mounted on the chassis itself.")
