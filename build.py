@@ -44,6 +44,7 @@ PIP_PLATFORMS = {
     "macos-arm64": ("macosx_14_0_arm64",),
     "macos-x64": ("macosx_11_0_x86_64",),
 }
+TEST_MODELS = "dm_control==1.0.54"  # the tests read only its MJCF files, so its dependencies are left out
 TEST_EXTRAS = "drive,import,mcp,train,convex,test"
 STAMP_FILE = "linkwright.stamp"  # says what a folder was set up for, so that it is only set up again when that changes
 ZIP_FILE_MODE = 0o644 << 16  # a zip keeps Unix permissions in the high 16 bits
@@ -111,7 +112,9 @@ def test_environment(bpy: str | None = None) -> Path:
     base_python = find_python(pythons_for_bpy(bpy), "Blender's bpy module")
     name = f".venv-{bpy}" if bpy else ".venv"
     release = bpy or default_bpy(base_python)
-    python = environment(name, base_python, ["-e", f".[{TEST_EXTRAS}]", f"bpy=={release}.*"])
+    python = environment(
+        name, base_python, ["-e", f".[{TEST_EXTRAS}]", f"bpy=={release}.*"], ["--no-deps", TEST_MODELS]
+    )
     run(python, "-c", "import bpy", otherwise=f"bpy does not load. On Debian or Ubuntu: apt install {BPY_LIBRARIES}")
     return python
 

@@ -52,6 +52,11 @@ def compile_design(assembly: Assembly, options: Options, progress: Callable[[flo
     joint_maker = JointMaker(layout, joint_state, names, options)
     tree = LinkTree(layout, wheeled_base, joint_maker, names, options, progress)
     robot = tree.build()
+    passthrough_findings: list[Finding] = []
+    if assembly.passthrough_mjcf:
+        from .passthrough_mjcf import with_passthrough_mjcf  # most designs are spared loading lxml
+
+        robot, passthrough_findings = with_passthrough_mjcf(robot, assembly.passthrough_mjcf, names)
     if options.merge_fixed:
         robot = merge_fixed(robot)
     robot = with_joint_order(robot, joint_maker.stated_order())
@@ -64,5 +69,12 @@ def compile_design(assembly: Assembly, options: Options, progress: Callable[[flo
         names=names,
         robot=replace(robot, no_contact=no_contact),
         defaulted=tuple(joint_maker.defaulted),
-        findings=(*assembly.findings, *layout.findings, *joint_state.findings, *tree.findings, *contact_findings),
+        findings=(
+            *assembly.findings,
+            *layout.findings,
+            *joint_state.findings,
+            *tree.findings,
+            *contact_findings,
+            *passthrough_findings,
+        ),
     )

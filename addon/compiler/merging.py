@@ -11,8 +11,13 @@ from ..model.robot import Link, LinkJoint, Robot, Shape
 
 
 def merge_fixed(robot: Robot) -> Robot:
-    """Frames stay, since other software looks them up. So do tracks, which simulators move."""
+    """Frames stay, since other software looks them up. So do tracks, which simulators move.
+
+    A link that an imported MJCF element names stays too.
+    """
     kept = {link.name for link in robot.links if link.is_frame}
+    if robot.passthrough_mjcf:
+        kept |= robot.passthrough_mjcf.named_links
     if robot.wheeled_base:
         kept |= {wheel.link for wheel in robot.wheeled_base.wheels}
 

@@ -124,20 +124,21 @@ class VerbatimShapes:
         self._visuals: dict[_MeshUse, list[Shape]] = {}
         self._collisions: dict[tuple[_MeshUse, str], list[Shape]] = {}  # by use and collision mode
 
-    def of_part(self, part: Part, mode: str | None, maker: SurfaceMaker) -> Shapes:
+    def of_part(self, placement: str, part: Part, mode: str | None, maker: SurfaceMaker) -> Shapes:
         visuals: list[Shape] = []
         collisions: list[Shape] = []
         for body in part.bodies:
+            source = (placement, body.name)
             body_mode = None if body.role == "visual" else mode
             if isinstance(body.shape, Mesh):
                 body_visuals, body_collisions = self._of_mesh_body(body, body_mode, maker)
-                visuals += body_visuals
-                collisions += body_collisions
+                visuals += [replace(shape, source=source) for shape in body_visuals]
+                collisions += [replace(shape, source=source) for shape in body_collisions]
                 continue
             if body.role != "collision":
-                visuals.append(Shape(body.shape, body.transform, _main_material(body)))
+                visuals.append(Shape(body.shape, body.transform, _main_material(body), source=source))
             if body_mode is not None:
-                collisions.append(Shape(body.shape, body.transform))
+                collisions.append(Shape(body.shape, body.transform, source=source))
         return Shapes(tuple(visuals), tuple(collisions))
 
     def _of_mesh_body(self, body: Body, mode: str | None, maker: SurfaceMaker) -> tuple[list[Shape], list[Shape]]:

@@ -63,7 +63,7 @@ def make_shapes(
         if placement.part.verbatim:
             maker = SurfaceMaker(placement.name, file_names, options)
             mode = _collision_mode(placement, options, rolling)
-            shapes[placement.name] = verbatim_shapes.of_part(placement.part, mode, maker)
+            shapes[placement.name] = verbatim_shapes.of_part(placement.name, placement.part, mode, maker)
             report(mode)
 
     for key, group in _group_alike(placements, options, rolling).items():

@@ -213,6 +213,7 @@ class Assembly:
     extras: Mapping[str, Extra] = field(default_factory=dict)  # by the names in EXTRA_KINDS
     inputs: frozenset[Path] = frozenset()  # the files it was read from
     passthrough_xml: str = ""  # the elements of imported URDFs that Linkwright does not model
+    passthrough_mjcf: str = ""  # those of imported MJCF files, with the names of placements and joints in them
     is_assumed_floating: bool = False  # its file does not say whether it is fixed to the world, nor has the user
     is_open_scene: bool = False  # it is the scene that is open in Blender, and no option has changed it
     found_joints: tuple[FoundJoint, ...] | None = None  # None if none were looked for

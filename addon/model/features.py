@@ -39,6 +39,8 @@ def unclaimed_features(robot: Robot, claims: Claims, target: str) -> list[Omissi
     for feature in features_of(robot):
         if feature.name not in claims.features:
             reason = claims.reasons.get(feature.name, f"The {target} target cannot express this.")
+            if feature.name == "passthrough MJCF":
+                reason = "Linkwright does not model them. The mjcf target keeps them."
             omissions.append(Omission(feature.subject, feature.what or feature.name, reason))
     return omissions
 
@@ -127,6 +129,13 @@ def _passthrough_features(robot: Robot) -> Iterator[Feature]:
         yield Feature("passthrough XML", robot.name, f"{count} imported {what}")
 
 
+def _passthrough_mjcf_features(robot: Robot) -> Iterator[Feature]:
+    if robot.passthrough_mjcf is None:
+        return
+    for what, count in robot.passthrough_mjcf.contents.items():
+        yield Feature("passthrough MJCF", robot.name, f"imported {what} ({count})")
+
+
 _FINDERS: dict[str, Callable[[Robot], Iterator[Feature]]] = {
     "links": _link_features,
     "joints": _joint_features,
@@ -136,6 +145,7 @@ _FINDERS: dict[str, Callable[[Robot], Iterator[Feature]]] = {
     "base": _base_features,
     "extras": _extra_features,
     "passthrough": _passthrough_features,
+    "passthrough_mjcf": _passthrough_mjcf_features,
 }
 # Every format has a name and a root. The others only help a target to write what the rest of the Robot says.
 _NO_FEATURE = ("name", "floating", "joint_order", "joint_groups", "steadying_armature")

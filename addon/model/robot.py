@@ -63,6 +63,7 @@ class Shape:
     origin: Array
     material: Material = field(default_factory=Material)  # of a visual
     contact: Contact = SOLID  # of a collision shape
+    source: tuple[str, str] | None = None  # in an imported part: the placement and the body that it is made from
 
     @property
     def mesh(self) -> Mesh:
@@ -81,7 +82,7 @@ class Shape:
     def moved(self, offset: Array) -> "Shape":
         if offset is pose.IDENTITY:  # the usual case, in which the product is not worth its time
             return self
-        return Shape(self.geometry, offset @ self.origin, self.material, self.contact)
+        return Shape(self.geometry, offset @ self.origin, self.material, self.contact, self.source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,6 +198,22 @@ class Passthrough:
     contents: Mapping[str, int]  # how many it holds of each element and attribute, such as "<transmission>"
 
 
+@dataclass(frozen=True)
+class ImportedActuator:
+    name: str
+    control: str  # a Control, or "general" for a muscle, a filter and the like
+    joint: str | None  # the joint whose Actuator it is; None if it only passes through
+    scale: float = 1.0  # its control for one unit of the joint's command
+
+
+@dataclass(frozen=True)
+class MjcfPassthrough(Passthrough):
+    """The same for imported MJCF files. `files/passthrough_mjcf.py` describes the XML."""
+
+    actuators: tuple[ImportedActuator, ...]  # they come first among MJCF's controls
+    named_links: frozenset[str]  # those that its elements need
+
+
 @dataclass(frozen=True, eq=False)
 class Robot:
     name: str
@@ -211,6 +228,7 @@ class Robot:
     no_contact: Mapping[tuple[str, str], str] = field(default_factory=dict)  # link pairs, with SRDF's reason
     extras: Mapping[str, Extra] = field(default_factory=dict)  # the user's own files, by kind
     passthrough: Passthrough | None = None
+    passthrough_mjcf: MjcfPassthrough | None = None
     # These two are worked out when the robot is finished.
     joint_groups: tuple[JointGroup, ...] = ()
     steadying_armature: Mapping[str, float] = field(default_factory=dict)  # by joint, where less is stated

@@ -216,6 +216,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "import.value_changed": {
         "warning": "an imported value, mimic or constraint cannot be kept as it is",
     },
+    "import.element_dropped": {
+        "warning": "an imported MJCF element names something that the robot does not have, and is left out",
+    },
     "import.unknown_key": {
         "warning": (
             "a URDF element or attribute is misspelt or repeated, or is xacro; a `--package` or `--xacro-arg` is not "

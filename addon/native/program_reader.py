@@ -32,6 +32,7 @@ from .program_parts import stated_part
 from .program_schema import (
     ANCHOR_KEYS,
     PASSTHROUGH_KEY,
+    PASSTHROUGH_MJCF_KEY,
     PLACEMENT_REFERENCE_KEYS,
     PLAIN_JOINT_KEYS,
     PLAIN_PLACEMENT_KEYS,
@@ -79,6 +80,9 @@ class _ProgramReader:
         passthrough_texts = []
         if PASSTHROUGH_KEY in extras:
             passthrough_texts.append(extras.pop(PASSTHROUGH_KEY).text)
+        mjcf_texts = []
+        if PASSTHROUGH_MJCF_KEY in extras:
+            mjcf_texts.append(extras.pop(PASSTHROUGH_MJCF_KEY).text)
 
         joints: list[Joint] = []
         findings: list[Finding] = []
@@ -89,6 +93,7 @@ class _ProgramReader:
             omissions += included.omissions
             inputs.update(included.inputs)
             passthrough_texts.append(included.passthrough_xml)
+            mjcf_texts.append(included.passthrough_mjcf)
         for statement in self._statements.of_kinds(JOINT_KINDS):
             joints.append(self._joint(statement))
         task = [self._step(statement) for statement in self._statements.of_kinds(STEP_KINDS)]
@@ -103,6 +108,7 @@ class _ProgramReader:
             extras=extras,
             inputs=frozenset(inputs),
             passthrough_xml=_merged_xml(passthrough_texts),
+            passthrough_mjcf=_merged_mjcf(mjcf_texts),
         )
 
     # The files that the program names
@@ -316,3 +322,11 @@ def _merged_xml(passthrough_texts: list[str]) -> str:
     for text in passthrough_texts:
         elements += passthrough_elements(text)
     return passthrough_text(elements)
+
+
+def _merged_mjcf(texts: list[str]) -> str:
+    if not any(texts):
+        return ""
+    from ..files.passthrough_mjcf import merged
+
+    return merged(texts)

@@ -71,6 +71,7 @@ class _PerMotion(Field):
 
 _REFERENCE = _ReferenceField()
 
+PASSTHROUGH_MJCF_KEY = "carried_mjcf"  # in Extra, the file of MJCF elements that Linkwright does not model
 PASSTHROUGH_KEY = "carried"  # in Extra, the file of URDF elements that Linkwright does not model
 KINDS_WITHOUT_REF = ("Component", BASE_KIND)  # these may state a mesh, or have no bodies
 UNNAMED_STATEMENTS = (*STEP_KINDS, "Library", "Extra", "Format")
@@ -182,7 +183,7 @@ def _statement_records() -> dict[str, Record]:
     for name in STEP_KINDS:
         records[name] = _step_record(name)
     records["Library"] = Record(required={"path": Text()})
-    records["Extra"] = Record(optional=dict.fromkeys((*EXTRA_KINDS, PASSTHROUGH_KEY), Text()))
+    records["Extra"] = Record(optional=dict.fromkeys((*EXTRA_KINDS, PASSTHROUGH_KEY, PASSTHROUGH_MJCF_KEY), Text()))
     records["Format"] = Record(required={"version": Format()})
     return records
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..compiler.design import Design
 from ..compiler.layout import is_snapped
+from ..files import passthrough_mjcf
 from ..files.markup import rpy, xyz
 from ..files.output import FileNames, Output
 from ..geometry import pose
@@ -22,6 +23,7 @@ from .program_schema import (
     KINDS_WITHOUT_REF,
     MASS_KEYS,
     PASSTHROUGH_KEY,
+    PASSTHROUGH_MJCF_KEY,
     PLACEMENT_REFERENCE_KEYS,
     PLAIN_JOINT_KEYS,
     step_target_key,
@@ -58,6 +60,10 @@ def _add_extra_files(design: Design, folder: str, output: Output) -> dict[str, s
     if design.robot.passthrough:
         paths[PASSTHROUGH_KEY] = f"{folder}/{PASSTHROUGH_KEY}.urdf"
         output.add_asset(paths[PASSTHROUGH_KEY], design.robot.passthrough.xml.encode())
+    if design.assembly.passthrough_mjcf:
+        xml = passthrough_mjcf.renamed(design.assembly.passthrough_mjcf, _placement_names(design), design.names.joints)
+        paths[PASSTHROUGH_MJCF_KEY] = f"{folder}/{PASSTHROUGH_MJCF_KEY}.xml"
+        output.add_asset(paths[PASSTHROUGH_MJCF_KEY], xml.encode())
     return paths
 
 

@@ -91,8 +91,12 @@ def _links(robot: Robot) -> list[Report]:
 def _actuators(robot: Robot) -> list[Report]:
     """One for each of MJCF's controls, in their order."""
     balls = {joint.name: joint for joint in (*robot.joints, *robot.loop_joints) if isinstance(joint, BallJoint)}
-    entries = []
+    imported = robot.passthrough_mjcf.actuators if robot.passthrough_mjcf else ()
+    entries = [{"name": actuator.name, "control": actuator.control} for actuator in imported]
+    imported_joints = {actuator.joint for actuator in imported}
     for actuator in robot.actuators:
+        if actuator.joint in imported_joints:
+            continue
         names = balls[actuator.joint].actuator_names if actuator.joint in balls else (actuator.joint,)
         entries += [{"name": name, "control": actuator.control} for name in names]
     return entries

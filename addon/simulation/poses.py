@@ -29,7 +29,8 @@ def run_pose(recorder: Recorder, design: Design, step: Step) -> Outcome:
     speed = min(settings.speed, MAX_VELOCITY_SHARE * _velocity_limit(design.robot, joint_name))
 
     start_time = recorder.data.time
-    _move_smoothly(recorder, joint_name, goal, speed)
+    actuator, scale = _actuator_of(design.robot, joint_name)
+    _move_smoothly(recorder, actuator, goal * scale, speed * abs(scale))
     recorder.hold(STILL, SETTLE_S)
 
     achieved = rounded(recorder.data.joint(joint_name).qpos)
@@ -50,9 +51,18 @@ def _velocity_limit(robot: Robot, joint_name: str) -> float:
     return math.inf
 
 
-def _move_smoothly(recorder: Recorder, joint_name: str, goal: float, peak_speed: float) -> None:
+def _actuator_of(robot: Robot, joint_name: str) -> tuple[str, float]:
+    """Its name, and its control for one radian or metre. An imported one may have its own of both."""
+    if robot.passthrough_mjcf:
+        for imported in robot.passthrough_mjcf.actuators:
+            if imported.joint == joint_name:
+                return imported.name, imported.scale
+    return joint_name, 1.0
+
+
+def _move_smoothly(recorder: Recorder, actuator: str, goal: float, peak_speed: float) -> None:
     """Take the actuator's command to the goal along half a cosine, which starts and ends at rest."""
-    command = recorder.data.actuator(joint_name).ctrl
+    command = recorder.data.actuator(actuator).ctrl
     start = float(command[0])
     seconds = abs(goal - start) / peak_speed * math.pi / 2  # the peak speed is pi / 2 times the mean
     count = max(1, round(seconds / recorder.timestep))

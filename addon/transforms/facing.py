@@ -50,7 +50,7 @@ def turned(assembly: Assembly, rotation: Array) -> Assembly:
         joints.append(
             replace(joint, a=turned_side(joint.a), b=turned_side(joint.b), anchor=turned_anchor(joint.anchor))
         )
-    findings = (*assembly.findings, *_unturned_poses(assembly))
+    findings = (*assembly.findings, *_unturned_poses(assembly), *_unturned_mjcf(assembly))
     return replace(assembly, placements=tuple(placements), joints=tuple(joints), findings=findings)
 
 
@@ -71,5 +71,19 @@ def _unturned_poses(assembly: Assembly) -> list[Finding]:
     for element in passthrough_elements(assembly.passthrough_xml):
         if element.get("reference") == root and element.find(".//sensor") is not None:
             message = f"The <sensor> on '{root}' is carried as it is, and not turned with the robot. Check its pose."
+            return [Finding("import.value_changed", "warning", root, message)]
+    return []
+
+
+def _unturned_mjcf(assembly: Assembly) -> list[Finding]:
+    from ..files.passthrough_mjcf import parse_models
+
+    root = assembly.root.name
+    for model in parse_models(assembly.passthrough_mjcf):
+        if model.xpath("attached/*[@body = $root] | links/free[@quat] | equality/*[@body1 = $root]", root=root):
+            message = (
+                f"The imported starting pose, cameras, lights and constraints of '{root}' are not turned with the "
+                "robot. Check them in an MJCF export."
+            )
             return [Finding("import.value_changed", "warning", root, message)]
     return []

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..compiler.layout import lay_out
 from ..compiler.servos import with_shaft_joints
+from ..files import passthrough_mjcf
 from ..files.passthrough_xml import renamed
 from ..geometry import pose
 from ..model.assembly import Assembly, Joint, Placement, Side
@@ -46,6 +47,7 @@ def as_subassembly(assembly: Assembly, name: str, prefix: str, where: str) -> As
         omissions=(*assembly.omissions, *_left_out(assembly, name)),
         inputs=assembly.inputs,
         passthrough_xml=_renamed_passthrough_xml(assembly, names),
+        passthrough_mjcf=_renamed_passthrough_mjcf(assembly, names),
     )
 
 
@@ -141,3 +143,8 @@ def _renamed_passthrough_xml(assembly: Assembly, names: _NewNames) -> str:
         links[placement.link_name or placement.name] = names.links[placement.name]
     joints = {joint.name: names.prefix + joint.name for joint in assembly.joints}
     return renamed(assembly.passthrough_xml, links, joints, names.prefix)
+
+
+def _renamed_passthrough_mjcf(assembly: Assembly, names: _NewNames) -> str:
+    joints = {joint.name: names.prefix + joint.name for joint in assembly.joints}
+    return passthrough_mjcf.renamed(assembly.passthrough_mjcf, names.placements, joints, names.prefix)

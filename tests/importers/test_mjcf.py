@@ -63,8 +63,9 @@ def test_a_model_keeps_its_bodies_frames_masses_and_joints(scene, through, trunk
     assert_allclose(after.data.site("tip").xpos, before.data.site("tip").xpos, atol=1e-6)
     assert_allclose(after.model.joint("arm").range, np.radians((-90, 45)))
     assert_allclose([after.model.joint("arm").damping[0], after.model.joint("curl").frictionloss[0]], (0.3, 0.2))
-    assert_allclose(after.model.actuator_forcerange, [(-10, 10), (-7, 7)])
-    assert_allclose(after.model.eq_data[0, :2], (0.1 - 2 * np.radians(20), 2), atol=1e-6)
+    for array in ("actuator_forcerange", "actuator_ctrlrange", "actuator_gear", "qpos0"):
+        assert_allclose(getattr(after.model, array), getattr(before.model, array), atol=1e-6)
+    assert_allclose(after.model.eq_data[0, :2], (0.1, 2), atol=1e-6)
 
 
 def test_geoms_keep_their_roles_shapes_and_colours_and_the_rest_is_listed():
@@ -75,7 +76,7 @@ def test_geoms_keep_their_roles_shapes_and_colours_and_the_rest_is_listed():
     assert [len(urdf.links["finger"].visuals), len(urdf.links["finger"].collisions)] == [0, 1]
     urdf.links["arm"].visuals[:3] = []  # the capsule
     assert_allclose(urdf.at(arm=np.radians(20)).mesh("arm").bounds, bounds(Mjcf(source).points("arm")), atol=1e-6)
-    assert {("world", "its geoms"), ("source.xml", "sensors")} <= omissions(report).keys()
+    assert {("world", "its geoms"), ("source", "imported sensors (1)")} <= omissions(report).keys()
 
 
 def test_a_missing_mesh_is_a_warning_and_a_wrong_model_an_error(capfd):
@@ -121,8 +122,13 @@ def test_an_actuator_on_a_follower_drives_its_leader():
         <actuator><motor joint="j0" ctrlrange="-3 3"/></actuator></mujoco>"""
     )
     path, report = exported("m.xml", "o/r.xml")
-    assert Mjcf(path).model.actuator("j1").forcerange.tolist() == [-6, 6] and report["robot"] == "gripper"
-    assert ("m.xml", "its gravity, or the compensation of it") in omissions(report)
+    model = Mjcf(path).model
+    assert model.nu == 1 and model.actuator("j0").ctrlrange.tolist() == [-3, 3] and report["robot"] == "gripper"
+    assert model.body_gravcomp.tolist() == [0, 1, 1]
+    path, report = exported("m.xml")
+    assert Urdf(path).urdf.joint_map["j1"].limit.effort == 6
+    assert report["actuators"] == [{"name": "j0", "control": "torque"}]
+    assert ("gripper", "imported bodies' gravity compensation and other settings (2)") in omissions(report)
 
 
 @pytest.mark.skipif(mujoco.mj_version() < 3_005_000, reason="older releases look for its meshes elsewhere")

@@ -81,11 +81,13 @@ def test_no_target_claims_a_feature_that_does_not_exist(tmp_path):
     for kind in ("urdf", "mjcf", "controllers", "nav2"):
         (tmp_path / kind).write_text("")
     (tmp_path / "old.urdf").write_text('<robot name="r"><link name="a"/><transmission name="t"/></robot>')
+    (tmp_path / "old.xml").write_text('<mujoco><worldbody><body name="a"><light/></body></worldbody></mujoco>')
     settings = "max_speed = 1, max_accel = 1, max_turn_rate = 1, track_multiplier = 1, ref ="
     everything = program(
         STARTERS["skid_steer"].read_text().replace("ref =", settings, 1),
         'Extra(urdf = "urdf", mjcf = "mjcf", controllers = "controllers", nav2 = "nav2")',
         'Include old(file = "old.urdf", grounded = true)',
+        'Include lamp(file = "old.xml", grounded = true)',
         cube("a", "pos = (0, 0, 0.5)"),
         "Revolute there(a = @chassis, b = @a, damping = 1, friction = 1)",
         "Revolute back(a = @chassis, b = @a)",

@@ -19,7 +19,12 @@ from linkwright.native.part_schema import BODY, SHAPES, part_record
 from linkwright.native.program_schema import ANCHOR_KEYS, MASS_KEYS, MESH_KEYS, STATEMENTS
 
 NAMES = ("first", "second")  # of connectors, legs and whatever else a user names
-EXTRA_TEXTS = {"urdf": "<robot/>", "mjcf": "<mujoco/>", "carried": '<robot><gazebo reference="x"/></robot>'}
+EXTRA_TEXTS = {
+    "urdf": "<robot/>",
+    "mjcf": "<mujoco/>",
+    "carried": '<robot><gazebo reference="x"/></robot>',
+    "carried_mjcf": '<imported><mujoco><option timestep="0.001"/></mujoco></imported>',
+}
 # Of each group, a record may state one key.
 EXCLUSIVE = [("mass_kg", "density_kg_m3"), ("gait", "policy"), ("around", "step"), ("mass", "density")]
 # Values that a type alone does not describe.

@@ -14,6 +14,7 @@ from ...geometry.pose import Array
 from ...model.assembly import Glue, Joint, Placement, Side
 from ...model.part_kinds import BASE_KIND
 from ..storage.import_notes import keep_import_notes
+from ..storage.imported_mjcf import store_imported_mjcf
 from ..storage.records import write_record
 from .builder import Builder
 from .loose_objects import set_aside
@@ -55,6 +56,8 @@ class DesignBuilder:
             self._restore_stated_order()
             self._set_pointers()
         self._store_passthrough_xml()
+        if self._assembly.passthrough_mjcf:
+            store_imported_mjcf(self._scene, self._assembly.passthrough_mjcf, self._objects)
         for kind, extra in self._assembly.extras.items():
             setattr(self._scene.linkwright, f"extra_{kind}", str(extra.path))
         self._add_task()

@@ -12,6 +12,7 @@ from ...model.assembly import CHECK_KINDS, EXTRA_KINDS, STEP_KINDS, Assembly, Ex
 from ...model.errors import InputError
 from ...model.findings import Finding
 from ..storage.import_notes import import_omissions, import_warnings
+from ..storage.imported_mjcf import read_imported_mjcf
 from ..storage.numbers import NotFiniteError, find_not_finite, read_float, unit_scale
 from ..storage.scene_properties import require_known_format
 from ..storage.transforms import Transforms
@@ -84,6 +85,7 @@ def _read(
         omissions=(*import_omissions(scene), *index.omissions),
         extras=_read_extras(scene) if body_reader else {},
         passthrough_xml=scene.linkwright.carried,
+        passthrough_mjcf=read_imported_mjcf(scene, scene_map.first_names) if body_reader else "",
     )
     return SceneReading(assembly, scene_map)
 

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
+from .imported_mjcf import LinkwrightImportedMjcf, LinkwrightNamedObject
 from .object_properties import LinkwrightConnector, LinkwrightGlue, LinkwrightJoint, LinkwrightObject
 from .overrides import OVERRIDABLE, make_overridable, repoint_overrides
 from .scene_properties import (
@@ -31,6 +32,8 @@ _GROUPS = (
     LinkwrightCadFile,
     LinkwrightImportWarning,
     LinkwrightImportOmission,
+    LinkwrightNamedObject,
+    LinkwrightImportedMjcf,
     LinkwrightScene,
     LinkwrightMaterial,
 )

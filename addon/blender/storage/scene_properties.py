@@ -10,6 +10,7 @@ from ...model.assembly import STEP_KINDS
 from ...model.errors import InputError
 from ...model.format import SCENE_FORMAT
 from . import enums
+from .imported_mjcf import LinkwrightImportedMjcf
 from .object_properties import object_pointer
 from .optional import optional_number
 from .options import ExportSettings
@@ -105,6 +106,7 @@ class LinkwrightScene(bpy.types.PropertyGroup):
     extra_controllers: _extra_file("Controllers")
     extra_nav2: _extra_file("Nav2")
     carried: StringProperty(description="The elements of imported URDFs that only a URDF export writes, as XML")
+    imported_mjcf: CollectionProperty(type=LinkwrightImportedMjcf)
     cad_files: CollectionProperty(type=LinkwrightCadFile)
     import_warnings: CollectionProperty(type=LinkwrightImportWarning)
     import_omissions: CollectionProperty(type=LinkwrightImportOmission)

@@ -4,11 +4,12 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
+from ...files.passthrough_mjcf import HOME_KEYFRAME
 from ...geometry import pose
 from ...geometry.pose import Array
 
 WORLD_BODY = 0
-HOME_KEYFRAME = "home"
+_MESH_GEOM = 7  # MuJoCo's mjGEOM_MESH
 _UNNAMED_MODEL = "MuJoCo Model"
 
 
@@ -24,7 +25,8 @@ class JointType(IntEnum):
 class CompiledModel:
     """Bodies, joints and the like are known by their ids: their indices in the arrays of `model`."""
 
-    def __init__(self, model: Any, path: Path, inputs: set[Path], missing_meshes: set[str]) -> None:
+    def __init__(self, spec: Any, model: Any, path: Path, inputs: set[Path], missing_meshes: set[str]) -> None:
+        self.spec = spec  # the mujoco.MjSpec that it was compiled from
         self.model = model  # a mujoco.MjModel
         self.where = str(path)  # a compiled model has no lines
         self.inputs = inputs  # the files that it was read from
@@ -39,6 +41,7 @@ class CompiledModel:
             body_name = self.body_names[model.jnt_bodyid[joint_id]]
             self.joint_names.append(model.joint(joint_id).name or f"{body_name}_joint_{joint_id}")
 
+        self.shape_names = _shape_names(model)
         self.home_qpos = _home_qpos(model)
 
     @property
@@ -56,6 +59,22 @@ class CompiledModel:
 
 def frame_at(position: Array, quaternion: Array) -> Array:
     return pose.translation(position) @ pose.from_quaternion(quaternion)
+
+
+def _shape_names(model: Any) -> list[str]:
+    """By geom: the name of its mesh or its own. What passes through finds it by that, so it is distinct in its body."""
+    names = []
+    taken = set()
+    for geom_id in range(model.ngeom):
+        geom = model.geom(geom_id)
+        name = geom.name or f"geom_{geom_id}"
+        if geom.type[0] == _MESH_GEOM:
+            name = model.mesh(geom.dataid[0]).name
+        while (geom.bodyid[0], name) in taken:
+            name += f"_{geom_id}"
+        taken.add((geom.bodyid[0], name))
+        names.append(name)
+    return names
 
 
 def _home_qpos(model: Any) -> Array:

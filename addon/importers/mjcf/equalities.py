@@ -1,7 +1,5 @@
 """Read the equality constraints of an MJCF model. A linear one between two joints becomes a mimic."""
 
-from dataclasses import replace
-
 from ..imported_tree import ImportedTree
 from .compiled import CompiledModel
 
@@ -9,14 +7,14 @@ _JOINT_EQUALITY = 2  # MuJoCo's mjEQ_JOINT
 _COEFFICIENT_COUNT = 5  # of the polynomial that gives the first joint's value from the second's
 
 
-def read_equalities(compiled: CompiledModel, tree: ImportedTree) -> None:
+def read_mimics(compiled: CompiledModel, tree: ImportedTree) -> set[int]:
+    """Returns the ids of the equalities that have become mimics."""
+    mimics = set()
     for equality_id in range(compiled.model.neq):
         if _can_be_mimic(compiled, equality_id, tree):
             _add_mimic(compiled, equality_id, tree)
-            continue
-        name = compiled.model.equality(equality_id).name or f"equality {equality_id + 1}"
-        message = f"The constraint '{name}' is left out, so its sides move apart. Add a joint that closes its loop."
-        tree.warn_changed(name, compiled.where, message)
+            mimics.add(equality_id)
+    return mimics
 
 
 def _can_be_mimic(compiled: CompiledModel, equality_id: int, tree: ImportedTree) -> bool:
@@ -46,16 +44,3 @@ def _add_mimic(compiled: CompiledModel, equality_id: int, tree: ImportedTree) ->
     follower = compiled.joint_names[follower_id]
     leader = compiled.joint_names[leader_id]
     tree.set_mimic(follower, leader, ratio, offset)
-    _move_actuator_to_leader(follower, leader, tree)
-
-
-def _move_actuator_to_leader(follower: str, leader: str, tree: ImportedTree) -> None:
-    """MuJoCo can drive either joint of the pair, but Linkwright drives only the leader."""
-    of_follower = tree.joints[follower].properties
-    of_leader = tree.joints[leader].properties
-    if of_follower.passive or not of_leader.passive:
-        return
-    effort = None
-    if of_follower.effort is not None:
-        effort = abs(of_follower.ratio) * of_follower.effort
-    tree.set_properties(leader, replace(of_leader, passive=False, effort=effort or None))

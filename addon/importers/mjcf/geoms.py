@@ -17,7 +17,7 @@ from .looks import LookReader
 _FIRST_HIDDEN_GROUP = 3  # MuJoCo's viewer starts with the groups before it shown
 
 
-class _GeomType(IntEnum):
+class GeomType(IntEnum):
     """Those of MuJoCo's mjtGeom that can be part of a robot."""
 
     SPHERE = 2
@@ -32,6 +32,7 @@ class GeomReader:
     def __init__(self, compiled: CompiledModel, tree: ImportedTree) -> None:
         self._model = compiled.model
         self._missing_meshes = compiled.missing_meshes
+        self._shape_names = compiled.shape_names
         self._tree = tree
         self._looks = LookReader(compiled.model, tree)
         self._meshes: dict[int, Mesh] = {}  # by id, so that geoms share them
@@ -45,12 +46,11 @@ class GeomReader:
         return shapes
 
     def _read_geom(self, geom: Any) -> Body | None:
-        name = geom.name or f"geom_{geom.id}"
+        name = self._shape_names[geom.id]
         shape: Mesh | Primitive | None
-        if geom.type[0] == _GeomType.MESH:
+        if geom.type[0] == GeomType.MESH:
             mesh_id = int(geom.dataid[0])
-            name = self._model.mesh(mesh_id).name
-            if name in self._missing_meshes:
+            if self._model.mesh(mesh_id).name in self._missing_meshes:
                 return None
             shape = self._read_mesh(mesh_id)
         else:
@@ -62,7 +62,8 @@ class GeomReader:
         material = self._looks.material(geom)
         role = self._read_role(geom, material)
         if role is None:
-            self._tree.omit(name, "the geom", "It is neither shown nor solid.")
+            if isinstance(shape, Mesh):  # a primitive passes through, since a tendon may wrap around it
+                self._tree.omit(name, "the geom", "It is neither shown nor solid.")
             return None
         if isinstance(shape, Mesh) and role != "collision":
             shape = self._looks.dressed(shape, geom, material)
@@ -97,21 +98,21 @@ def _read_primitive(geom: Any) -> Primitive | None:
     """MuJoCo's sizes are radii and half lengths."""
     size = geom.size.tolist()
     match int(geom.type[0]):
-        case _GeomType.SPHERE:
+        case GeomType.SPHERE:
             return Sphere(radius=size[0])
-        case _GeomType.CAPSULE:
+        case GeomType.CAPSULE:
             return Capsule(radius=size[0], length=2 * size[1])
-        case _GeomType.CYLINDER:
+        case GeomType.CYLINDER:
             return Cylinder(radius=size[0], length=2 * size[1])
-        case _GeomType.BOX:
+        case GeomType.BOX:
             return Box(2 * size[0], 2 * size[1], 2 * size[2])
-        case _GeomType.ELLIPSOID:
+        case GeomType.ELLIPSOID:
             return Sphere(radius=1.0)  # its transform stretches it
     return None
 
 
 def _read_transform(geom: Any) -> Array:
     stretch = pose.IDENTITY
-    if geom.type[0] == _GeomType.ELLIPSOID:
+    if geom.type[0] == GeomType.ELLIPSOID:
         stretch = pose.scaling(geom.size)
     return frame_at(geom.pos, geom.quat) @ stretch

@@ -1,5 +1,7 @@
 """Read the joints that attach each body of an MJCF model to its parent."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from ...model.assembly import Limits, Motion
 from ...model.fields import LIMIT
 from ...model.stated import JointProperties
 from ..imported_tree import ImportedTree
-from .actuators import is_driven, read_effort
+from .actuators import read_effort
 from .compiled import CompiledModel, JointType
 
 
@@ -49,14 +51,11 @@ def _add_joint(
     name = compiled.joint_names[joint_id]
     properties = _read_properties(compiled.model, joint_id)
     home_value = compiled.home_qpos[joint.qposadr[0]]
-    if joint.stiffness[0]:
-        tree.omit(name, "its spring", "Linkwright's joints have none.")
 
     if joint.type[0] == JointType.BALL:
-        starts_turned = abs(home_value) < 1  # a ball's first value is the w of its quaternion
-        if joint.limited[0] or starts_turned:
-            tree.omit(name, "its cone and its starting turn", "A Ball is imported without limits, at zero.")
         tree.add_joint(name, "Ball", parent, child, origin, compiled.where, properties=properties)
+        values = _ball_values(compiled.home_qpos[joint.qposadr[0] :][:4])
+        tree.joints[name] = replace(tree.joints[name], values=values)
         return
 
     slides = joint.type[0] == JointType.SLIDE
@@ -80,15 +79,32 @@ def _add_joint(
 
 
 def _read_properties(model: Any, joint_id: int) -> JointProperties:
-    """MuJoCo holds zero for what the file does not state."""
+    """MuJoCo holds zero for what the file does not state. A joint is passive until its actuator is read."""
     dof_id = model.jnt_dofadr[joint_id]
+    spring = float(model.jnt_stiffness[joint_id])
+    spring_rest = 0.0
+    if model.jnt_type[joint_id] != JointType.BALL:
+        spring_rest = float(model.qpos_spring[model.jnt_qposadr[joint_id]])
     return JointProperties(
         effort=read_effort(model, joint_id),
-        passive=not is_driven(model, joint_id),
+        passive=True,
+        spring=spring or None,
+        spring_rest=spring_rest,
         damping=float(model.dof_damping[dof_id]) or None,
         friction=float(model.dof_frictionloss[dof_id]) or None,
         armature=float(model.dof_armature[dof_id]) or None,
     )
+
+
+def _ball_values(quaternion: Array) -> tuple[float, float, float]:
+    """The turns about z, y and z again."""
+    w, x, y, z = quaternion.tolist()
+    half_sum = math.atan2(z, w)
+    half_difference = math.atan2(-x, y)
+    tilt = 2 * math.atan2(math.hypot(x, y), math.hypot(w, z))
+    if tilt == 0:
+        return 0.0, 0.0, 2 * half_sum
+    return half_sum + half_difference, tilt, half_sum - half_difference
 
 
 def _read_limits(joint: Any) -> Limits | None:

@@ -30,22 +30,23 @@ def load_model(path: Path, tree: ImportedTree) -> CompiledModel:
     mujoco = require_module("mujoco", f"Reading the MJCF file {path.name}")
     inputs = named_files(path, read_text(path))
     try:
-        model, missing_meshes = _compile(mujoco, path, tree)
+        spec, model, missing_meshes = _compile(mujoco, path, tree)
     except (ValueError, mujoco.FatalError) as problem:
         reason = " ".join(str(problem).split())
         raise InputError(f"{path}: MuJoCo cannot load this: {reason}. Mend it.") from None
-    return CompiledModel(model, path, inputs, missing_meshes)
+    return CompiledModel(spec, model, path, inputs, missing_meshes)
 
 
-def _compile(mujoco: Any, path: Path, tree: ImportedTree) -> tuple[Any, set[str]]:
-    """The model, and the names of its meshes that are missing."""
+def _compile(mujoco: Any, path: Path, tree: ImportedTree) -> tuple[Any, Any, set[str]]:
+    """The spec, its model, and the names of its meshes that are missing."""
     with contextlib.suppress(ValueError):
-        return _parse_spec(mujoco, path).compile(), set()
+        spec = _parse_spec(mujoco, path)
+        return spec, spec.compile(), set()
 
     # Perhaps only files are missing. Any other fault shows again in this second attempt.
     spec = _parse_spec(mujoco, path)
     missing_meshes = _stand_in_for_missing_files(mujoco, spec, path, tree)
-    return spec.compile(), missing_meshes
+    return spec, spec.compile(), missing_meshes
 
 
 def _parse_spec(mujoco: Any, path: Path) -> Any:

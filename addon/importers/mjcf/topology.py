@@ -24,6 +24,8 @@ def find_robot(compiled: CompiledModel, tree: ImportedTree) -> RobotBodies:
     model = compiled.model
     top_ids = np.flatnonzero(model.body_parentid == WORLD_BODY).tolist()
     top_ids.remove(WORLD_BODY)  # it is its own parent
+    # A mocap body is a target for the robot, and no part of it, unless the robot hangs on it.
+    top_ids = [body_id for body_id in top_ids if not is_target(model, body_id)] or top_ids
     if not top_ids:
         raise InputError(f"{compiled.where}: This model has no <body>. Name the file that holds the robot.")
 
@@ -44,12 +46,20 @@ def find_robot(compiled: CompiledModel, tree: ImportedTree) -> RobotBodies:
             tree.omit(compiled.body_names[body_id], "the body and what hangs on it", "It is not joined to the robot.")
     if root_id != WORLD_BODY and WORLD_BODY in model.geom_bodyid:
         tree.omit(WORLD, "its geoms", "They are the robot's surroundings.")
-    if floating and not at_origin:
-        reason = "A floating robot starts at the origin, with the floor below it."
-        tree.omit(compiled.body_names[root_id], "its starting pose", reason)
+    for body_id in np.flatnonzero(model.body_mocapid >= 0).tolist():
+        if body_id in kept_ids:
+            message = "The robot hangs on this mocap body, which is now fixed to the world."
+            tree.warn_changed(compiled.body_names[body_id], compiled.where, message)
+        elif body_id not in top_ids and body_id in model.body_parentid:
+            tree.omit(compiled.body_names[body_id], "the bodies on it", "A mocap body keeps only its own shapes.")
 
     body_ids = np.flatnonzero(np.isin(model.body_rootid, kept_ids)).tolist()
     return RobotBodies(root_id, body_ids, floating)
+
+
+def is_target(model: Any, body_id: int) -> bool:
+    """Whether it is a mocap body without joints below it."""
+    return bool(model.body_mocapid[body_id] >= 0 and not model.body_jntnum[model.body_rootid == body_id].any())
 
 
 def _is_free(model: Any, body_id: int) -> bool:

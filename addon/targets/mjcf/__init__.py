@@ -8,6 +8,7 @@ from ...model.options import Options
 from ...model.robot import Robot
 from ...model.world import World
 from ..common.reasons import NO_PASSTHROUGH
+from .imported.start import with_imported_start
 from .model import MjcfWriter
 from .scene import scene_around
 from .sensors import SENSOR_WRITERS
@@ -24,6 +25,7 @@ CLAIMS = Claims(
     features=(
         *("effort", "velocity", "damping", "friction", "armature", "mimic", "loop", "current joint values"),
         *("control", "kp", "kv", "spring", "actuator gains", "no_contact", "surface friction", "extra mjcf"),
+        "passthrough MJCF",
         *("max_speed", "max_accel", "max_turn_rate", "walking", "rollers", "skidding"),
         *("belt scrub", "belt torque", "belt hub"),
         *SENSOR_WRITERS,
@@ -42,6 +44,8 @@ CLAIMS = Claims(
 
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     output = Output()
+    if robot.passthrough_mjcf:
+        world = with_imported_start(world, robot)
     policy_file = f"{names.asset_stem}-policy.onnx"
     model = MjcfWriter(robot, world, output, MeshWriter(output, names.asset_stem), options).describe(policy_file)
     if robot.base:

@@ -1,5 +1,7 @@
 """A link's shapes as geoms, with the assets that they need."""
 
+from collections import defaultdict
+
 from ...files.markup import Element, add
 from ...files.meshes.writing import MeshWriter
 from ...files.output import Output
@@ -14,6 +16,9 @@ Attributes = dict[str, object]
 
 class GeomWriter:
     def __init__(self, sections: Sections, output: Output, meshes: MeshWriter, options: Options) -> None:
+        # The geoms of imported shapes, by their source.
+        self.visuals_of: dict[object, list[tuple[Shape, Element]]] = defaultdict(list)
+        self.solids_of: dict[object, list[tuple[Shape, Element]]] = defaultdict(list)
         self._sections = sections
         self._meshes = meshes
         self._mesh_prefix = options.mesh_prefix or ""
@@ -28,14 +33,18 @@ class GeomWriter:
                 form = _primitive(piece.form)
             geom_class = self._sections.visual_class()
             material = self._looks.material_name(piece.material)
-            add(body, "geom", class_=geom_class, **form, material=material, **placed(shape.origin))
+            geom = add(body, "geom", class_=geom_class, **form, material=material, **placed(shape.origin))
+            if shape.source:
+                self.visuals_of[shape.source].append((shape, geom))
 
     def add_collision(self, body: Element, shape: Shape) -> None:
         if isinstance(shape.geometry, Surface):
             form: Attributes = {"type": "mesh", "mesh": self._mesh(shape.geometry, "stl")}
         else:
             form = _primitive(shape.geometry)
-        add(body, "geom", class_=self._sections.contact_class(shape.contact), **form, **placed(shape.origin))
+        geom = add(body, "geom", class_=self._sections.contact_class(shape.contact), **form, **placed(shape.origin))
+        if shape.source:
+            self.solids_of[shape.source].append((shape, geom))
 
     def _mesh(self, surface: Surface, mesh_format: str) -> str:
         """The name of the surface's asset, which is added if it is new."""

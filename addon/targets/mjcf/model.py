@@ -14,6 +14,7 @@ from ...model.world import World
 from ..common.extras import merge_xml
 from ..common.inertias import report_mended_inertias
 from .geoms import GeomWriter
+from .imported.writer import ImportedWriter
 from .joints import JointWriter
 from .sections import STIFF, Sections, add_inertial, placed
 from .sensors import SENSOR_WRITERS
@@ -25,11 +26,15 @@ FRAME_GROUP = 4  # of the sites that mark frames
 
 class MjcfWriter:
     def __init__(self, robot: Robot, world: World, output: Output, meshes: MeshWriter, options: Options) -> None:
+        self._sections = Sections(robot.name)
+        self._imported = None
+        if robot.passthrough_mjcf:
+            self._imported = ImportedWriter(robot, self._sections, output)
+            robot = replace(robot, steadying_armature=self._imported.steadying_armature())
         self._robot = robot
         self._world = world
         self._output = output
         self._options = options
-        self._sections = Sections(robot.name)
         self._geoms = GeomWriter(self._sections, output, meshes, options)
         self._joints = JointWriter(robot, self._sections, output)
         self._bodies: dict[str, Element] = {}  # by link
@@ -63,7 +68,12 @@ class MjcfWriter:
             if sensor.kind in SENSOR_WRITERS:
                 SENSOR_WRITERS[sensor.kind](sections, self._bodies[sensor.frame], sensor)
         self._report_meshes()
-        return merge_xml(sections.finish(), robot.extras.get("mjcf"), self._output)
+        if self._imported:
+            self._imported.add_to(self._bodies, self._geoms)
+        root = sections.finish()
+        if self._imported:
+            self._imported.add_keyframes()
+        return merge_xml(root, robot.extras.get("mjcf"), self._output)
 
     def _is_too_deep(self) -> bool:
         depths = {self._robot.root.name: 1}

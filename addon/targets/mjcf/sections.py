@@ -31,6 +31,7 @@ class Sections:
         self.asset = add(self.root, "asset")
         self.world = add(self.root, "worldbody")
         self.contact = add(self.root, "contact")
+        self.tendon = add(self.root, "tendon")
         self.equality = add(self.root, "equality")
         self.actuator = add(self.root, "actuator")
         self.sensor = add(self.root, "sensor")
@@ -59,6 +60,9 @@ class Sections:
         """Set a joint's position, or an actuator's control, in the keyframe."""
         self._home[element] = values
 
+    def home_of(self, element: Element) -> Sequence[float]:
+        return self._home.get(element, [0])
+
     def add_driver_data(self, base_body: Element, centre: Array, data: dict[str, Any]) -> None:
         """What the runtime's Driver reads."""
         add(base_body, "site", name=CENTRE_SITE, pos=tidy(centre), group=HIDDEN_GROUP)
@@ -81,7 +85,7 @@ class Sections:
     def _home_values(self, elements: Iterable[Element]) -> list[float]:
         values: list[float] = []
         for element in elements:
-            values += self._home.get(element, [0])
+            values += self.home_of(element)
         return values
 
 

@@ -44,7 +44,9 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     package.dependencies += [*NODE_PACKAGES, "rosgraph_msgs", "trajectory_msgs"]
     output = package.output
 
-    model = MjcfWriter(robot, world, output, package.meshes, replace(options, mesh_prefix="../meshes/")).describe()
+    # The bridge commands each joint by an actuator of its name, in radians, as the URDF beside it promises.
+    simulated = replace(robot, passthrough_mjcf=None)
+    model = MjcfWriter(simulated, world, output, package.meshes, replace(options, mesh_prefix="../meshes/")).describe()
     scene_path = f"mujoco/{robot.name}-scene.xml"
     output.add(f"mujoco/{robot.name}.xml", encode_xml(model))
     output.add(scene_path, encode_xml(_scene_with_room(robot, world)))

@@ -1,0 +1,1 @@
+"""Put what passed through from imported MJCF files back, around what Linkwright has written."""
