@@ -184,7 +184,11 @@ def _listed_once(names: list[str]) -> str:
 
 def open_bodies(part: Part) -> list[Body]:
     """The bodies that have an open surface."""
-    return [body for body in part.bodies if isinstance(body.shape, Mesh) and not find_solids(body.shape).closed.all()]
+    return [body for body in part.bodies if is_open(body)]
+
+
+def is_open(body: Body) -> bool:
+    return isinstance(body.shape, Mesh) and not find_solids(body.shape).closed.all()
 
 
 def _where_open(bodies: list[Body]) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from .access import real_path, require_readable
 from .markup import NOTICE
-from .naming import files_named_by
+from .naming import files_named_by, folders_installed_by
 from .records import Record, checksum_of, journal_name, read_records
 from .unchecked import is_released_runtime, is_unedited
 
@@ -30,6 +30,7 @@ class Obsolete(NamedTuple):
     to_remove: dict[str, str]  # with their checksums; a file that is already gone has an empty one
     still_named: dict[str, str]  # ours, with their checksums; they go once no kept file names them
     edited: list[str]
+    out_of_date: list[str]  # those of `still_named` that only a file of the user's names
 
 
 class Ownership:
@@ -81,7 +82,7 @@ class Ownership:
 
     def obsolete(self, current: Collection[str], kept: Collection[str]) -> Obsolete:
         """`current` are the paths of the new export, and `kept` those where a file of the user's stays."""
-        obsolete = Obsolete({}, {}, [])
+        obsolete = Obsolete({}, {}, [], [])
         current_by_lower_case = {path.lower(): path for path in current}
         for path in sorted(self.recorded_paths.difference(current, kept)):
             twin = current_by_lower_case.get(path.lower())
@@ -97,11 +98,22 @@ class Ownership:
 
         present = [path for path, checksum in obsolete.to_remove.items() if checksum]
         if present:
-            named = files_named_by(self._folder, self._other_files({*current, *present}), present)
-            for path in present:
-                if path in named or self.is_needed_elsewhere(path):
-                    obsolete.still_named[path] = obsolete.to_remove.pop(path)
+            self._keep_what_is_named(obsolete, present, current)
         return obsolete
+
+    def _keep_what_is_named(self, obsolete: Obsolete, present: list[str], current: Collection[str]) -> None:
+        others = self._other_files({*current, *present})
+        users_files = [path for path in others if not self.is_needed_elsewhere(path)]
+        named_by_user = files_named_by(self._folder, users_files, present)
+        # CMake fails on a folder that is gone.
+        emptied = folders_installed_by(self._folder, users_files) - {path.split("/")[0] for path in current}
+        named_by_exports = files_named_by(self._folder, filter(self.is_needed_elsewhere, others), present)
+        for path in present:
+            if path in named_by_exports or self.is_needed_elsewhere(path):
+                obsolete.still_named[path] = obsolete.to_remove.pop(path)
+            elif path in named_by_user or path.split("/")[0] in emptied:
+                obsolete.still_named[path] = obsolete.to_remove.pop(path)
+                obsolete.out_of_date.append(path)
 
     def _is_ours(self, path: str, content: bytes, checksum: str) -> bool:
         written = self._checksums.get(path.lower(), ())
@@ -121,14 +133,13 @@ class Ownership:
 
     @cached_property
     def _needed_elsewhere(self) -> set[str]:
-        if self._description is None:
-            return set()  # a package has its folder to itself
         names = [name for name in os.listdir(self._folder) if not self._is_own_description(name)]
         # A copy of a description has no record of its own.
         descriptions = [name for name in names if self._is_a_description(name)]
         needed = files_named_by(self._folder, descriptions, names)
         for record in self.records:
-            if record.description in names:
+            is_of_a_package = record.description is None
+            if record not in self.own_records and (is_of_a_package or record.description in names):
                 needed |= record.used
         return needed
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from .output import Bytes
 
 REPORT_FILE = "compile.json"
 _CHECKSUM_DIGITS = 16
+# A copy such as compile.json.bak is the user's file, and no record.
+_REPORT_NAME = re.compile(rf"(.*\.)?{re.escape(REPORT_FILE)}(\.new)*")
 
 
 @dataclass
@@ -44,7 +47,7 @@ def read_records(folder: Path) -> list[Record]:
     records = []
     for name in sorted(os.listdir(folder)):
         is_journal = name.startswith(".linkwright-") and name.endswith(".journal")
-        if not (is_journal or REPORT_FILE in name):
+        if not (is_journal or _REPORT_NAME.fullmatch(name)):
             continue
         require_readable(folder / name)
         try:
@@ -71,7 +74,7 @@ def _journal(name: str, data: Any) -> Record:
 
 
 def _report(path: Path, data: Any) -> Record:
-    stem = path.name.partition(REPORT_FILE)[0].removesuffix(".")
+    stem = path.name.rpartition(REPORT_FILE)[0].removesuffix(".")
     record = Record(path.name, _description(stem, data["files"]) if stem else None, used=set(data["files"]))
     if "checksums" in data:
         record.checksums = {name: {checksum} for name, checksum in data["checksums"].items()}

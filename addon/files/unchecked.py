@@ -1,5 +1,6 @@
 """Recognise the files of an export whose report has no checksums, as those of single files of format 1 may lack."""
 
+import os
 import re
 
 from .records import checksum_of
@@ -22,6 +23,11 @@ _SRDF = re.compile(
     rb'<\?xml version="1.0"\?>\n<!-- Written by Linkwright\.[^>]*-->\n<robot name="\w+">\n'
     rb'(  <disable_collisions link1="\w+" link2="\w+" reason="(Adjacent|Default)"/>\n)+</robot>\n'
 )
+# The first word of each line. Other programs write a comment, an object's name or further colours.
+_STATEMENTS = {
+    ".obj": {b"mtllib", b"usemtl", b"v", b"vn", b"vt", b"f"},
+    ".mtl": {b"newmtl", b"Kd", b"d", b"map_Kd"},
+}
 # A scene is the same for every robot, but for these attributes.
 _SCENE_VARIABLES = re.compile(rb' (model|file|center|extent|pos)="[^"]*"')
 _SCENE_CHECKSUM = "cfd164dd91775293"
@@ -44,4 +50,7 @@ def is_unedited(path: str, content: bytes, is_listed: bool, seconds_after_report
         return checksum_of(_SCENE_VARIABLES.sub(b"", content.replace(b"\r\n", b"\n"))) == _SCENE_CHECKSUM
     if path.endswith(".stl"):
         return content.startswith(_STL_TITLE)
+    statements = _STATEMENTS.get(os.path.splitext(path)[1])
+    if is_listed and statements:
+        return all(line.partition(b" ")[0] in statements for line in content.splitlines())
     return is_listed

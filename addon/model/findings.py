@@ -62,3 +62,9 @@ def listed(names: list[str], most: int = 8) -> str:
     if len(names) > most:
         return f"{shown} and {len(names) - most} more"
     return shown
+
+
+def a_or_an(noun: str, capital: bool = False) -> str:
+    """The name of a kind after its article: "an Ackermann", "a Motor"."""
+    article = "an" if noun.lower().startswith(("a", "e", "i", "o")) else "a"  # a U sounds as in "a Universal"
+    return f"{article.capitalize() if capital else article} {noun}"

@@ -199,7 +199,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "Nav2 is configured without a lidar",
     },
     "target.file_edited": {
-        "warning": "a file in the package is yours, or edited, and is kept",
+        "warning": "a file is kept because it is yours or edited, or is out of date and named by one of yours",
     },
     "target.extra_key": {
         "warning": "in an Extra file, a YAML key is nearly one of ours, or a link or joint is joined to nothing",

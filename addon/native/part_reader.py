@@ -11,6 +11,7 @@ from ..files.yaml_reading import parse_yaml
 from ..geometry import pose
 from ..model.errors import suggest
 from ..model.fields import Format, Node, Values
+from ..model.findings import a_or_an
 from ..model.leg_specs import LeggedSpec, segment_names
 from ..model.part import Connector, Driveline, Part, Steering
 from ..model.part_kinds import KINDS
@@ -24,7 +25,7 @@ _LEAST_ANGLE_RAD = 0.01  # between a connector's x and the line of its direction
 def read_part(path: Path, meshes: MeshLoader) -> Part:
     document = parse_yaml(read_text(path), path)
     kind = _read_kind(document)
-    values = part_record(kind).read(document, f"A {kind} part")
+    values = part_record(kind).read(document, f"{a_or_an(kind, capital=True)} part")
     values.one_of("mass_kg", "density_kg_m3")
 
     connectors = {name: _connector(entry) for name, entry in values.get("connectors", {}).items()}

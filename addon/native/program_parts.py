@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.fields import Values
+from ..model.findings import a_or_an
 from ..model.part import Body, Part
 from ..model.part_kinds import BASE_KIND
 from .body_reader import read_body
@@ -38,7 +39,9 @@ def _library_part(statement: CheckedStatement, library: Library) -> Part:
         return part
     if statement.kind == BASE_KIND and part.kind == "Component":
         return replace(part, kind=BASE_KIND)
-    message = f"'{part.ref}' is a {part.kind}, not a {statement.kind}. Write {part.kind} {statement.name}(...)."
+    message = (
+        f"'{part.ref}' is {a_or_an(part.kind)}, not {a_or_an(statement.kind)}. Write {part.kind} {statement.name}(...)."
+    )
     raise values.fail("ref", message)
 
 

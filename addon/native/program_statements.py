@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..model.assembly import JOINT_KINDS, Assembly, Joint, Placement
 from ..model.errors import suggest
 from ..model.fields import Format, Values
+from ..model.findings import a_or_an
 from ..model.part_kinds import ALL_KINDS
 from .program_schema import STATEMENTS, UNNAMED_STATEMENTS
 from .program_syntax import Reference, Statement, parse_statements
@@ -86,7 +87,9 @@ class Statements:
             corrected = replace(reference, groups=target.groups)
             raise values.fail(key, f"'{reference.name}' is not in that group. Did you mean '{corrected}'?")
         if target.kind not in referent.kinds:
-            raise values.fail(key, f"'{key}' must name {referent.noun}, but '{reference.name}' is a {target.kind}.")
+            raise values.fail(
+                key, f"'{key}' must name {referent.noun}, but '{reference.name}' is {a_or_an(target.kind)}."
+            )
         return reference
 
     def _add(self, statement: Statement) -> None:

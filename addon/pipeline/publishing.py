@@ -23,6 +23,9 @@ from .report import Report, encode_report, with_files
 Progress = Callable[[float], object]  # it is called with the share of the files that are written
 Render = Callable[[FileNames], tuple[Report, Output]]
 
+# The shape of a part that is gone stays true, unlike the figures in a configuration.
+_SHAPE_SUFFIXES = (".stl", ".obj", ".mtl", ".glb", ".png", ".jpg", ".jpeg")
+
 
 def output_path(out: Path | str) -> Path:
     """The absolute path that a user means, on any system."""
@@ -94,6 +97,9 @@ class _Update:
         obsolete = self._ownership.obsolete(self._paths, self._kept)
         for path in obsolete.edited:
             self._warn_of_kept(path, "The robot no longer needs it.")
+        for path in obsolete.out_of_date:
+            if not path.lower().endswith(_SHAPE_SUFFIXES):
+                self._warn_of_out_of_date(path)
         report_name = self._make_room_for_report(report_name)
 
         report = with_files(report, self._paths)
@@ -191,4 +197,11 @@ class _Update:
 
     def _warn_of_kept(self, path: str, remedy: str) -> None:
         message = f"{path} is yours, or you have edited it, so it is kept as it is. {remedy}"
+        self._findings.append(Finding("target.file_edited", "warning", path, message))
+
+    def _warn_of_out_of_date(self, path: str) -> None:
+        message = (
+            f"{path} is from an earlier export, and is no longer updated. "
+            "It stays because a file of yours names it or its folder. Change that file, and export again."
+        )
         self._findings.append(Finding("target.file_edited", "warning", path, message))

@@ -104,7 +104,8 @@ def check_ground_clearance(design: Design) -> Iterator[Finding]:
             continue
         depth = robot.base.centre[2] - lowest
         if depth > -ROUNDING_M:
-            message = f"'{link.name}' reaches {abs(depth) * 1000:.3g} mm below the {supports} and will drag. Raise it."
+            reach = f"{depth * 1000:.3g} mm below" if depth > ROUNDING_M else "as low as"
+            message = f"'{link.name}' reaches {reach} the {supports} and will drag. Raise it."
             yield Finding("kinematics.ground_clearance", "warning", link.name, message)
 
 

@@ -10,7 +10,7 @@ from ..compiler.posing import is_displaced, part_poses
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..model.assembly import Glue, Placement, Socket
-from ..model.findings import Finding, error, warning
+from ..model.findings import Finding, a_or_an, error, warning
 from ..model.layout import Layout
 from ..model.part_kinds import ROLLING_KINDS
 
@@ -44,7 +44,8 @@ def _connector_error(design: Design, placement: Placement, socket: Socket) -> It
     kinds = accepted_kinds(design.assembly.placed[socket.part].part, socket.connector)
     if kinds and placement.kind not in kinds and not _is_chassis_mount(design, socket):
         message = (
-            f"{socket} takes {' or '.join(kinds)}, but '{placement.name}' is a {placement.kind}. Glue it elsewhere."
+            f"{socket} takes {' or '.join(kinds)}, but '{placement.name}' is {a_or_an(placement.kind)}. "
+            "Glue it elsewhere."
         )
         yield error(GLUE, placement, message)
 

@@ -8,7 +8,7 @@ from ..compiler.mobile.treads import measure_tread
 from ..compiler.servos import named_motors
 from ..model.assembly import Placement, Socket
 from ..model.chassis import CASTER_MOUNT, SHAFT, ChassisType
-from ..model.findings import Finding, error, listed
+from ..model.findings import Finding, a_or_an, error, listed
 from ..model.part_kinds import ROLLING_KINDS, WHEEL_KINDS
 
 MOUNTS_FILLED = "assembly.wheel_mounts_filled"
@@ -25,7 +25,10 @@ def check_wheel_mounts_filled(design: Design) -> Iterator[Finding]:
 
 def _wheel_mount_errors(mount: WheelMount, chassis_type: ChassisType, chassis: Placement) -> Iterator[Finding]:
     if mount.connector is None:
-        message = f"A {chassis_type.name} chassis needs a connector '{mount.name}'. Add it to '{chassis.part.ref}'."
+        message = (
+            f"{a_or_an(chassis_type.name, capital=True)} chassis needs a connector '{mount.name}'. "
+            f"Add it to '{chassis.part.ref}'."
+        )
         yield error(MOUNTS_FILLED, chassis, message)
         return
     if mount.name in chassis_type.steered and not mount.connector.steering:
@@ -39,9 +42,9 @@ def _wheel_mount_errors(mount: WheelMount, chassis_type: ChassisType, chassis: P
         yield _bare_motor_error(mount.motor, mount.name, wheel_kind)
     else:
         x, y, z = mount.connector.frame[:3, 3]
-        remedy = f"Glue a {wheel_kind} on it."
+        remedy = f"Glue {a_or_an(wheel_kind)} on it."
         if mount.name in chassis_type.driven:
-            remedy = f"Glue a {wheel_kind} on it, or a Motor with one."
+            remedy = f"Glue {a_or_an(wheel_kind)} on it, or a Motor with one."
         yield error(MOUNTS_FILLED, chassis, f"'{mount.name}', at ({x:g}, {y:g}, {z:g}), is empty. {remedy}")
 
     yield from _surplus_motor_error(mount, chassis_type)
@@ -49,7 +52,7 @@ def _wheel_mount_errors(mount: WheelMount, chassis_type: ChassisType, chassis: P
 
 def _bare_motor_error(motor: Placement, mount: str, wheel_kind: str) -> Finding:
     if SHAFT in motor.part.connectors:
-        remedy = f"Glue a {wheel_kind} on {motor.name}.{SHAFT}."
+        remedy = f"Glue {a_or_an(wheel_kind)} on {motor.name}.{SHAFT}."
     else:
         remedy = f"Add a connector '{SHAFT}' to '{motor.part.ref}'."
     return error(MOUNTS_FILLED, motor, f"'{motor.name}' on '{mount}' turns nothing. {remedy}")
@@ -63,7 +66,7 @@ def _surplus_motor_error(mount: WheelMount, chassis_type: ChassisType) -> Iterat
 
     if motors and not chassis_type.may_drive(mount.name):
         message = (
-            f"A {chassis_type.name} base does not drive '{mount.name}'. "
+            f"{a_or_an(chassis_type.name, capital=True)} base does not drive '{mount.name}'. "
             f"Remove '{motors[0].name}'; the wheel rolls freely."
         )
         yield error(MOUNTS_FILLED, motors[0], message)
@@ -94,7 +97,10 @@ def check_caster_mounts_filled(design: Design) -> Iterator[Finding]:
 
     has_caster = any(placement.kind == "Caster" for placement in design.assembly.placements)
     if chassis_type.needs_caster and not mounts and not has_caster:
-        message = f"A {chassis_type.name} base needs a Caster. Add a connector '{CASTER_MOUNT}' and glue one on."
+        message = (
+            f"{a_or_an(chassis_type.name, capital=True)} base needs a Caster. "
+            f"Add a connector '{CASTER_MOUNT}' and glue one on."
+        )
         yield error(MOUNTS_FILLED, chassis, message)
 
 
@@ -103,14 +109,16 @@ def unfilled_mount_error(design: Design, mount: str, kind: str) -> Iterator[Find
     chassis = design.assembly.root
     occupant = design.layout.occupant(Socket(chassis.name, mount))
     if occupant is None:
-        yield error(MOUNTS_FILLED, chassis, f"'{mount}' is empty. Glue a {kind} on it.")
+        yield error(MOUNTS_FILLED, chassis, f"'{mount}' is empty. Glue {a_or_an(kind)} on it.")
     else:
         yield from _wrong_kind_error(occupant, mount, kind)
 
 
 def _wrong_kind_error(occupant: Placement, mount: str, kind: str) -> Iterator[Finding]:
     if occupant.kind != kind:
-        message = f"'{occupant.name}' is a {occupant.kind}, but '{mount}' takes a {kind}. Swap it for one."
+        message = (
+            f"'{occupant.name}' is {a_or_an(occupant.kind)}, but '{mount}' takes {a_or_an(kind)}. Swap it for one."
+        )
         yield error(MOUNTS_FILLED, occupant, message)
 
 

@@ -7,7 +7,7 @@ from ..compiler.design import Design
 from ..compiler.mobile.task import step_twist
 from ..model.assembly import MOTION_KINDS, Joint, Step
 from ..model.chassis import ChassisType, Side
-from ..model.findings import Finding, error, warning
+from ..model.findings import Finding, a_or_an, error, warning
 from ..model.leg_specs import LeggedSpec
 from ..model.spec import Spec
 from ..runtime.linkwright_runtime.kinematics import Base, Twist
@@ -39,7 +39,7 @@ def unsupported_ways(design: Design, twist: Twist) -> Iterator[UnsupportedWay]:
 
 def _unsupported_on_wheels(chassis_type: ChassisType | None, twist: Twist) -> Iterator[UnsupportedWay]:
     vx, vy, wz = twist
-    subject = f"A {chassis_type.name} base" if chassis_type else "A robot without a chassis"
+    subject = f"{a_or_an(chassis_type.name, capital=True)} base" if chassis_type else "A robot without a chassis"
     can_spin = chassis_type is not None and chassis_type.spins
     can_strafe = chassis_type is not None and chassis_type.holonomic
     if wz and not vx and not can_spin:
@@ -149,7 +149,9 @@ def _why_pose_is_impossible(design: Design, step: Step) -> str | None:
         )
     control = joint.properties.control
     if control != "position":
-        return f"'{joint.name}' takes a {control}, not a position. Set its control to position, or remove the Pose."
+        return (
+            f"'{joint.name}' takes {a_or_an(control)}, not a position. Set its control to position, or remove the Pose."
+        )
 
     limits = joint.limits[-1]
     value = step.numbers["value"]

@@ -6,6 +6,7 @@ from ..compiler.layout import lay_out
 from ..model.assembly import Assembly
 from ..model.chassis import CHASSIS_TYPES
 from ..model.errors import InputError, suggest
+from ..model.findings import a_or_an
 from ..model.part_kinds import BASE_KIND, WHEEL_KINDS
 from .chassis.casters import find_casters, mount_casters, named_casters
 from .chassis.draft import ChassisDraft
@@ -23,7 +24,7 @@ def assign_chassis(assembly: Assembly, kind: str, wheels: Sequence[str], casters
     if kind not in ADOPTABLE:
         raise InputError(f"'{kind}' is no chassis type that wheels can be pointed out for.{suggest(kind, ADOPTABLE)}")
     if assembly.root.kind != BASE_KIND:
-        raise InputError(f"'{assembly.name}' already is a {assembly.root.kind}. Swap its parts instead.")
+        raise InputError(f"'{assembly.name}' already is {a_or_an(assembly.root.kind)}. Swap its parts instead.")
 
     guess = None if wheels else guess_chassis(assembly)
     if guess is not None:

@@ -188,6 +188,58 @@ def test_what_a_kept_file_names_stays_until_it_is_no_longer_named(mesh_format):
     assert tree("out") == tree("clean")
 
 
+@pytest.mark.parametrize(("out", "report"), [("r.urdf", "r.compile.json"), ("", "compile.json")])
+def test_a_users_copy_of_a_report_stays(out, report):
+    target = None if out else "ros"
+    exported(arm(), f"bot/{out}", target)
+    copies = [shutil.copy(f"bot/{report}", f"bot/{report}{ending}") for ending in (".bak", ".orig", "~")]
+    exported(arm("beam"), f"bot/{out}", target)
+    assert all("lever" in Path(copy).read_text() for copy in copies)
+
+
+def test_an_edited_cmake_file_keeps_no_old_file_in_a_folder_that_stays():
+    exported(STARTERS["two_wheel"], "out/bot", "ros-gazebo-nav2")
+    append("out/bot/CMakeLists.txt", "# mine\n")
+    for folder in ("out", "clean"):
+        exported(STARTERS["two_wheel"], f"{folder}/bot", "ros")
+    for folder in ("config", "launch", "urdf"):
+        assert tree(f"out/bot/{folder}") == tree(f"clean/bot/{folder}")
+
+
+def test_a_folder_that_an_edited_cmake_file_installs_stays_with_a_warning():
+    exported(STARTERS["omni_three"], "bot", "ros")
+    append("bot/CMakeLists.txt", "# mine\n")
+    assert "runtime/run_omni_drive.py" in kept(exported(STARTERS["two_wheel"], "bot", "ros")[1])
+    assert Path("bot/runtime/run_omni_drive.py").exists()
+
+
+def test_an_old_configuration_that_a_users_file_names_is_warned_of_each_time():
+    exported(STARTERS["two_wheel"], "bot", "ros-gazebo-nav2")
+    Path("bot/launch/mine.launch.py").write_text('PARAMETERS = "config/nav2.yaml"')
+    for _ in range(2):
+        assert kept(exported(STARTERS["car"], "bot", "ros")[1]) == {"config/nav2.yaml"}
+
+
+@pytest.mark.parametrize("changed", ["package", "file"])
+def test_a_package_and_a_description_in_its_folder_keep_each_others_runtime(changed):
+    exports = {"package": ("bot", "ros-mujoco-nav2"), "file": ("bot/r.xml", "mjcf")}
+    files = {name: exported(STARTERS["two_wheel"], *where)[1]["files"] for name, where in exports.items()}
+    report = exported(arm(), *(("bot", "ros") if changed == "package" else exports["file"]))[1]
+    del files[changed]
+    (others,) = files.values()
+    assert all(Path("bot", path).exists() for path in others) and not kept(report)
+
+
+@pytest.mark.parametrize(("name", "line"), [("r-lever.obj", "o mine\n"), ("r-lever.mtl", "Ks 1 1 1\n")])
+def test_an_edited_mesh_is_kept_without_checksums_or_times(name, line):
+    report = exported(arm(), "out/r.urdf", mesh_format="obj")[1]
+    append(f"out/{name}", line)
+    del report["checksums"]
+    Path("out/r.compile.json").write_text(json.dumps(report))
+    assert kept(exported(arm("beam"), "out/r.urdf", mesh_format="obj")[1]) == {name}
+    assert Path("out", name).read_text().endswith(line)
+
+
 def test_line_ends_that_git_changed_are_no_edit():
     exported(arm(), "out/r.urdf")
     Path("out/r.srdf").write_bytes(Path("out/r.srdf").read_bytes().replace(b"\n", b"\r\n"))

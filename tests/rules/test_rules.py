@@ -205,3 +205,15 @@ def test_a_kingpin_that_lies_along_the_axle_is_refused():
         "upright"
         in errors(with_parts("car", "Move(distance = 1, speed = 0.2)", car_4x4=lay_down))["kinematics.wheels_aligned"]
     )
+
+
+def test_a_kind_takes_the_article_that_suits_it():
+    said = errors(edited("car", ADD, f"Spin(angle = 1, speed = 1)\n{ADD}"))
+    assert "An Ackermann base cannot turn in place" in "".join(said.values())
+
+
+def test_a_part_that_just_touches_the_floor_is_not_said_to_reach_below_it():
+    # The floor is 60 mm below the chassis: mounts at 20 mm, and wheels of 40 mm radius.
+    skid = 'Component skid(mesh = "cube.stl", mass = 0.01, parent = @chassis, pos = (-0.03, 0, -0.01))'
+    said = warnings(edited("two_wheel", ADD, f"{skid}\n{ADD}"))
+    assert "'skid' reaches as low as the wheels" in said["kinematics.ground_clearance"]

@@ -16,6 +16,12 @@ def with_extra(kind, text):
     return program(STARTERS["two_wheel"].read_text(), f'Extra({kind} = "mine.txt")')
 
 
+def test_a_name_and_gazebos_lack_of_a_limit_are_no_slips():
+    joint = '<joint name="j" type="fixed"><parent link="base_link"/><child link="nan"/></joint>'
+    text = f'<link name="nan"/>{joint}<gazebo><effort>inf</effort></gazebo>'
+    assert etree.parse(exported(with_extra("urdf", text))[0]).findtext("gazebo/effort") == "inf"
+
+
 def test_the_docs_bare_elements_are_merged():
     urdf = etree.parse(exported(with_extra("urdf", examples("docs/ros.md", "xml")[0]))[0])
     assert urdf.xpath("joint[@name='wheel_l_joint']/dynamics/@damping") == ["0.01"]
@@ -27,6 +33,10 @@ def test_the_docs_bare_elements_are_merged():
     [
         ("urdf", '<link name="a"/><joint name="j"><parent link="bass_link"/><child link="a"/></joint>', "'base_link'?"),
         ("urdf", '<joint name="wheel_l_joint"><limit effort="0,5"/></joint>', "decimal point"),
+        ("urdf", '<joint name="wheel_l_joint"><limit effort="inf"/></joint>', "finite number"),
+        ("urdf", '<joint name="wheel_l_joint"><origin xyz="0 NaN 0"/></joint>', "finite number"),
+        ("urdf", "<gazebo><mu1>nan</mu1></gazebo>", "finite number"),
+        ("mjcf", '<option gravity="0 0 -1e999"/>', "finite number"),
         ("mjcf", '<sensor><jointpos joint="wheel_joint"/></sensor>', "no joint 'wheel_joint'"),
         ("controllers", "diff_drive_controller:\n  ros__parameters:\n    wheel_radius: 0,05", "decimal point"),
     ],

@@ -12,6 +12,7 @@ from ...model.errors import InputError
 from ...model.part import Part
 from ..read.body_reader import BodyReader
 from ..read.evaluation import evaluated
+from ..read.left_out import is_default_cube
 from ..read.reader import view_layer_of
 from ..read.scene_index import SceneIndex, shows_geometry
 from ..storage.transforms import Transforms
@@ -30,6 +31,20 @@ def set_aside(scene: Any) -> None:
     for obj in objects:
         if shows_geometry(obj) and obj.is_editable and obj.linkwright.when_loose == "AUTO":
             obj.linkwright.when_loose = "ASK"
+
+
+def set_aside_default_cube(scene: Any) -> None:
+    """After a part or a joint is made of other meshes. The cube stays if it is all that a joint's base consists of."""
+    cubes = [obj for obj in scene.objects if is_default_cube(obj) and obj.is_editable]
+    if not cubes:
+        return
+    scope = SceneIndex(scene, view_layer_of(scene)).scene_scope
+    loose = scope.bodies[None]
+    if len(loose) == 1 and any(joint.linkwright.joint.to_base for joint in scope.joints):
+        return
+    for cube in cubes:
+        if cube in loose and not cube.children:
+            cube.linkwright.when_loose = "ASK"
 
 
 def leave_out(obj: Any) -> None:

@@ -18,6 +18,7 @@ from ..storage.specs import write_spec
 from ..storage.transforms import Transforms
 from .builder import Builder
 from .joint_sides import keeping_joints
+from .loose_objects import set_aside_default_cube
 from .scene_editor import SceneEditor
 
 _MARKERS_PER_PART = 5  # the part's size over that of a connector's Empty
@@ -55,6 +56,7 @@ def make_part(scene: Any, main: Any, others: Sequence[Any], kind: str) -> None:
         _parent_in_place(main, others, builder.transforms)
         main.linkwright.role = "COMPONENT"
         main.linkwright.kind = kind
+    set_aside_default_cube(scene)
     write_spec(main, _typical_spec(kind))
     _add_missing_connectors(builder, main)
 

@@ -15,6 +15,7 @@ from ...geometry.pose import Array, Vector
 from ...model.assembly import Socket
 from ...model.chassis import CHASSIS_TYPES, LEG_MOUNT, SHAFT
 from ...model.errors import InputError
+from ...model.findings import a_or_an
 from ...model.part import Part
 from ...model.part_kinds import KINDS, ROOT_KINDS
 from ..read.reader import read_scene
@@ -116,7 +117,7 @@ class SceneEditor:
         fitting = [connector for connector in self.free_connectors() if connector.takes(part.kind)]
         if not fitting:
             remedy = "Free one, or give a position" if self.scene_map.root_object else "Add a chassis first"
-            raise InputError(f"No free connector takes a {part.kind}. {remedy}.")
+            raise InputError(f"No free connector takes {a_or_an(part.kind)}. {remedy}.")
         kind = KINDS[part.kind]
 
         def merits(connector: FreeConnector) -> list[bool]:

@@ -20,7 +20,8 @@ class BodyReader:
     """Gives each object's bodies in its own coordinates. Objects that share a mesh share its bodies."""
 
     def __init__(self, objects: Collection[Any], depsgraph: Any, with_normals: bool = False) -> None:
-        self.empty_meshes: dict[str, None] = {}  # an ordered set: the names of those that were read and have no faces
+        self.empty_meshes: dict[Any, None] = {}  # an ordered set: the objects that were read and have no faces
+        self.bodies_read: dict[Any, list[Body]] = {}  # by object
         self.faceless: set[Any] = set()  # the objects of other types that have none, such as a bare curve
         self._depsgraph = depsgraph
         self._with_normals = with_normals
@@ -38,9 +39,10 @@ class BodyReader:
         else:
             bodies = [*self._evaluated_bodies(obj), *self._instanced_bodies[obj]]
         if not bodies and obj.type == "MESH":
-            self.empty_meshes[obj.name] = None
+            self.empty_meshes[obj] = None
         elif not bodies and obj.type != "META":  # one metaball holds the faces of its whole family
             self.faceless.add(obj)
+        self.bodies_read[obj] = bodies
         return bodies
 
     def _evaluated_bodies(self, obj: Any) -> list[Body]:

@@ -65,7 +65,7 @@ def _warn_of_lost_side(scene_map: SceneMap, obj: Any, side: str) -> None:
         f"Side {side} of '{obj.name}' no longer resolves: its component, its "
         "snap point or the face it was on is gone. The joint is left out; make it again."
     )
-    scene_map.warn("joint.snap_resolves", obj.name, message)
+    scene_map.warn_of("joint.snap_resolves", obj, message)
 
 
 def _read_side(scene_map: SceneMap, name: str | None, snap: Any, instance: CollectionInstance) -> Side | None:

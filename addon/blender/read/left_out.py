@@ -30,7 +30,7 @@ def _warn_of_objects_left_out(scene_map: SceneMap) -> None:
             continue
         if reason == NOT_ATTACHED:
             message = f"'{obj.name}' is attached to no part, so it is left out. Attach it, or choose Leave Out."
-            scene_map.warn(LOOSE_OBJECT, obj.name, message)
+            scene_map.warn_of(LOOSE_OBJECT, obj, message)
         elif not _looks_solid(obj):
             continue
         elif reason == CUTTER and not cutters[obj]:
@@ -38,10 +38,10 @@ def _warn_of_objects_left_out(scene_map: SceneMap) -> None:
                 f"'{obj.name}' is shown, but is left out as the cutter of a Boolean modifier. "
                 "Hide it or display it as Wire; or, to keep it, set its Role to Component."
             )
-            scene_map.warn(LEFT_OUT, obj.name, message)
+            scene_map.warn_of(LEFT_OUT, obj, message)
         elif reason == NOT_RENDERED and obj not in cutters and _is_on_the_robot(scene_map, obj):
             message = f"'{obj.name}' is shown, but is left out as it is disabled in renders. Enable it, or hide it."
-            scene_map.warn(LEFT_OUT, obj.name, message)
+            scene_map.warn_of(LEFT_OUT, obj, message)
 
 
 def _cutters(objects: set[Any]) -> dict[Any, bool]:
@@ -68,17 +68,32 @@ def _is_on_the_robot(scene_map: SceneMap, obj: Any) -> bool:
 
 
 def _warn_of_bodies_taken_in(scene_map: SceneMap) -> None:
-    """Loose bodies make the base. That is no surprise, unless the robot stands on a part of its own."""
+    """Loose bodies make the base. That is no surprise, unless the robot stands on a part of its own.
+
+    Blender's default cube is one, in a scene that holds anything else.
+    """
     scope = scene_map.top.scope
     taken_in = [obj for obj in scope.bodies.get(None, ()) if obj not in scene_map.index.left_out]
     if not taken_in:
         return
     has_own_base = scene_map.root_object is not None or any(obj.linkwright.grounded for obj in scope.components)
     if not has_own_base or any(joint.linkwright.joint.to_base for joint in scope.joints):
-        return
+        if len(taken_in) == 1 and not scope.components:
+            return
+        taken_in = list(filter(is_default_cube, taken_in))
     for obj in taken_in:
         message = f"'{obj.name}' is attached to no part, so it is added to the base. Attach it, or choose Leave Out."
-        scene_map.warn(LOOSE_OBJECT, obj.name, message)
+        scene_map.warn_of(LOOSE_OBJECT, obj, message)
+
+
+def is_default_cube(obj: Any) -> bool:
+    """The cube of Blender's startup file, as long as nothing was done with it."""
+    if obj.type != "MESH" or obj.data.name != "Cube" or obj.data.materials.keys() != ["Material"]:
+        return False
+    if obj.parent or obj.modifiers or obj.linkwright.mass or not obj.matrix_basis.is_identity:
+        return False
+    corners = obj.data.vertices
+    return len(corners) == 8 and all(abs(value) == 1 for corner in corners for value in corner.co)
 
 
 def _warn_of_unused_geometry(scene_map: SceneMap) -> None:
@@ -101,9 +116,11 @@ def _warn_of_unused_geometry(scene_map: SceneMap) -> None:
         (shapeless, "Only faces are exported", "Give a curve a bevel, and convert anything else to a mesh"),
     )
     for objects, cause, remedy in problems:
-        names = sorted(obj.name for obj in objects if obj not in index.left_out and _looks_solid(obj))
-        if names:
-            scene_map.warn(LEFT_OUT, names[0], f"{cause}, so the shape of {listed(names)} is left out. {remedy}.")
+        shown = [obj for obj in objects if obj not in index.left_out and _looks_solid(obj)]
+        shown.sort(key=attrgetter("name"))
+        if shown:
+            names = listed([obj.name for obj in shown])
+            scene_map.warn_of(LEFT_OUT, shown[0], f"{cause}, so the shape of {names} is left out. {remedy}.")
 
 
 def _guides(objects: set[Any]) -> set[Any]:

@@ -10,7 +10,7 @@ from ...files.access import real_path
 from ...files.text import read_text
 from ...model.assembly import CHECK_KINDS, EXTRA_KINDS, STEP_KINDS, Assembly, Extra, Step
 from ...model.errors import InputError
-from ...model.findings import Finding
+from ...model.findings import Finding, a_or_an
 from ..storage.import_notes import import_omissions, import_warnings
 from ..storage.imported_mjcf import read_imported_mjcf
 from ..storage.numbers import NotFiniteError, find_not_finite, read_float, unit_scale
@@ -106,16 +106,16 @@ def _warn_of_settings_on_bodies(scene_map: SceneMap) -> None:
                 f"'{obj.name}' is a body, so its centre of mass, inertia and collision shape are not used. "
                 "Set its Role to Component, or state them on its component."
             )
-            scene_map.warn("mass.stated_on_a_body", obj.name, message)
+            scene_map.warn_of("mass.stated_on_a_body", obj, message)
 
 
 def _warn_of_empty_meshes(scene_map: SceneMap) -> None:
     body_reader = scene_map.parts.body_reader
     if body_reader is None:
         return
-    for name in body_reader.empty_meshes:
-        message = f"The mesh '{name}' has no faces, so it adds no shape. Give it some, or use an Empty."
-        scene_map.warn("assembly.empty_mesh", name, message)
+    for obj in body_reader.empty_meshes:
+        message = f"The mesh '{obj.name}' has no faces, so it adds no shape. Give it some, or use an Empty."
+        scene_map.warn_of("assembly.empty_mesh", obj, message)
 
 
 def _read_task(scene: Any, scene_map: SceneMap) -> tuple[Step, ...]:
@@ -129,7 +129,8 @@ def _read_task(scene: Any, scene_map: SceneMap) -> tuple[Step, ...]:
             steps.append(Step(stored.kind, numbers, scene_map.first_names[stored.target]))
         else:
             message = (
-                f"A {stored.kind} step names nothing that is in the robot. Choose its part or joint, or remove it."
+                f"{a_or_an(stored.kind, capital=True)} step names nothing that is in the robot. "
+                "Choose its part or joint, or remove it."
             )
             scene_map.findings.append(Finding("task.step_has_a_subject", "error", stored.kind, message))
     return tuple(steps)

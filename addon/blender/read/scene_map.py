@@ -63,6 +63,7 @@ class SceneMap:
         self.parts = parts
         self.scale = scale  # metres per Blender unit
         self.findings: list[Finding] = []  # of everything that reads the scene through this map
+        self.warned_objects: dict[tuple[str, str], Any] = {}  # by the rule and the subject of a finding
         self.placements: dict[str, Occurrence] = {}
         self.joints: dict[str, Occurrence] = {}  # the joint reader fills this
         self.first_names: dict[Any, str] = {}  # each object's first placement, or first joint
@@ -114,6 +115,21 @@ class SceneMap:
     def warn(self, rule: str, subject: str, message: str) -> None:
         self.findings.append(Finding(rule, "warning", subject, message))
 
+    def warn_of(self, rule: str, obj: Any, message: str) -> None:
+        """Warn of an object that need be no placement. Its full name tells a linked one from a local one."""
+        self.warned_objects[rule, obj.name_full] = obj
+        self.warn(rule, obj.name_full, message)
+
+    def objects_in(self, name: str) -> list[Any]:
+        """The objects whose geometry makes up a placement."""
+        occurrence = self.placements.get(name)
+        if occurrence is None:
+            return list(self.top.scope.bodies.get(None, ())) if name == self.top.root else []
+        objects = list(occurrence.instance.scope.bodies.get(occurrence.obj, ()))
+        if occurrence.contents:
+            objects += occurrence.contents.scope.bodies.get(None, ())
+        return objects
+
     def _instance_with(self, obj: Any, preferred: CollectionInstance) -> CollectionInstance | None:
         if obj in preferred.scope.owner:
             return preferred
@@ -156,7 +172,7 @@ class SceneMap:
             f"Copying stops at {MAX_LEVELS} levels or {MAX_PLACEMENTS} placements, so '{first_left_out.name}' and "
             "others are left out. Nest the instances less, or use fewer."
         )
-        self.warn("assembly.placement_limit", first_left_out.name, message)
+        self.warn_of("assembly.placement_limit", first_left_out, message)
 
     def _name_placements(self, occurrences: list[Occurrence]) -> None:
         """An object that occurs several times gives the names `wheel:1`, `wheel:2` and so on."""

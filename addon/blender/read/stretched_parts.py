@@ -38,7 +38,8 @@ def stretched_parts(scene_map: SceneMap) -> list[Any]:
 
 
 def warn_of_stretched_parts(scene_map: SceneMap) -> None:
-    names = [obj.name for obj in stretched_parts(scene_map)]
-    if names:
+    objects = stretched_parts(scene_map)
+    if objects:
+        names = [obj.name for obj in objects]
         message = f"The scale of a parent stretches {listed(names)}. Use Object > Robot > Restore Part Sizes."
-        scene_map.warn(STRETCHED, names[0], message)
+        scene_map.warn_of(STRETCHED, objects[0], message)

@@ -36,10 +36,14 @@ def _zero_name(name: str) -> str:
 def optional_number_or_zero(
     name: str, label: str, description: str, update: Callable[[Any, Any], None] | None = None, **bounds: float
 ) -> dict[str, Any]:
-    """The properties for a number that may be zero, or left unstated. Setting `name` itself to 0 clears it."""
+    """The properties for a number that may be zero, or left unstated.
+
+    Setting `name` itself to 0 clears it, unless a zero is stated already.
+    """
 
     def forget_zero(group: Any, context: Any) -> None:
-        setattr(group, _zero_name(name), False)
+        if getattr(group, name):
+            setattr(group, _zero_name(name), False)
         if update:
             update(group, context)
 
@@ -84,5 +88,5 @@ def read_optional(group: Any, name: str) -> float | None:
 
 def write_optional(group: Any, name: str, value: float | None) -> None:
     setattr(group, name, value or 0)
-    if value == 0 and may_be_zero(group, name):
-        setattr(group, _zero_name(name), True)
+    if may_be_zero(group, name):
+        setattr(group, _zero_name(name), value == 0)

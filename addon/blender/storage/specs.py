@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ...model.errors import InputError
+from ...model.findings import a_or_an
 from ...model.part_kinds import KINDS
 from ...model.spec import NO_SPEC, Spec
 
@@ -29,7 +30,7 @@ def read_spec(obj: Any) -> Spec:
     spec_type = spec_type_of(obj)
     if spec_type is Spec:
         return NO_SPEC
-    return spec_type.from_data(data, f"'{obj.name}'", f"A {obj.linkwright.kind}")
+    return spec_type.from_data(data, f"'{obj.name}'", f"{a_or_an(obj.linkwright.kind, capital=True)}")
 
 
 def write_spec(obj: Any, spec: Spec) -> None:

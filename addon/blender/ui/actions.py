@@ -47,6 +47,14 @@ def named_object(context: Any, name: str) -> Any:
     return context.scene.objects[name]
 
 
+def object_by_uid(context: Any, uid: int) -> Any:
+    """A button holds its object's `session_uid`, since a name can change, and a linked object may share it."""
+    for obj in context.scene.objects:
+        if obj.session_uid == uid:
+            return obj
+    raise InputError("That object is no longer in the scene. Check again.")
+
+
 def require_active(context: Any) -> Any:
     """The active object, which must also be selected."""
     if context.active_object not in context.selected_objects:

@@ -9,8 +9,8 @@ from ...pipeline.report import Report
 from ..storage.import_notes import is_import_rule
 from ..storage.options import in_dialog_words
 from . import live
-from .actions import ObjectAction, named_object, select_only
-from .holes import HOLE_RULE, LINKWRIGHT_OT_show_holes, objects_with_holes
+from .actions import ObjectAction, named_object, object_by_uid, select_only
+from .holes import LINKWRIGHT_OT_show_holes, objects_with_holes
 from .remedies import draw_remedies
 from .widgets import DesignPanel, wrapped_label
 
@@ -30,10 +30,10 @@ def draw_findings(layout: Any, context: Any, clickable: bool = True) -> None:
     objects = live.objects_by_uid(context.scene) if findings else {}
     for finding in findings[:_MOST_FINDINGS_SHOWN]:
         subject = finding["subject"]
-        # A subject is named as in the assembly or as in the export. A body is in neither, and goes by its own name.
-        uid = state.objects.get(subject) or state.exported_objects.get(subject)
-        obj = objects.get(uid) if uid else context.scene.objects.get(subject)
-        _draw_finding(layout, context, finding, obj, clickable)
+        # Any other subject is named as in the assembly, or as in the export.
+        uid = state.warned_objects.get((finding["rule"], subject))
+        uid = uid or state.objects.get(subject) or state.exported_objects.get(subject)
+        _draw_finding(layout, context, finding, objects.get(uid), clickable)
     if len(findings) > _MOST_FINDINGS_SHOWN:
         layout.label(text=f"and {len(findings) - _MOST_FINDINGS_SHOWN} more")
 
@@ -46,7 +46,7 @@ def _draw_finding(layout: Any, context: Any, finding: dict[str, str], obj: Any, 
     box = layout.box().column()
     header = box.row()
     header.alert = is_error
-    if clickable and finding["rule"] == HOLE_RULE and objects_with_holes(context.scene, finding["subject"]):
+    if clickable and finding["rule"] == live.HOLE_RULE and objects_with_holes(context.scene, finding["subject"]):
         header.operator("linkwright.show_holes", text=name, icon=icon).part = finding["subject"]
     elif clickable and obj:
         header.operator("linkwright.show", text=name, icon=icon).uid = obj.session_uid
@@ -54,7 +54,7 @@ def _draw_finding(layout: Any, context: Any, finding: dict[str, str], obj: Any, 
         header.label(text=name, icon=icon)
     wrapped_label(box, context, in_dialog_words(finding["message"]))
     if clickable:
-        draw_remedies(box, finding["rule"], name)
+        draw_remedies(box, finding["rule"], obj)
         if is_import_rule(finding["rule"]):
             box.operator("linkwright.dismiss_import_notes", icon="X").message = finding["message"]
 
@@ -97,7 +97,7 @@ class LINKWRIGHT_OT_show(ObjectAction):
     uid: IntProperty(description="The object's session_uid, in place of its name", options={"SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
-        obj = live.objects_by_uid(context.scene).get(self.uid) or named_object(context, self.name)
+        obj = object_by_uid(context, self.uid) if self.uid else named_object(context, self.name)
         if obj in set(context.view_layer.objects):
             obj.hide_set(False)
         select_only(context, [obj])

@@ -6,7 +6,6 @@ import bpy
 import numpy as np
 from bpy.props import StringProperty
 
-from ...compiler.mass import open_bodies
 from ...geometry.holes import hole_edges
 from ...geometry.topology import edge_keys
 from ...model.errors import InputError
@@ -14,24 +13,14 @@ from ..storage.meshes import read_array, read_surface
 from . import live
 from .actions import ObjectAction, select_only
 
-HOLE_RULE = "mass.closed_solids"
-
 
 def objects_with_holes(scene: Any, part_name: str) -> list[Any]:
     """The objects behind a part's open surfaces, as of the last check."""
     state = live.state_of(scene)
-    if state is None or state.design is None or part_name not in state.design.assembly.placed:
+    uids = state.open_objects.get(part_name) if state else None
+    if not uids:
         return []
-    objects = []
-    component = live.objects_by_uid(scene).get(state.objects.get(part_name))
-    for body in open_bodies(state.design.assembly.placed[part_name].part):
-        # A body is named after its object, unless that is a library part or holds several bodies.
-        obj = bpy.data.objects.get(body.name)
-        if obj is None or (component and component.linkwright.ref and not body.added):
-            obj = component
-        if obj is not None and obj not in objects:
-            objects.append(obj)
-    return objects
+    return [obj for obj in bpy.data.objects if obj.session_uid in uids]  # those of an instance are in no scene
 
 
 def _why_not_editable(context: Any, obj: Any) -> str:
@@ -79,7 +68,7 @@ class LINKWRIGHT_OT_show_holes(ObjectAction):
 
         editable = []
         for obj in objects:
-            if obj.name in context.view_layer.objects:
+            if obj in set(context.view_layer.objects):
                 obj.hide_set(False)
             if reason := _why_not_editable(context, obj):
                 self.report({"WARNING"}, reason)

@@ -14,6 +14,7 @@ from ...model.part_kinds import KINDS
 from ..edit.armatures import convert_armature
 from ..edit.builder import Builder
 from ..edit.joint_sides import keeping_joints
+from ..edit.loose_objects import set_aside_default_cube
 from ..edit.posing import pose_scene
 from ..edit.regluing import unglue
 from ..read.scene_index import SceneIndex
@@ -89,6 +90,7 @@ def join(
     with keeping_joints(context.scene):  # a body that the joint names becomes a component
         joint = builder.add_joint(name or f"{b.name}_joint", kind, a, b, frame, snap_points)
     _parent_if_free(builder, b, a)
+    set_aside_default_cube(context.scene)
     return joint
 
 

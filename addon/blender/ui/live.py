@@ -9,6 +9,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...compiler.design import Design, compile_design
+from ...compiler.mass import is_open
 from ...model.errors import LinkwrightError
 from ...model.format import SCENE_FORMAT
 from ...pipeline.rendering import render_target
@@ -18,8 +19,11 @@ from ..edit.posing import settle_hand_moves
 from ..edit.scene_editor import SceneEditor
 from ..edit.session import SESSION
 from ..edit.sliders import slider_rig
+from ..read.scene_map import SceneMap
 from .link_rows import LinkRows, link_rows, list_rows
 from .viewport import is_mid_gesture, redraw_viewports
+
+HOLE_RULE = "mass.closed_solids"
 
 _SHORTEST_PAUSE_S = 0.2  # between a change and its check
 _PAUSE_PER_CHECK_TIME = 2  # a robot that is slow to check waits for a longer pause
@@ -48,6 +52,8 @@ class State:
     problem: str = ""  # why the scene cannot be read
     objects: dict[str, int] = field(default_factory=dict)  # the object behind each placement and joint
     exported_objects: dict[str, int] = field(default_factory=dict)  # the same, by the names in the export
+    warned_objects: dict[tuple[str, str], int] = field(default_factory=dict)  # by a finding's rule and subject
+    open_objects: dict[str, list[int]] = field(default_factory=dict)  # those with holes, by placement
     free_connectors: list[int] = field(default_factory=list)  # their marker objects
     tree: LinkRows = field(default_factory=LinkRows)
     duration_s: float = 0.0
@@ -109,11 +115,21 @@ def _check(scene: Any, target: str, state: State) -> None:
     occurrences = editor.scene_map.placements | editor.scene_map.joints
     state.objects = {name: occurrence.obj.session_uid for name, occurrence in occurrences.items()}
     state.exported_objects = _by_exported_name(state.objects, state.design)
+    state.warned_objects = {key: obj.session_uid for key, obj in editor.scene_map.warned_objects.items()}
     state.tree = link_rows(state.design, editor.scene_map)
     state.report, _ = render_target(state.design, target, options)
+    for finding in state.report["findings"]:
+        if finding["rule"] == HOLE_RULE:
+            state.open_objects[finding["subject"]] = _open_objects(editor.scene_map, finding["subject"])
     state.free_connectors = [connector.marker.session_uid for connector in editor.free_connectors()]
     if editor.assembly.joints:
         slider_rig(scene)  # now, so that a slider's first step is as quick as the rest
+
+
+def _open_objects(scene_map: SceneMap, name: str) -> list[int]:
+    assert scene_map.parts.body_reader
+    bodies = scene_map.parts.body_reader.bodies_read
+    return [obj.session_uid for obj in scene_map.objects_in(name) if any(map(is_open, bodies.get(obj, ())))]
 
 
 def _by_exported_name(objects: dict[str, int], design: Design) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.props import StringProperty
+from bpy.props import IntProperty, StringProperty
 
 from ...model.errors import InputError
 from ..edit.loose_objects import attach, leave_out
@@ -10,22 +10,26 @@ from ..edit.posing import pose_scene
 from ..edit.scene_editor import SceneEditor
 from ..read.left_out import LOOSE_OBJECT
 from ..read.stretched_parts import STRETCHED, stretched_parts
-from .actions import ObjectAction, named_object
+from .actions import ObjectAction, named_object, object_by_uid
 
 
-def draw_remedies(layout: Any, rule: str, name: str) -> None:
-    """`name` is that of the finding's object."""
-    if rule == LOOSE_OBJECT:
+def draw_remedies(layout: Any, rule: str, obj: Any) -> None:
+    """`obj` is the finding's object, or None."""
+    if rule == LOOSE_OBJECT and obj:
         row = layout.row(align=True)
-        row.operator("linkwright.attach").name = name
-        row.operator("linkwright.leave_out").name = name
+        row.operator("linkwright.attach").uid = obj.session_uid
+        row.operator("linkwright.leave_out").uid = obj.session_uid
     elif rule == STRETCHED:
         layout.operator("linkwright.restore_sizes")
 
 
-def _chosen_bodies(context: Any, name: str) -> list[Any]:
-    """The named object, or else the selected ones but for those that hang on another of them."""
-    chosen = [named_object(context, name)] if name else context.selected_objects
+def _chosen_bodies(context: Any, name: str, uid: int) -> list[Any]:
+    """The given object, or else the selected ones but for those that hang on another of them."""
+    chosen = context.selected_objects
+    if uid:
+        chosen = [object_by_uid(context, uid)]
+    elif name:
+        chosen = [named_object(context, name)]
     bodies = [obj for obj in chosen if obj.linkwright.role == "BODY" and obj.type not in ("CAMERA", "LIGHT")]
     if not bodies:
         raise InputError("Select an object that is no part yet.")
@@ -42,10 +46,11 @@ class LINKWRIGHT_OT_attach(ObjectAction):
     bl_label = "Attach"
 
     name: StringProperty(description="The object; empty takes the selected ones", options={"HIDDEN", "SKIP_SAVE"})
+    uid: IntProperty(description="The object's session_uid, in place of its name", options={"HIDDEN", "SKIP_SAVE"})
     to: StringProperty(name="To", description="The part; empty takes the nearest", options={"SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
-        bodies = _chosen_bodies(context, self.name)
+        bodies = _chosen_bodies(context, self.name, self.uid)
         editor = SceneEditor(context.scene, context.collection)
         if editor.scene_map.placements:  # the nearest of them is found by their shapes
             editor = SceneEditor(context.scene, context.collection, with_bodies=True)
@@ -64,9 +69,10 @@ class LINKWRIGHT_OT_leave_out(ObjectAction):
     bl_label = "Leave Out"
 
     name: StringProperty(description="The object; empty takes the selected ones", options={"HIDDEN", "SKIP_SAVE"})
+    uid: IntProperty(description="The object's session_uid, in place of its name", options={"HIDDEN", "SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
-        bodies = _chosen_bodies(context, self.name)
+        bodies = _chosen_bodies(context, self.name, self.uid)
         owners = SceneEditor(context.scene, None).scene_map.top.scope.owner
         for obj in bodies:
             if owners.get(obj):

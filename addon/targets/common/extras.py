@@ -1,5 +1,6 @@
 """Check a user's own XML file, and merge it into our URDF or MJCF."""
 
+import math
 import re
 
 from lxml import etree
@@ -29,8 +30,10 @@ def merge_xml(root: Element, extra: Extra | None, output: Output) -> Element:
     if extra is None:
         return root
     elements = _read_elements(extra, root.tag)
-    for element in _with_descendants(elements):
-        _refuse_decimal_commas(element, extra)
+    theirs = _with_descendants(elements)
+    names = {element.get("name", "") for element in (*root.iter(etree.Element), *theirs)}
+    for element in theirs:
+        _refuse_bad_numbers(element, names, extra)
     if root.tag == _URDF_ROOT:
         _refuse_unknown_links(root, elements, extra)
         output.findings += _warnings_of_unjoined(root, elements, extra)
@@ -98,13 +101,33 @@ def _unknown_name_error(kind: str, name: str, known: set[str], place: str) -> In
     return InputError(f"{place}: There is no {kind} '{name}'.{remedy}")
 
 
-def _refuse_decimal_commas(element: Element, extra: Extra) -> None:
+def _refuse_bad_numbers(element: Element, names: set[str], extra: Extra) -> None:
+    """`names` are those that the files define, since a link may be called nan."""
     texts = list(element.items())
     texts.append((element.tag, element.text or ""))
     for key, text in texts:
         value = text.strip()
-        if DECIMAL_COMMA.fullmatch(value) and key not in _FREE_TEXT_KEYS:
-            raise InputError(f"{_place(extra, element)}: '{key}' is '{value}'. Write a decimal point, not a comma.")
+        if key in _FREE_TEXT_KEYS or not isinstance(key, str):  # the tag of a comment is no string
+            continue
+        problem = f"{_place(extra, element)}: '{key}' is '{value}'."
+        if DECIMAL_COMMA.fullmatch(value):
+            raise InputError(f"{problem} Write a decimal point, not a comma.")
+        if value not in names and not all(_is_usable(number, element) for number in _numbers_in(value)):
+            raise InputError(f"{problem} Write a finite number.")
+
+
+def _numbers_in(text: str) -> list[float]:
+    """Empty unless it is all numbers."""
+    try:
+        return [float(word) for word in text.split()]
+    except ValueError:
+        return []
+
+
+def _is_usable(number: float, element: Element) -> bool:
+    if math.isinf(number):
+        return next(element.iterancestors("gazebo"), None) is not None  # SDF's own way to say "no limit"
+    return not math.isnan(number)
 
 
 def _joint_ends(elements: list[Element]) -> list[Element]:

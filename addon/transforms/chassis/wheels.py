@@ -13,6 +13,7 @@ from ...geometry.primitives import Cylinder, Sphere
 from ...model.assembly import Joint, Socket
 from ...model.chassis import MOUNT_PLACES, SHAFT, ChassisType
 from ...model.errors import InputError
+from ...model.findings import a_or_an
 from ...model.part import Connector, Part
 from ...model.part_specs import MECANUM_GRIP_ANGLE, MecanumSpec, WheelSpec
 from .draft import ChassisDraft
@@ -46,7 +47,9 @@ def find_wheels(tree: LinkTree, names: Sequence[str], chassis_type: ChassisType)
         by_hub[wheel.hub] = wheel
     needed = len(chassis_type.mounts)
     if len(by_hub) != needed:
-        raise InputError(f"A {chassis_type.name} base has {needed} wheels, not {len(by_hub)}. Name each once.")
+        raise InputError(
+            f"{a_or_an(chassis_type.name, capital=True)} base has {needed} wheels, not {len(by_hub)}. Name each once."
+        )
     wheels = list(by_hub.values())
     _require_facing_x(wheels)
     return wheels

@@ -1,9 +1,14 @@
 """What is shown on the robot is exported or warned of, and what was in the scene before stays out."""
 
+import os
+from types import SimpleNamespace
+from unittest.mock import MagicMock, patch
+
 import bpy
 import pytest
 from numpy.testing import assert_allclose
 
+from linkwright.blender.ui import checks
 from tests.support.operators import checked, ops, select
 from tests.support.programs import STARTERS, exported, findings
 from tests.support.scenes import (
@@ -67,6 +72,82 @@ def test_a_new_robot_takes_in_nothing_that_was_there(add_robot):
     ops.leave_out()
     report = checked().report
     assert report["mass_kg"] == alone and not subjects(report)
+
+
+def default_scene_with(*names):
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    return [add_mesh(name, box((0.1, 0.1, 0.1)), mass=1, location=(3, 0, 0)) for name in names]
+
+
+def test_the_default_cube_stays_out_of_a_part_of_ones_own():
+    (plate,) = default_scene_with("plate")
+    select(plate)
+    ops.make_part(kind="Component")
+    plate.linkwright.grounded = True
+    report = checked().report
+    assert report["mass_kg"] == pytest.approx(1) and subjects(report) == ["Cube"]
+
+
+def test_the_default_cube_stays_out_of_a_base_of_ones_own():
+    _, lever = default_scene_with("post", "lever")
+    add_joint("hinge", None, lever)
+    report = checked().report
+    assert report["mass_kg"] == pytest.approx(2) and subjects(report) == ["Cube"]
+
+
+def test_the_default_cube_as_the_whole_base_is_warned_of_until_it_is_given_a_mass():
+    add_joint("hinge", None, *default_scene_with("lever"))
+    report = checked().report
+    assert report["mass_kg"] == pytest.approx(8001) and subjects(report) == ["Cube"]
+    bpy.data.objects["Cube"].linkwright.mass = 5
+    assert not subjects(checked().report)
+
+
+def test_the_default_cube_may_be_a_side_of_a_joint():
+    (lever,) = default_scene_with("lever")
+    bpy.data.objects["Cube"].linkwright.grounded = True
+    add_joint("hinge", bpy.data.objects["Cube"], lever)
+    report = checked().report
+    assert report["mass_kg"] == pytest.approx(8001) and not subjects(report)
+
+
+def buttons_of_findings():
+    """The `uid` that each button of the Checks panel holds, by its operator."""
+    buttons = []
+
+    def operator(name, **_):
+        buttons.append((name, SimpleNamespace(uid=None)))
+        return buttons[-1][1]
+
+    layout = MagicMock(operator=operator)
+    layout.box.return_value = layout.column.return_value = layout.row.return_value = layout
+    with patch.object(checks, "wrapped_label"):
+        checks.draw_findings(layout, bpy.context)
+    return [(name.removeprefix("linkwright."), properties.uid) for name, properties in buttons]
+
+
+def test_the_buttons_of_a_finding_reach_its_object_whatever_it_is_called():
+    ops.add_starter(name="two_wheel")
+    loose = add_mesh("wheel_l_joint")  # as a joint of the export is
+    checked()
+    loose.name = "mast"
+    uid = loose.session_uid
+    assert buttons_of_findings() == [("show", uid), ("attach", uid), ("leave_out", uid)]
+    ops.attach(uid=uid)
+    assert loose.parent
+
+
+def test_a_linked_object_is_told_from_a_local_one_of_its_name():
+    bpy.data.libraries.write(os.path.abspath("other.blend"), {add_mesh("mast")})
+    reopen()
+    local = bpy.data.objects["mast"]
+    with bpy.data.libraries.load(os.path.abspath("other.blend"), link=True) as (_, wanted):
+        wanted.objects = ["mast"]
+    (linked,) = wanted.objects
+    bpy.context.scene.collection.objects.link(linked)
+    ops.add_starter(name="two_wheel")
+    checked()
+    assert {uid for _, uid in buttons_of_findings()} == {local.session_uid, linked.session_uid}
 
 
 def test_a_first_part_on_a_loose_mesh_has_that_as_its_base():

@@ -63,7 +63,10 @@ def test_a_number_is_stated_zeroed_and_cleared():
         ("use_damping", False, by_motor),
         ("damping", 0.25, 0.25),
         ("stated_damping", 0, 0),
+        ("damping", 0.2, 0.2),
         ("damping", 0, by_motor),  # as scripts have always cleared it
+        ("use_damping", True, 0),
+        ("damping", 0, 0),
     ]:
         setattr(joint, name, value)
         assert damping_in_mujoco() == pytest.approx(expected), (name, value)

@@ -46,6 +46,17 @@ def test_the_open_child_of_a_closed_component_is_edited():
     bpy.ops.object.mode_set(mode="OBJECT")
 
 
+def test_parts_that_share_an_open_mesh_each_lead_to_their_own_object():
+    first = add_component("first", tub())
+    second = add_component("second", location=(3, 0, 0))
+    child = add_mesh("child", parent=second)
+    child.data = first.data
+    checked()
+    first.name = "renamed"
+    assert objects_with_holes(bpy.context.scene, "first") == [first]
+    assert objects_with_holes(bpy.context.scene, "second") == [child]
+
+
 def test_a_loose_mesh_is_found_through_the_base():
     add_component("a")
     obj = add_mesh("tub", tub())
