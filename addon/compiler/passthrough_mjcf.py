@@ -6,18 +6,20 @@ from dataclasses import replace
 from ..files import passthrough_mjcf as stored
 from ..files.passthrough_mjcf import NamesByKind
 from ..files.xml_reading import Element
+from ..geometry import pose
 from ..geometry.primitives import Cylinder, Sphere
 from ..model.findings import Finding
-from ..model.robot import WORLD, ImportedActuator, LinkJoint, MjcfPassthrough, Robot
+from ..model.robot import WORLD, ImportedActuator, LinkJoint, MjcfPassthrough, Robot, Sensor
 from .names import Names
 
+_UNMOVED_WITHIN = 1e-5  # metres and radians
 # What another target omits, with the path that finds each.
 _CONTENTS = {
     "tendons": "tendon/*",
     "equality constraints": "equality/*[not(@mimic)]",
     "actuators that are no joint's own": "actuator/*[not(drives)]",
     "actuators' names, gears and control ranges": "actuator/*[drives]",
-    "sensors": "sensor/*",
+    "sensors": "sensor/*[not(senses)]",
     "contact pairs": "contact/pair",
     "contact exclusions": "contact/exclude",
     "geoms' names, friction and contact settings": "shapes/*[@name or @contype]",
@@ -25,7 +27,7 @@ _CONTENTS = {
     "bodies' gravity compensation and other settings": "links/link[count(@*) > 1]",
     "starting poses": "links/free[@pos or @quat]",
     "keyframes": f"keyframe/key[not(@name = '{stored.HOME_KEYFRAME}')]",
-    "cameras": "attached/camera",
+    "cameras": "attached/camera[not(senses)]",
     "lights": "attached/light",
     "mocap bodies": "attached/body",
     "hidden geoms and further sites": "attached/geom | attached/site",
@@ -42,6 +44,7 @@ def with_passthrough_mjcf(robot: Robot, text: str, names: Names) -> tuple[Robot,
     for model in models:
         sites = stored.sites_named_after(model, names.links)
         stored.rename(model, {"body": names.links, "joint": names.joints, "site": sites})
+        findings += _match_sensors(model, robot, names)
         findings += _drop_what_no_longer_fits(model, robot)
     findings += _keep_actuator_names_distinct(models, robot)
 
@@ -55,6 +58,30 @@ def with_passthrough_mjcf(robot: Robot, text: str, names: Names) -> tuple[Robot,
         named_links.update(_named_links(model))
     passthrough = MjcfPassthrough(stored.models_text(models), +contents, tuple(actuators), frozenset(named_links))
     return replace(robot, passthrough_mjcf=passthrough), findings
+
+
+def _match_sensors(model: Element, robot: Robot, names: Names) -> list[Finding]:
+    """An element stands for its sensor part for as long as that stays where it was."""
+    sensors = {sensor.name: sensor for sensor in robot.sensors}
+    findings = []
+    for senses in model.findall("*/*/senses"):
+        element = senses.getparent()
+        name = senses.attrib.pop("part", "")
+        sensor = sensors.get(names.links.get(name, ""))
+        if sensor and _is_unmoved(sensor, senses, robot):
+            senses.set("as", sensor.name)
+            continue
+        reason = f"'{name}' has been moved, and gets an element of Linkwright's" if sensor else f"'{name}' is gone"
+        findings.append(_dropped(stored.describe(element), element, reason))
+        element.getparent().remove(element)
+    return findings
+
+
+def _is_unmoved(sensor: Sensor, senses: Element, robot: Robot) -> bool:
+    link = senses.get("body")
+    if robot.rigid_group.get(link) != robot.rigid_group[sensor.frame]:
+        return False
+    return max(pose.gap(robot.home[link] @ stored.frame_of(senses), robot.home[sensor.frame])) < _UNMOVED_WITHIN
 
 
 def _drop_what_no_longer_fits(model: Element, robot: Robot) -> list[Finding]:

@@ -12,6 +12,7 @@ the default classes resolved, but for those that add to what Linkwright does mod
     <attached>  cameras, lights, other sites and geoms, and mocap bodies, each with the `body` that it is on
 
 An actuator that a joint's properties describe has a <drives joint>, with those properties as they were imported.
+A sensor or a camera that is also a sensor part has a <senses part>, with the link and the pose that it came with.
 A keyframe has a child for each joint, actuator and mocap body, so that it outlives a change to their order.
 """
 
@@ -22,6 +23,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from ..geometry import pose
+from ..geometry.pose import Array
 from ..model.errors import InputError
 from ..model.names import legal_name
 from .xml_reading import Element, parse_xml
@@ -84,6 +87,11 @@ def numbers(element: Element, attribute: str, default: str = "") -> list[float]:
         return [float(word) for word in text.split()]
     except ValueError:
         raise InputError(f"{_PLACE}: '{attribute}' of a <{element.tag}> is '{text}'. Write numbers.") from None
+
+
+def frame_of(element: Element) -> Array:
+    position = numbers(element, "pos", "0 0 0")
+    return pose.translation(position) @ pose.from_quaternion(numbers(element, "quat", "1 0 0 0"))
 
 
 def control_scale(element: Element, drives: Element) -> float:

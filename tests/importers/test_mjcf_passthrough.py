@@ -8,8 +8,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from linkwright.compiler.design import compile_design
 from linkwright.drive import drive
 from linkwright.model.errors import InputError
+from linkwright.model.options import Options
+from linkwright.pipeline.loading import read_design
 from tests.support.programs import cube, exported, findings, omissions, program
 from tests.support.replaying import assert_moves_alike, load, names, started
 
@@ -263,3 +266,44 @@ def test_a_damaged_file_of_elements_is_refused(arm, old, new):
     file.write_text(file.read_text().replace(old, new))
     with pytest.raises(InputError, match="imported MJCF elements"):
         exported(saved, "out/r.xml")
+
+
+SENSING = """<mujoco><worldbody><body name="a"><joint name="j" axis="0 1 0" damping="0.1"/>
+  <geom size=".05" pos=".2 0 0"/>
+  <site name="s" pos="0.1 0 0" euler="10 20 30"/><camera name="eye" pos="0 0 .1" xyaxes="1 0 0 0 0 1" fovy="60"
+  resolution="200 200"/><camera name="chase" mode="track"/></body></worldbody>
+<sensor><gyro name="rate" site="s"/><jointpos name="angle" joint="j"/><force name="f" site="s"/>
+  <touch name="t" site="s"/>
+  <accelerometer name="g" site="s" cutoff="5"/><torque name="m" site="s"/></sensor></mujoco>"""
+
+
+@pytest.mark.parametrize("route", ["blend", "assembly"])
+def test_sensors_of_our_kinds_become_parts_and_keep_their_names_and_order(scene, route):
+    original, _, _ = converted(SENSING)
+    saved = exported("source.xml", f"saved/r.{route}")[0]
+    model = load(exported(saved, "again/r.xml")[0])
+    assert names(model, "camera") == ["eye", "chase"] and names(model, "body") == ["world", "a"]
+    expected, got = assert_moves_alike(original, model, seconds=0.5)
+    assert_allclose(got.sensordata, expected.sensordata, atol=1e-5)
+
+    robot = compile_design(read_design(saved, Options()), Options()).robot
+    sensors = {sensor.kind: sensor for sensor in robot.sensors}
+    assert sensors.keys() == {"Imu", "Force_torque", "Contact", "Camera"}
+    camera = sensors["Camera"]
+    assert camera.name == "eye" and camera.spec.fov_rad == pytest.approx(np.radians(60))
+    assert_allclose(robot.home[camera.frame][:3, [0, 2]].T, [(0, 1, 0), (0, 0, 1)], atol=1e-6)  # ahead, and up
+
+
+def test_a_sensor_that_is_moved_or_deleted_is_so_in_the_export(scene):
+    converted(SENSING)
+    saved = exported("source.xml", "saved/r.blend")[0]
+    bpy.ops.wm.open_mainfile(filepath=str(saved))
+    bpy.data.objects.remove(bpy.data.objects["s_imu"])
+    bpy.data.objects["eye"].location.z += 0.2
+    bpy.ops.wm.save_mainfile()
+    path, report = exported(saved, "again/r.xml")
+    model = load(path)
+    data = mujoco.MjData(model)
+    mujoco.mj_forward(model, data)
+    assert names(model, "sensor") == ["angle", "f", "t", "m"] and "'rate'" in findings(report)["import.element_dropped"]
+    assert_allclose(data.camera("eye").xpos, (0, 0, 0.3), atol=1e-6)

@@ -14,6 +14,7 @@ from .compiled import WORLD_BODY, CompiledModel, JointType
 from .geoms import GeomType
 from .keyframes import read_keyframes
 from .saved_xml import SavedXml
+from .sensors import SensorReader
 from .topology import RobotBodies, is_target
 
 _COPIED_SECTIONS = (
@@ -42,6 +43,7 @@ class PassthroughCollector:
         self._attached = add(self._root, "attached")
         # A fixed root stands for the world, so that what is on the world goes wherever the robot is mounted.
         self._world = WORLD if robot.floating else compiled.body_names[robot.root_id]
+        self.sensors = SensorReader(compiled, compiled.body_names[robot.root_id], tree)
         self._mocap_bodies: dict[int, Element] = {}
 
     def collect(self, frames: dict[int, str], mimics: Collection[int]) -> str:
@@ -62,6 +64,7 @@ class PassthroughCollector:
         read_keyframes(self._compiled, [actuator.get("name") for actuator in actuators], add(self._root, "keyframe"))
 
         self._drop_what_is_not_of_the_robot()
+        self.sensors.read(self._root)
         stored.rename(self._root, {"body": {WORLD: self._world}})
         for body in self._mocap_bodies.values():
             body.set("body", WORLD)

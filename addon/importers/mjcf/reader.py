@@ -28,9 +28,16 @@ def read_mjcf(path: Path) -> Assembly:
             read_joints(compiled, body_id, tree)
     frames = read_sites(compiled, robot.body_ids, tree)
     mimics = read_mimics(compiled, tree)
-    passthrough = PassthroughCollector(compiled, robot, tree).collect(frames, mimics)
+    collector = PassthroughCollector(compiled, robot, tree)
+    passthrough = collector.collect(frames, mimics)
     report_unmodelled(compiled.model, tree)
 
     assembly = tree.to_assembly(compiled.body_names[robot.root_id], robot.floating, compiled.inputs)
     placements = {placement.link_name or placement.name: placement.name for placement in assembly.placements}
-    return replace(assembly, passthrough_mjcf=renamed(passthrough, placements, joints={}))
+    sensors = []
+    for sensor in collector.sensors.placements:
+        assert sensor.parent and sensor.anchor
+        parent = placements[sensor.parent]
+        sensors.append(replace(sensor, parent=parent, anchor=replace(sensor.anchor, relative_to=parent)))
+    passthrough = renamed(passthrough, placements, joints={})
+    return replace(assembly, placements=(*assembly.placements, *sensors), passthrough_mjcf=passthrough)

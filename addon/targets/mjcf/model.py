@@ -30,7 +30,7 @@ class MjcfWriter:
         self._imported = None
         if robot.passthrough_mjcf:
             self._imported = ImportedWriter(robot, self._sections, output)
-            robot = replace(robot, steadying_armature=self._imported.steadying_armature())
+            robot = self._imported.rest_of_robot()
         self._robot = robot
         self._world = world
         self._output = output

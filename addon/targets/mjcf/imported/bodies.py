@@ -7,16 +7,11 @@ and gives a site's sensors the contacts of the site's own body.
 import numpy as np
 
 from ....files.markup import Element, text, tidy
-from ....files.passthrough_mjcf import numbers
+from ....files.passthrough_mjcf import frame_of, numbers
 from ....geometry import pose
 from ....geometry.pose import Array
 from ....model.assembly import Motion
 from ..sections import placed
-
-
-def frame_of(element: Element) -> Array:
-    position = numbers(element, "pos", "0 0 0")
-    return pose.translation(position) @ pose.from_quaternion(numbers(element, "quat", "1 0 0 0"))
 
 
 def set_frame(element: Element, frame: Array) -> None:

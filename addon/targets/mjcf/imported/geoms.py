@@ -3,10 +3,9 @@
 import numpy as np
 
 from ....files.markup import Element
-from ....files.passthrough_mjcf import NOT_OF_CONTACT, numbers
+from ....files.passthrough_mjcf import NOT_OF_CONTACT, frame_of, numbers
 from ....geometry import pose
 from ....model.robot import Shape
-from .bodies import frame_of
 
 _ELLIPSOID = ("type", "size", "pos", "quat")
 _ON_ELLIPSOID_WITHIN = 1e-4  # as a share of its radii

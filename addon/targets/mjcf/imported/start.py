@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from ....files.markup import Element
-from ....files.passthrough_mjcf import HOME_KEYFRAME, numbers, parse_models
+from ....files.passthrough_mjcf import HOME_KEYFRAME, frame_of, numbers, parse_models
 from ....geometry import pose
 from ....geometry.mesh import extent
 from ....model.robot import Robot
 from ....model.world import World
-from .bodies import frame_of
 
 _MOST_SUNK = 0.02  # of the robot's size: a file often has it stand a little way into its floor
 

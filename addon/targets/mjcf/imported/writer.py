@@ -1,5 +1,7 @@
 """Add the elements of imported MJCF files to the robot's own."""
 
+from dataclasses import replace
+
 from ....files import passthrough_mjcf as stored
 from ....files.markup import Element, add, text
 from ....files.output import Output
@@ -13,6 +15,7 @@ from .actuators import apply_edits
 from .bodies import add_joint_attributes, fold_frame, fold_joint_link, measure_from_references
 from .geoms import add_geom_attributes
 from .keyframes import KeyframeWriter
+from .sensors import apply_lens
 from .start import imported_free_joint
 
 _SCENE_GEOMS = ("floor",)
@@ -33,16 +36,20 @@ class ImportedWriter:
         self._joints: dict[str, Element] = {}
         self._activation_counts: dict[Element, int] = {}
 
-    def steadying_armature(self) -> dict[str, float]:
-        """The robot's, but for the imported joints that have no gain of ours. They move as they did."""
-        imported = {element.get("joint") for element in self._all("joints/*")} - self._joints_with_our_gains()
-        return {joint: value for joint, value in self._robot.steadying_armature.items() if joint not in imported}
+    def rest_of_robot(self) -> Robot:
+        """What is left for Linkwright to write: not the imported sensors, nor armature where it has set no gain."""
+        joints = {element.get("joint") for element in self._all("joints/*")} - self._joints_with_our_gains()
+        armature = {joint: value for joint, value in self._robot.steadying_armature.items() if joint not in joints}
+        imported_sensors = {senses.get("as") for senses in self._all("*/*/senses")}
+        sensors = tuple(sensor for sensor in self._robot.sensors if sensor.name not in imported_sensors)
+        return replace(self._robot, steadying_armature=armature, sensors=sensors)
 
     def add_to(self, bodies: dict[str, Element], geoms: GeomWriter) -> None:
         self._bodies = {WORLD: self._sections.world, **bodies}
         self._joints = {joint.get("name"): joint for joint in self._sections.world.iter("joint")}
         self._add_options()
         our_actuators = self._take_our_actuators()
+        self._settle_sensors()
         self._keep_names_distinct()
 
         for element in self._all("joints/*"):
@@ -121,6 +128,23 @@ class ImportedWriter:
                 taken[element.get("joint")] = element
                 self._sections.actuator.remove(element)
         return taken
+
+    def _settle_sensors(self) -> None:
+        """The frames that Linkwright gives a sensor are of no use to an imported element."""
+        sensors = {sensor.name: sensor for sensor in self._robot.sensors}
+        needed = {name.value for model in self._models for name in stored.references(model) if name.kind == "body"}
+        needed.update(name.value for name in stored.references(self._sections.root))
+        for senses in self._all("*/*/senses"):
+            element = senses.getparent()
+            element.remove(senses)
+            element.text = None
+            sensor = sensors[senses.get("as")]
+            apply_lens(element, senses, sensor)
+            for name in (sensor.message_frame, sensor.frame):
+                body = self._bodies[name]
+                is_bare = body.getparent() is not None and all(child.tag in ("inertial", "site") for child in body)
+                if is_bare and name not in needed and self._is_spare(name):
+                    body.getparent().remove(body)
 
     def _keep_names_distinct(self) -> None:
         """Linkwright's own elements keep their names, since its drivers look them up."""
