@@ -40,6 +40,8 @@ def test_the_robotiq_moves_as_it_did_and_closes_on_a_box(scene, corpus):
         box = spec.worldbody.add_body(name="box", pos=(0, 0, 0.145))
         box.add_joint(type=mujoco.mjtJoint.mjJNT_SLIDE, axis=(0, 1, 0))
         box.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=(0.015, 0.015, 0.015))
+        for key in spec.keys:
+            key.qpos = [*key.qpos, 0]
         model = spec.compile()
         data = mujoco.MjData(model)
         data.actuator("fingers_actuator").ctrl = 255

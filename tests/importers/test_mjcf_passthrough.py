@@ -307,3 +307,32 @@ def test_a_sensor_that_is_moved_or_deleted_is_so_in_the_export(scene):
     mujoco.mj_forward(model, data)
     assert names(model, "sensor") == ["angle", "f", "t", "m"] and "'rate'" in findings(report)["import.element_dropped"]
     assert_allclose(data.camera("eye").xpos, (0, 0, 0.3), atol=1e-6)
+
+
+def test_a_base_that_is_given_a_chassis_drives_on_our_wheels_and_keeps_its_imu():
+    wheel = """<body name="{0}" pos=".08 {1} 0"><joint name="{0}_joint" axis="0 1 0"/>
+        <geom name="{0}_tyre" type="cylinder" size=".05 .01" zaxis="0 1 0"/></body>"""
+    converted(
+        f"""<mujoco><worldbody><body name="b" pos="0 0 .05"><freejoint/><geom type="box" size=".15 .08 .02"/>
+        <site name="s"/>{wheel.format("l", 0.12)}{wheel.format("r", -0.12)}
+        <body name="c" pos="-.12 0 -.035"><geom size=".015"/></body></body></worldbody>
+        <actuator><motor name="L" joint="l_joint" ctrlrange="-2 2"/><motor name="R" joint="r_joint" ctrlrange="-2 2"/>
+        </actuator><sensor><gyro name="rate" site="s"/><accelerometer name="g" site="s"/></sensor></mujoco>"""
+    )
+    path, report = exported("source.xml", "base/r.xml", chassis="Diff_two_caster", wheels=("l", "r"))
+    model = load(path.with_name("r-scene.xml"))
+    assert names(model, "actuator") == ["l_joint", "r_joint"] and names(model, "sensor") == ["rate", "g"]
+    assert "'L' is left out" in findings(report)["import.element_dropped"]
+    data = started(model)
+    data.ctrl = 4
+    mujoco.mj_step(model, data, 1000)
+    assert data.qvel[0] == pytest.approx(4 * 0.05, rel=0.05)
+
+
+def test_a_robot_that_is_mounted_in_a_scene_brings_it_along(edit, arm):
+    assert bpy.ops.linkwright.mount_robot(filepath=str(arm), on="jaw", prefix="b_") == {"FINISHED"}
+    model, report = edit()
+    own = names(load(arm), "actuator")
+    assert names(model, "actuator") == [*own, *(f"b_{name}" for name in own)]
+    assert model.actuator("b_curl").trnid[0] == model.tendon("b_both").id
+    assert "import.element_dropped" not in findings(report)

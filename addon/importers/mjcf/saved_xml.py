@@ -17,7 +17,7 @@ _ARRAY_PREFIXES = {"body": "body", "joint": "jnt", "geom": "geom", "site": "site
 _SPEC_LISTS = {tag: f"{tag}s" for tag in _ARRAY_PREFIXES} | {"body": "bodies"}
 _SECTION_PREFIXES = {"tendon": "tendon", "equality": "eq", "actuator": "actuator", "sensor": "sensor"}
 _VECTORS = ("friction", "sol", "gear", "gainprm", "biasprm", "dynprm", "fluidcoef")  # a class fills in their ends
-_UNNAMED = "linkwright unnamed "  # before the id of an element without a name, by which it is found again
+_UNNAMED = "linkwright unnamed "  # starts the name that an element without one is found again by
 
 
 class SavedXml:
@@ -94,13 +94,18 @@ class SavedXml:
 
 def _name_everything(spec: Any) -> dict[str, dict[str, int]]:
     """Returns the ids by tag and name."""
+    for attribute in _SPEC_LISTS.values():
+        for number, element in enumerate(getattr(spec, attribute)):
+            if not element.name:
+                element.name = f"{_UNNAMED}{number}"
+    # In older versions of MuJoCo only a compiled model knows the ids.
+    model = None if hasattr(spec.worldbody, "id") else spec.compile()
     ids: dict[str, dict[str, int]] = {}
     for tag, attribute in _SPEC_LISTS.items():
         ids[tag] = {}
         for element in getattr(spec, attribute):
-            if not element.name:
-                element.name = f"{_UNNAMED}{element.id}"
-            ids[tag][element.name] = element.id
+            known = element if model is None else getattr(model, tag)(element.name)
+            ids[tag][element.name] = known.id
     return ids
 
 
