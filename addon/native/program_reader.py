@@ -52,11 +52,16 @@ from .program_statements import (
 Includer = Callable[[Path, str, str, str], Assembly]
 
 
-def read_program(path: Path, text: str, libraries: Iterable[Path], include: Includer) -> Assembly:
-    """`path` names the robot, and the paths in the program are relative to it."""
+def read_program(
+    path: Path, text: str, libraries: Iterable[Path], include: Includer, finds_joints: bool = False
+) -> Assembly:
+    """`path` names the robot, and the paths in the program are relative to it.
+
+    With `finds_joints`, a step may name a joint that is yet to be found, and the caller checks that name.
+    """
     library = Library(libraries)
     statements = Statements(text, str(path))
-    return _ProgramReader(path, statements, library).read(include)
+    return _ProgramReader(path, statements, library).read(include, finds_joints)
 
 
 class _ProgramReader:
@@ -67,7 +72,7 @@ class _ProgramReader:
         self._parts: dict[str, Part] = {}  # by the placement's name
         self._included: dict[str, Assembly] = {}  # by the Include's name
 
-    def read(self, include: Includer) -> Assembly:
+    def read(self, include: Includer, finds_joints: bool) -> Assembly:
         # Every part is loaded first, since a statement may name the connector of a part that comes later.
         self._add_libraries()
         self._load_parts()
@@ -96,7 +101,7 @@ class _ProgramReader:
             mjcf_texts.append(included.passthrough_mjcf)
         for statement in self._statements.of_kinds(JOINT_KINDS):
             joints.append(self._joint(statement))
-        task = [self._step(statement) for statement in self._statements.of_kinds(STEP_KINDS)]
+        task = [self._step(statement, finds_joints) for statement in self._statements.of_kinds(STEP_KINDS)]
 
         return Assembly(
             name=self._path.stem,
@@ -280,11 +285,16 @@ class _ProgramReader:
         connector = self._parts[reference.name].connectors[reference.connector]
         return Side(reference.name, connector.frame, reference.connector)
 
-    def _step(self, statement: CheckedStatement) -> Step:
+    def _step(self, statement: CheckedStatement, finds_joints: bool) -> Step:
         target = None
         target_key = step_target_key(statement.kind)
         if target_key:
-            target = self._statements.resolve(statement.values, target_key, A_PART_OR_JOINT)
+            reference = statement.values[target_key]
+            is_bare = not reference.groups and not reference.connector
+            if finds_joints and is_bare and not self._statements.has_name(reference.name):
+                target = reference.name
+            else:
+                target = self._statements.resolve(statement.values, target_key, A_PART_OR_JOINT)
         numbers = statement.values.among(STEP_KINDS[statement.kind])
         return Step(statement.kind, numbers, target, statement.where)
 

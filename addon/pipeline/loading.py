@@ -148,7 +148,8 @@ class _FileReader:
     def read_program(self, path: Path, text: str) -> Assembly:
         self._open_programs.append(real_path(path))
         try:
-            return with_standing_servos(read_program(path, text, self._options.libraries, self._include))
+            options = self._options
+            return with_standing_servos(read_program(path, text, options.libraries, self._include, options.find_joints))
         finally:
             self._open_programs.pop()
 

@@ -17,7 +17,7 @@ from ..geometry.rounds.linkage import Bond, Progress, find_bonds
 from ..geometry.rounds.pieces import Piece, PlacedMesh
 from ..geometry.topology import connected
 from ..model.assembly import Assembly, Confidence, FoundJoint, Joint, Placement, Side
-from ..model.errors import InputError
+from ..model.errors import InputError, suggest
 from ..model.findings import Finding, Omission, listed
 from ..model.layout import Layout
 from ..model.names import NamePool
@@ -44,12 +44,14 @@ class Proposal:
 
 def propose_joints(assembly: Assembly, progress: Progress | None = None) -> list[Proposal]:
     """The hinges, outward from the ground. `progress` is told the share of the work that is done."""
-    return [proposal for proposal in propose_bonds(assembly, progress) if proposal.candidates]
+    proposals, _ = propose_bonds(assembly, progress)
+    return [proposal for proposal in proposals if proposal.candidates]
 
 
-def propose_bonds(assembly: Assembly, progress: Progress | None = None) -> list[Proposal]:
-    """The hinges, and the fixings of the solids that are bolted or seated together, outward from the ground."""
-    return _Search(assembly, progress).proposals
+def propose_bonds(assembly: Assembly, progress: Progress | None = None) -> tuple[list[Proposal], list[Finding]]:
+    """The hinges and the fixings, outward from the ground, and a warning for each loop that they leave open."""
+    search = _Search(assembly, progress)
+    return search.proposals, [_left_open(a, b) for a, b in search.left_open]
 
 
 def with_found_joints(assembly: Assembly) -> Assembly:
@@ -65,6 +67,7 @@ def with_found_joints(assembly: Assembly) -> Assembly:
         findings=(*assembly.findings, *_doubts(search.proposals), *(_left_open(a, b) for a, b in search.left_open)),
         found_joints=tuple(found),
     )
+    _require_step_targets(assembly)
     if search.assumed_ground is None:
         return assembly
     placements = dict(assembly.placed)
@@ -72,6 +75,14 @@ def with_found_joints(assembly: Assembly) -> Assembly:
     reason = "Nothing is grounded, so this was taken for the base. To choose, ground a part in a scene or a program."
     assumption = Omission(search.assumed_ground, "which part is grounded", reason)
     return replace(assembly, placements=tuple(placements.values()), omissions=(*assembly.omissions, assumption))
+
+
+def _require_step_targets(assembly: Assembly) -> None:
+    """A program's step may name a found joint, so its name cannot be checked any sooner."""
+    for step in assembly.task:
+        if step.target and step.target not in assembly.placed and step.target not in assembly.joint_named:
+            hint = suggest(step.target, [joint.name for joint in assembly.joints if joint.motions])
+            raise InputError(f"{step.where}: Nothing is named '{step.target}', and no such joint was found.{hint}")
 
 
 def _joint(proposal: Proposal, poses: Mapping[str, Array]) -> Joint:

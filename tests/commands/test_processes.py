@@ -46,6 +46,19 @@ def test_a_program_exports_without_blender_and_a_blend_file_says_what_it_needs()
     assert result.returncode == 2 and "blender --background" in result.stderr
 
 
+def test_checking_a_starter_loads_no_heavy_package():
+    script = """
+import sys
+from linkwright.commands.cli import main
+for starter in sys.argv[1:]:
+    sys.argv[1:] = ["check", starter]
+    assert main() == 0
+print("loaded:", *{"cascadio", "manifold3d", "vhacdx", "trimesh", "PIL", "mujoco", "bpy"} & set(sys.modules))
+"""
+    result = python("-c", script, *STARTERS.values())
+    assert result.returncode == 0 and result.stdout.splitlines()[-1] == "loaded:", result.stderr
+
+
 def test_with_json_stdout_holds_only_the_report_even_when_blender_talks(scene):
     result = python("-m", "linkwright", "check", exported(STARTERS["car"], "car.blend")[0], "--json")
     assert json.loads(result.stdout)["drive"]["type"] == "Ackermann" and result.returncode == 0

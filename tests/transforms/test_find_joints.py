@@ -195,6 +195,17 @@ def test_each_command_takes_the_flag(capfd):
     assert len(json.loads(Path("arm.compile.json").read_text())["found_joints"]) == 1
 
 
+def test_a_pose_can_name_a_found_joint(capfd):
+    source = arm("Pose(joint = @fore_joint, value = 0.2)")
+    status, report, err = command(capfd, "drive", source, "--find-joints", "--json")
+    assert status == 0, err
+    assert report["trial"]["steps"][0]["achieved"] == pytest.approx([0.2], abs=0.01)
+    with pytest.raises(InputError, match="Nothing is named 'fore_joint'"):
+        check(source)
+    with pytest.raises(InputError, match=r"assembly:4.*no such joint was found.*'fore_joint'"):
+        check(arm("Pose(joint = @for_joint, value = 0.2)"), options=Options(find_joints=True))
+
+
 def test_an_agent_can_ask_for_it():
     report, _ = call_tool("check", {"input": str(arm()), "find_joints": True}, Options(allow_paths=(Path.cwd(),)))
     assert found(report) == [("foot", "upper", "sure"), ("upper", "fore", "sure")]

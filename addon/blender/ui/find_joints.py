@@ -12,7 +12,8 @@ from ...geometry import pose
 from ...geometry.mesh import extent
 from ...geometry.pose import Array
 from ...model.errors import InputError, LinkwrightError
-from ...transforms.find_joints import propose_bonds
+from ...model.findings import listed
+from ...transforms.find_joints import Proposal, propose_bonds
 from ..edit.posing import pose_scene
 from ..read.link_shapes import Link, LinkShapes
 from ..storage.transforms import Transforms
@@ -59,9 +60,7 @@ class _Hinge:
         return self.frames[self.choice]
 
 
-def _propose_hinges(context: Any, shapes: LinkShapes) -> list[_Hinge]:
-    with showing_progress(context) as show_progress:
-        proposals = propose_bonds(shapes.assembly, show_progress)
+def _hinges_among(proposals: list[Proposal], shapes: LinkShapes) -> list[_Hinge]:
     groups = {name: [link] for name, link in shapes.links.items()}
     hinges = []
     for proposal in proposals:
@@ -113,7 +112,27 @@ class LINKWRIGHT_OT_find_joints(MouseTool):
 
     def _propose(self, context: Any) -> None:
         self._shapes = LinkShapes(context.scene)
-        self._hinges = _propose_hinges(context, self._shapes)
+        with showing_progress(context) as show_progress:
+            proposals, self._open_loops = propose_bonds(self._shapes.assembly, show_progress)
+        self._hinges = _hinges_among(proposals, self._shapes)
+        self._likely_fixed = {each.b for each in proposals if not each.candidates and each.confidence != "sure"}
+
+    def _likely_fixed_at(self, hinges: list[_Hinge]) -> list[str]:
+        """The solids that accepting these hinges fixes to a side, though no bolts prove it."""
+        names = []
+        for hinge in hinges:
+            names += [link.obj.name for link in (*hinge.fixed, *hinge.moving) if link.name in self._likely_fixed]
+        return list(dict.fromkeys(names))
+
+    def _warn_of_guesses(self, accepted: list[_Hinge]) -> None:
+        if names := self._likely_fixed_at(accepted):
+            message = (
+                f"It is only likely that {listed(names)} cannot move. Each is now parented to a link that it "
+                "touches. Use Pick Joint on any that does move."
+            )
+            self.report({"WARNING"}, message)
+        for loop in self._open_loops:
+            self.report({"WARNING"}, loop.message)
 
     def _make_accepted(self, context: Any) -> None:
         shapes = self._shapes
@@ -135,6 +154,7 @@ class LINKWRIGHT_OT_find_joints(MouseTool):
         pose_scene(context.scene)
         select_only(context, joints)
         self.report({"INFO"}, summary)
+        self._warn_of_guesses(accepted)  # last, so that the status bar shows it
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         if self.accept != "ASK" or not is_in_viewport(context):
@@ -197,10 +217,13 @@ class LINKWRIGHT_OT_find_joints(MouseTool):
         self._shown_since = time.monotonic()
         hinge = self._hinges[index]
         confidence = hinge.confidence if hinge.choice == 0 else "another candidate"
-        self.show(
+        header = (
             f"Joint {index + 1} of {len(self._hinges)}: {hinge.moving[0].obj.name} turns on {hinge.fixed[0].obj.name}. "
             f"Axis {hinge.choice + 1} of {len(hinge.frames)} ({confidence})"
         )
+        if names := self._likely_fixed_at([hinge]):
+            header += f". Also fixes {listed(names)} (likely)"
+        self.show(header)
 
     def _finish(self, context: Any) -> set[str]:
         self.hand_back(context)

@@ -131,6 +131,10 @@ def _draw_mass(layout: Any, obj: Any) -> None:
     if obj.linkwright.role != "BODY":
         layout.prop(obj.linkwright, "wall")
         widgets.draw_stated(layout, obj.linkwright, "infill")
+        if obj.linkwright.wall and obj.children:
+            note = layout.column(align=True)
+            note.label(text="This hollows all its solids.", icon="INFO")
+            note.label(text="Give a servo its own Mass.", icon="BLANK1")
     material = obj.active_material
     if material:
         layout.prop(material.linkwright, "preset", text=material.name)

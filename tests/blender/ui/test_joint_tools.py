@@ -140,6 +140,25 @@ def test_a_script_gets_only_the_sure_joints_unless_it_asks_for_all():
     assert set(joints()) == {("post", "upper"), ("upper", "fore")}
 
 
+def test_a_fixing_that_is_only_likely_is_named(capfd):
+    add_arm()
+    add_solid("doubler", lever(ELBOW, (0.14, 0.15), 0.04, 0.05))
+    add_solid("lid", block((0.03, 0.04, 0.02), (0.14, 0.09, 0.06)))
+    ops.find_joints(accept="ALL")
+    assert "Warning: It is only likely that 'lid' cannot move" in capfd.readouterr().out
+
+
+def test_a_loop_that_is_left_open_is_named(capfd):
+    corners = [(0, 0), (0.1, 0), (0.12, 0.09), (0.01, 0.08), (0, 0)]
+    for k in range(4):
+        add_solid(f"bar{k}", lever(corners[k], corners[k + 1], 0.01 * (k % 2), 0.01 * (k % 2 + 1)))
+    ops.find_joints(accept="ALL")
+    (warning,) = [line for line in capfd.readouterr().out.splitlines() if "close a loop" in line]
+    named = {f"bar{k}" for k in range(4) if f"'bar{k}'" in warning}
+    assert len(joints()) == 3 and named not in map(set, joints())
+    assert named in [{f"bar{k}", f"bar{(k + 1) % 4}"} for k in range(4)]
+
+
 def test_a_solid_that_is_bolted_to_a_found_link_moves_with_it():
     add_arm()
     doubler = add_solid("doubler", lever(ELBOW, (0.14, 0.15), 0.04, 0.05), parent=add_object("subassembly"))
