@@ -8,7 +8,8 @@ import traceback
 from pathlib import Path
 
 import bpy
-from bpy_extras.view3d_utils import location_3d_to_region_2d
+import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d, region_2d_to_origin_3d, region_2d_to_vector_3d
 
 WORK = Path(os.environ["LINKWRIGHT_WORK"])
 
@@ -16,6 +17,7 @@ WORK = Path(os.environ["LINKWRIGHT_WORK"])
 class Hands:
     def __init__(self):
         self.window, self.at, self.clicks = bpy.context.window_manager.windows[0], (0, 0), 0
+        self.numbers = 0  # that were typed
 
     def area(self, kind="VIEW_3D"):
         return next(area for area in self.window.screen.areas if area.type == kind)
@@ -54,6 +56,72 @@ class Hands:
         yield from self.key("LEFTMOUSE", **held)
         yield from self.wait(0.7)
 
+    def answer(self, kind):
+        """A key that does what a button would, and so counts as a click."""
+        self.clicks += 1
+        yield from self.key(kind)
+        yield from self.wait(0.7)
+
+    def confirm(self):
+        """Press a dialog's OK. The first Enter only ends the typing."""
+        yield from self.key("RET")
+        yield from self.answer("RET")
+
+    def undo(self):
+        region = self.region()
+        yield from self.move(region.x + region.width - 100, region.y + 100)
+        yield from self.key("Z", ctrl=True)
+        yield from self.wait()
+
+    def write(self, text):
+        for letter in text:
+            self._event("A", "PRESS", unicode=letter)
+            self._event("A", "RELEASE")
+        yield
+        yield
+
+    def fill_in(self, dialog, name, *numbers):
+        """Type in a file dialog's option and those below it. A mark in the field stands in for reading its label."""
+        region = self.region("TOOL_PROPS", "FILE_BROWSER")
+        setattr(dialog, name, 123)
+        region.tag_redraw()
+        yield from self.find("123", region.x + region.width * 0.7, region.y + region.height - 20, region.y)
+        setattr(dialog, name, 0)
+        yield from self.click()
+        for index, number in enumerate(numbers, 1):
+            yield from self.write(number)
+            yield from self.key("TAB" if index < len(numbers) else "RET")
+            self.numbers += 1
+
+    def choose_file(self, path):
+        """In the open file dialog: one click for the file, and one for the dialog's button."""
+        chosen = self.area("FILE_BROWSER").spaces.active.params
+        chosen.directory, chosen.filename = bytes(path.parent), path.name
+        self.clicks += 1
+        yield from self.move(600, 400)
+        yield from self.wait()
+        yield from self.answer("RET")
+
+    def visible_places(self, step=4):
+        """For each object that can be seen, a point that is well inside what shows of it."""
+        region = self.region()
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        seen = np.full((region.width // step, region.height // step), "", dtype=object)
+        points = {}
+        for cell in np.ndindex(seen.shape):
+            pixel = np.array(cell) * step
+            start = region_2d_to_origin_3d(region, region.data, pixel)
+            direction = region_2d_to_vector_3d(region, region.data, pixel)
+            _, points[cell], _, _, obj, _ = bpy.context.scene.ray_cast(depsgraph, start, direction)
+            seen[cell] = obj.name if obj else ""
+        places = {}
+        for name in set(seen.flat) - {""}:
+            inside = seen == name
+            while inside.any():  # peel it, until its middle is left
+                places[name] = points[tuple(np.argwhere(inside)[0])]
+                inside = np.all([inside, *(np.roll(inside, by, axis) for by in (-1, 1) for axis in (0, 1))], axis=0)
+        return places
+
     def drag(self, by):
         self._event("LEFTMOUSE", "PRESS")
         for _ in range(10):
@@ -77,7 +145,7 @@ class Hands:
     def press(self, words, across=0.6):
         """Click a button of the sidebar."""
         region = self.region("UI")
-        yield from self.find(words, region.x + region.width * across, region.y + region.height - 60, region.y)
+        yield from self.find(words, region.x + region.width * across, region.y + region.height - 43, region.y)
         yield from self.click()
 
     def open_sidebar(self):

@@ -24,9 +24,9 @@ class Blender:
         result = self("--command", "extension", "install-file", "--repo", "user_default", "--enable", zipped)
         assert (settings / "extensions/user_default/linkwright/export.py").exists(), result.stdout + result.stderr
 
-    def __call__(self, *arguments, **variables):
+    def __call__(self, *arguments, seconds=280, **variables):
         return subprocess.run(
-            [BLENDER, *arguments], capture_output=True, text=True, env=self.variables | variables, timeout=280
+            [BLENDER, *arguments], capture_output=True, text=True, env=self.variables | variables, timeout=seconds
         )
 
     def run_tests(self, file, **variables):
@@ -59,7 +59,7 @@ class Blender:
                 run = self(
                     "--enable-event-simulate", "--window-geometry", "0", "0", str(WIDTH), str(HEIGHT),
                     "--python", ROOT / "tests" / "in_window" / script,
-                    DISPLAY=f":{server.stdout.readline().strip()}", LINKWRIGHT_WORK=str(work),
+                    DISPLAY=f":{server.stdout.readline().strip()}", LINKWRIGHT_WORK=str(work), seconds=900,
                 )  # fmt: skip
             finally:
                 server.terminate()

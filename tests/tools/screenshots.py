@@ -1,5 +1,7 @@
-"""Make the pictures in docs/images by running the window tests' scripts."""
+"""Make the pictures in docs/images by running the window tests' scripts. It needs LINKWRIGHT_CORPUS."""
 
+import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -9,7 +11,11 @@ from PIL import Image
 from . import ROOT, install_blender
 from .blender import Blender
 
-PICTURES = {"two_wheel.py": ("start", "glue", "robot", "drive", "export"), "hinge.py": ("hinge",)}
+PICTURES = {
+    "two_wheel.py": ("start", "glue", "robot", "drive", "export"),
+    "cad_arm.py": ("cad_links", "cad_find", "cad_pick", "cad_posed"),
+}
+STEP_FILE = Path(os.environ["LINKWRIGHT_CORPUS"]) / "so101" / "so101_assembly.step"
 VIEWPORT, OPTIONS = (0, 26, 1186, 996), (1190, 64, 1440, 370)
 
 install_blender()
@@ -18,8 +24,9 @@ with tempfile.TemporaryDirectory() as settings:
     blender = Blender(Path(settings), sys.argv[1])
     for script, names in PICTURES.items():
         with tempfile.TemporaryDirectory() as work:
+            shutil.copy(STEP_FILE, work)
             blender.in_window(script, Path(work))
             for name in names:
                 picture = Image.open(Path(work) / f"{name}.png").crop(OPTIONS if name == "export" else VIEWPORT)
-                picture = picture.quantize(dither=Image.Dither.NONE)
+                picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
                 picture.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)

@@ -94,7 +94,9 @@ def _draw_joints(layout: Any, context: Any) -> None:
     row = layout.row(align=True)
     row.operator("linkwright.find_joints")
     row.operator("linkwright.find_joints", text="Accept Sure").accept = "SURE"
-    layout.operator("linkwright.pick_joint", icon="EYEDROPPER")
+    row = layout.row(align=True)
+    row.operator("linkwright.pick_joint")
+    row.operator("linkwright.find_limits")
     layout.operator_menu_enum("linkwright.add_joint", "kind", text="Join Two Selected")
 
 

@@ -19,7 +19,7 @@ from ..read.link_shapes import Link, LinkShapes
 from ..storage.transforms import Transforms
 from . import drawing
 from .actions import select_only
-from .drawing import BLUE, GREEN, YELLOW
+from .drawing import BLUE, GREEN, PINK
 from .joint_preview import draw_axis, draw_tint
 from .joints import HINGE_KIND, join, require_unmounted
 from .mouse_tools import CANCEL_EVENTS, CONFIRM_EVENTS, WHEEL_STEPS, MouseTool, is_navigation
@@ -249,7 +249,7 @@ class LINKWRIGHT_OT_find_joints(MouseTool):
             for other in self._hinges:
                 if other.is_accepted:
                     draw_axis(other.frame, self._size, GREEN)
-            draw_axis(hinge.frame, self._size, YELLOW)
+            draw_axis(hinge.frame, self._size, PINK)
 
 
 CLASSES = (LINKWRIGHT_OT_find_joints,)

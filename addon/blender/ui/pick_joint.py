@@ -15,7 +15,7 @@ from ..storage.enums import JOINT_KIND_NUMBERS, numbered_items
 from . import drawing
 from .actions import named_object, select_only
 from .aiming import ray_under_mouse
-from .drawing import BLUE, GREEN, YELLOW
+from .drawing import BLUE, GREEN, PINK
 from .joint_aiming import JointAim, JointAimer
 from .joint_preview import draw_axis, draw_tint
 from .joints import HINGE_KIND, join
@@ -144,7 +144,7 @@ class LINKWRIGHT_OT_pick_joint(MouseTool):
         with drawing.in_frame(pose.scaling(1 / self._aimer.shapes.scale)):
             draw_tint(aim.link.corners, BLUE.faded(0.35))
             draw_tint(aim.neighbours[self._choice].corners, GREEN.faded(0.35))
-            draw_axis(pose.frame_along(aim.axis.direction, aim.axis.point), self._aimer.size, YELLOW, aim.axis.radius)
+            draw_axis(pose.frame_along(aim.axis.direction, aim.axis.point), self._aimer.size, PINK, aim.axis.radius)
 
 
 CLASSES = (LINKWRIGHT_OT_pick_joint,)

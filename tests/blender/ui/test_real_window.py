@@ -1,11 +1,23 @@
 """The interface in a real Blender window, with simulated mouse and keys."""
 
 import json
+import shutil
 
+import numpy as np
 from numpy.testing import assert_allclose
 
 from tests.support.driving import achieved_twist, load_driver, twist_error
-from tests.support.readers import Urdf
+from tests.support.readers import Mjcf, Urdf
+
+# Ours, and the makers' names for them.
+SO101_JOINTS = {
+    "shoulder_joint": "shoulder_pan",
+    "upper_arm_joint": "shoulder_lift",
+    "lower_arm_joint": "elbow_flex",
+    "wrist_joint": "wrist_flex",
+    "gripper_joint": "wrist_roll",
+    "moving_jaw_so101_joint": "gripper",
+}
 
 
 def test_a_two_wheel_robot_is_built_with_the_mouse_and_drives(blender, tmp_path):
@@ -31,7 +43,34 @@ def test_an_arm_is_mounted_on_an_imported_base_with_the_mouse_and_drives(blender
     assert twist_error(achieved_twist(driver, twist, report["drive"]["centre_m"]), twist, 0.2) < 0.02
 
 
-def test_two_meshes_are_hinged_and_posed_with_the_mouse(blender, tmp_path):
-    result = blender.in_window("hinge.py", tmp_path)
-    gate = Urdf(tmp_path / "gate.urdf").at(gate_joint=result["value"]).pose("gate")
-    assert_allclose((gate @ (0.385, 0, 0, 1))[:3], result["tip"], atol=1e-5)
+def assert_on_axis(point, direction, makers, joint_name):
+    """Within 0.5 mm at the makers' joint, and 0.5 degrees."""
+    joint = makers.joints[joint_name]
+    frame = makers.pose(joint.child)
+    assert np.linalg.norm(np.cross(frame[:3, 3] - point, direction)) < 0.0005, joint_name
+    assert np.linalg.norm(np.cross(frame[:3, :3] @ joint.axis, direction)) < np.sin(np.radians(0.5)), joint_name
+
+
+def test_a_step_file_becomes_a_six_joint_arm_with_the_mouse_and_holds_a_pose(blender, corpus, tmp_path):
+    shutil.copy(corpus / "so101" / "so101_assembly.step", tmp_path)
+    result = blender.in_window("cad_arm.py", tmp_path)
+    assert result["clicks"] <= 45 and result["numbers"] <= 8
+
+    makers = Urdf(corpus / "so101" / "so101_new_calib.urdf")
+    arm = Mjcf(tmp_path / "arm.xml")
+    assert [arm.model.joint(index).name for index in range(arm.model.njnt)] == list(SO101_JOINTS)
+    for ours, theirs in SO101_JOINTS.items():
+        assert_on_axis(arm.data.joint(ours).xanchor, arm.data.joint(ours).xaxis, makers, theirs)
+    picked = np.array(result["picked_elbow"])
+    assert_on_axis(picked[:3, 3], picked[:3, 2], makers, "elbow_flex")
+
+    posed = result["posed"]
+    at_rest = arm.pose("moving_jaw_so101")
+    moved = arm.at(**{posed["joint"]: posed["value"]}).pose("moving_jaw_so101") @ np.linalg.inv(at_rest)
+    assert_allclose(moved, posed["jaw_moved"], atol=1e-5)
+
+    wanted = dict(zip(SO101_JOINTS, (0.6, -0.5, 0.4, 0.7, -1.0, -0.5), strict=True))
+    arm = Mjcf(tmp_path / "arm.xml").run(3, **wanted)
+    assert_allclose(arm.model.actuator_forcerange[:, 1], 2.9, rtol=1e-6)
+    assert_allclose([arm.value(name) for name in wanted], list(wanted.values()), atol=0.02)
+    assert np.abs(arm.data.qvel).max() < 1e-3
