@@ -222,8 +222,7 @@ class LinkTree:
         self._legs.append(Leg(name, placement.name, tuple(joint_names), foot_in_robot, foot.radius_m))
 
     def _add_sensors(self) -> tuple[Sensor, ...]:
-        maker = SensorMaker(self._joints, self._add_frame)
-        sensors = []
+        maker = SensorMaker(self._links, self._joints, self._add_frame)
         for placement in self._assembly.placements:
             spec = placement.part.spec
             if not isinstance(spec, SensorSpec):
@@ -236,8 +235,9 @@ class LinkTree:
                 origin = self._layout.fixed_offset(placement.name) @ origin
             name = self._names.links[placement.name]
             link = self._names.links[carrier]
-            sensors.append(maker.make(placement.kind, name, spec, link, self._part_in_link[carrier] @ origin, is_bare))
-        return tuple(sensors)
+            maker.add(placement.kind, name, spec, link, self._part_in_link[carrier] @ origin, is_bare)
+        self.findings += maker.findings
+        return tuple(maker.sensors)
 
     def _add_frame(self, wanted_name: str, parent: str, origin: Array) -> str:
         name = self._names.derived(wanted_name, "link")

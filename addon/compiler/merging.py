@@ -13,11 +13,20 @@ from ..model.robot import Link, LinkJoint, Robot, Shape
 def merge_fixed(robot: Robot) -> Robot:
     """Frames stay, since other software looks them up. So do tracks, which simulators move.
 
-    A link that an imported MJCF element names stays too.
+    A link that a sensor is on leaves a frame behind. It stays whole if the sensor feels it, if its file says so,
+    or if an imported MJCF element names it.
     """
     kept = {link.name for link in robot.links if link.is_frame}
     if robot.passthrough_mjcf:
         kept |= robot.passthrough_mjcf.named_links
+    kept |= {sensor.link for sensor in robot.sensors if sensor.spec.feels_its_link}
+    looked_up = {frame for sensor in robot.sensors for frame in (sensor.link, sensor.frame, sensor.message_frame)}
+    if robot.passthrough:
+        from ..files.passthrough_xml import joints_to_keep, links_with_sensors
+
+        joint_names = joints_to_keep(robot.passthrough.xml)
+        kept |= {joint.child for joint in robot.joints if joint.name in joint_names}
+        looked_up |= links_with_sensors(robot.passthrough.xml)
     if robot.wheeled_base:
         kept |= {wheel.link for wheel in robot.wheeled_base.wheels}
 
@@ -28,19 +37,23 @@ def merge_fixed(robot: Robot) -> Robot:
         return replace(joint, parent=owner[joint.parent], origin=offset[joint.parent] @ joint.origin)
 
     joints = []
+    left_behind = []
     for joint in robot.joints:
         if joint.motion or joint.child in kept:
             joints.append(on_owner(joint))
             owner[joint.child] = joint.child
             offset[joint.child] = pose.IDENTITY
         else:
+            if joint.child in looked_up:
+                joints.append(on_owner(joint))
+                left_behind.append(Link(joint.child, is_frame=True))
             owner[joint.child] = owner[joint.parent]
             offset[joint.child] = offset[joint.parent] @ joint.origin
 
     groups: dict[str, list[Link]] = defaultdict(list)
     for link in robot.links:
         groups[owner[link.name]].append(link)
-    links = tuple(_merged(group, offset) for group in groups.values())
+    links = (*(_merged(group, offset) for group in groups.values()), *left_behind)
 
     loops = []
     for loop in robot.loops:

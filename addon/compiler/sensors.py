@@ -6,40 +6,67 @@ import numpy as np
 
 from ..geometry import pose
 from ..geometry.pose import Array
+from ..model.findings import Finding
 from ..model.names import NamePool
-from ..model.robot import OPTICAL_FRAME, LinkJoint, Sensor
+from ..model.robot import OPTICAL_FRAME, Link, LinkJoint, Sensor
 from ..model.sensor_specs import SensorSpec
 
 # A file may spell a quarter turn as 1.57, and still mean that a frame is the sensor's.
 _SAME_TURN_RAD = 0.005
 _SAME_PLACE_M = 1e-4
+_ROUNDING = 1e-6  # of a pose that a scene has stored
 
 AddFrame = Callable[[str, str, Array], str]  # from the wanted name, the parent and the origin, to the name
 
 
 class SensorMaker:
-    def __init__(self, joints: list[LinkJoint], add_frame: AddFrame) -> None:
+    def __init__(self, links: list[Link], joints: list[LinkJoint], add_frame: AddFrame) -> None:
+        self.sensors: list[Sensor] = []
+        self.findings: list[Finding] = []
+        self._links = links
         self._joints = joints
         self._add_frame = add_frame
         self._names = NamePool()
         self._topics: set[str] = set()
 
-    def make(self, kind: str, name: str, spec: SensorSpec, link: str, origin: Array, is_bare: bool) -> Sensor:
+    def add(self, kind: str, name: str, spec: SensorSpec, link: str, origin: Array, is_bare: bool) -> None:
         """`origin` is its pose in `link`. A bare sensor makes do with the frames that the robot has, if it can."""
         name = self._names.take(name)
-        frame = link
-        if not (is_bare and pose.is_identity(origin, within=1e-6)):
-            frame = self._add_frame(f"{name}_frame", link, origin)
+        problem = self._why_it_reads_nothing(kind, link)
+        if problem:
+            self.findings.append(Finding("sensor.has_reading", "warning", name, f"'{name}' is left out. {problem}"))
+            return
 
+        frame = self._link_at(link, origin) if is_bare else None
         message_frame = self._stated_frame(spec, link, origin) if spec.frame else None
+        keeps_frame = bool(message_frame or (frame and not spec.has_optical_frame))
+        frame = frame or self._add_frame(f"{name}_frame", link, origin)
         if message_frame is None and spec.has_optical_frame:
             message_frame = self._add_frame(f"{name}_optical_frame", frame, OPTICAL_FRAME)
+        message_frame = message_frame or frame
+        if spec.frame and not keeps_frame:
+            message = f"No link '{spec.frame}' is where '{name}' measures from, so its messages name '{message_frame}'."
+            self.findings.append(Finding("import.value_changed", "warning", name, message))
 
         topic = self._take_topic(spec.topic or spec.usual_topic, name)
         side_topics = {}
         for key, usual in spec.side_topics(topic).items():
             side_topics[key] = self._take_topic(getattr(spec, key) or usual, name)
-        return Sensor(kind, name, frame, message_frame or frame, topic, spec, link, origin, side_topics)
+        self.sensors.append(Sensor(kind, name, frame, message_frame, topic, spec, link, origin, side_topics))
+
+    def _why_it_reads_nothing(self, kind: str, link: str) -> str | None:
+        if kind == "Force_torque" and link == self._links[0].name:
+            return f"It reads what its link puts on the one above, and '{link}' is the root. Put it on another."
+        if kind == "Contact" and not any(other.collisions for other in self._links if other.name == link):
+            return f"Nothing can touch '{link}'. Give it a collision shape."
+        return None
+
+    def _link_at(self, link: str, origin: Array) -> str | None:
+        """A link with just that pose in another, which it moves with."""
+        for other, other_in_link in self._fixed_to(link).items():
+            if np.abs(other_in_link - origin).max() < _ROUNDING:
+                return other
+        return None
 
     def _take_topic(self, wanted: str, sensor: str) -> str:
         """The first sensor to want a topic gets it, and others get it under their name."""

@@ -13,6 +13,7 @@ from lxml import etree
 from .xml_reading import Element, parse_xml
 
 _LINK_WORDS = ("link", "frame", "body", "parent", "child")  # a plugin's setting with one of these names a link
+_TRUE = ("true", "True", "yes", "1")
 _TAGS_WITH_OWN_NAME = ("ros2_control", "transmission", "actuator", "sensor")
 
 
@@ -51,6 +52,22 @@ def count_contents(text: str) -> dict[str, int]:
         contents += [f"<{etree.QName(child).localname}>" for child in element]
         contents += [f"'{etree.QName(key).localname}'" for key in element.attrib if key != "name"]
     return Counter(contents)
+
+
+def joints_to_keep(text: str) -> set[str]:
+    """The fixed joints that must not be merged away, in the words of Isaac Sim or of Gazebo."""
+    names = set()
+    for element in passthrough_elements(text):
+        if element.tag == "joint" and element.get("dont_collapse") in _TRUE:
+            names.add(element.get("name", ""))
+        for setting in element.xpath("self::gazebo/preserveFixedJoint | self::gazebo/disableFixedJointLumping"):
+            if (setting.text or "").strip().lower() in _TRUE:
+                names.add(element.get("reference", ""))
+    return names
+
+
+def links_with_sensors(text: str) -> set[str]:
+    return {element.get("reference", "") for element in passthrough_elements(text) if element.xpath("sensor")}
 
 
 def references(element: Element) -> Iterator[NameReference]:

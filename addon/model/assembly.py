@@ -239,11 +239,8 @@ class Assembly:
         bare = set()
         for placement in self.placements:
             part = placement.part
-            if (
-                isinstance(part.spec, SensorSpec)
-                and part.verbatim
-                and not (part.bodies or part.mass or part.connectors)
-            ):
+            is_empty = not (part.bodies or part.mass or part.connectors)
+            if is_empty and part.verbatim and isinstance(part.spec, SensorSpec):
                 bare.add(placement.name)
         if bare:
             bare -= {placement.parent for placement in self.placements}

@@ -256,6 +256,11 @@ class Robot:
         return {actuator.joint: actuator for actuator in self.actuators}
 
     @cached_property
+    def joint_above(self) -> dict[str, LinkJoint]:
+        """By link; the root has none."""
+        return {joint.child: joint for joint in self.joints}
+
+    @cached_property
     def moving_joints(self) -> tuple[LinkJoint, ...]:
         """Those of the tree, parents first."""
         return tuple(joint for joint in self.joints if joint.motion)

@@ -125,14 +125,16 @@ class DepthCameraSpec(CameraSpec):
 
     range_m: tuple[float, float] = required(_RANGE, label="Range", typical=(0.2, 10.0))
     color_topic: str | None = optional(_Topic())
+    depth_info_topic: str | None = optional(_Topic())  # a second name for its camera_info
     points_topic: str | None = optional(_Topic())
 
     def side_topics(self, topic: str) -> dict[str, str]:
-        return {
-            **super().side_topics(topic),
-            "color_topic": _beside(topic, "image"),
-            "points_topic": _beside(topic, "points"),
-        }
+        topics = super().side_topics(topic)
+        topics["color_topic"] = _beside(topic, "image")
+        topics["points_topic"] = _beside(topic, "points")
+        if self.depth_info_topic not in (None, self.info_topic):
+            topics["depth_info_topic"] = _beside(topic, "camera_info")
+        return topics
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ from ..compiler.names import Names
 from ..model.assembly import FoundJoint
 from ..model.findings import Finding, Omission
 from ..model.legged_base import LeggedBase
-from ..model.robot import BallJoint, Robot
+from ..model.robot import BallJoint, Robot, Sensor
 from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, mean_radius
 from ..runtime.linkwright_runtime.legs import Walker
 
@@ -47,6 +47,7 @@ def make_report(
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
         "centre_of_mass_m": _rounded(robot.inertia.centre),
         "links": _links(finished or robot),
+        "sensors": [_sensor(sensor) for sensor in robot.sensors],
         "actuators": _actuators(finished or robot),
     }
     if design.assembly.found_joints is not None:
@@ -86,6 +87,11 @@ def _found_joint(found: FoundJoint, names: Names) -> Report:
 
 def _links(robot: Robot) -> list[Report]:
     return [{"name": link.name, "mass_kg": float(f"{link.inertia.mass:.9g}")} for link in robot.links]
+
+
+def _sensor(sensor: Sensor) -> Report:
+    entry = {"name": sensor.name, "kind": sensor.kind, "frame": sensor.message_frame, "topic": sensor.topic}
+    return {**entry, **sensor.side_topics}
 
 
 def _actuators(robot: Robot) -> list[Report]:

@@ -11,6 +11,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import rclpy
 from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import Odometry
@@ -119,6 +120,49 @@ def bridge(package, twists, trajectory=None, forwarded=None):
     return {**result, **(user.odometry() if twists else {})}
 
 
+def plain(message):
+    kind = type(message).__name__
+    heard = {"frame": message.header.frame_id}
+    if kind == "LaserScan":
+        heard |= {"ranges": list(message.ranges), "first": message.angle_min, "step": message.angle_increment}
+    elif kind == "PointCloud2":
+        points = np.frombuffer(message.data, "<f4").reshape(message.height, message.width, 3)
+        heard |= {"rows": message.height, "column": points[:, message.width // 2].tolist()}
+    elif kind == "Image":
+        heard["size"] = [message.width, message.height]
+        if message.encoding == "32FC1":
+            heard["column"] = np.frombuffer(message.data, "<f4")[message.width // 2 :: message.width].tolist()
+    elif kind == "CameraInfo":
+        heard["focal"] = message.k[0]
+    elif kind == "Imu":
+        heard["up"] = message.linear_acceleration.z
+    elif kind == "NavSatFix":
+        heard["place"] = [message.latitude, message.longitude, message.altitude]
+    elif kind == "WrenchStamped":
+        heard |= {key: [getattr(getattr(message.wrench, key), axis) for axis in "xyz"] for key in ("force", "torque")}
+    return heard
+
+
+def sensors(package):
+    """What the bridge's sensors say once the robot has settled."""
+    sys.path.insert(0, str(package / "runtime"))
+    from linkwright_runtime.ros_bridge import Bridge
+
+    user, node, last = User(), Bridge(), {}
+    for subscription in list(user.subscriptions):
+        user.destroy_subscription(subscription)
+    while node.data.time < 1:
+        node.tick()
+    others = ("/clock", "/odom", "/tf", "/joint_states", "/rosout", "/parameter_events")
+    types = {each.topic_name: each.msg_type for each in node.publishers if each.topic_name not in others}
+    for topic, kind in types.items():
+        user.create_subscription(kind, topic, lambda message, topic=topic: last.update({topic: message}), 1)
+    while last.keys() != types.keys() and node.data.time < 5:
+        node.tick()
+        user.listen(0.05)
+    return {topic: plain(message) for topic, message in last.items()}
+
+
 def script(package, name, twist, speeds):
     """An entry script as a process of its own; `speeds` are what the wheels report."""
     user = User()
@@ -163,5 +207,5 @@ def parameters(package, files):
 
 
 rclpy.init()
-job = {"bridge": bridge, "script": script, "parameters": parameters}[sys.argv[1]]
+job = {"bridge": bridge, "sensors": sensors, "script": script, "parameters": parameters}[sys.argv[1]]
 print(json.dumps(job(Path(sys.argv[2]), **json.loads(sys.argv[3])), default=list), flush=True)

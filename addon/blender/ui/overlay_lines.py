@@ -40,7 +40,7 @@ def arc(radius: float, start: float, end: float, segments: int = 48) -> Array:
 @lru_cache(maxsize=1)
 def collision_lines(design: Design) -> Array:
     robot = design.robot
-    edges_of = cache(_sharp_edges)  # many shapes share a mesh
+    edges_of = cache(sharp_edges)  # many shapes share a mesh
     pieces = []
     for link in robot.links:
         for shape in link.collisions:
@@ -49,7 +49,7 @@ def collision_lines(design: Design) -> Array:
     return joined(pieces)
 
 
-def _sharp_edges(mesh: Mesh) -> Array:
+def sharp_edges(mesh: Mesh) -> Array:
     """The edges at which the surface bends, the sharpest first."""
     # Each triangle lists its three edges. Once they are sorted, the two listings of one edge are neighbours.
     edges = np.sort(mesh.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2), axis=1)

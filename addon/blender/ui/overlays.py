@@ -14,6 +14,7 @@ from ..storage.transforms import rigid_frame
 from . import drawing, live
 from .drawing import BLACK, BLUE, GREEN, PINK, WHITE, YELLOW
 from .overlay_lines import collision_lines, joined, joint_lines, support_lines, turning_lines
+from .sensor_lines import sensor_lines
 from .settings import OVERLAY_SWITCHES
 from .viewport import is_mid_gesture
 from .widgets import DesignPanel, draw_properties
@@ -44,6 +45,8 @@ def _draw_overlays() -> None:
     to_world = _robot_to_world(scene, objects.get(state.objects.get(state.design.assembly.root.name)))
     if switches.collision:
         drawing.lines(pose.apply(to_world, collision_lines(state.design)), PINK.faded(0.5), width=1)
+    if switches.sensors:
+        drawing.lines(pose.apply(to_world, sensor_lines(state.design)), BLUE.faded(0.5), width=1)
     if switches.support and robot.base:
         drawing.lines(pose.apply(to_world, support_lines(robot.base)), BLUE)
     if switches.turning and robot.wheeled_base:
@@ -112,6 +115,7 @@ def start() -> None:
 def stop() -> None:
     bpy.types.SpaceView3D.draw_handler_remove(_draw_handles.pop(), "WINDOW")
     collision_lines.cache_clear()
+    sensor_lines.cache_clear()
 
 
 CLASSES = (LINKWRIGHT_PT_overlays,)

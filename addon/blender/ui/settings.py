@@ -25,6 +25,7 @@ OVERLAY_SWITCHES = {
     "connectors": _overlay_switch("Free Connectors", default=True),
     "joints": _overlay_switch("Joint Axes and Limits", default=True),
     "centre": _overlay_switch("Centre of Mass", default=True),
+    "sensors": _overlay_switch("Fields of View", default=True),
     "support": _overlay_switch("Support Polygon", default=False),
     "turning": _overlay_switch("Turning Circle", default=False),
     "collision": _overlay_switch("Collision Shapes", default=False),

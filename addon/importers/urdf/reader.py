@@ -15,6 +15,7 @@ from .joints import read_controls, read_joint, read_mimic, read_springs
 from .links import read_links
 from .packages import Packages
 from .passthrough import collect_passthrough_xml, remove_mujoco_hints
+from .sensors import take_sensors
 from .shapes import ShapeReader
 from .topology import find_root, read_connections
 from .world import find_floating_base_joint, remove_gazebo_fixing, remove_world_link
@@ -54,6 +55,7 @@ def read_urdf(element: Element, path: Path, options: Options, packages: Packages
     _report_unexpanded_xacro(robot, tree)
     _report_shape_names(robot, tree)
 
+    take_sensors(robot, tree)
     has_gazebo_fixing = remove_gazebo_fixing(robot)
     remove_mujoco_hints(robot, tree)
     # This comes last, since it takes whatever the steps above have not read.

@@ -6,7 +6,8 @@ from typing import Any
 
 import mujoco
 import numpy as np
-from geometry_msgs.msg import Quaternion, Vector3
+from geometry_msgs.msg import Quaternion, Vector3, WrenchStamped
+from numpy.typing import NDArray
 from rclpy.node import Node
 from sensor_msgs import msg
 from std_msgs.msg import Header
@@ -14,49 +15,86 @@ from std_msgs.msg import Header
 _WORLD_GROUPS = np.array([1, 1, 0, 0, 0, 0], dtype=np.uint8)  # the robot's own geoms are in groups 2 and 3
 _INCLUDE_STATIC_GEOMS = 1
 _EXCLUDE_NO_BODY = -1
-_BYTES_PER_PIXEL = 3
+_FLOAT_BYTES = 4
+# WGS 84's radii of curvature at the equator, going east and going north.
+_EAST_RADIUS_M = 6_378_137.0
+_NORTH_RADIUS_M = 6_335_439.327
+
+Array = NDArray[Any]
 
 
 class Lidar:
-    """A full circle of rays in the site's xy plane, starting straight behind."""
+    """The scan is of the middle channel. With several channels there is also a cloud of them all."""
 
     def __init__(self, node: Node, model: mujoco.MjModel, settings: dict[str, Any]) -> None:
         self._publisher = node.create_publisher(msg.LaserScan, settings["topic"], 5)
+        self._cloud_publisher = None
+        if "points_topic" in settings:
+            self._cloud_publisher = node.create_publisher(msg.PointCloud2, settings["points_topic"], 2)
         self._site = settings["site"]
         self._rate_hz = settings["rate_hz"]
         self._range_min = float(min(settings["range_m"]))
         self._range_max = float(max(settings["range_m"]))
-        self._angle_increment = math.tau / settings["samples"]
-        angles = np.arange(settings["samples"]) * self._angle_increment - math.pi
-        self._directions = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(len(angles))])
+        self._bearings = _angles(*settings["bearings"])
+        bearing, elevation = np.meshgrid(self._bearings, _angles(*settings["elevations"]))
+        level = np.cos(elevation)
+        # By channel and by ray.
+        self._directions = np.dstack([level * np.cos(bearing), level * np.sin(bearing), np.sin(elevation)])
 
     def publish(self, model: mujoco.MjModel, data: mujoco.MjData, header: Header) -> None:
-        site = data.site(self._site)
-        hit_geom = np.zeros(1, dtype=np.int32)  # mj_ray writes to it
-        ranges = []
-        for direction in self._directions @ site.xmat.reshape(3, 3).T:
-            distance = mujoco.mj_ray(
-                model, data, site.xpos, direction, _WORLD_GROUPS, _INCLUDE_STATIC_GEOMS, _EXCLUDE_NO_BODY, hit_geom
-            )
-            ranges.append(self._reading(distance))
-
         scan = msg.LaserScan(header=header)
-        scan.angle_min = -math.pi
-        scan.angle_max = math.pi - self._angle_increment
-        scan.angle_increment = self._angle_increment
+        scan.angle_min = float(self._bearings[0])
+        scan.angle_max = float(self._bearings[-1])
+        scan.angle_increment = float(self._bearings[1] - self._bearings[0])
         scan.range_min = self._range_min
         scan.range_max = self._range_max
         scan.scan_time = 1 / self._rate_hz
-        scan.ranges = ranges
+        scan.ranges = self._cast(model, data, self._directions[len(self._directions) // 2]).tolist()
         self._publisher.publish(scan)
 
-    def _reading(self, distance: float) -> float:
-        """As in REP 117: infinity for nothing in range, and minus infinity for something too near."""
-        if not 0 <= distance <= self._range_max:  # MuJoCo gives -1 for a ray that hits nothing
-            return math.inf
-        if distance < self._range_min:
-            return -math.inf
-        return distance
+        if self._cloud_publisher and self._cloud_publisher.get_subscription_count():  # so many rays are slow
+            ranges = np.array([self._cast(model, data, channel) for channel in self._directions])
+            self._cloud_publisher.publish(_cloud(header, ranges, self._directions))
+
+    def _cast(self, model: mujoco.MjModel, data: mujoco.MjData, directions: Array) -> Array:
+        site = data.site(self._site)
+        hit_geom = np.zeros(1, dtype=np.int32)  # mj_ray writes to it
+        ranges = []
+        for direction in directions @ site.xmat.reshape(3, 3).T:
+            distance = mujoco.mj_ray(
+                model, data, site.xpos, direction, _WORLD_GROUPS, _INCLUDE_STATIC_GEOMS, _EXCLUDE_NO_BODY, hit_geom
+            )
+            ranges.append(distance if distance >= 0 else math.inf)  # MuJoCo gives -1 for a ray that hits nothing
+        return _within_range(np.array(ranges), self._range_min, self._range_max)
+
+
+def _angles(count: int, first: float, last: float) -> Array:
+    return np.linspace(first, last, count)
+
+
+def _within_range(distances: Array, least: float, most: float) -> Array:
+    """As in REP 117: infinity for nothing in range, and minus infinity for something too near."""
+    distances = np.where(distances > most, math.inf, distances)
+    return np.where(distances < least, -math.inf, distances)
+
+
+def _cloud(header: Header, distances: Array, directions: Array) -> msg.PointCloud2:
+    """A point for each ray, in their rows and columns. One that met nothing in range is not a number."""
+    points = np.where(np.isfinite(distances), distances, math.nan)[..., np.newaxis] * directions
+    cloud = msg.PointCloud2(header=header, height=points.shape[0], width=points.shape[1], is_dense=False)
+    cloud.fields = [
+        msg.PointField(name=axis, offset=_FLOAT_BYTES * number, datatype=msg.PointField.FLOAT32, count=1)
+        for number, axis in enumerate("xyz")
+    ]
+    cloud.point_step = 3 * _FLOAT_BYTES
+    cloud.row_step = cloud.point_step * cloud.width
+    cloud.data.frombytes(points.astype("<f4").tobytes())
+    return cloud
+
+
+def _vector(values: Array) -> Vector3:
+    x, y, z = values.tolist()
+    return Vector3(x=x, y=y, z=z)
 
 
 class Imu:
@@ -69,16 +107,74 @@ class Imu:
         imu = msg.Imu(header=header)
         w, x, y, z = data.body(self._body).xquat.tolist()
         imu.orientation = Quaternion(x=x, y=y, z=z, w=w)
-        imu.angular_velocity = self._read(data, "gyro")
-        imu.linear_acceleration = self._read(data, "accelerometer")
+        imu.angular_velocity = _vector(data.sensor(f"{self._name}:gyro").data)
+        imu.linear_acceleration = _vector(data.sensor(f"{self._name}:accelerometer").data)
         self._publisher.publish(imu)
 
-    def _read(self, data: mujoco.MjData, kind: str) -> Vector3:
-        x, y, z = data.sensor(f"{self._name}:{kind}").data.tolist()
-        return Vector3(x=x, y=y, z=z)
+
+class Gps:
+    """The middle of the room is at latitude 0 and longitude 0, with x east and y north."""
+
+    def __init__(self, node: Node, model: mujoco.MjModel, settings: dict[str, Any]) -> None:
+        self._publisher = node.create_publisher(msg.NavSatFix, settings["topic"], 10)
+        self._site = settings["site"]
+        self._datum = np.array(settings["datum_m"])
+
+    def publish(self, model: mujoco.MjModel, data: mujoco.MjData, header: Header) -> None:
+        east, north, up = (data.site(self._site).xpos - self._datum).tolist()
+        fix = msg.NavSatFix(header=header, altitude=up)
+        fix.status = msg.NavSatStatus(status=msg.NavSatStatus.STATUS_FIX, service=msg.NavSatStatus.SERVICE_GPS)
+        fix.latitude = math.degrees(north / _NORTH_RADIUS_M)
+        fix.longitude = math.degrees(east / _EAST_RADIUS_M)
+        self._publisher.publish(fix)
+
+
+class ForceTorque:
+    """What the link puts on its parent, so that a weight reads downward. MuJoCo reads the opposite."""
+
+    def __init__(self, node: Node, model: mujoco.MjModel, settings: dict[str, Any]) -> None:
+        self._publisher = node.create_publisher(WrenchStamped, settings["topic"], 10)
+        self._name = settings["name"]
+
+    def publish(self, model: mujoco.MjModel, data: mujoco.MjData, header: Header) -> None:
+        reading = WrenchStamped(header=header)
+        reading.wrench.force = _vector(-data.sensor(f"{self._name}:force").data)
+        reading.wrench.torque = _vector(-data.sensor(f"{self._name}:torque").data)
+        self._publisher.publish(reading)
+
+
+class Contact:
+    """The sum of what touches put on the link, in the sensor's frame. It is zero while nothing touches it."""
+
+    def __init__(self, node: Node, model: mujoco.MjModel, settings: dict[str, Any]) -> None:
+        self._publisher = node.create_publisher(WrenchStamped, settings["topic"], 10)
+        self._site = settings["site"]
+        self._body = model.body(settings["link"]).id
+
+    def publish(self, model: mujoco.MjModel, data: mujoco.MjData, header: Header) -> None:
+        site = data.site(self._site)
+        force = np.zeros(3)
+        torque = np.zeros(3)
+        wrench = np.zeros(6)  # mj_contactForce writes to it
+        for number, contact in enumerate(data.contact):
+            bodies = model.geom_bodyid[contact.geom].tolist()
+            if self._body not in bodies:
+                continue
+            mujoco.mj_contactForce(model, data, number, wrench)
+            sign = 1 if bodies[1] == self._body else -1  # MuJoCo gives the force on the second geom
+            push, twist = sign * wrench.reshape(2, 3) @ contact.frame.reshape(3, 3)
+            force += push
+            torque += twist + np.cross(contact.pos - site.xpos, push)
+
+        reading = WrenchStamped(header=header)
+        reading.wrench.force = _vector(force @ site.xmat.reshape(3, 3))
+        reading.wrench.torque = _vector(torque @ site.xmat.reshape(3, 3))
+        self._publisher.publish(reading)
 
 
 class Camera:
+    _COLOR_TOPIC = "topic"
+
     def __init__(self, node: Node, model: mujoco.MjModel, settings: dict[str, Any]) -> None:
         self._name = settings["name"]
         width, height = settings["pixels"]
@@ -86,21 +182,58 @@ class Camera:
         model.vis.global_.offwidth = max(model.vis.global_.offwidth, width)
         model.vis.global_.offheight = max(model.vis.global_.offheight, height)
         self._renderer = mujoco.Renderer(model, height, width)
-        topic = settings["topic"]
-        self._image_publisher = node.create_publisher(msg.Image, topic, 2)
-        self._info_publisher = node.create_publisher(msg.CameraInfo, topic.replace("image_raw", "camera_info"), 2)
+        self._image_publisher = node.create_publisher(msg.Image, settings[self._COLOR_TOPIC], 2)
+        info_topics = [settings[key] for key in ("info_topic", "depth_info_topic") if key in settings]
+        self._info_publishers = [node.create_publisher(msg.CameraInfo, topic, 2) for topic in info_topics]
         self._info = _pinhole_camera_info(width, height, settings["fov_rad"])
 
     def publish(self, model: mujoco.MjModel, data: mujoco.MjData, header: Header) -> None:
         self._info.header = header
-        self._info_publisher.publish(self._info)
-        if self._image_publisher.get_subscription_count() == 0:  # rendering is slow
+        for publisher in self._info_publishers:
+            publisher.publish(self._info)
+        if self._image_publisher.get_subscription_count():  # rendering is slow
+            self._renderer.update_scene(data, self._name)
+            self._image_publisher.publish(_image(header, self._renderer.render(), "rgb8"))
+
+
+class DepthCamera(Camera):
+    """Its images name the optical frame. Its points, as Gazebo's do, have x forward and name the sensor's own."""
+
+    _COLOR_TOPIC = "color_topic"
+
+    def __init__(self, node: Node, model: mujoco.MjModel, settings: dict[str, Any]) -> None:
+        self._near, self._far = sorted(settings["range_m"])
+        # MuJoCo clips every camera at these shares of the model's extent.
+        model.vis.map.znear = min(model.vis.map.znear, self._near / model.stat.extent)
+        model.vis.map.zfar = max(model.vis.map.zfar, 2 * self._far / model.stat.extent)
+        super().__init__(node, model, settings)
+        self._depth_publisher = node.create_publisher(msg.Image, settings["topic"], 2)
+        self._cloud_publisher = node.create_publisher(msg.PointCloud2, settings["points_topic"], 2)
+        self._cloud_frame = settings["site"]
+        (focal_length, _, centre_x), (_, _, centre_y), _ = self._info.k.reshape(3, 3)
+        right, down = np.meshgrid(np.arange(self._info.width) - centre_x, np.arange(self._info.height) - centre_y)
+        self._directions = np.dstack([np.ones_like(right), -right / focal_length, -down / focal_length])
+
+    def publish(self, model: mujoco.MjModel, data: mujoco.MjData, header: Header) -> None:
+        super().publish(model, data, header)
+        wants_cloud = self._cloud_publisher.get_subscription_count()
+        if not (wants_cloud or self._depth_publisher.get_subscription_count()):
             return
+        self._renderer.enable_depth_rendering()
         self._renderer.update_scene(data, self._name)
-        image = msg.Image(header=header, width=self._info.width, height=self._info.height, encoding="rgb8")
-        image.step = _BYTES_PER_PIXEL * image.width
-        image.data.frombytes(self._renderer.render().tobytes())
-        self._image_publisher.publish(image)
+        depths = _within_range(self._renderer.render(), self._near, self._far)
+        self._renderer.disable_depth_rendering()
+        self._depth_publisher.publish(_image(header, depths.astype("<f4"), "32FC1"))
+        if wants_cloud:
+            cloud_header = Header(stamp=header.stamp, frame_id=self._cloud_frame)
+            self._cloud_publisher.publish(_cloud(cloud_header, depths, self._directions))
+
+
+def _image(header: Header, pixels: Array, encoding: str) -> msg.Image:
+    image = msg.Image(header=header, height=pixels.shape[0], width=pixels.shape[1], encoding=encoding)
+    image.step = pixels[0].nbytes
+    image.data.frombytes(pixels.tobytes())
+    return image
 
 
 def _pinhole_camera_info(width: int, height: int, horizontal_fov: float) -> msg.CameraInfo:
@@ -122,4 +255,12 @@ def _pinhole_camera_info(width: int, height: int, horizontal_fov: float) -> msg.
     return info
 
 
-SENSORS = {"Lidar": Lidar, "Imu": Imu, "Camera": Camera}
+SENSORS = {
+    "Lidar": Lidar,
+    "Imu": Imu,
+    "Camera": Camera,
+    "Depth_camera": DepthCamera,
+    "Gps": Gps,
+    "Force_torque": ForceTorque,
+    "Contact": Contact,
+}

@@ -16,7 +16,7 @@ STEERING_GAIN = 10  # per second; the default lags enough to widen a turn by 8%
 
 def add_system(parent: Element, name: str, /, **settings: object) -> Element:
     """One of Gazebo's own systems, by its class name: DiffDrive is in gz-sim-diff-drive-system."""
-    words = "-".join(re.findall("[A-Z][a-z]*", name)).lower()
+    words = "-".join(re.findall("[A-Z][a-z]*", name)).lower().replace("nav-sat", "navsat")
     plugin = add(parent, "plugin", filename=f"gz-sim-{words}-system", name=f"gz::sim::systems::{name}")
     return add_each(plugin, **settings)
 

@@ -17,11 +17,10 @@ from .geoms import GeomWriter
 from .imported.writer import ImportedWriter
 from .joints import JointWriter
 from .sections import STIFF, Sections, add_inertial, placed
-from .sensors import SENSOR_WRITERS
+from .sensors import FRAME_GROUP, add_sensors
 from .wheels import WheelWriter
 
 MAX_DEPTH = 490  # MuJoCo's XML parser stops at 500 levels, and a few go to the elements around the bodies
-FRAME_GROUP = 4  # of the sites that mark frames
 
 
 class MjcfWriter:
@@ -64,9 +63,7 @@ class MjcfWriter:
         for first, second in robot.no_contact:
             if robot.rigid_group[first] != robot.rigid_group[second]:  # links that are fixed together never collide
                 add(sections.contact, "exclude", body1=first, body2=second)
-        for sensor in robot.sensors:
-            if sensor.kind in SENSOR_WRITERS:
-                SENSOR_WRITERS[sensor.kind](sections, self._bodies[sensor.frame], sensor)
+        add_sensors(sections, self._bodies, robot)
         self._report_meshes()
         if self._imported:
             self._imported.add_to(self._bodies, self._geoms)

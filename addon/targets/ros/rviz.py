@@ -29,6 +29,8 @@ def navigation_view(robot: Robot) -> Settings:
     for sensor in robot.sensors:
         if isinstance(sensor.spec, LidarSpec):
             displays.append(_display("LaserScan", sensor.name, sensor.topic))
+        if isinstance(sensor.spec, LidarSpec) and "points_topic" in sensor.side_topics:
+            displays.append(_display("PointCloud2", f"{sensor.name} points", sensor.side_topics["points_topic"]))
     tools = [
         {"Class": "rviz_default_plugins/SetGoal", "Topic": {"Value": "/goal_pose"}},
         {"Class": "rviz_default_plugins/SetInitialPose", "Topic": {"Value": "/initialpose"}},

@@ -11,7 +11,7 @@ from ...model.robot import BASE_FOOTPRINT, Robot
 from ...model.wheeled_base import WheeledBase
 from ...model.world import Room, World
 from ..common import gazebo
-from ..common.gazebo_sensors import SENSOR_WRITERS, Topic, add_sensor
+from ..common.gazebo_sensors import SENSOR_WRITERS, Topic, add_to_urdf
 from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, WALL_COLOR, PackageBuilder
 from .controllers import UPDATE_RATE_HZ
 
@@ -53,7 +53,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     sensor_systems = set()
     for sensor in robot.sensors:
         if sensor.kind in SENSOR_WRITERS:
-            needs = add_sensor(add(package.urdf, "gazebo", reference=sensor.frame), sensor)
+            needs = add_to_urdf(package.urdf, robot, sensor)
             sensor_systems.add(needs.system)
             bridge += [_bridged(topic, "GZ_TO_ROS") for topic in needs.topics]
 
@@ -101,8 +101,11 @@ def _keep_track_links(urdf: Element, robot: Robot, base: WheeledBase) -> None:
 
 
 def _bridged(topic: Topic, direction: str) -> dict[str, str]:
+    names = {"topic_name": topic.name}
+    if topic.is_renamed:
+        names = {"ros_topic_name": topic.name, "gz_topic_name": topic.gazebo_name}
     return {
-        "topic_name": topic.name,
+        **names,
         "ros_type_name": topic.ros_type,
         "gz_type_name": topic.gazebo_type,
         "direction": direction,
@@ -116,6 +119,11 @@ def _world_file(room: Room, sensor_systems: set[str]) -> Element:
     for system in ("Physics", "UserCommands", "SceneBroadcaster", *sorted(sensor_systems)):
         # The system named Sensors runs all those that render.
         gazebo.add_system(world, system, render_engine="ogre2" if system == "Sensors" else None)
+    if "NavSat" in sensor_systems:  # the middle of the room is at latitude 0 and longitude 0, with x east and y north
+        place = add_each(
+            add(world, "spherical_coordinates"), surface_model="EARTH_WGS84", world_frame_orientation="ENU"
+        )
+        add_each(place, latitude_deg=0, longitude_deg=0, elevation=0, heading_deg=0)
     add_each(add(world, "light", name="sun", type="directional"), direction=(-0.3, 0.2, -1), diffuse=(0.9, 0.9, 0.9, 1))
 
     model = add_each(add(world, "model", name="room"), static=True)

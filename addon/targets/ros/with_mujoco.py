@@ -5,9 +5,11 @@ from dataclasses import replace
 from ...files.markup import Element, add, encode_json, encode_xml
 from ...files.output import FileNames, Output
 from ...geometry import pose
+from ...geometry.pose import Array
 from ...model.features import Claims
 from ...model.options import Options
 from ...model.robot import Robot, Sensor
+from ...model.sensor_specs import GpsSpec, LidarSpec
 from ...model.world import World
 from ..mjcf import DRIVER_FILES
 from ..mjcf.model import MjcfWriter
@@ -16,7 +18,8 @@ from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, WALL_COLOR, PackageBuild
 from .controllers import forwarded_joints
 from .package import NODE_PACKAGES
 
-BRIDGED_SENSORS = ("Lidar", "Imu", "Camera")  # each has a class in the runtime's ros_sensors.py
+# Each has a class in the runtime's ros_sensors.py.
+BRIDGED_SENSORS = ("Lidar", "Imu", "Camera", "Depth_camera", "Gps", "Force_torque", "Contact")
 BRIDGE_FILES = (
     "linkwright_runtime/ros_drive.py",
     "linkwright_runtime/ros_sensors.py",
@@ -51,11 +54,12 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     output.add(f"mujoco/{robot.name}.xml", encode_xml(model))
     output.add(scene_path, encode_xml(_scene_with_room(robot, world)))
 
+    bridged = [sensor for sensor in robot.sensors if sensor.kind in BRIDGED_SENSORS]
     bridge = {
         "scene": scene_path,
         "joints": [joint.name for joint in robot.ordered_moving_joints],
         "forwarded": forwarded_joints(robot),
-        "sensors": [_sensor_settings(sensor) for sensor in robot.sensors if sensor.kind in BRIDGED_SENSORS],
+        "sensors": [_sensor_settings(sensor, robot, world) for sensor in bridged],
     }
     output.add("config/mujoco.json", encode_json(bridge))
     output.add_runtime(*DRIVER_FILES, *BRIDGE_FILES)
@@ -65,19 +69,32 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
 
 def _scene_with_room(robot: Robot, world: World) -> Element:
     scene = scene_around(robot, world, f"{robot.name}.xml")
-    middle = robot.base.centre * (1, 1, 0) if robot.base else pose.ORIGIN
+    middle = _middle_of_room(robot)
     for block in world.room.blocks:
         box = {"type": "box", "pos": block.centre + middle, "size": block.size / 2}
         add(scene.find("worldbody"), "geom", name=block.name, **box, rgba=WALL_COLOR)
     return scene
 
 
-def _sensor_settings(sensor: Sensor) -> dict[str, object]:
+def _middle_of_room(robot: Robot) -> Array:
+    return robot.base.centre * (1, 1, 0) if robot.base else pose.ORIGIN
+
+
+def _sensor_settings(sensor: Sensor, robot: Robot, world: World) -> dict[str, object]:
+    spec = sensor.spec
+    settings = replace(spec, topic=None, frame=None, gazebo_xml=None).to_data()
+    settings.update(sensor.side_topics)
+    if isinstance(spec, LidarSpec):
+        settings["bearings"] = spec.bearings
+        settings["elevations"] = spec.elevations
+    if isinstance(spec, GpsSpec):
+        settings["datum_m"] = (_middle_of_room(robot) + world.floor_height * pose.Z).tolist()
     return {
         "kind": sensor.kind,
         "name": sensor.name,
+        "link": sensor.link,
         "site": sensor.frame,
         "frame": sensor.message_frame,
-        **sensor.spec.to_data(),
         "topic": sensor.topic,
+        **settings,
     }

@@ -9,9 +9,9 @@ from ...geometry.primitives import Box, Sphere, kind_of
 from ...model.contact import Contact
 from ...model.names import NamePool
 from ...model.options import Options
-from ...model.robot import WORLD, WORLD_JOINT, BallJoint, Link, LinkJoint, Loop, Robot, Shape, Surface
+from ...model.robot import WORLD, WORLD_JOINT, BallJoint, Link, LinkJoint, Loop, Robot, Sensor, Shape, Surface
 from ..common import gazebo
-from ..common.gazebo_sensors import SENSOR_WRITERS, add_sensor
+from ..common.gazebo_sensors import SENSOR_WRITERS, Mount, add_sensor
 from .drive_systems import add_drive_systems
 from .joint_systems import add_joint_systems
 
@@ -47,12 +47,25 @@ class SdfWriter:
 
         for sensor in robot.sensors:
             if sensor.kind in SENSOR_WRITERS:
-                add_sensor(self._link_elements[sensor.frame], sensor)
+                self._add_sensor(model, sensor)
         if robot.wheeled_base:
             gazebo.add_wheel_slip(model, robot.wheeled_base)
             add_drive_systems(model, robot, robot.wheeled_base, self._names, self._output)
         add_joint_systems(model, robot, self._output)
         return sdf
+
+    def _add_sensor(self, model: Element, sensor: Sensor) -> None:
+        link = self._link_elements[sensor.link]
+        mount = Mount(
+            frame=lambda: self._link_elements[sensor.frame],
+            link=lambda: link,
+            joint=lambda: model.find(f"joint[@name='{self._robot.joint_above[sensor.link].name}']"),
+            collisions=link.xpath("collision/@name"),
+        )
+        for topic in add_sensor(mount, sensor).topics:
+            if topic.is_renamed:
+                reason = f"Gazebo names it {topic.gazebo_name}. The ROS package's bridge renames it."
+                self._output.omit(sensor.name, f"the topic {topic.name}", reason)
 
     def _add_loop(self, model: Element, loop: Loop) -> None:
         """The chain's last step joins the tree's link directly."""

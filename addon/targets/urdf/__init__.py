@@ -12,6 +12,7 @@ from ...model.world import World
 from ..common.extras import merge_xml
 from ..common.reasons import BELTS_AS_BOXES, NO_WALKING
 from .passthrough import add_passthrough
+from .sensors import ONLY_FRAMES, add_imported_sensors
 from .srdf import add_srdf
 from .writer import UrdfWriter
 
@@ -23,12 +24,12 @@ DESCRIPTION_REASONS = {
     "loop": "URDF holds trees only. MJCF and SDF keep it.",
     "rollers": "Plain URDF cannot state a wheel that grips one way only.",
     "skidding": "Plain URDF states no friction.",
-    **dict.fromkeys(SENSOR_KINDS, "Plain URDF states only its frames."),
+    **dict.fromkeys(SENSOR_KINDS, ONLY_FRAMES),
     **BELTS_AS_BOXES,
 }
 
 CLAIMS = Claims(
-    features=(*DESCRIPTION_FEATURES, "passthrough XML", "control"),
+    features=(*DESCRIPTION_FEATURES, "passthrough XML", "control", *SENSOR_KINDS),
     reasons={
         **DESCRIPTION_REASONS,
         **NO_WALKING,
@@ -43,6 +44,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     meshes = MeshWriter(output, names.asset_stem)
     urdf = UrdfWriter(robot, output, meshes, options.mesh_prefix or "", options.mesh_format).describe()
     add_passthrough(urdf, robot, output)
+    add_imported_sensors(urdf, robot, output)
     add_srdf(robot, output, f"{names.stem}.srdf")
     merge_xml(urdf, robot.extras.get("urdf"), output)
     _report_controls(urdf, robot, output)

@@ -12,7 +12,9 @@ class Lidar(NamedTuple):
 
 
 def first_lidar(robot: Robot) -> Lidar | None:
-    for sensor in robot.sensors:
-        if isinstance(sensor.spec, LidarSpec):
-            return Lidar(sensor.topic, float(max(sensor.spec.range_m)))
-    return None
+    """One with a single channel comes first, since the middle channel of another need not be level."""
+    lidars = [(sensor.topic, sensor.spec) for sensor in robot.sensors if isinstance(sensor.spec, LidarSpec)]
+    if not lidars:
+        return None
+    topic, spec = min(lidars, key=lambda lidar: lidar[1].elevations.rays > 1)
+    return Lidar(topic, float(max(spec.range_m)))
