@@ -13,14 +13,14 @@ from ..model.robot import Link, LinkJoint, Robot, Shape
 def merge_fixed(robot: Robot) -> Robot:
     """Frames stay, since other software looks them up. So do tracks, which simulators move.
 
-    A link that a sensor is on leaves a frame behind. It stays whole if the sensor feels it, if its file says so,
+    A link that is a sensor's frame leaves a frame behind. A link stays whole if a sensor feels it, if its file says so,
     or if an imported MJCF element names it.
     """
     kept = {link.name for link in robot.links if link.is_frame}
     if robot.passthrough_mjcf:
         kept |= robot.passthrough_mjcf.named_links
     kept |= {sensor.link for sensor in robot.sensors if sensor.spec.feels_its_link}
-    looked_up = {frame for sensor in robot.sensors for frame in (sensor.link, sensor.frame, sensor.message_frame)}
+    looked_up = {frame for sensor in robot.sensors for frame in (sensor.frame, sensor.message_frame)}
     if robot.passthrough:
         from ..files.passthrough_xml import joints_to_keep, links_with_sensors
 
@@ -59,7 +59,12 @@ def merge_fixed(robot: Robot) -> Robot:
     for loop in robot.loops:
         chain = (on_owner(loop.chain[0]), *loop.chain[1:])
         loops.append(replace(loop, chain=chain, link=owner[loop.link], frame=offset[loop.link] @ loop.frame))
-    return replace(robot, links=links, joints=tuple(joints), loops=tuple(loops))
+    sensors = []
+    for sensor in robot.sensors:
+        if sensor.link not in looked_up:
+            sensor = replace(sensor, link=owner[sensor.link], origin=offset[sensor.link] @ sensor.origin)
+        sensors.append(sensor)
+    return replace(robot, links=links, joints=tuple(joints), loops=tuple(loops), sensors=tuple(sensors))
 
 
 def with_casters_apart(robot: Robot) -> Robot:

@@ -130,6 +130,10 @@ def _placement_names(design: Design) -> dict[str, str]:
     for placement, name in names.items():
         if name in joint_names:
             names[placement] = pool.take(f"{name}_link")
+    # So may an imported sensor and a link.
+    for placement in sorted(design.assembly.bare_sensors):
+        if list(names.values()).count(names[placement]) > 1:
+            names[placement] = pool.take(f"{names[placement]}_sensor")
     return names
 
 

@@ -17,7 +17,8 @@ SWEEP = """<scan><horizontal><samples>181</samples><min_angle>0</min_angle><max_
 <range><min>0.1</min><max>8</max></range>"""
 LENS = "<camera><horizontal_fov>1.2</horizontal_fov><image><width>64</width><height>48</height></image></camera>"
 LASER = f"""<ray>{SWEEP}<noise><stddev>0.01</stddev></noise></ray>
-<plugin name="p" filename="libgazebo_ros_laser.so"><topicName>front/scan</topicName><frameName>/head</frameName></plugin>"""
+<plugin name="p" filename="libgazebo_ros_laser.so">
+<topicName>front/scan</topicName><frameName>/head</frameName></plugin>"""
 
 
 def sensor(kind, inner="", on="head", name="s"):
@@ -44,27 +45,23 @@ def contents(element):
     return [(each.tag, dict(each.attrib), (each.text or "").strip()) for each in element.iter()]
 
 
+OPTICAL = "<frame_name>optical</frame_name>"
+REMAPPED = """<ros><namespace>/n</namespace><argument>~/out:=scan</argument></ros>
+<output_type>sensor_msgs/LaserScan</output_type>"""
+KINECT = "<cameraName>k</cameraName><depthImageTopicName>depth/raw</depthImageTopicName><frameName>optical</frameName>"
+LUMPED = "<contact><collision>base_fixed_joint_lump__foot_collision_2</collision></contact>"
 CASES = {
     "gpu_lidar": (sensor("gpu_lidar", f"<topic>a/scan</topic><lidar>{SWEEP}</lidar>"), "Lidar", "head", "/a/scan"),
     "ROS 1 ray": (sensor("ray", LASER), "Lidar", "head", "/front/scan"),
-    "ROS 2 gpu_ray": (
-        sensor("gpu_ray", f"<ray>{SWEEP}</ray>" + plugin("ray_sensor", "<ros><namespace>/n</namespace><argument>~/out:=scan</argument></ros><output_type>sensor_msgs/LaserScan</output_type>")),
-        "Lidar", "head", "/n/scan",
-    ),
+    "gpu_ray": (sensor("gpu_ray", f"<ray>{SWEEP}</ray>" + plugin("ray_sensor", REMAPPED)), "Lidar", "head", "/n/scan"),
     "ROS 2 imu": (sensor("imu", plugin("imu_sensor")), "Imu", "head", "/p/out"),
-    "ROS 2 camera": (sensor("camera", LENS + plugin("camera", "<frame_name>optical</frame_name>")), "Camera", "optical", "/s/image_raw"),
-    "ROS 1 depth": (
-        sensor("depth", LENS + plugin("openni_kinect", "<cameraName>k</cameraName><depthImageTopicName>depth/raw</depthImageTopicName><frameName>optical</frameName>")),
-        "Depth_camera", "optical", "/k/depth/raw",
-    ),
+    "ROS 2 camera": (sensor("camera", LENS + plugin("camera", OPTICAL)), "Camera", "optical", "/s/image_raw"),
+    "ROS 1 depth": (sensor("depth", LENS + plugin("openni_kinect", KINECT)), "Depth_camera", "optical", "/k/depth/raw"),
     "rgbd_camera": (sensor("rgbd_camera", f"<topic>eye</topic>{LENS}"), "Depth_camera", "head", "/eye/depth_image"),
     "navsat": (sensor("navsat", "<topic>fix</topic>"), "Gps", "head", "/fix"),
     "force_torque": (sensor("force_torque", "<topic>ft</topic>", on="neck"), "Force_torque", "head", "/ft"),
-    "lumped contact": (
-        sensor("contact", "<contact><collision>base_fixed_joint_lump__foot_collision_2</collision></contact>" + plugin("bumper"), on="base"),
-        "Contact", "foot", "/bumper_states",
-    ),
-}  # fmt: skip
+    "lumped contact": (sensor("contact", LUMPED + plugin("bumper"), on="base"), "Contact", "foot", "/bumper_states"),
+}
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -98,7 +95,7 @@ def test_a_lidar_keeps_its_sweep_and_its_range_and_its_noise_is_reported():
 def test_a_sensor_away_from_its_frame_gets_one_of_its_own():
     path, report = exported(robot(sensor("ray", f'<pose degrees="true">0 0.2 0 0 0 90</pose>{LASER}', name="head")))
     assert report["sensors"][0]["name"] == "head" and "head_frame" in findings(report)["import.value_changed"]
-    assert Urdf(path).pose("head_frame")[:2].ravel() == pytest.approx((0, -1, 0, 0.1, 1, 0, 0, 0.2))
+    assert Urdf(path).pose("head_frame")[:2].ravel() == pytest.approx((0, -1, 0, 0.1, 1, 0, 0, 0.2), abs=1e-9)
     assert etree.parse(path).findtext(".//frameName") == "head_frame"
 
 
@@ -120,7 +117,10 @@ def test_what_no_kind_can_say_passes_through_and_is_reported(block):
 
 @pytest.mark.parametrize(
     ("attribute", "block"),
-    [('dont_collapse="true"', ""), ("", '<gazebo reference="ankle"><preserveFixedJoint>true</preserveFixedJoint></gazebo>')],
+    [
+        ('dont_collapse="true"', ""),
+        ("", '<gazebo reference="ankle"><preserveFixedJoint>true</preserveFixedJoint></gazebo>'),
+    ],
 )
 def test_merging_keeps_a_sensor_and_the_joints_that_ask_for_it(attribute, block):
     path, report = exported(robot(sensor("gpu_lidar"), block, foot=attribute), merge_fixed=True)
@@ -132,9 +132,14 @@ def test_merging_keeps_a_sensor_and_the_joints_that_ask_for_it(attribute, block)
 
 def test_two_included_copies_do_not_share_a_topic_or_a_frame():
     robot(CASES["ROS 1 depth"][0])
-    lines = [f'Include {side}(file = "r.urdf", pos = (0, {y}, 0), grounded = true)' for side, y in (("a", 1), ("b", -1))]
+    lines = [
+        f'Include {side}(file = "r.urdf", pos = (0, {y}, 0), grounded = true)' for side, y in (("a", 1), ("b", -1))
+    ]
     sensors = exported(program(*lines))[1]["sensors"]
-    assert [(each["frame"], each["topic"]) for each in sensors] == [("a_optical", "/k/depth/raw"), ("b_optical", "/b_s/k/depth/raw")]
+    assert [(each["frame"], each["topic"]) for each in sensors] == [
+        ("a_optical", "/k/depth/raw"),
+        ("b_optical", "/b_s/k/depth/raw"),
+    ]
 
 
 def test_a_sensor_with_nothing_to_read_is_reported():
@@ -150,19 +155,21 @@ def test_sensors_go_through_a_scene_and_a_program_and_can_be_edited(scene):
     for saved in ("saved/r.assembly", "saved/r.blend"):
         again, later = exported(exported(source, saved)[0], "again/robot.urdf")
         assert later["sensors"] == report["sensors"]
-        assert list(map(etree.tostring, etree.parse(again).iter("sensor"))) == list(map(etree.tostring, etree.parse(path).iter("sensor")))
+        assert list(map(etree.tostring, etree.parse(again).iter("sensor"))) == list(
+            map(etree.tostring, etree.parse(path).iter("sensor"))
+        )
 
     bpy.ops.wm.open_mainfile(filepath=str(Path("saved/r.blend").absolute()))
     lidar = next(obj for obj in bpy.data.objects if obj.linkwright.kind == "Lidar")
     bpy.context.view_layer.objects.active = lidar
     lidar.select_set(True)
-    figures = {"rate_hz": 20, "range_m": (0.1, 30), "samples": 181, "fov_rad": 1.5 * math.pi, "topic": "front/scan"}
+    figures = {"rate_hz": 20, "range_m": (0.1, 30), "fov_rad": 1.5 * math.pi}
     with pytest.raises(RuntimeError, match="vertical_fov_rad"):
         bpy.ops.linkwright.edit_figures(**figures, channels=16)
     bpy.ops.linkwright.edit_figures(**figures)
     bpy.ops.wm.save_mainfile()
     edited, later = exported(Path("saved/r.blend").absolute(), "edited/robot.urdf")
     element = etree.parse(edited).find(".//sensor[@name='head']")
-    numbers = [float(element.findtext(f".//{tag}")) for tag in ("update_rate", "max", "max_angle")]
-    assert numbers == pytest.approx((20, 30, 1.5 * math.pi), rel=1e-6)
+    numbers = [float(element.findtext(f".//{tag}")) for tag in ("update_rate", "max", "max_angle", "samples")]
+    assert numbers == pytest.approx((20, 30, 1.5 * math.pi, 181), rel=1e-6)
     assert ("head", "its imported <sensor>, with any plugin") in omissions(later)

@@ -58,6 +58,9 @@ def heard_in_gazebo(package, model, silent=()):
     command = ("timeout", "190", "xvfb-run", "-a", "python", script, "world.sdf", json.dumps(types), *silent)
     result = tools.run_isolated(tools.GAZEBO, *command, GZ_SIM_RESOURCE_PATH=f"{Path.cwd()}:{Path.cwd() / 'out'}")
     heard = json.loads(next(line for line in result.stdout.splitlines() if line.startswith("{")))
+    for each in bridged:
+        if "frame_id" in each:  # as ros_gz_bridge does
+            heard[each.get("gz_topic_name") or each["topic_name"]]["frame"] = each["frame_id"]
     return {name: heard[gazebo_name] for name, gazebo_name in names.items() if gazebo_name in heard}
 
 

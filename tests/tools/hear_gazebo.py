@@ -67,5 +67,5 @@ heard = {}
 for topic in sorted(topics, key=lambda topic: topic in silent):
     if topic not in silent or listeners[topic].process.poll() is not None:
         heard[topic] = plain(topics[topic].removeprefix("gz.msgs."), listeners[topic].message())
-        print("heard", topic, file=sys.stderr)
+        print("Heard", topic, file=sys.stderr)  # so that a run that times out shows how far it got
 print(json.dumps(heard), flush=True)

@@ -10,13 +10,16 @@ from ...model.wheeled_base import Wheel, WheeledBase, mean_radius
 
 GZ = "http://gazebosim.org/schema"
 NAMESPACES = {"gz": GZ}
+_SYSTEMS_WITHOUT_HYPHEN = ("NavSat", "ForceTorque")
 DEFAULT_FRICTION = 1.0
 STEERING_GAIN = 10  # per second; the default lags enough to widen a turn by 8%
 
 
 def add_system(parent: Element, name: str, /, **settings: object) -> Element:
     """One of Gazebo's own systems, by its class name: DiffDrive is in gz-sim-diff-drive-system."""
-    words = "-".join(re.findall("[A-Z][a-z]*", name)).lower().replace("nav-sat", "navsat")
+    words = "-".join(re.findall("[A-Z][a-z]*", name)).lower()
+    if name in _SYSTEMS_WITHOUT_HYPHEN:
+        words = name.lower()
     plugin = add(parent, "plugin", filename=f"gz-sim-{words}-system", name=f"gz::sim::systems::{name}")
     return add_each(plugin, **settings)
 

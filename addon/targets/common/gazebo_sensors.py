@@ -18,6 +18,7 @@ class Topic(NamedTuple):
     ros_type: str
     gazebo_type: str
     gazebo_name: str = ""  # where Gazebo chooses the name itself
+    frame: str = ""  # where the frame that Gazebo names is wrong
 
     @property
     def is_renamed(self) -> bool:
@@ -63,13 +64,13 @@ def add_to_urdf(urdf: Element, robot: Robot, sensor: Sensor) -> GazeboSensor:
     return add_sensor(mount, sensor)
 
 
-def _add_element(parent: Element, sensor: Sensor, sensor_type: str, topic: str = "", frame: str = "") -> Element:
+def _add_element(parent: Element, sensor: Sensor, sensor_type: str, topic: str = "") -> Element:
     return add_each(
         add(parent, "sensor", name=sensor.name, type=sensor_type),
         topic=topic or sensor.topic,
         update_rate=sensor.spec.rate_hz,
         always_on=True,
-        gz_frame_id=frame or sensor.message_frame,
+        gz_frame_id=sensor.message_frame,
     )
 
 
@@ -121,16 +122,17 @@ def _add_depth_camera(mount: Mount, sensor: Sensor) -> GazeboSensor:
     assert isinstance(spec, DepthCameraSpec)
     near, far = sorted(spec.range_m)
     stem = sensor.topic.removesuffix("/depth_image") or sensor.topic  # Gazebo puts four topics under it
-    # Its points have x forward, so they name the sensor's own frame. Its images name the optical one.
-    element = _add_element(mount.frame(), sensor, "rgbd_camera", stem, sensor.frame)
+    element = _add_element(mount.frame(), sensor, "rgbd_camera", stem)
     camera = _add_lens(element, sensor, near, max(far, _FARTHEST_SEEN_M))
     add_each(add(add(camera, "depth_camera"), "clip"), near=near, far=far)
 
     sides = sensor.side_topics
+    # Its points have x forward, although Gazebo gives them the images' frame.
+    points_frame = sensor.frame if sensor.frame != sensor.message_frame else ""
     topics = [
         Topic(sensor.topic, *_IMAGE, f"{stem}/depth_image"),
         Topic(sides["color_topic"], *_IMAGE, f"{stem}/image"),
-        Topic(sides["points_topic"], *_POINTS, f"{stem}/points"),
+        Topic(sides["points_topic"], *_POINTS, f"{stem}/points", points_frame),
     ]
     for key in ("info_topic", "depth_info_topic"):
         if key in sides:

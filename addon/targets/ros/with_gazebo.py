@@ -109,6 +109,7 @@ def _bridged(topic: Topic, direction: str) -> dict[str, str]:
         "ros_type_name": topic.ros_type,
         "gz_type_name": topic.gazebo_type,
         "direction": direction,
+        **({"frame_id": topic.frame} if topic.frame else {}),
     }
 
 

@@ -66,6 +66,9 @@ class SdfWriter:
             if topic.is_renamed:
                 reason = f"Gazebo names it {topic.gazebo_name}. The ROS package's bridge renames it."
                 self._output.omit(sensor.name, f"the topic {topic.name}", reason)
+            if topic.frame:
+                reason = f"They are in '{topic.frame}', but Gazebo names the optical frame. The ROS package mends that."
+                self._output.omit(sensor.name, "the frame of its points", reason)
 
     def _add_loop(self, model: Element, loop: Loop) -> None:
         """The chain's last step joins the tree's link directly."""

@@ -48,7 +48,7 @@ def _add_as_imported(urdf: Element, robot: Robot, sensor: Sensor, element: Eleme
         add(element, "pose", text([*xyz(sensor.origin), *rpy(sensor.origin)]))
     for path in FRAME_PATHS:
         for setting in element.findall(path):
-            if (setting.text or "").strip().lstrip("/") == sensor.spec.frame:
+            if (setting.text or "").strip().lstrip("/") == sensor.spec.frame != sensor.message_frame:
                 setting.text = sensor.message_frame
     reference = robot.joint_above[sensor.link].name if sensor.kind == "Force_torque" else sensor.link
     add(urdf, "gazebo", reference=reference).append(element)
