@@ -13,6 +13,7 @@ from ..model.assembly import (
     Anchor,
     Assembly,
     Extra,
+    FoundJoint,
     Glue,
     Joint,
     Placement,
@@ -92,10 +93,12 @@ class _ProgramReader:
         joints: list[Joint] = []
         findings: list[Finding] = []
         omissions: list[Omission] = []
+        found_joints: list[FoundJoint] = []
         for included in self._included.values():
             joints += included.joints
             findings += included.findings
             omissions += included.omissions
+            found_joints += included.found_joints or ()
             inputs.update(included.inputs)
             passthrough_texts.append(included.passthrough_xml)
             mjcf_texts.append(included.passthrough_mjcf)
@@ -110,6 +113,7 @@ class _ProgramReader:
             task=tuple(task),
             findings=tuple(findings),
             omissions=tuple(omissions),
+            found_joints=tuple(found_joints) if finds_joints else None,
             extras=extras,
             inputs=frozenset(inputs),
             passthrough_xml=_merged_xml(passthrough_texts),

@@ -163,4 +163,9 @@ class _FileReader:
             raise InputError(
                 f"{where}: Includes nest over {MAX_INCLUDE_DEPTH} deep, or number over {MAX_INCLUDES}. Use fewer."
             )
-        return as_subassembly(self.read_file(as_found(path), where), name, prefix, where)
+        included = self.read_file(as_found(path), where)
+        if self._options.find_joints:  # now, since including it fixes all that is still loose
+            from ..transforms.find_joints import with_found_joints
+
+            included = with_found_joints(included)
+        return as_subassembly(included, name, prefix, where)

@@ -57,7 +57,7 @@ def propose_bonds(assembly: Assembly, progress: Progress | None = None) -> tuple
 def with_found_joints(assembly: Assembly) -> Assembly:
     """The assembly with every proposal accepted. Nothing moves."""
     search = _Search(assembly)
-    found = []
+    found = list(assembly.found_joints or ())  # those of the designs that it includes
     for proposal in search.proposals:
         if proposal.candidates:
             found.append(FoundJoint(proposal.name, proposal.a, proposal.b, proposal.confidence))

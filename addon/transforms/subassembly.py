@@ -7,7 +7,7 @@ from ..compiler.servos import with_shaft_joints
 from ..files import passthrough_mjcf
 from ..files.passthrough_xml import renamed
 from ..geometry import pose
-from ..model.assembly import Assembly, Joint, Placement, Side
+from ..model.assembly import Assembly, FoundJoint, Joint, Placement, Side
 from ..model.errors import InputError
 from ..model.findings import Omission
 from ..model.layout import Layout
@@ -46,6 +46,7 @@ def as_subassembly(assembly: Assembly, name: str, prefix: str, where: str) -> As
         findings=(*assembly.findings, *layout_errors),
         omissions=(*assembly.omissions, *_left_out(assembly, name)),
         inputs=assembly.inputs,
+        found_joints=_renamed_found_joints(assembly, names),
         passthrough_xml=_renamed_passthrough_xml(assembly, names),
         passthrough_mjcf=_renamed_passthrough_mjcf(assembly, names),
     )
@@ -108,6 +109,15 @@ def _renamed_joint(joint: Joint, layout: Layout, names: _NewNames) -> Joint:
         roll=0.0,
         motor=names.reference(joint.motor),
         follows=leader,
+    )
+
+
+def _renamed_found_joints(assembly: Assembly, names: _NewNames) -> tuple[FoundJoint, ...] | None:
+    if assembly.found_joints is None:
+        return None
+    return tuple(
+        FoundJoint(names.prefix + found.name, names.placements[found.a], names.placements[found.b], found.confidence)
+        for found in assembly.found_joints
     )
 
 

@@ -18,6 +18,7 @@ from linkwright.transforms import find_joints
 from linkwright.transforms.find_joints import Candidate, propose_joints
 from tests.support.machined import block, component, lever, tube
 from tests.support.programs import STARTERS, command, exported, findings, omissions, program
+from tests.support.step_files import Block, Product, Use, write_step
 from tests.support.stripped import REPORTED, Stripped, is_within, score, strip, urdf_of
 
 SHOULDER, ELBOW, WRIST = (0.02, 0.01), (0.12, 0.05), (0.15, 0.16)
@@ -204,6 +205,21 @@ def test_a_pose_can_name_a_found_joint(capfd):
         check(source)
     with pytest.raises(InputError, match=r"assembly:4.*no such joint was found.*'fore_joint'"):
         check(arm("Pose(joint = @for_joint, value = 0.2)"), options=Options(find_joints=True))
+
+
+def test_joints_are_found_within_an_included_step_file(capfd):
+    foot = Product("foot", [Block((60, 60, 10), (-30, -30, 0), ((0, 0, 4),))])
+    boom = Product("boom", [Block((120, 20, 10), (-10, -10, 0), ((0, 0, 4),))])
+    write_step("crane.step", Product("crane", uses=[Use(foot, (20, 0, 0)), Use(boom, (20, 0, 10))]))
+    source = program(
+        'Include crane(file = "crane.step", grounded = true, pos = (0, 0.3, 0))',
+        "Pose(joint = @crane_boom_joint, value = 0.5)",
+    )
+    data, report = simulated(source, find_joints=True)
+    assert found(report) == [("crane_foot", "crane_boom", "sure")]
+    assert data.joint("crane_boom_joint").xanchor[:2] == pytest.approx((0.02, 0.3), abs=1e-5)
+    status, _, err = command(capfd, "drive", source, "--find-joints")
+    assert status == 0, err
 
 
 def test_an_agent_can_ask_for_it():
