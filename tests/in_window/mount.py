@@ -10,7 +10,6 @@ from mathutils import Vector
 sys.path.insert(0, str(Path(__file__).parent))
 from hands import WORK, perform
 
-CORPUS = Path(os.environ["LINKWRIGHT_CORPUS"])
 ON_DECK = (0.1, 0, 0.129 / 2)  # in base_link, whose box is 0.129 m high
 
 
@@ -29,7 +28,7 @@ def choose_file(hands, path):
 def script(hands):
     yield from hands.open_sidebar()
     yield from hands.press("import_robot")
-    yield from choose_file(hands, CORPUS / "linorobot2_description/urdf/robots/mecanum.urdf.xacro")
+    yield from choose_file(hands, WORK / "linorobot2_description/urdf/robots/mecanum.urdf.xacro")
 
     yield from hands.press("set_chassis_type")
     yield from hands.look("guess")
@@ -43,7 +42,7 @@ def script(hands):
     view = hands.region().data
     view.view_location, view.view_distance = (0.1, 0, 0.2), 1.3
     yield from hands.press("mount_robot")
-    yield from choose_file(hands, CORPUS / "so101/so101_new_calib.urdf")
+    yield from choose_file(hands, WORK / "so101/so101_new_calib.urdf")
     yield from hands.point_at(base.matrix_world @ Vector(ON_DECK))
     yield from hands.look("aim")
     yield from hands.click()

@@ -11,7 +11,7 @@ from bpy_extras.io_utils import ImportHelper
 from ...compiler.design import Design, compile_design
 from ...model.assembly import Assembly
 from ...model.errors import InputError, LinkwrightError
-from ...model.findings import Finding, Omission, listed
+from ...model.findings import Finding, Omission
 from ...model.options import Options
 from ...model.part_kinds import BASE_KIND, ROOT_KINDS
 from ...pipeline.importers import robot_suffixes
@@ -30,7 +30,7 @@ from ..storage.records import with_properties
 from .actions import ObjectAction, select_only
 from .preferences import library_folders
 from .viewport import frame_selected
-from .widgets import draw_properties, put_labels_left, wrapped_label
+from .widgets import draw_properties, put_labels_left
 
 PROGRAM_FORMAT = TARGETS["assembly"]  # programs are imported under the label and suffix that they are exported with
 ROBOT_FILE_PATTERNS = ";".join(f"*{suffix}" for suffix in robot_suffixes())
@@ -146,8 +146,10 @@ class LINKWRIGHT_OT_set_chassis_type(ObjectAction):
     def draw(self, context: Any) -> None:
         put_labels_left(self.layout)
         draw_properties(self.layout, self, "kind", "casters")
-        wheels = sorted(obj.name for obj in context.selected_objects)
-        wrapped_label(self.layout, context, f"The wheels are the selected links: {listed(wheels)}.")
+        column = self.layout.column(align=True)
+        column.label(text="The wheels are the selected links:")
+        for name in sorted(obj.name for obj in context.selected_objects):
+            column.label(text=name, icon="MESH_CIRCLE")
 
     def run(self, context: Any) -> None:
         editor = SceneEditor(context.scene, context.collection, with_bodies=True)

@@ -33,6 +33,8 @@ def test_every_menu_panel_and_dialog_draws(blender, tmp_path):
 
 
 def test_an_arm_is_mounted_on_an_imported_base_with_the_mouse_and_drives(blender, corpus, tmp_path):
+    for name in ("linorobot2_description", "so101"):
+        shutil.copytree(corpus / name, tmp_path / name, ignore=shutil.ignore_patterns("*.step"))
     result = blender.in_window("mount.py", tmp_path)
     urdf = Urdf(tmp_path / "robot.urdf")
     # It stands where the mouse pointed, on the top of the base's box.
