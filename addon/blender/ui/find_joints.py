@@ -73,7 +73,10 @@ def _hinges_among(proposals: list[Proposal], shapes: LinkShapes) -> list[_Hinge]
         frames = [shapes.to_world @ pose.frame_along(direction, point) for point, direction in proposal.candidates]
         hinges.append(_Hinge(groups[proposal.a], groups[proposal.b], proposal.confidence, frames))
     if not hinges:
-        raise InputError("No joint was found between links that are not joined yet. Make one with Pick Joint.")
+        raise InputError(
+            "No joint was found between links that are not joined yet. Make one with Pick Joint. A link that is "
+            "parented to another, as after deleting its joint, counts as joined: Alt+P, Keep Transformation frees it."
+        )
     return hinges
 
 
@@ -128,7 +131,7 @@ class LINKWRIGHT_OT_find_joints(MouseTool):
         if names := self._likely_fixed_at(accepted):
             message = (
                 f"It is only likely that {listed(names)} cannot move. Each is now parented to a link that it "
-                "touches. Use Pick Joint on any that does move."
+                "touches. If one does move, use Group into Link on it, and then Pick Joint."
             )
             self.report({"WARNING"}, message)
         for loop in self._open_loops:

@@ -146,6 +146,21 @@ def test_a_fixing_that_is_only_likely_is_named(capfd):
     add_solid("lid", block((0.03, 0.04, 0.02), (0.14, 0.09, 0.06)))
     ops.find_joints(accept="ALL")
     assert "Warning: It is only likely that 'lid' cannot move" in capfd.readouterr().out
+    select("lid")  # the remedy that it names
+    ops.group_link(name="flap")
+    assert sides(pick(0.14, 0.09)) == ("fore", "flap")
+
+
+def test_a_deleted_joint_is_found_again_once_its_link_is_freed():
+    add_arm()
+    ops.find_joints()
+    bpy.data.objects.remove(joints()["upper", "fore"])
+    with pytest.raises(RuntimeError, match="as after deleting its joint"):
+        ops.find_joints()
+    select("fore")
+    bpy.ops.object.parent_clear(type="CLEAR_KEEP_TRANSFORM")
+    ops.find_joints()
+    assert_upright_at(joints()["upper", "fore"], ELBOW)
 
 
 def test_a_loop_that_is_left_open_is_named(capfd):
