@@ -10,7 +10,7 @@ from ...geometry.primitives import Sphere
 from .draft import ChassisDraft
 from .link_tree import Axis, LinkTree
 
-_RADIUS_DECIMALS = 5  # in metres
+_RADIUS_DECIMALS = 4  # in metres, since files round the places of rollers
 
 
 def find_rollers(tree: LinkTree, hub: str) -> tuple[str, ...]:
