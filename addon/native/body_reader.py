@@ -59,6 +59,8 @@ def read_body(entry: Values, file: Path, meshes: MeshLoader, default_name: str) 
         entry.one_of(shape_key, "scale")
         shape = _make_shape(shape_key, entry)
         materials = (Material(),)
+        if "shading" in entry and not isinstance(shape, Mesh):
+            raise entry.fail("shading", f"A {shape_key} is always shaded as its shape is. Remove 'shading'.")
 
     if entry.get("shading") == "flat" and isinstance(shape, Mesh) and wants_normals():
         shape = flat_shaded(shape)

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import trimesh
 import yaml
+from PIL import Image
 
+from linkwright.geometry.primitives import PRIMITIVES
 from linkwright.model import fields
 from linkwright.model.assembly import JOINT_KINDS, STEP_KINDS
 from linkwright.model.part_kinds import ATTACHED_KINDS, KINDS
@@ -67,6 +69,7 @@ class Author:
         folder = Path(folder)
         folder.mkdir()
         trimesh.creation.box((0.1, 0.2, 0.3)).export(folder / "cube.stl")
+        Image.new("RGB", (2, 12), "red").save(folder / "paint.png")
         (folder / "root_part.onnx").write_bytes(b"weights")
         if root_kind == "Base":  # with nothing but what its statement says
             self._place(root_kind, "root", source="nothing")
@@ -111,7 +114,10 @@ class Author:
         left_out = [*SHAPES.keys() - {shape}, "moves_with", "densities_kg_m3"]  # these two name what is elsewhere
         if shape != "mesh":
             left_out += ["unit", "scale"]
-        return self._record(BODY, {shape: self._value(shape, SHAPES[shape])}, left_out, always=[shape])
+        left_out.append("shading" if shape in PRIMITIVES else "texture")
+        texture = self._record(BODY.fields["texture"], {"file": "paint.png"}, always=["projection"])
+        given = {shape: self._value(shape, SHAPES[shape]), "texture": texture}
+        return self._record(BODY, given, left_out, always=[shape])
 
     def _place(self, kind, name, attachment=(), source="file"):
         given = {

@@ -155,19 +155,18 @@ def make_mesh(name: str, bodies: Sequence[Body]) -> Any:
     numbers = np.repeat(np.arange(1, len(bodies) + 1, dtype=np.int32), triangle_counts)
     data.attributes.new(BODY_NUMBER, "INT", "FACE").data.foreach_set("value", numbers)
     data[BODY_TABLE] = encode_table(bodies)
-    _shade(data, mesh)
+    _shade(data, mesh, {shading_of(piece) for piece, _ in pieces})
     return data
 
 
-def _shade(data: Any, mesh: Mesh) -> None:
+def _shade(data: Any, mesh: Mesh, shadings: set[str]) -> None:
     """Custom normals are set only where they are needed, since they defeat Shade Smooth and Shade Flat."""
-    shading = shading_of(mesh)
-    if shading == "flat":
+    if shadings == {"flat"}:
         data.shade_flat()
         return
     data.shade_smooth()
     data.set_sharp_from_angle(angle=SHARP_EDGE_ANGLE)
-    if shading == "custom":
+    if shadings != {"by angle"}:
         data.normals_split_custom_set(shown_normals(mesh).reshape(-1, 3).tolist())
 
 

@@ -14,6 +14,7 @@ from linkwright.compiler.design import compile_design
 from linkwright.files.output import FileNames
 from linkwright.files.passthrough_xml import passthrough_elements, passthrough_text
 from linkwright.geometry.mesh import Mesh
+from linkwright.geometry.shading import shading_of
 from linkwright.model.assembly import JOINT_KINDS
 from linkwright.model.options import Options
 from linkwright.model.part_kinds import KINDS, ROOT_KINDS
@@ -76,6 +77,7 @@ def body_meaning(body):
         "is_mesh": isinstance(body.shape, Mesh),
         "bounds": (points.min(axis=0), points.max(axis=0)),
         "volume": body.volume,
+        "shading": None if body.role == "collision" else shading_of(body.mesh),
         "materials": [fields_of(material, "name") for material in used_materials],
     }
 
