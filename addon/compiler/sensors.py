@@ -31,7 +31,11 @@ class SensorMaker:
 
     def add(self, kind: str, name: str, spec: SensorSpec, link: str, origin: Array, is_bare: bool) -> None:
         """`origin` is its pose in `link`. A bare sensor makes do with the frames that the robot has, if it can."""
-        name = self._names.take(name)
+        if not self._names.is_free(name):
+            wanted = name
+            name = self._names.take(wanted)
+            self._warn_changed(name, f"Another sensor is named '{wanted}', so this one is '{name}'.")
+        self._names.reserve(name)
         problem = self._why_it_reads_nothing(kind, link)
         if problem:
             self.findings.append(Finding("sensor.has_reading", "warning", name, f"'{name}' is left out. {problem}"))
@@ -46,13 +50,18 @@ class SensorMaker:
         message_frame = message_frame or frame
         if spec.frame and not keeps_frame:
             message = f"No link '{spec.frame}' is where '{name}' measures from, so its messages name '{message_frame}'."
-            self.findings.append(Finding("import.value_changed", "warning", name, message))
+            self._warn_changed(name, message)
 
         topic = self._take_topic(spec.topic or spec.usual_topic, name)
+        if spec.topic and topic.lstrip("/") != spec.topic.lstrip("/"):
+            self._warn_changed(name, f"Another sensor has the topic {spec.topic}, so '{name}' gets {topic}.")
         side_topics = {}
         for key, usual in spec.side_topics(topic).items():
             side_topics[key] = self._take_topic(getattr(spec, key) or usual, name)
         self.sensors.append(Sensor(kind, name, frame, message_frame, topic, spec, link, origin, side_topics))
+
+    def _warn_changed(self, sensor: str, message: str) -> None:
+        self.findings.append(Finding("sensor.as_stated", "warning", sensor, message))
 
     def _why_it_reads_nothing(self, kind: str, link: str) -> str | None:
         if kind == "Force_torque" and link == self._links[0].name:

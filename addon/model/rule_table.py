@@ -192,6 +192,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "target.tree_depth": {
         "error": "the tree is over 490 links deep, for MJCF",
     },
+    "sensor.as_stated": {
+        "warning": "a sensor cannot have the name, the frame or the topic that it states",
+    },
     "sensor.has_reading": {
         "warning": "a force sensor is on the root, or a contact sensor on a link that collides with nothing",
     },

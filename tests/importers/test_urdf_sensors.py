@@ -94,7 +94,7 @@ def test_a_lidar_keeps_its_sweep_and_its_range_and_its_noise_is_reported():
 
 def test_a_sensor_away_from_its_frame_gets_one_of_its_own():
     path, report = exported(robot(sensor("ray", f'<pose degrees="true">0 0.2 0 0 0 90</pose>{LASER}', name="head")))
-    assert report["sensors"][0]["name"] == "head" and "head_frame" in findings(report)["import.value_changed"]
+    assert report["sensors"][0]["name"] == "head" and "head_frame" in findings(report)["sensor.as_stated"]
     assert Urdf(path).pose("head_frame")[:2].ravel() == pytest.approx((0, -1, 0, 0.1, 1, 0, 0, 0.2), abs=1e-9)
     assert etree.parse(path).findtext(".//frameName") == "head_frame"
 
@@ -140,6 +140,13 @@ def test_two_included_copies_do_not_share_a_topic_or_a_frame():
         ("a_optical", "/k/depth/raw"),
         ("b_optical", "/b_s/k/depth/raw"),
     ]
+
+
+def test_sensors_that_share_a_name_and_a_topic_are_told_apart_and_keep_their_plugins():
+    path, report = exported(robot(sensor("ray", LASER), sensor("ray", LASER)))
+    assert [each["topic"] for each in report["sensors"]] == ["/front/scan", "/s_2/front/scan"]
+    assert all(word in findings(report)["sensor.as_stated"] for word in ("named 's'", "topic /front/scan"))
+    assert etree.parse(path).xpath("gazebo/sensor[plugin]/@name") == ["s", "s_2"]
 
 
 def test_a_sensor_with_nothing_to_read_is_reported():

@@ -25,7 +25,7 @@ def add_imported_sensors(urdf: Element, robot: Robot, output: Output) -> None:
             _add_as_imported(urdf, robot, sensor, element)
         else:
             add_to_urdf(urdf, robot, sensor)
-            reason = "Its figures or its topic have changed, so it is written anew, for Gazebo Harmonic or later."
+            reason = "Its figures were edited, so it is written anew, for Gazebo Harmonic or later."
             output.omit(sensor.name, "its imported <sensor>, with any plugin", reason)
 
 
@@ -33,8 +33,6 @@ def _says_the_same(element: Element, sensor: Sensor) -> bool:
     if KIND_OF_TYPE.get(element.get("type", "")) != sensor.kind:
         return False
     stated = read_sensor(element, f"'{sensor.name}'").spec
-    if stated.topic and "/" + stated.topic.lstrip("/") != sensor.topic:  # another sensor has taken it
-        return False
     spec = sensor.spec
     return replace(stated, frame=spec.frame, origin_m=spec.origin_m, gazebo_xml=spec.gazebo_xml) == spec
 
