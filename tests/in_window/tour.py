@@ -53,10 +53,9 @@ def script(hands):
     for name in ("swap_part", "edit_figures", "save_part", "make_part", "orient_import", "glue"):
         yield from pop_up(getattr(bpy.ops.linkwright, name))
 
-    for number, ref in enumerate(("lidar_270", "lidar_16_channel", "depth_camera", "gps_receiver")):
+    for ref in ("lidar_270", "lidar_16_channel", "depth_camera", "gps_receiver"):
         with bpy.context.temp_override(window=hands.window, area=hands.area(), region=hands.region()):
             bpy.ops.linkwright.add_part(ref=ref)
-        bpy.context.active_object.location = (-0.1, 0.15 * number - 0.2, 0)
         bpy.ops.linkwright.check()
         yield from pop_up(bpy.ops.linkwright.edit_figures, ref)
 

@@ -13,17 +13,18 @@ from ...model.robot import Sensor
 from ...model.sensor_specs import CameraSpec, ContactSpec, DepthCameraSpec, GpsSpec, LidarSpec
 from .overlay_lines import arc, joined, sharp_edges
 
-_AXES_SHARE = 0.15  # of the robot's size
+_VIEW_SHARE = 0.5  # of the robot's size; a longer view would fill the viewport
+_AXES_SHARE = 0.3  # of a view's length
 _SKY_ELEVATION = math.radians(15)  # a receiver ignores the satellites below it
 
 
 @lru_cache(maxsize=1)
 def sensor_lines(design: Design) -> Array:
-    """In the robot's frame. A view ends at its range, or at the robot's size if that is less."""
+    """In the robot's frame. A view ends at its range, or at half the robot's size if that is less."""
     robot = design.robot
     if not robot.sensors:
         return joined([])
-    size = max(extent(robot.bounds), 0.1)
+    size = _VIEW_SHARE * max(extent(robot.bounds), 0.1)
     pieces = []
     for sensor in robot.sensors:
         if isinstance(sensor.spec, ContactSpec):
