@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import bpy
+import mujoco
 import pytest
 from numpy.testing import assert_allclose
 
@@ -19,7 +20,8 @@ BLOCK_M3 = 0.02 * 0.03 * 0.04
 
 
 def test_the_current_format_has_fixtures():
-    assert {path.suffix for path in (FIXTURES / f"format_{FORMAT}").rglob("*")} >= {".blend", ".assembly", ".yaml"}
+    assert {path.suffix for path in (FIXTURES / f"format_{FORMAT}").rglob("*")} >= {".assembly", ".yaml"}
+    assert list((FIXTURES / f"format_{SCENE_FORMAT}").glob("*.blend"))
 
 
 @pytest.mark.parametrize("suffix", ["assembly", "blend"])
@@ -54,6 +56,24 @@ def test_what_only_a_scene_of_format_1_holds(scene):
     assert urdf.mass("weight") == pytest.approx(2700 * 0.02**3)
     assert_allclose(urdf.pose("imu")[:3, 3], (-0.12, 0, 0.03 + 0.02), atol=1e-6)
     assert bpy.context.scene.linkwright.last_export.ros_distro == "kilted"
+
+
+@pytest.mark.parametrize("suffix", ["assembly", "blend"])
+def test_format_2(scene, suffix):
+    source = FIXTURES / "format_2" / f"gantry.{suffix}"
+    path, report = exported(shutil.copy(source, ".") if suffix == "blend" else source, "out/gantry.xml")
+    model = mujoco.MjModel.from_xml_path(str(path))
+    assert [(each["name"], each["control"]) for each in report["actuators"]] == [
+        ("lift", "position"),
+        ("spin", "torque"),
+    ]
+    assert [sensor["kind"] for sensor in report["sensors"]] == ["Imu"]
+    lift, spin = model.joint("lift"), model.joint("spin")
+    assert (lift.damping[0], model.actuator("lift").gainprm[0]) == (0, 900)
+    assert model.actuator("lift").forcerange[1] == pytest.approx(2.9 * math.tau / 0.04)
+    assert (spin.stiffness[0], model.qpos_spring[spin.qposadr[0]]) == pytest.approx((5, 0.3))
+    core = 0.016 * 0.026 * 0.036
+    assert model.body("tool").mass[0] == pytest.approx(1000 * (BLOCK_M3 - 0.8 * core), rel=0.01)
 
 
 def test_a_scene_of_format_1_is_saved_as_the_current_one(scene):

@@ -84,6 +84,9 @@ class ShapeReader:
             self._tree.findings.append(problem.as_warning("import.body_read", link_name))
             return None
 
+        if path.suffix.lower() != ".stl":  # which has no looks to lose
+            what = "any shine, further texture layers and vertex colours of its meshes"
+            self._tree.omit_from_file(what, "A material keeps its colour, its transparency and its colour image.")
         return Body(path.name, mesh, pose.scaling(scale), materials)
 
     def _warn_of_missing_mesh(self, filename: str, link_name: str, where: str) -> None:
