@@ -57,5 +57,5 @@ def test_rpy_and_quaternions_keep_the_rotation(pitch):
 def test_a_concave_obj_face_keeps_its_notch():
     corners = [(2, 1), (1, 1), (1, 2), (0, 2), (0, 0), (2, 0)]
     text = "".join(f"v {x} {y} 0\n" for x, y in corners) + "f 1 2 3 4 5 -1\n"
-    mesh, _ = decode_obj(text.encode(), None)
+    mesh, _ = decode_obj(text.encode(), None, None)
     assert trimesh.Trimesh(mesh.vertices, mesh.triangles).area == pytest.approx(3)
