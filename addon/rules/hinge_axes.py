@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
@@ -26,19 +26,20 @@ _FEWEST_VERTICES = 9  # a mesh with fewer has nothing round
 def check_hinges_on_round_features(design: Design) -> Iterator[Finding]:
     layout = design.layout
     fixed_together: dict[str, list[str]] = {}
+    misses: dict[Hashable, tuple[float, float] | None] = {}
     for joint in layout.joints:
         if not _is_placed_by_hand(joint, layout) or _has_round_outline(joint, layout):
             continue
         fixed_together = fixed_together or _fixed_together(layout)
         frame = _axis_frame(joint, layout.joint_frame(joint))
-        bodies = []  # each with the axis's frame in its part
+        # Big designs repeat one arrangement of parts many times, so each is judged once.
+        axis_in_part = {}
         for name in (*fixed_together[joint.b.part], *fixed_together[joint.a.part]):
-            for body in _shaped_bodies(layout, name):
-                bodies.append((body, pose.invert(layout.zero[name]) @ frame))
-        if any(has_ring(body.mesh, body.transform, in_part) for body, in_part in bodies):
-            continue
-        # What is fixed to the two parts may hold the bearing. But it is no sign that their own joint should be round.
-        if _has_round_features(joint, layout) and (miss := _nearest_miss(bodies)):
+            axis_in_part[name] = pose.invert(layout.zero[name]) @ frame
+        arrangement = _arrangement(joint, layout, axis_in_part)
+        if arrangement not in misses:
+            misses[arrangement] = _miss(joint, layout, axis_in_part)
+        if miss := misses[arrangement]:
             distance, angle = miss
             millimetres = round(distance * 1000, 1)
             message = (
@@ -47,6 +48,28 @@ def check_hinges_on_round_features(design: Design) -> Iterator[Finding]:
                 "If they turn about one of those, put the joint on it."
             )
             yield warning("joint.on_round_feature", joint, message)
+
+
+def _arrangement(joint: Joint, layout: Layout, axis_in_part: dict[str, Array]) -> Hashable:
+    """The same for joints that have the same bodies in the same places about their axes."""
+    arrangement = []
+    for name, frame in axis_in_part.items():
+        is_a_side = name in (joint.a.part, joint.b.part)
+        arrangement.append((layout.assembly.placed[name].part.bodies, pose.fingerprint(frame), is_a_side))
+    return tuple(arrangement)
+
+
+def _miss(joint: Joint, layout: Layout, axis_in_part: dict[str, Array]) -> tuple[float, float] | None:
+    """The distance and the angle by which the axis misses the nearest round feature, if it should be on one."""
+    bodies = []  # each with the axis's frame in its part
+    for name, frame in axis_in_part.items():
+        bodies += [(body, frame) for body in _shaped_bodies(layout, name)]
+    if any(has_ring(body.mesh, body.transform, frame) for body, frame in bodies):
+        return None
+    # What is fixed to the two parts may hold the bearing. But it is no sign that their own joint should be round.
+    if not _has_round_features(joint, layout):
+        return None
+    return _nearest_miss(bodies)
 
 
 def _is_placed_by_hand(joint: Joint, layout: Layout) -> bool:
