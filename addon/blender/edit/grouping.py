@@ -17,6 +17,7 @@ from ..read.scene_index import SceneIndex, instanced_collection
 from ..storage.transforms import Transforms, moves_by_itself
 from .builder import Builder
 from .joint_sides import keeping_joints
+from .numbering import first_free_name
 from .scene_editor import SceneEditor
 from .session import SESSION, posing_paused
 
@@ -74,12 +75,7 @@ def suggested_name(solids: list[Any]) -> str:
     largest = max(solids, key=lambda solid: solid.dimensions.length)
     words = "".join(letter if letter.isalnum() else " " for letter in largest.name).split()
     stem = "_".join(words)[:40].lower() + "_link"
-    name = stem
-    number = 1
-    while name in bpy.data.objects:
-        number += 1
-        name = f"{stem}_{number}"
-    return name
+    return first_free_name(stem, bpy.data.objects)
 
 
 class Grouping:

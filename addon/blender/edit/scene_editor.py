@@ -22,6 +22,7 @@ from ..read.reader import read_scene
 from ..storage.transforms import rigid_frame
 from .builder import Builder
 from .loose_objects import set_aside
+from .numbering import first_free_name
 from .posing import pose_at_zero, pose_scene
 from .servos import add_shaft_joints, take_off_shaft
 from .stored_glue import store_connector_glue, store_position_glue
@@ -231,12 +232,7 @@ class SceneEditor:
             stem = part.ref
         if connector:
             stem += self._mount_suffix(self.mount_under(connector.socket))
-        name = stem
-        number = 1
-        while name in self.scene.objects:
-            number += 1
-            name = f"{stem}_{number}"
-        return name
+        return first_free_name(stem, self.scene.objects)
 
     def _mount_suffix(self, mount: str) -> str:
         """Such as `_front_left`, for a wheel mount or a leg mount of the chassis."""
