@@ -18,6 +18,7 @@ from .stated import ChassisSettings, JointProperties
 
 Limits = tuple[float, float]  # lower, upper
 Confidence = Literal["sure", "likely"]
+WorldKind = Literal["Obstacle", "Prop"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,6 +186,17 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
+class WorldObject:
+    """A thing around the robot. An Obstacle is fixed, and a Prop moves freely."""
+
+    name: str
+    kind: WorldKind
+    part: Part  # its bodies and friction, and a Prop's mass or density
+    pose: Array  # rigid, in the robot's frame at the start
+    where: str = ""
+
+
+@dataclass(frozen=True, eq=False)
 class Extra:
     """A file of the user's own, which is merged into an export last."""
 
@@ -217,6 +229,7 @@ class Assembly:
     is_assumed_floating: bool = False  # its file does not say whether it is fixed to the world, nor has the user
     is_open_scene: bool = False  # it is the scene that is open in Blender, and no option has changed it
     found_joints: tuple[FoundJoint, ...] | None = None  # None if none were looked for
+    world_objects: tuple[WorldObject, ...] = ()
 
     @property
     def root(self) -> Placement:

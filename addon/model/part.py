@@ -144,6 +144,7 @@ class Part:
     description: str = ""
     verbatim: bool = False  # as imported: each body is written as it is, and a stated inertia is never refused
     policy: bytes | None = None  # the ONNX file of a Legged chassis
+    friction: float | None = None  # of its surface; None leaves the simulator's default
 
     def spec_as(self, spec_type: type[SomeSpec]) -> SomeSpec:
         """The spec, where the caller knows the part's kind."""
