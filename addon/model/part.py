@@ -145,6 +145,7 @@ class Part:
     verbatim: bool = False  # as imported: each body is written as it is, and a stated inertia is never refused
     policy: bytes | None = None  # the ONNX file of a Legged chassis
     friction: float | None = None  # of its surface; None leaves the simulator's default
+    parameters: Mapping[str, float] = field(default_factory=dict)  # the values that its part file was read with
 
     def spec_as(self, spec_type: type[SomeSpec]) -> SomeSpec:
         """The spec, where the caller knows the part's kind."""
