@@ -19,7 +19,7 @@ from .fields import (
     positive,
 )
 from .part_specs import POINT
-from .spec import Nested, Spec, optional, required
+from .spec import Nested, PartSpec, Spec, optional, required
 from .stretch import Stretch
 
 _ANGLE = Number(above=-6.3, below=6.3, unit="rad")
@@ -69,7 +69,7 @@ class Foot(Spec):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LegSpec(Spec):
+class LegSpec(PartSpec):
     joints: dict[str, LegJoint] = required(Named(Nested(LegJoint)))  # from the body outward
     foot: Foot = required(Nested(Foot))
 
@@ -113,7 +113,7 @@ class Policy(Spec):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LeggedSpec(Spec):
+class LeggedSpec(PartSpec):
     legs: dict[str, LegSpec] | None = optional(Named(Nested(LegSpec)))  # those built in; others are glued on
     gait: Gait | None = optional(Nested(Gait))
     policy: Policy | None = optional(Nested(Policy))

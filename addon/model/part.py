@@ -15,10 +15,10 @@ from ..geometry.primitives import Primitive, exact_inertia, tessellate
 from ..geometry.solids import Solid, find_solids
 from ..geometry.texturing import textured_primitive
 from .part_kinds import KINDS
-from .spec import NO_SPEC, Spec
+from .spec import NO_SPEC, PartSpec
 from .stretch import Stretch
 
-SomeSpec = TypeVar("SomeSpec", bound=Spec)
+SomeSpec = TypeVar("SomeSpec", bound=PartSpec)
 
 MATE = "mate"  # the mating connector of a part that is made from meshes or from an import
 ROLES = ("both", "visual", "collision")  # what a body is used for
@@ -140,7 +140,7 @@ class Part:
     infill: float | None = None  # the share of the rest that is filled; with a wall, None is hollow
     com: tuple[float, ...] | None = None
     inertia: tuple[float, ...] | None = None  # ixx, iyy, izz, ixy, ixz, iyz about the centre of mass
-    spec: Spec = NO_SPEC  # of its kind's spec type
+    spec: PartSpec = NO_SPEC  # of its kind's spec type
     description: str = ""
     verbatim: bool = False  # as imported: each body is written as it is, and a stated inertia is never refused
     policy: bytes | None = None  # the ONNX file of a Legged chassis

@@ -15,7 +15,7 @@ from .sensor_specs import (
     LidarSpec,
     SensorSpec,
 )
-from .spec import Spec
+from .spec import PartSpec
 
 BASE_KIND = "Base"  # the root of a design that has no chassis
 
@@ -24,7 +24,7 @@ BASE_KIND = "Base"  # the root of a design that has no chassis
 class PartKind:
     name: str
     category: str  # its heading in the part browser
-    spec_type: type[Spec] = Spec
+    spec_type: type[PartSpec] = PartSpec
     placement_keys: tuple[str, ...] = ()  # fields of a Placement that only parts of this kind state
     is_root: bool = False  # the rest of the robot hangs on it
     rolls: bool = False  # it goes on a wheel mount
@@ -91,7 +91,7 @@ _ROWS = [
     PartKind("Contact", "Sensors", ContactSpec),
 ]
 for _type in CHASSIS_TYPES.values():
-    _spec_type = LeggedSpec if _type.walks else Spec
+    _spec_type = LeggedSpec if _type.walks else PartSpec
     _ROWS.append(PartKind(_type.name, "Chassis", _spec_type, is_root=True, is_made_from_meshes=not _type.walks))
 _ROWS.append(PartKind(BASE_KIND, "Chassis", placement_keys=("floating",), is_root=True, is_made_from_meshes=False))
 

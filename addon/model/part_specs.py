@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from .fields import Number, Several, not_negative, positive
-from .spec import Nested, Spec, optional, required
+from .spec import Nested, PartSpec, Spec, optional, required
 from .stretch import Stretch
 
 POINT = Several(Number(unit="m"), (3,))  # in the part's frame
@@ -13,7 +13,7 @@ _ROLLING_LENGTH = Number(least=1e-6, unit="m")  # wheel speeds are divided by it
 
 
 @dataclass(frozen=True, kw_only=True)
-class WheelSpec(Spec):
+class WheelSpec(PartSpec):
     # Without it, the radius is measured from the bodies.
     radius_m: float | None = optional(_ROLLING_LENGTH, scales=Stretch.radial_length)
 
@@ -45,12 +45,12 @@ class Belt(Spec):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrackSpec(Spec):
+class TrackSpec(PartSpec):
     belt: Belt = required(Nested(Belt))
 
 
 @dataclass(frozen=True, kw_only=True)
-class MotorSpec(Spec):
+class MotorSpec(PartSpec):
     stall_torque_nm: float | None = optional(positive("N m"), label="Stall Torque")
     no_load_speed_rad_s: float | None = optional(positive("rad/s"), label="No-load Speed")
     rated_voltage_v: float | None = optional(positive("V"), label="Rated Voltage")
@@ -66,7 +66,7 @@ class MotorSpec(Spec):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BatterySpec(Spec):
+class BatterySpec(PartSpec):
     voltage_v: tuple[float, float] | None = optional(Several(positive("V"), (2,)), label="Empty and Full")
 
     def summary(self) -> list[str]:
@@ -74,7 +74,7 @@ class BatterySpec(Spec):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MotorDriverSpec(Spec):
+class MotorDriverSpec(PartSpec):
     channels: int | None = optional(Number(least=1, whole=True), label="Channels")
 
     def summary(self) -> list[str]:

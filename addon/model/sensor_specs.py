@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from .fields import Node, Number, Several, Text, Values, positive
 from .part_specs import POINT
-from .spec import Spec, optional, required
+from .spec import PartSpec, optional, required
 from .stretch import Stretch
 
 _COUNT = Number(least=2, below=10_001, whole=True)
@@ -34,7 +34,7 @@ class Sweep(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SensorSpec(Spec):
+class SensorSpec(PartSpec):
     usual_topic: ClassVar[str]  # in ROS
     has_optical_frame: ClassVar[bool] = False  # its messages name a frame whose z looks ahead
     feels_its_link: ClassVar[bool] = False  # its reading is of one link, which must not be merged into another

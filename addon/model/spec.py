@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, NamedTuple, Self
 
 from .declaring import declarations, declare
-from .fields import Field, Node, Record, Schema, Values, plain_node
+from .fields import Field, Node, Record, Schema, Text, Values, not_negative, plain_node
 from .stretch import Stretch
 
 Scaling = Callable[[Stretch, Any], Any]  # a method of Stretch
@@ -37,7 +37,7 @@ def optional(type: Field, **details: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
-    """The base class. A kind that states no values uses it directly."""
+    """The base class, also of the specs inside another."""
 
     @classmethod
     def fields(cls) -> dict[str, SpecField]:
@@ -89,6 +89,25 @@ class Spec:
         return replace(self, **changes)
 
 
+@dataclass(frozen=True, kw_only=True)
+class PartSpec(Spec):
+    """What a part of any kind may state. A kind that states nothing more uses it directly."""
+
+    power_w: float | None = optional(not_negative("W"), label="Power Draw")  # from the battery, all the time
+    price: float | None = optional(not_negative(""), label="Price")  # of one, in the user's currency
+    url: str | None = optional(Text(), label="Web Page")
+
+    @classmethod
+    @cache
+    def fields(cls) -> dict[str, SpecField]:
+        """Those of the kind come first, as they matter more."""
+        declared = super().fields()
+        return dict(sorted(declared.items(), key=lambda item: item[0] in COMMON_FIELDS))
+
+
+COMMON_FIELDS: dict[str, SpecField] = declarations(PartSpec)
+
+
 class Nested(Field):
     """A spec inside another, such as a leg joint's servo."""
 
@@ -120,4 +139,4 @@ def _as_data(value: Any) -> Any:
     return value
 
 
-NO_SPEC = Spec()
+NO_SPEC = PartSpec()

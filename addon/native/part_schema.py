@@ -27,6 +27,7 @@ from ..model.fields import (
 )
 from ..model.part import MAX_WALL_M, ROLES
 from ..model.part_kinds import ALL_KINDS, ATTACHED_KINDS, KINDS
+from ..model.spec import COMMON_FIELDS, PartSpec
 
 MAX_LATHE_SEGMENTS = 1024
 MAX_REPEATS = 1000
@@ -133,12 +134,11 @@ def part_record(kind: str) -> Record:
 
 def json_schema() -> Schema:
     """The content of parts_library/part.schema.json."""
-    common = Record(required={"kind": KIND}, optional=_COMMON_KEYS)
+    common = Record(required={"kind": KIND}, optional={**_COMMON_KEYS, **PartSpec.record().optional})
     conditions = []
     for kind in KINDS.values():
-        spec = kind.spec_type.record()
-        if spec.fields:
-            conditions.append(_keys_of_kind(kind.name, spec))
+        if kind.spec_type is not PartSpec:
+            conditions.append(_keys_of_kind(kind.name, kind.spec_type.record()))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Linkwright part",
@@ -152,7 +152,8 @@ def json_schema() -> Schema:
 
 def _keys_of_kind(kind: str, spec: Record) -> Schema:
     """A condition that gives the parts of one kind the keys of their spec, on top of the common ones."""
-    keys = {"properties": spec.schema()["properties"]}
+    properties = spec.schema()["properties"]
+    keys: Schema = {"properties": {key: properties[key] for key in properties if key not in COMMON_FIELDS}}
     if spec.required:
         keys["required"] = list(spec.required)
     return {"if": {"properties": {"kind": {"const": kind}}}, "then": keys}

@@ -13,7 +13,7 @@ from ...geometry.pose import Array, Vector
 from ...model.chassis import CASTER_MOUNT, CHASSIS_TYPES, MOUNT_PLACES, SHAFT, ChassisType
 from ...model.part import MATE, Connector, Part, Steering
 from ...model.part_kinds import KINDS, WHEEL_KINDS
-from ...model.spec import Spec
+from ...model.spec import PartSpec
 from ..storage.specs import write_spec
 from ..storage.transforms import Transforms
 from .builder import Builder
@@ -69,7 +69,7 @@ def _parent_in_place(main: Any, others: Sequence[Any], transforms: Transforms) -
         transforms.reparent(obj, main, worlds[obj])
 
 
-def _typical_spec(kind: str) -> Spec:
+def _typical_spec(kind: str) -> PartSpec:
     spec_type = KINDS[kind].spec_type
     return spec_type(**{name: field.typical for name, field in spec_type.fields().items()})
 

@@ -6,12 +6,12 @@ from typing import Any
 from ...model.errors import InputError
 from ...model.findings import a_or_an
 from ...model.part_kinds import KINDS
-from ...model.spec import NO_SPEC, Spec
+from ...model.spec import NO_SPEC, PartSpec
 
 
-def spec_type_of(obj: Any) -> type[Spec]:
+def spec_type_of(obj: Any) -> type[PartSpec]:
     kind = KINDS.get(obj.linkwright.kind)
-    return kind.spec_type if kind else Spec
+    return kind.spec_type if kind else PartSpec
 
 
 def read_spec_data(obj: Any) -> Any:
@@ -25,14 +25,14 @@ def read_spec_data(obj: Any) -> Any:
         raise InputError(f"The figures of '{obj.name}' are not JSON. Swap the part for a fresh one.") from None
 
 
-def read_spec(obj: Any) -> Spec:
+def read_spec(obj: Any) -> PartSpec:
     data = read_spec_data(obj)
     spec_type = spec_type_of(obj)
-    if spec_type is Spec:
+    if spec_type is PartSpec and not data:
         return NO_SPEC
     return spec_type.from_data(data, f"'{obj.name}'", f"{a_or_an(obj.linkwright.kind, capital=True)}")
 
 
-def write_spec(obj: Any, spec: Spec) -> None:
+def write_spec(obj: Any, spec: PartSpec) -> None:
     data = spec.to_data()
     obj.linkwright.figures = json.dumps(data) if data else ""

@@ -10,7 +10,7 @@ from ...model.fields import Number, Several, Text
 from ...model.part_kinds import KINDS
 from ...model.part_specs import MecanumSpec
 from ...model.sensor_specs import SensorSpec
-from ...model.spec import Spec, SpecField
+from ...model.spec import COMMON_FIELDS, Spec, SpecField
 from ..storage.numbers import read_float, read_floats
 from ..storage.optional import read_optional
 from ..storage.records import with_properties
@@ -94,9 +94,12 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
 
     def run(self, context: Any) -> None:
         active = require_active(context)
-        changes = {name: self._entered(name, field) for name, field in editable_fields(active).items()}
-        if issubclass(spec_type_of(active), SensorSpec):  # a script that states one figure leaves the rest
-            changes = {name: value for name, value in changes.items() if self.properties.is_property_set(name)}
+        is_sensor = issubclass(spec_type_of(active), SensorSpec)
+        changes = {}
+        for name, field in editable_fields(active).items():
+            stays_if_unset = is_sensor or name in COMMON_FIELDS  # in a call from a script
+            if self.properties.is_property_set(name) or not stays_if_unset:
+                changes[name] = self._entered(name, field)
         specs = {obj: read_spec(obj) for obj in selected_like_active(context)}
         for obj, old in specs.items():
             new = replace(old, **changes)

@@ -9,6 +9,7 @@ from ...files.output import Output
 from ...files.xml_reading import parse_xml
 from ...geometry import pose
 from ...model.robot import Robot, Sensor
+from ...model.spec import COMMON_FIELDS
 from ..common.gazebo_sensors import add_to_urdf
 
 ONLY_FRAMES = "Plain URDF states only its frames."
@@ -34,7 +35,8 @@ def _says_the_same(element: Element, sensor: Sensor) -> bool:
         return False
     stated = read_sensor(element, f"'{sensor.name}'").spec
     spec = sensor.spec
-    return replace(stated, frame=spec.frame, origin_m=spec.origin_m, gazebo_xml=spec.gazebo_xml) == spec
+    not_in_the_element = {name: getattr(spec, name) for name in ("frame", "origin_m", "gazebo_xml", *COMMON_FIELDS)}
+    return replace(stated, **not_in_the_element) == spec
 
 
 def _add_as_imported(urdf: Element, robot: Robot, sensor: Sensor, element: Element) -> None:
