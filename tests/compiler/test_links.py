@@ -199,7 +199,7 @@ def test_neighbours_and_links_that_overlap_at_home_do_not_collide():
 
 def test_a_merged_base_still_slides_on_its_caster():
     model = Mjcf(exported(STARTERS["two_wheel"], "o/r.xml", merge_fixed=True)[0]).model
-    assert model.nbody == 5 and (model.geom_condim == 1).sum() == 1
+    assert model.nbody == 5 and (model.geom_friction[:, 0] < 1e-4).sum() == 1
     assert model.body_mass.sum() == pytest.approx(0.45 + 0.18 + 0.03 + 2 * (0.21 + 0.06) + 0.05 + 0.04 + 0.11, abs=1e-5)
 
 

@@ -11,6 +11,7 @@ from ...model.part import Part
 from ...model.part_specs import WheelSpec
 
 TREAD_SHARE = 0.95  # a vertex at this share of the radius, or further out, is on the tread
+TYRE_SHARE = 0.5  # what is nearer the axle than this share of the radius is the hub, which may stick out
 ROUND_SHARE = 0.75  # a round outline is nowhere nearer the axle than this share of the radius
 OUTLINE_DIRECTIONS = 120
 
@@ -19,7 +20,7 @@ OUTLINE_DIRECTIONS = 120
 class Tread:
     radius: float
     middle: float  # along the axle, from the glue point
-    width: float
+    width: float  # of the whole tyre, whose shoulders may be round
     off_axis: float  # how far the outline's centre is from the axle
     is_round: bool  # false for a wheel modelled about another axis, whose outline is a rectangle
 
@@ -28,6 +29,7 @@ def measure_tread(wheel: Part) -> Tread:
     points = pose.apply(pose.invert(wheel.mating_frame), _drawn_points(wheel))  # z is the axle
     radii = np.hypot(points[:, 0], points[:, 1])
     tread_z = points[radii >= TREAD_SHARE * radii.max(), 2]
+    tyre_z = points[radii >= TYRE_SHARE * radii.max(), 2]
 
     angles = np.arange(OUTLINE_DIRECTIONS) * (math.tau / OUTLINE_DIRECTIONS)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -39,7 +41,7 @@ def measure_tread(wheel: Part) -> Tread:
     return Tread(
         radius=stated_radius or round(float(radii.max()), 6),
         middle=round(float(tread_z.min() + tread_z.max()) / 2, 6),
-        width=float(np.ptp(tread_z)),
+        width=round(float(np.ptp(tyre_z)), 6),
         off_axis=float(np.linalg.norm(steiner_point)),
         is_round=bool(reaches.min() >= ROUND_SHARE * reaches.max()),
     )

@@ -111,14 +111,8 @@ class MjcfWriter:
         for shape in link.visuals:
             self._geoms.add_visual(body, shape)
         for shape in link.collisions:
-            if shape.contact.kind != "wheel" or self._is_plain_wheel(link):
+            if shape.contact.kind != "wheel":  # the WheelWriter adds those
                 self._geoms.add_collision(body, shape)
-
-    def _is_plain_wheel(self, link: Link) -> bool:
-        """Rollers and tracks collide through small bodies of their own."""
-        assert self._robot.wheeled_base is not None
-        wheel = self._robot.wheeled_base.wheel_of_link[link.name]
-        return not (wheel.is_track or wheel.has_rollers)
 
     def _add_loop(self, loop: Loop) -> None:
         for step in loop.chain:

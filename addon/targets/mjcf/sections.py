@@ -17,6 +17,7 @@ from ...runtime.linkwright_runtime.kinematics import CENTRE_SITE, DRIVE_DATA
 
 # As stiff as the timestep allows: MuJoCo's default lets a loaded linkage stretch by millimetres.
 STIFF = {"solref": (2 * TIMESTEP, 1), "solimp": (0.999, 0.9999, 0.001)}
+LEAST_FRICTION = 1e-5  # the least that MuJoCo takes
 HIDDEN_GROUP = 5  # of the sites that only our own actuators and driver use
 
 
@@ -53,7 +54,7 @@ class Sections:
             usual_name = "collision" if contact.kind == "solid" else contact.kind
             name = self._class_names.take("roller" if of_rollers else usual_name)
             self._contact_classes[contact] = name
-            self._declare_class(name, _contact_attributes(contact, of_rollers))
+            self._declare_class(name, _contact_attributes(contact))
         return self._contact_classes[contact]
 
     def set_home(self, element: Element, *values: float) -> None:
@@ -89,7 +90,7 @@ class Sections:
         return values
 
 
-def _contact_attributes(contact: Contact, of_rollers: bool) -> dict[str, object]:
+def _contact_attributes(contact: Contact) -> dict[str, object]:
     # Solids meet the world (bit 1) and each other (bit 2). What a base stands on meets the world only.
     attributes: dict[str, object] = {"group": 3, "contype": 1, "conaffinity": 0}
     if contact.kind == "solid":
@@ -98,8 +99,8 @@ def _contact_attributes(contact: Contact, of_rollers: bool) -> dict[str, object]
         # With a priority, the geom's own settings count, and not the floor's.
         attributes |= {"priority": 1, "friction": contact.friction}
     if contact.friction == 0:
-        attributes |= {"friction": 1, "condim": 1}  # a contact of one dimension has no friction, whatever it states
-    if of_rollers:
+        attributes["friction"] = (LEAST_FRICTION, 0, 0)  # MJX refuses condim 1 with an elliptic cone
+    if contact.kind == "wheel":
         attributes["type"] = "ellipsoid"
     if contact.settling_time:
         attributes["solref"] = (contact.settling_time, 1)

@@ -15,7 +15,9 @@ from .joints import JointWriter
 from .sections import STIFF, Sections, add_inertial, placed
 
 ROLLERS = 12
-ROLLER_RADIUS = 0.25  # of the wheel's
+ROLLER_RADIUS = 0.25  # of the wheel's, where its width has room for that
+LEAST_ROLLER_RADIUS = 0.1  # thinner ones leave gaps in the wheel's outline
+LEAST_WIDTH = 0.1  # of a wheel's radius: a sharper edge makes poor contacts
 ROLLER_ARMATURE = 0.01  # of the inertia that the robot's mass puts on a roller
 ROAD_WHEELS = 5
 INNER_LIFT = 0.1  # of its radius: how far above the ground a track's inner road wheels are
@@ -51,6 +53,8 @@ class WheelWriter:
                 self._add_road_wheels(bodies[wheel.link], wheel)
             elif wheel.has_rollers:
                 self._add_rollers(bodies[wheel.link], wheel)
+            else:
+                self._add_disc(bodies[wheel.link], wheel, wheel.radius)
         self._add_driver_data(bodies[self._robot.root.name])
 
     def _add_driver_data(self, base_body: Element) -> None:
@@ -65,14 +69,21 @@ class WheelWriter:
             )
             self._output.omit(self._robot.name, "less grip across the wheels", reason)
 
+    def _add_disc(self, body: Element, wheel: Wheel, radius: float) -> None:
+        """An ellipsoid is as wide as the wheel, and still touches the floor at one point."""
+        frame = pose.frame_along(wheel.axis)
+        add(body, "geom", class_=self._tread_classes[wheel], size=_disc_size(wheel, radius), **placed(frame))
+
     def _add_rollers(self, body: Element, wheel: Wheel) -> None:
         """Passive ellipsoids whose outlines follow the wheel's circle."""
         angle = wheel.grip_angle or 0.0
-        radius = wheel.radius * ROLLER_RADIUS
+        radius = _roller_radius(wheel)
         orbit = wheel.radius - radius
-        half_length = 0.97 * math.sqrt(radius * (orbit / math.cos(angle) ** 2 + radius))
-        size = tidy(np.array([radius, radius, half_length]))
-        armature = ROLLER_ARMATURE * self._base.reflected_inertia(wheel, self._robot.inertia.mass) * ROLLER_RADIUS**2
+        size = tidy(np.array([radius, radius, _roller_half_length(wheel, radius)]))
+        share = radius / wheel.radius
+        armature = ROLLER_ARMATURE * self._base.reflected_inertia(wheel, self._robot.inertia.mass) * share**2
+        if _width_of_rollers(wheel, wheel.radius * ROLLER_RADIUS) < wheel.width:
+            self._add_disc(body, wheel, orbit)  # the hub makes up the width
 
         roller_axis = pose.cross(wheel.axis, pose.Z) * math.cos(angle) + wheel.axis * math.sin(angle)
         lowest_roller = pose.frame_along(roller_axis, -pose.Z * orbit)
@@ -83,7 +94,7 @@ class WheelWriter:
             add(roller, "geom", class_=self._tread_classes[wheel], size=size)
 
     def _add_road_wheels(self, body: Element, track: Wheel) -> None:
-        """Spheres of the hub's radius that turn together, so that the middle one's speed and torque are the hub's."""
+        """Discs of the hub's radius that turn together, so that the middle one's speed and torque are the hub's."""
         robot_in_link = pose.invert(self._robot.home[track.link])
         armature = self._joints.armature(track.joint, track.rating.armature) or 0.0
         for index, centre in enumerate(_road_wheel_centres(track)):
@@ -95,7 +106,30 @@ class WheelWriter:
                 share = (1 - HUB_SHARE) / (ROAD_WHEELS - 1)
                 road_wheel = _add_spinner(body, name, name, frame, armature * share)
                 add(self._sections.equality, "joint", joint1=name, joint2=track.joint, **STIFF)
-            add(road_wheel, "geom", class_=self._tread_classes[track], size=track.radius)
+            add(road_wheel, "geom", class_=self._tread_classes[track], size=_disc_size(track, track.radius))
+
+
+def _disc_size(wheel: Wheel, radius: float) -> list[float]:
+    return tidy(np.array([radius, radius, max(wheel.width, LEAST_WIDTH * radius) / 2]))
+
+
+def _roller_radius(wheel: Wheel) -> float:
+    """The thickest rollers that stay within the wheel's width."""
+    for radius in wheel.radius * np.linspace(ROLLER_RADIUS, LEAST_ROLLER_RADIUS, 31):
+        if _width_of_rollers(wheel, radius) <= wheel.width:
+            break
+    return float(radius)
+
+
+def _roller_half_length(wheel: Wheel, radius: float) -> float:
+    """Seen along the axle, a roller this long curves as the wheel does."""
+    orbit = wheel.radius - radius
+    return 0.97 * math.sqrt(radius * (orbit / math.cos(wheel.grip_angle or 0.0) ** 2 + radius))
+
+
+def _width_of_rollers(wheel: Wheel, radius: float) -> float:
+    angle = wheel.grip_angle or 0.0
+    return 2 * math.hypot(_roller_half_length(wheel, radius) * math.sin(angle), radius * math.cos(angle))
 
 
 def _add_spinner(parent: Element, name: str, joint: str, frame: Array, armature: float) -> Element:
