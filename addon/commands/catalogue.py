@@ -10,7 +10,7 @@ import numpy as np
 
 from ..files.text import read_text
 from ..geometry.pose import Array
-from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, ChassisType
+from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, PAIRED_MOUNT, SIDES, ChassisType
 from ..model.errors import InputError
 from ..model.fields import Choice, Node
 from ..model.findings import Finding
@@ -108,6 +108,8 @@ def _chassis_summary(chassis_type: ChassisType) -> dict[str, Any]:
         "spins": chassis_type.spins,
         "strafes": chassis_type.holonomic,
     }
+    if chassis_type.takes_further_pairs:
+        summary["further_pairs"] = [PAIRED_MOUNT.format(pair="*", side=side) for side in SIDES]
     if chassis_type.walks:
         summary["spins"] = _UP_TO_THE_WALKER
         summary["strafes"] = _UP_TO_THE_WALKER

@@ -10,7 +10,7 @@ import numpy as np
 from ..geometry import pose
 from ..geometry.pose import Array, Vector
 from ..model.assembly import Assembly, Glue, Placement, Socket
-from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, MOUNT_PLACES, SHAFT, ChassisType
+from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, SHAFT, ChassisType, mount_place
 from ..model.layout import Edge
 from ..model.part import Part
 from ..model.part_kinds import ROLLING_KINDS
@@ -80,10 +80,10 @@ def accepted_kinds(host: Part, name: str) -> tuple[str, ...]:
     if connector.accepts:
         return connector.accepts
     if host.kind in CHASSIS_TYPES:
-        kinds = _kinds_for_mount(CHASSIS_TYPES[host.kind], name)
+        kinds = _kinds_for_mount(CHASSIS_TYPES[host.kind].with_pairs_among([name]), name)
         if kinds:
             return kinds
-    elif name in MOUNT_PLACES:  # on a suspension
+    elif mount_place(name):  # on a suspension
         return (*ROLLING_KINDS, "Motor")
     if connector.driveline:
         return ("Motor",)

@@ -26,7 +26,7 @@ def is_servo(layout: Layout, name: str) -> bool:
     seat = layout.seats.get(name)
     if seat is None or root.kind not in CHASSIS_TYPES:
         return True
-    if seat.connector in CHASSIS_TYPES[root.kind].mounts:
+    if seat.connector in CHASSIS_TYPES[root.kind].with_pairs_among([seat.connector]).mounts:
         return seat != layout.wheel_mount(seat.connector)
     return seat.part != root.name or not layout.connector(seat).driveline
 

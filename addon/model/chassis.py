@@ -1,6 +1,8 @@
 """The table of chassis types, and the wheel mounts that they have."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 Side = Literal["left", "right"]
@@ -42,6 +44,28 @@ MOUNT_PLACES = {
     "wheel_mount_3": MountPlace(),
 }
 
+PAIRED_MOUNT = "wheel_mount_{pair}_{side}"
+SIDES: tuple[Side, Side] = ("left", "right")
+_PAIRED_MOUNT_NAME = re.compile(PAIRED_MOUNT.format(pair="(?P<pair>.+)", side="(?P<side>left|right)"))
+
+
+def mount_place(name: str) -> MountPlace | None:
+    """None for a connector that is no wheel mount. A mount of a further pair has a side, but no end."""
+    if name in MOUNT_PLACES:
+        return MOUNT_PLACES[name]
+    paired = _PAIRED_MOUNT_NAME.fullmatch(name)
+    if paired is None:
+        return None
+    return MountPlace(side="left" if paired["side"] == "left" else "right")
+
+
+def pair_of(mount: str) -> tuple[str, ...]:
+    """The left and the right mount of the pair that a connector belongs to; empty if it belongs to none."""
+    paired = _PAIRED_MOUNT_NAME.fullmatch(mount)
+    if paired is None:
+        return ()
+    return tuple(PAIRED_MOUNT.format(pair=paired["pair"], side=side) for side in SIDES)
+
 
 @dataclass(frozen=True)
 class ChassisType:
@@ -56,6 +80,7 @@ class ChassisType:
     holonomic: bool = False  # it can move sideways
     skids: bool = False  # it turns by dragging its wheels or tracks sideways
     needs_caster: bool = False
+    takes_further_pairs: bool = False  # of driven mounts, for six wheels or more
 
     @property
     def spins(self) -> bool:
@@ -72,6 +97,25 @@ class ChassisType:
 
     def may_drive(self, mount: str) -> bool:
         return mount in self.driven or mount in self.optional
+
+    def with_pairs_among(self, connectors: Iterable[str]) -> "ChassisType":
+        """The type of one robot: with both mounts of each further pair that one of its connectors belongs to."""
+        if not self.takes_further_pairs:
+            return self
+        further = []
+        for pair in sorted({pair_of(name) for name in connectors}):
+            further += [mount for mount in pair if mount not in self.mounts]
+        mounts = (*self.mounts, *further)
+        # Left and right take turns.
+        return replace(self, mounts=mounts, driven=mounts, drivelines=(mounts[0::2], mounts[1::2]))
+
+    def may_share_a_motor(self, mounts: Iterable[str]) -> bool:
+        turned = set(mounts)
+        if len(turned) == 1:
+            return turned <= set(self.mounts)
+        if self.takes_further_pairs:  # the wheels of a side all turn alike, so any of them may be coupled
+            return bool(turned) and any(turned <= set(side) for side in self.drivelines)
+        return any(turned == set(driveline) for driveline in self.drivelines)
 
 
 _TWO = (LEFT, RIGHT)
@@ -91,6 +135,7 @@ _ROWS = (
         driven=_FOUR,
         drivelines=((FRONT_LEFT, REAR_LEFT), (FRONT_RIGHT, REAR_RIGHT)),
         skids=True,
+        takes_further_pairs=True,
     ),
     ChassisType(
         "Mecanum_four_wheel", "Mecanum", "mecanum_drive_controller", mounts=_FOUR, driven=_FOUR, holonomic=True

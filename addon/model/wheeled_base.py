@@ -11,7 +11,7 @@ import numpy as np
 from ..geometry.pose import Array
 from ..runtime.linkwright_runtime import kinematics as runtime
 from .actuator import Rating
-from .chassis import MOUNT_PLACES, ChassisType
+from .chassis import ChassisType, mount_place
 from .stated import ChassisSettings
 
 FASTER_THAN_ANY_ROBOT = 1e9  # a command this fast is cut down to the top speed
@@ -133,16 +133,18 @@ class WheeledBase:
         """The wheels whose mounts are "left", "right", "front" or "rear"."""
         wheels = []
         for wheel in self.wheels:
-            mount = MOUNT_PLACES[wheel.mount]
-            if place in (mount.side, mount.end):
+            mount = mount_place(wheel.mount)
+            if mount and place in (mount.side, mount.end):
                 wheels.append(wheel)
         return tuple(wheels)
 
     @property
     def wheelbase(self) -> float:
-        front = np.mean([wheel.centre[0] for wheel in self.on("front")])
-        rear = np.mean([wheel.centre[0] for wheel in self.on("rear")])
-        return round(float(front - rear), 6)
+        """From the foremost axle to the rearmost."""
+        axles = [self.on("front"), self.on("rear")]
+        if self.type.takes_further_pairs:
+            axles = list(zip(self.on("left"), self.on("right"), strict=True))
+        return round(float(np.ptp([np.mean([wheel.centre[0] for wheel in axle]) for axle in axles])), 6)
 
     @property
     def track_width(self) -> float:

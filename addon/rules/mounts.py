@@ -7,7 +7,7 @@ from ..compiler.mobile.drivetrain import Drivetrain, WheelMount
 from ..compiler.mobile.treads import measure_tread
 from ..compiler.servos import named_motors
 from ..model.assembly import Placement, Socket
-from ..model.chassis import CASTER_MOUNT, SHAFT, ChassisType
+from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, SHAFT, ChassisType, pair_of
 from ..model.findings import Finding, a_or_an, error, listed
 from ..model.part_kinds import ROLLING_KINDS, WHEEL_KINDS
 
@@ -20,7 +20,21 @@ def check_wheel_mounts_filled(design: Design) -> Iterator[Finding]:
     if drivetrain is None:
         return
     for mount in drivetrain.wheel_mounts:
-        yield from _wheel_mount_errors(mount, drivetrain.type, design.assembly.root)
+        is_further = mount.name not in CHASSIS_TYPES[drivetrain.type.name].mounts
+        if is_further and mount.connector is None:
+            yield _unpaired_mount_error(design, mount.name)
+        else:
+            yield from _wheel_mount_errors(mount, drivetrain.type, design.assembly.root)
+
+
+def _unpaired_mount_error(design: Design, missing: str) -> Finding:
+    (lone,) = set(pair_of(missing)) - {missing}
+    owner = design.assembly.placed[design.layout.wheel_mount(lone).part]
+    message = (
+        f"'{lone}' of '{owner.name}' has no partner: further wheel mounts come in pairs. "
+        f"Add a connector '{missing}' on the other side, or remove this one."
+    )
+    return error(MOUNTS_FILLED, owner, message)
 
 
 def _wheel_mount_errors(mount: WheelMount, chassis_type: ChassisType, chassis: Placement) -> Iterator[Finding]:
@@ -161,6 +175,13 @@ def _unmounted_wheel_message(design: Design, wheel: Placement) -> str:
         return f"'{wheel.name}' is beside its motor, on {socket}. Glue it on {occupant.name}.{SHAFT}."
     if design.drivetrain is None:
         return f"'{wheel.name}' is on no wheel mount. Add a chassis."
+    mount = design.layout.seats.get(socket.part, socket) if socket and socket.connector == SHAFT else socket
+    chassis_type = design.drivetrain.type
+    if mount and pair_of(mount.connector) and mount.connector not in chassis_type.mounts:
+        return (
+            f"'{wheel.name}' is on '{mount.connector}', which {a_or_an(chassis_type.name)} base does not have. "
+            "Only a Diff_drive takes further pairs of wheels."
+        )
     return f"'{wheel.name}' is on no wheel mount. Glue it on a free one, or on the shaft of a motor there."
 
 
@@ -190,12 +211,9 @@ def check_driveline_allowed(design: Design) -> Iterator[Finding]:
     if design.drivetrain is None:
         return
     chassis_type = design.drivetrain.type
-    allowed = [set(mounts) for mounts in chassis_type.drivelines]
-    allowed += [{mount} for mount in chassis_type.mounts]
-
     for motor_mount in design.drivetrain.motor_mounts:
         turned = motor_mount.driveline.turns
-        if set(turned) in allowed:
+        if chassis_type.may_share_a_motor(turned):
             continue
         choices = " or ".join(f"({', '.join(mounts)})" for mounts in chassis_type.drivelines)
         message = (

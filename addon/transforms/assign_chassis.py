@@ -13,7 +13,7 @@ from .chassis.draft import ChassisDraft
 from .chassis.guessing import guess_chassis
 from .chassis.link_tree import LinkTree
 from .chassis.root_frames import without_root_frames
-from .chassis.wheels import find_wheels, mount_wheels
+from .chassis.wheels import find_wheels, mount_wheels, with_mounts_for
 
 # The chassis types that can be assigned: those on wheels, since a link does not say enough to be a track or a leg.
 ADOPTABLE = tuple(name for name, row in CHASSIS_TYPES.items() if row.wheel_kind in WHEEL_KINDS)
@@ -33,9 +33,8 @@ def assign_chassis(assembly: Assembly, kind: str, wheels: Sequence[str], casters
 
     chassis_type = CHASSIS_TYPES[kind]
     tree = LinkTree(lay_out(without_root_frames(assembly)))
-    draft = ChassisDraft(tree, chassis_type)
-
     found_wheels = find_wheels(tree, wheels, chassis_type)
+    draft = ChassisDraft(tree, with_mounts_for(len(found_wheels), chassis_type))
     mount_wheels(draft, found_wheels)
 
     caster_links = named_casters(draft, casters, found_wheels)

@@ -102,7 +102,7 @@ def test_in_blender_the_footprint_goes_and_the_ball_becomes_a_caster(scene):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (("--chassis", "Diff_drive", "--wheel", "left", "--wheel", "right"), "4 wheels, not 2"),
+        (("--chassis", "Diff_drive", "--wheel", "left", "--wheel", "right"), "4 wheels, or more in pairs, not 2"),
         (("--chassis", "Diff_two_caster", "--wheel", "lefft"), "Did you mean 'left'"),
         (("--chassis", "Diff_two_caster", "--wheel", "ball"), "is no wheel"),
         (("--chassis", "Tracked"), "no chassis type that wheels"),

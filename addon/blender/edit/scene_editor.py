@@ -239,7 +239,7 @@ class SceneEditor:
         chassis = CHASSIS_TYPES.get(self.assembly.root.kind)
         if chassis is None:
             return ""
-        if mount in chassis.mounts:
+        if mount in chassis.with_pairs_among([mount]).mounts:
             return mount.removeprefix("wheel_mount")
         if mount.startswith(LEG_MOUNT):
             return mount.removeprefix(LEG_MOUNT)

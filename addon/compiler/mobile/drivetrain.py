@@ -68,7 +68,10 @@ def find_drivetrain(layout: Layout) -> Drivetrain | None:
     chassis = layout.assembly.root
     if chassis.kind not in CHASSIS_TYPES:
         return None
-    chassis_type = CHASSIS_TYPES[chassis.kind]
+    connectors: list[str] = []
+    for placement in layout.assembly.placements:  # a mount may be on a suspension
+        connectors += placement.part.connectors
+    chassis_type = CHASSIS_TYPES[chassis.kind].with_pairs_among(connectors)
 
     motor_mounts = []
     for name, connector in chassis.part.connectors.items():

@@ -55,4 +55,4 @@ def skid_of(base: WheeledBase, inertia: Inertia) -> Skid | None:
     # run; its friction opposes that sliding. The moments cancel at 1 + (length / track)^2.
     ahead = contacts_x - base.centre[0]
     multiplier = 1 + float(np.mean(ahead**2)) / (base.track_width / 2) ** 2
-    return Skid(length, inertia.mass * GRAVITY / 4, drag_share, round(multiplier, 6))
+    return Skid(length, inertia.mass * GRAVITY / len(contacts_x), drag_share, round(multiplier, 6))

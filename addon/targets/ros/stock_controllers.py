@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.chassis import MOUNT_PLACES
+from ...model.chassis import MOUNT_PLACES, mount_place
 from ...model.robot import BASE_FOOTPRINT
 from ...model.wheeled_base import Kingpin, Wheel, WheeledBase, mean_radius
 from ...runtime.linkwright_runtime.kinematics import COMMAND_TIMEOUT_S, ODOMETRY_VARIANCES
@@ -96,9 +96,9 @@ def _mecanum_lever_arm(base: WheeledBase) -> float:
 
 
 def _side_of(wheel: Wheel) -> str:
-    side = MOUNT_PLACES[wheel.mount].side
-    assert side is not None  # every mount of a differential or mecanum base has one
-    return side
+    place = mount_place(wheel.mount)
+    assert place and place.side  # every mount of a differential or mecanum base has one
+    return place.side
 
 
 def _largest_rate_error(base: WheeledBase, assumed: list[_WheelRates]) -> float:

@@ -95,6 +95,8 @@ def _likeliest_type(tree: LinkTree, wheels: Sequence[Wheel]) -> str | None:
         return "Tricycle"
     if len(wheels) == 3 and not are_parallel:
         return "Omni_three_wheel"
+    if len(wheels) > 4 and len(wheels) % 2 == 0 and are_parallel:
+        return "Diff_drive"
     if len(wheels) != 4:
         return None
     if steered_count:

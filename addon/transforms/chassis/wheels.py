@@ -11,7 +11,7 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...geometry.primitives import Cylinder, Sphere
 from ...model.assembly import Joint, Socket
-from ...model.chassis import MOUNT_PLACES, SHAFT, ChassisType
+from ...model.chassis import MOUNT_PLACES, PAIRED_MOUNT, SHAFT, ChassisType
 from ...model.errors import InputError
 from ...model.findings import a_or_an
 from ...model.part import Connector, Part
@@ -45,14 +45,23 @@ def find_wheels(tree: LinkTree, names: Sequence[str], chassis_type: ChassisType)
         if wheel is None:
             raise InputError(f"'{name}' is no wheel: that is a link with a body, on a turning joint. Name one.")
         by_hub[wheel.hub] = wheel
-    needed = len(chassis_type.mounts)
-    if len(by_hub) != needed:
+    if len(by_hub) != len(with_mounts_for(len(by_hub), chassis_type).mounts):
+        needed = f"{len(chassis_type.mounts)} wheels"
+        if chassis_type.takes_further_pairs:
+            needed += ", or more in pairs"
         raise InputError(
-            f"{a_or_an(chassis_type.name, capital=True)} base has {needed} wheels, not {len(by_hub)}. Name each once."
+            f"{a_or_an(chassis_type.name, capital=True)} base has {needed}, not {len(by_hub)}. Name each once."
         )
     wheels = list(by_hub.values())
     _require_facing_x(wheels)
     return wheels
+
+
+def with_mounts_for(wheel_count: int, chassis_type: ChassisType) -> ChassisType:
+    """The type with as many further pairs as it takes, which are numbered from the front."""
+    count = (wheel_count - len(chassis_type.mounts)) // 2
+    pairs = ["middle"] if count == 1 else [f"middle_{number + 1}" for number in range(count)]
+    return chassis_type.with_pairs_among(PAIRED_MOUNT.format(pair=pair, side="left") for pair in pairs)
 
 
 def _require_facing_x(wheels: Sequence[Wheel]) -> None:
@@ -109,7 +118,9 @@ def centre_of(wheels: Sequence[Wheel]) -> Array:
 def mount_wheels(draft: ChassisDraft, wheels: Sequence[Wheel]) -> None:
     mounts = draft.chassis_type.mounts
     centre = centre_of(wheels)
-    if any(MOUNT_PLACES[mount].side for mount in mounts):
+    if draft.chassis_type.takes_further_pairs:
+        wheel_at = _match_along_sides(mounts, wheels)
+    elif any(MOUNT_PLACES[mount].side for mount in mounts):
         wheel_at = _match_by_end_and_side(mounts, wheels)
     else:
         wheel_at = _match_by_bearing(mounts, wheels, centre)
@@ -127,6 +138,18 @@ def _is_driven(tree: LinkTree, joint: Joint, wheels: Sequence[Wheel]) -> bool:
         return tree.is_commanded(joint)
     stated = joint.properties
     return not stated.passive and bool(stated.effort or stated.velocity)
+
+
+def _match_along_sides(mounts: Sequence[str], wheels: Sequence[Wheel]) -> dict[str, Wheel]:
+    """The wheel for each mount, where left and right take turns: the front pair, the rear one, and those between."""
+    left_to_right = sorted(wheels, key=lambda wheel: -wheel.axle.point[1])
+    half = len(wheels) // 2
+    wheel_at: dict[str, Wheel] = {}
+    for side_mounts, side_wheels in ((mounts[0::2], left_to_right[:half]), (mounts[1::2], left_to_right[half:])):
+        front, rear, *between = side_mounts
+        front_to_rear = sorted(side_wheels, key=lambda wheel: -wheel.axle.point[0])
+        wheel_at.update(zip((front, *between, rear), front_to_rear, strict=True))
+    return wheel_at
 
 
 def _match_by_end_and_side(mounts: Sequence[str], wheels: Sequence[Wheel]) -> dict[str, Wheel]:
