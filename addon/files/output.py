@@ -49,6 +49,7 @@ class Output:
     files: list[File] = field(default_factory=list)  # in the order of writing: a description after its meshes
     omissions: list[Omission] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    metrics: dict[str, object] = field(default_factory=dict)  # further keys of the report
 
     def add(self, path: str, content: Bytes | Callable[[], Bytes]) -> None:
         self.files.append(File.of(path, content))

@@ -9,7 +9,7 @@ from ..model.part import Body, Part
 from ..model.part_kinds import BASE_KIND
 from .body_reader import read_body
 from .library import Library
-from .program_schema import MASS_KEYS, MESH_KEYS
+from .program_schema import MASS_KEYS, MESH_KEYS, SPEC_KEYS
 from .program_statements import CheckedStatement
 
 
@@ -29,6 +29,8 @@ def stated_part(statement: CheckedStatement, program_file: Path, library: Librar
         part = Part(statement.name, "Component")
     else:
         part = Part(statement.name, statement.kind)
+    if values.among(SPEC_KEYS):
+        part = replace(part, spec=replace(part.spec, **values.among(SPEC_KEYS)))
     return _with_stated_mass(part, statement)
 
 

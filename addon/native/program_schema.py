@@ -25,6 +25,7 @@ from ..model.fields import (
 )
 from ..model.part import COLLISION_MODES
 from ..model.part_kinds import BASE_KIND, KINDS, PartKind
+from ..model.spec import PartSpec
 from ..model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES
 from .part_schema import BODY, DENSITY, INERTIA, INFILL, MASS, POSITION, WALL
 from .program_syntax import Reference
@@ -88,6 +89,8 @@ MASS_KEYS: dict[str, Field] = {
     "com": POSITION,
     "inertia": INERTIA,
 }
+# These replace the fields of the Part's spec.
+SPEC_KEYS = PartSpec.record().fields
 ANCHOR_KEYS: dict[str, Field] = {"pos": POSITION, "rpy": VECTOR, "relative_to": _REFERENCE}
 
 # The fields of a Placement that the table of part kinds gives to some kinds only.
@@ -122,6 +125,7 @@ def _part_record(kind: PartKind) -> Record:
     if not kind.is_root:
         keys.update(_ATTACHMENT_KEYS)
     keys.update(MASS_KEYS)
+    keys.update(SPEC_KEYS)
     keys["collision"] = Choice(COLLISION_MODES)
     if kind.is_root:
         keys["link_name"] = Text()

@@ -1,6 +1,6 @@
 """The `assembly` target: a design as a program, with the parts that the shipped library lacks beside it."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from ..compiler.design import Design
@@ -26,6 +26,7 @@ from .program_schema import (
     PASSTHROUGH_MJCF_KEY,
     PLACEMENT_REFERENCE_KEYS,
     PLAIN_JOINT_KEYS,
+    SPEC_KEYS,
     step_target_key,
 )
 from .program_syntax import Reference
@@ -79,7 +80,7 @@ class _PartFiles:
 
     def arguments_for(self, part: Part) -> Arguments:
         if _needs_no_ref(part):
-            return {key: getattr(part, key) for key in MASS_KEYS}
+            return {key: getattr(part, key) for key in MASS_KEYS} | part.spec.to_data()
         return self._as_shipped_part(part) or {"ref": self._file_ref(part)}
 
     def _as_shipped_part(self, part: Part) -> Arguments | None:
@@ -87,13 +88,16 @@ class _PartFiles:
         if part.ref not in self._shipped.files:
             return None
         shipped = self._shipped.part(part.ref)
-        if not is_like(part, shipped):
-            return None
         changes = {}
+        for key in SPEC_KEYS:
+            if getattr(part.spec, key) != getattr(shipped.spec, key):
+                changes[key] = getattr(part.spec, key)
+        if not is_like(part, replace(shipped, spec=replace(shipped.spec, **changes))):
+            return None
         for key in MASS_KEYS:
             if getattr(part, key) != getattr(shipped, key):
                 changes[key] = getattr(part, key)
-        # A statement can restate a mass or a centre; anything else needs a file.
+        # A statement can restate a mass, a centre or a price; anything else needs a file.
         if shipped.inertia or "density" in changes or None in changes.values():
             return None
         return {"ref": part.ref, **changes}

@@ -27,6 +27,10 @@ def render_target(
     if any(finding.is_error for finding in findings):
         return make_report(design, target, findings, []), Output()
 
+    if TARGETS[target].lists_parts:
+        output = module.render(design, names)
+        return make_report(design, target, findings, output.omissions) | output.metrics, output
+
     robot = finish_robot(design.robot, module.CLAIMS)
     output = module.render(robot, world_around(robot), names, options)
     omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]

@@ -15,6 +15,12 @@ class Target:
     suffix: str  # of its file; a target without one writes a folder
     module: str  # holds its `render` function, and the CLAIMS that say which features it can express
     saves_design: bool = False  # it stores the design itself, so no rule stops it and it leaves nothing out
+    lists_parts: bool = False  # it tells of the design's parts, and not of the Robot
+
+    @property
+    def describes_robot(self) -> bool:
+        """Only then do the options of an export bear on it."""
+        return not (self.saves_design or self.lists_parts)
 
     @property
     def is_folder(self) -> bool:
@@ -29,6 +35,7 @@ _ROWS = (
     Target("urdf", "URDF (.urdf)", ".urdf", "targets.urdf"),
     Target("mjcf", "MJCF (.xml)", ".xml", "targets.mjcf"),
     Target("sdf", "SDF (.sdf)", ".sdf", "targets.sdf"),
+    Target("bom", "Bill of Materials (.csv)", ".csv", "pipeline.bill_of_materials", lists_parts=True),
     Target("blend", "Blender Scene (.blend)", ".blend", "pipeline.saving_scenes", saves_design=True),
     Target("assembly", "Robot Program (.assembly)", ".assembly", "native.program_writer", saves_design=True),
     Target("ros", "ROS 2 Package", "", "targets.ros.plain"),

@@ -20,7 +20,7 @@ from linkwright.pipeline.rendering import render_target
 from linkwright.pipeline.targets import TARGETS
 from tests.support.programs import STARTERS, cube, omissions, program
 
-DESCRIPTIONS = [name for name, target in TARGETS.items() if not target.saves_design]
+DESCRIPTIONS = [name for name, target in TARGETS.items() if target.describes_robot]
 
 
 def design_of(source):

@@ -80,6 +80,7 @@ TARGET_NUMBERS = {
     "ros-mujoco-nav2": 6,
     "assembly": 7,
     "blend": 8,
+    "bom": 9,
 }
 MAKE_PART_NUMBERS = {
     "Standard": 0,

@@ -38,7 +38,7 @@ def _option_rank(name: str) -> tuple[bool, bool]:
 def _shown_options(target_name: str) -> list[str]:
     """The options that bear on a target."""
     target = TARGETS.get(target_name)
-    if target and target.saves_design:
+    if target and not target.describes_robot:
         return []
     names = sorted(EXPORT_OPTIONS, key=_option_rank)
     if target and target.is_folder:

@@ -108,7 +108,7 @@ def _check(scene: Any, target: str, state: State) -> None:
     options = scene.linkwright.last_export.as_options()
     if options.collision == "convex":  # a decomposition takes seconds, and changes no finding
         options = replace(options, collision="hull")
-    if target in TARGETS and TARGETS[target].saves_design:
+    if target in TARGETS and not TARGETS[target].describes_robot:
         target = _DEFAULT_TARGET
 
     state.design = compile_design(editor.assembly, options)

@@ -1,0 +1,115 @@
+"""What to buy or make: the parts of an assembly, with like ones counted together."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..geometry import pose
+from ..model.assembly import Assembly, Placement
+from ..model.part import Body, Part
+from ..model.part_kinds import BASE_KIND
+from ..model.spec import NO_SPEC
+from .mass import mass_properties
+
+_PLAIN_KINDS = ("Component", BASE_KIND)
+_COPY_NUMBER = re.compile(r"\.\d{3,}$")  # Blender calls a copy of a Cube "Cube.001"
+_DIGITS = 6  # significant ones: what a scene's float32 can tell
+_SIZE_DECIMALS = 5  # of a metre
+
+
+class Item(NamedTuple):
+    """One thing to buy or make. Things whose items are equal are alike."""
+
+    ref: str
+    kind: str
+    mass: float | None
+    price: float | None
+    url: str | None
+    description: str
+    parameters: tuple[tuple[str, float], ...]
+    size: tuple[float, ...]  # of the box around it, in its own frame; empty without bodies
+    is_mirrored: bool  # one of its meshes is the mirror image of the one that is stored
+    figures: tuple[str, ...]  # those by which people choose it
+
+
+@dataclass
+class Line:
+    item: Item
+    used_as: list[str]  # the placement that each one is, or belongs to
+
+
+def parts_list(assembly: Assembly) -> list[Line]:
+    """In the order of each part's first use."""
+    items_of: dict[Part, list[Item]] = {}
+    lines: dict[Item, Line] = {}
+    for placement in assembly.placements:
+        if placement.part not in items_of:
+            items_of[placement.part] = [_item(piece) for piece in _separate_pieces(placement.part)]
+        for item in items_of[placement.part]:
+            likeness = item._replace(ref=_COPY_NUMBER.sub("", item.ref))
+            lines.setdefault(likeness, Line(item, [])).used_as.append(placement.name)
+    return list(lines.values())
+
+
+def _separate_pieces(part: Part) -> Iterator[Part]:
+    """The part itself, and each mesh that the user has added to it. A mere group gives each of its meshes."""
+    added = [body for body in part.bodies if body.added]
+    part = replace(part, bodies=tuple(body for body in part.bodies if not body.added))
+    if _is_mere_group(part):
+        for body in _visible_bodies(part):
+            yield replace(part, ref=body.name, bodies=(body,))
+    elif part.bodies or part.mass or part.spec != NO_SPEC:  # else it is only a frame
+        yield part
+    for body in added:
+        yield Part(body.name, bodies=(replace(body, added=False),))
+
+
+def _is_mere_group(part: Part) -> bool:
+    """Whether it is solids that move together, with nothing stated about them as one product."""
+    if part.kind not in _PLAIN_KINDS or part.verbatim:
+        return False
+    if part.mass or part.description or part.parameters or part.spec != NO_SPEC:
+        return False
+    bodies = _visible_bodies(part)
+    if len(bodies) < 2 and part.kind != BASE_KIND:
+        return False
+    return bool(bodies) and all(body.solids for body in bodies)
+
+
+def _visible_bodies(part: Part) -> list[Body]:
+    return [body for body in part.bodies if body.role != "collision"]
+
+
+def _item(part: Part) -> Item:
+    inertia = mass_properties(Placement(part.ref, part)).inertia
+    bodies = _visible_bodies(part) or list(part.bodies)
+    return Item(
+        ref=part.ref,
+        kind="Component" if part.kind == BASE_KIND else part.kind,
+        mass=_rounded(inertia.mass) if inertia else None,
+        price=part.spec.price,
+        url=part.spec.url,
+        description=part.description,
+        parameters=tuple((name, _rounded(value)) for name, value in part.parameters.items()),
+        size=_size(bodies),
+        is_mirrored=any(pose.determinant(body.transform) < 0 for body in bodies),
+        figures=tuple(part.spec.summary()),
+    )
+
+
+def _size(bodies: list[Body]) -> tuple[float, ...]:
+    """Longest side first. One body is measured along its own axes, however it is turned in its part."""
+    if not bodies:
+        return ()
+    points = np.concatenate([body.points for body in bodies])
+    if len(bodies) == 1:
+        points = pose.apply(pose.invert(pose.rigid_part(bodies[0].transform)), points)
+    sides = np.ptp(points, axis=0).round(_SIZE_DECIMALS)
+    return tuple(sorted(sides.tolist(), reverse=True))
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.{_DIGITS}g}")

@@ -1,0 +1,31 @@
+"""Write a table as CSV that a spreadsheet opens rightly."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+Cell = str | float | None
+
+# A spreadsheet that is set to semicolons starts a cell after each one too, even inside our quotes.
+_BEFORE_A_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
+_SPACES_AND_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f]+")
+
+
+def encode_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    for row in rows:
+        writer.writerow(map(_cell_text, row))
+    return text.getvalue().encode("utf-8-sig")  # without the byte order mark, Excel takes UTF-8 for a code page
+
+
+def _cell_text(cell: Cell) -> str:
+    if cell is None:
+        return ""
+    if not isinstance(cell, str):
+        return np.format_float_positional(cell, trim="-")
+    on_one_line = _SPACES_AND_CONTROLS.sub(" ", cell).strip()
+    return _BEFORE_A_FORMULA.sub(r"\1'", on_one_line)
