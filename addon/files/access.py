@@ -19,13 +19,20 @@ def real_path(path: Path | str) -> Path:
 
 
 @contextlib.contextmanager
-def confined_to(folders: Iterable[Path]) -> Iterator[None]:
-    """Within this block, only files under the given folders may be read."""
+def confined_to(folders: Iterable[Path] | None) -> Iterator[None]:
+    """Within this block, only files under the given folders may be read. None changes nothing."""
+    if folders is None:
+        yield
+        return
     token = _allowed_folders.set(tuple(map(real_path, folders)))
     try:
         yield
     finally:
         _allowed_folders.reset(token)
+
+
+def allowed_folders() -> tuple[Path, ...] | None:
+    return _allowed_folders.get()
 
 
 def is_confined() -> bool:
