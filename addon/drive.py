@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 from .compiler.design import Design, compile_design
+from .files.child_call import call_outside_blender
 from .files.meshes.skipping import reading_normals
 from .files.output import File
 from .files.writer import write_files
@@ -11,10 +12,9 @@ from .model.errors import InputError, require_module
 from .model.options import DEFAULT_OPTIONS, Options
 from .pipeline.loading import Source, read_design
 from .pipeline.report import Report
-from .pipeline.trials import GIVE_A_CHASSIS, add_outcome, start_trial
+from .pipeline.trials import DEFAULT_SECONDS, GIVE_A_CHASSIS, run_trial
 from .runtime.linkwright_runtime.kinematics import Twist
 
-DEFAULT_SECONDS = 4.0
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
 
@@ -32,16 +32,13 @@ def drive(
     if not twist:
         _require_task(design)
 
-    report, trial = start_trial(design, options, twist)
-    if twist:
-        add_outcome(report, trial.run_twist(twist, seconds or DEFAULT_SECONDS))
-    else:
-        add_outcome(report, trial.run_task())
+    seconds = seconds or DEFAULT_SECONDS
+    report, replay = call_outside_blender("mujoco", "The test drive", run_trial, design, options, twist, seconds)
 
     if plot:
         from .simulation.plot import draw_trial
 
-        image = draw_trial(trial, plot.suffix[1:].lower())
+        image = draw_trial(design.robot, replay, plot.suffix[1:].lower())
         write_files(plot.absolute().parent, [File.of(plot.name, image)], options.allow_paths)
     return report
 

@@ -35,9 +35,10 @@ def _read_xml(path: Path, options: Options, where: str) -> Assembly:
 
     root = parse_xml(read_text(path, where), path)
     if root.tag == "mujoco":
+        from ..files.child_call import call_outside_blender
         from ..importers.mjcf.reader import read_mjcf
 
-        return read_mjcf(path)
+        return call_outside_blender("mujoco", f"Reading {path.name}", read_mjcf, path)
     return _read_urdf(root, path, options)
 
 
@@ -67,11 +68,12 @@ def _read_step(path: Path, options: Options, where: str) -> Assembly:
 
 
 STEP = Importer("STEP file", (".step", ".stp"), _read_step, is_robot_file=False)
+MJCF = Importer("MJCF .xml", (".xml", ".mjcf"), _read_xml)
 IMPORTERS = (
     Importer(".blend file", (".blend",), _read_blend, is_robot_file=False),
     Importer(".urdf", (".urdf",), _read_xml),
     Importer(".xacro", (".xacro",), _read_xacro),
-    Importer("MJCF .xml", (".xml", ".mjcf"), _read_xml),
+    MJCF,
     STEP,
 )
 

@@ -1,4 +1,7 @@
-"""Start a test drive: export a design to a scratch folder, and load it in MuJoCo."""
+"""A test drive: export a design to a scratch folder, load it in MuJoCo, and run it.
+
+`run_trial` and `start_trial` import MuJoCo, so Blender calls them in a child process.
+"""
 
 import tempfile
 from dataclasses import asdict
@@ -6,13 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..compiler.design import Design
+from ..compiler.mobile.task import step_twist
 from ..files.access import is_confined
+from ..files.child_call import tell_progress
 from ..files.writer import write_files
+from ..model.assembly import MOTION_KINDS
 from ..model.errors import InputError, RefusedError, require_module
 from ..model.findings import Finding
 from ..model.options import Options
 from ..rules.task import unsupported_ways
 from ..runtime.linkwright_runtime.kinematics import Twist
+from ..simulation.replay import Replay
 from .rendering import render_target
 from .report import Report, has_errors
 
@@ -21,6 +28,37 @@ if TYPE_CHECKING:
 
 NOT_FOLLOWED = "Look for a part that drags, a wheel or foot without load, or motors that are too weak."
 GIVE_A_CHASSIS = "An imported robot drives once --chassis and --wheel name its type and its wheels."
+
+DEFAULT_SECONDS = 4.0  # for which a twist is held
+
+_USUAL_EXTRA_S = 1.0  # that a step takes to speed up, stop and settle
+_NEARLY_DONE = 0.95  # where progress waits, if the run takes longer than expected
+
+
+def run_trial(
+    design: Design, options: Options, twist: Twist | None = None, seconds: float = DEFAULT_SECONDS
+) -> tuple[Report, Replay]:
+    """Run the task, or hold one twist. The report is that of the `mjcf` target, with the outcome under "trial"."""
+    report, trial = start_trial(design, options, twist)
+    expected_s = seconds if twist else _expected_seconds(design)
+
+    def on_frame(simulated_s: float) -> None:
+        tell_progress(min(simulated_s / expected_s, _NEARLY_DONE), f"{simulated_s:.0f} s simulated")
+
+    trial.watch(on_frame)
+    outcome = trial.run_twist(twist, seconds) if twist else trial.run_task()
+    add_outcome(report, outcome)
+    return report, trial.replay(outcome)
+
+
+def _expected_seconds(design: Design) -> float:
+    """Roughly how long the task takes."""
+    seconds = _USUAL_EXTRA_S
+    for step in design.assembly.task:
+        seconds += _USUAL_EXTRA_S
+        if step.kind in MOTION_KINDS:
+            seconds += step_twist(step)[1]
+    return seconds
 
 
 def start_trial(design: Design, options: Options, twist: Twist | None = None) -> tuple[Report, "Trial"]:

@@ -1,6 +1,10 @@
 """Rules on the gait or the policy that a legged base walks by."""
 
+import functools
+import importlib.util
+import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +12,11 @@ import numpy as np
 from ..compiler.design import Design
 from ..compiler.mobile.standing import supporting_sets
 from ..compiler.mobile.walking import joint_motions, lift_demands
+from ..files.child_call import call_outside_blender
 from ..geometry import pose
 from ..geometry.pose import Array
 from ..model.assembly import Placement
+from ..model.errors import InputError, require_module
 from ..model.findings import Finding, error, listed, warning
 from ..model.legged_base import LeggedBase
 from ..model.robot import Robot
@@ -138,10 +144,30 @@ def check_policy_fits_legs(design: Design) -> Iterator[Finding]:
         yield error(POLICY_FITS, chassis, message)
         return
 
-    try:
-        Network(base.policy_network or b"", base.walker.policy)  # loading it checks its shapes
-    except ImportError:
+    if importlib.util.find_spec("onnxruntime") is None:
         message = f"The shapes of {base.policy.file} are not checked until it is driven. Run: pip install onnxruntime"
         yield warning(POLICY_FITS, chassis, message)
+        return
+    try:
+        misfit = _remembered_misfit(base.policy_network or b"", json.dumps(asdict(base.walker.policy)))
+    except InputError as problem:
+        yield warning(POLICY_FITS, chassis, f"The shapes of {base.policy.file} are not checked. {problem}")
+        return
+    if misfit:
+        yield error(POLICY_FITS, chassis, f"The policy {base.policy.file} does not fit: {misfit}.")
+
+
+@functools.lru_cache(maxsize=1)
+def _remembered_misfit(network: bytes, policy_json: str) -> str | None:
+    """The live check asks after every edit, and each answer would start a process."""
+    policy = runtime.Policy(**json.loads(policy_json))
+    return call_outside_blender("onnxruntime", "Loading the policy", _misfit, network, policy)
+
+
+def _misfit(network: bytes, policy: runtime.Policy) -> str | None:
+    require_module("onnxruntime", "Loading the policy")
+    try:
+        Network(network, policy)  # loading it checks its shapes
     except ValueError as problem:
-        yield error(POLICY_FITS, chassis, f"The policy {base.policy.file} does not fit: {problem}.")
+        return str(problem)
+    return None

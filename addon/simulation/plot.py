@@ -7,34 +7,33 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..model.robot import Robot
-from .recording import Trace
-from .trial import Trial
+from .replay import Replay
 
 SIZE_INCHES = (11, 4.5)
 DOTS_PER_INCH = 110
 LEGEND_ROWS = 7  # with this many joints, the legend gets another column
 
 
-def draw_trial(trial: Trial, file_format: str) -> bytes:
+def draw_trial(robot: Robot, replay: Replay, file_format: str) -> bytes:
     figure = Figure(figsize=SIZE_INCHES, layout="constrained")
-    figure.suptitle(trial.design.robot.name)
-    if trial.trace.poses:
+    figure.suptitle(robot.name)
+    if len(replay.path):
         path_axes, effort_axes = figure.subplots(1, 2)
-        _draw_path(path_axes, trial.trace)
+        _draw_path(path_axes, replay)
     else:
         effort_axes = figure.subplots()
-    _draw_efforts(effort_axes, trial)
+    _draw_efforts(effort_axes, robot, replay)
 
     image = io.BytesIO()
     figure.savefig(image, format=file_format, dpi=DOTS_PER_INCH)
     return image.getvalue()
 
 
-def _draw_path(axes: Axes, trace: Trace) -> None:
-    x, y, _ = np.array(trace.poses).T
+def _draw_path(axes: Axes, replay: Replay) -> None:
+    x, y, _ = replay.path.T
     axes.plot(x, y, "-", label="true")
-    if trace.odometry:
-        odometry_x, odometry_y, _ = np.array(trace.odometry).T
+    if len(replay.odometry):
+        odometry_x, odometry_y, _ = replay.odometry.T
         axes.plot(odometry_x, odometry_y, "--", label="odometry")
     axes.plot(x[0], y[0], "ko", label="start")
     axes.set(title="Path of the drive centre", xlabel="x (m)", ylabel="y (m)")
@@ -42,8 +41,7 @@ def _draw_path(axes: Axes, trace: Trace) -> None:
     axes.legend()
 
 
-def _draw_efforts(axes: Axes, trial: Trial) -> None:
-    robot = trial.design.robot
+def _draw_efforts(axes: Axes, robot: Robot, replay: Replay) -> None:
     if robot.wheeled_base and robot.wheeled_base.driven:
         joints = [wheel.joint for wheel in robot.wheeled_base.driven]
         axes.set(title="Wheel torques", xlabel="time (s)", ylabel="N m")
@@ -51,11 +49,9 @@ def _draw_efforts(axes: Axes, trial: Trial) -> None:
         joints = _actuated_joints(robot)
         axes.set(title="Joint efforts", xlabel="time (s)", ylabel="N m or N")
 
-    efforts = np.array(trial.trace.efforts)
-    times = np.arange(len(efforts)) * trial.model.opt.timestep
     for joint in joints:
-        dof = trial.model.joint(joint).dofadr[0]
-        axes.plot(times, efforts[:, dof], linewidth=1, label=joint)
+        efforts = replay.efforts[joint]
+        axes.plot(np.arange(len(efforts)) * replay.timestep, efforts, linewidth=1, label=joint)
     if joints:
         axes.legend(ncols=1 + len(joints) // LEGEND_ROWS, fontsize="small")
 

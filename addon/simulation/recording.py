@@ -1,6 +1,7 @@
 """Step an exported robot in MuJoCo, and record what it does."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,6 +42,7 @@ class Recorder:
         self.data = self.driver.data
         self.timestep = float(self.model.opt.timestep)
         self.has_fallen = False  # at any time, even while it settled
+        self.on_frame: Callable[[float], None] | None = None  # it is told the seconds that have been recorded
         self._frame_s = frame_s
         self._wheel_dofs = [int(self.model.joint(wheel.joint).dofadr[0]) for wheel in self.driver.base.wheels]
 
@@ -70,6 +72,8 @@ class Recorder:
         elapsed = len(trace.speeds) * self.timestep
         if elapsed >= len(trace.bodies) * self._frame_s:
             trace.bodies.append(np.hstack([self.data.xpos, self.data.xquat]))
+            if self.on_frame:
+                self.on_frame(elapsed)
         trace.speeds.append(self.data.qvel.copy())
         trace.efforts.append(self.data.qfrc_actuator.copy())
         if self.robot.base is None:

@@ -2,10 +2,11 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import mujoco
+import numpy as np
 
 from ..compiler.design import Design
 from ..model.assembly import CHECK_KINDS, MOTION_KINDS
@@ -15,8 +16,8 @@ from .motions import run_motion, run_steady_twist
 from .outcome import DIGITS, Outcome
 from .poses import run_pose
 from .recording import Recorder, Trace, displacement
+from .replay import FRAMES_PER_SECOND, Replay
 
-FRAME_S = 1 / 30  # between the frames of a replay
 STANDING_S = 1.0  # how long a robot stands whose task has only checks
 
 
@@ -37,12 +38,16 @@ class Trial:
     @_without_log_file()
     def __init__(self, design: Design, scene: Path) -> None:
         self.design = design
-        self._recorder = Recorder(design.robot, scene, FRAME_S)
+        self._recorder = Recorder(design.robot, scene, 1 / FRAMES_PER_SECOND)
         self.model = self._recorder.model
 
     @property
     def trace(self) -> Trace:
         return self._recorder.trace
+
+    def watch(self, on_frame: Callable[[float], None]) -> None:
+        """At each frame, the function is told the seconds that have been simulated."""
+        self._recorder.on_frame = on_frame
 
     @_without_log_file()
     def run_task(self) -> Outcome:
@@ -68,6 +73,21 @@ class Trial:
         """Hold one twist, in place of the task."""
         step = run_steady_twist(self._recorder, twist, seconds)
         return self._outcome([step], checks=[])
+
+    def replay(self, outcome: Outcome) -> Replay:
+        """All that has happened so far."""
+        bodies = np.array(self.trace.bodies)
+        efforts = np.array(self.trace.efforts)
+        named_bodies = [body for body in map(self.model.body, range(self.model.nbody)) if body.name]
+        joints = map(self.model.joint, range(self.model.njnt))
+        return Replay(
+            outcome,
+            poses={body.name: bodies[:, body.id] for body in named_bodies},
+            timestep=self._recorder.timestep,
+            path=np.array(self.trace.poses),
+            odometry=np.array(self.trace.odometry),
+            efforts={joint.name: efforts[:, joint.dofadr[0]] for joint in joints},
+        )
 
     def _outcome(self, steps: list[Outcome], checks: list[Outcome]) -> Outcome:
         warnings = self._mujoco_warnings()

@@ -1,6 +1,5 @@
 """Show a test drive in a scene of its own, so that the design is not touched."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bpy
@@ -10,33 +9,32 @@ from ...geometry.mesh import Material
 from ...geometry.pose import Array
 from ...model.part import Body
 from ...model.robot import Robot, Shape, Surface
+from ...simulation.replay import FRAMES_PER_SECOND, Replay
 from ..storage.materials import make_material
 from ..storage.meshes import make_mesh
 
 _NAME_PREFIX = "Test Drive: "  # of the objects that a replay makes
 _PATH_MATERIAL = Material("path", (1.0, 0.8, 0.15, 1.0))
 _PATH_RADIUS_M = 0.003
+_PHYSICS_STEPS_PER_PATH_POINT = 25
 
 
-def build_replay(
-    design_scene: Any, robot: Robot, motion: Mapping[str, Array], path: Sequence[Sequence[float]], fps: int
-) -> Any:
-    """`motion` holds each link's position and quaternion at every frame; `path` the drive centre's (x, y)."""
+def build_replay(design_scene: Any, robot: Robot, replay: Replay) -> Any:
     scene = bpy.data.scenes.new("Test Drive")
     scene.linkwright.replay_of = design_scene
     scene.sync_mode = "FRAME_DROP"  # it plays in real time, however slowly it draws
-    scene.render.fps = fps
+    scene.render.fps = FRAMES_PER_SECOND
     scene.frame_start = 0
-    scene.frame_end = len(motion[robot.links[0].name]) - 1
+    scene.frame_end = len(replay.poses[robot.links[0].name]) - 1
     scene.frame_current = 0
 
     for link in robot.links:
         bodies = [Body(link.name, shape.mesh, shape.origin, _materials(shape)) for shape in link.visuals]
         if bodies:
             obj = _add_object(scene, link.name, make_mesh(link.name, bodies))
-            _animate(obj, motion[link.name])
-    if len(path):
-        _add_object(scene, "path", _path_curve(path))
+            _animate(obj, replay.poses[link.name])
+    if len(replay.path):
+        _add_object(scene, "path", _path_curve(replay.path[::_PHYSICS_STEPS_PER_PATH_POINT]))
     return scene
 
 
@@ -53,7 +51,7 @@ def _materials(shape: Shape) -> tuple[Material, ...]:
     return (shape.material,)
 
 
-def _path_curve(path: Sequence[Sequence[float]]) -> Any:
+def _path_curve(path: Array) -> Any:
     curve = bpy.data.curves.new("path", "CURVE")
     curve.dimensions = "3D"
     curve.bevel_depth = _PATH_RADIUS_M

@@ -1,5 +1,6 @@
 """The test drive: run the task in MuJoCo, and play the result in a scene of its own."""
 
+import importlib.util
 import json
 import math
 from dataclasses import replace
@@ -9,17 +10,20 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design, compile_design
+from ...files.child_call import ChildCall
 from ...files.meshes.skipping import reading_normals
-from ...geometry.pose import Array
 from ...model.assembly import Step
 from ...model.errors import InputError
 from ...model.robot import Robot
 from ...pipeline.loading import read_design
-from ...pipeline.trials import start_trial
+from ...pipeline.report import Report
+from ...pipeline.trials import run_trial
 from ...rules.task import unsupported_ways
+from ...simulation.replay import Replay
 from ..edit.replay import build_replay, remove_replay
 from ..read.blend_files import design_scene
 from .actions import ObjectAction
+from .child_action import ChildAction
 from .task import DEFAULT_SPEED_M_S
 from .viewport import is_in_viewport
 
@@ -38,7 +42,6 @@ _TURNING_MARGIN = 1.2  # times the tightest radius that the base can turn
 _LEFT = 1
 _RIGHT = -1
 
-_PHYSICS_STEPS_PER_PATH_POINT = 25
 _VIEW_MARGIN = 1.3  # times the diagonal of the space that the robot moves in
 _VIEW_CLEARANCE_M = 0.2
 
@@ -64,15 +67,6 @@ def _sample_task(design: Design) -> tuple[Step, ...]:
     return (move,)
 
 
-def _link_motions(robot: Robot, model: Any, body_poses: Array) -> dict[str, Array]:
-    """The pose at every frame of the root link, and of each link that is drawn."""
-    motions = {}
-    for link in robot.links:
-        if link.visuals or link is robot.links[0]:
-            motions[link.name] = body_poses[:, model.body(link.name).id]
-    return motions
-
-
 def _switch_to_replay(context: Any, replay: Any) -> None:
     """Show it, and delete the earlier test drives of the same design."""
     if context.window:
@@ -82,9 +76,9 @@ def _switch_to_replay(context: Any, replay: Any) -> None:
             remove_replay(scene)
 
 
-def _view_whole_drive(view: Any, replay: Any, body_poses: Array) -> None:
-    replay[_EARLIER_VIEW_KEY] = [*view.view_location, view.view_distance]
-    positions = body_poses[:, 1:, :3]  # MuJoCo's first body is the world
+def _view_whole_drive(view: Any, scene: Any, robot: Robot, replay: Replay) -> None:
+    scene[_EARLIER_VIEW_KEY] = [*view.view_location, view.view_distance]
+    positions = np.array([replay.poses[link.name][:, :3] for link in robot.links if link.name in replay.poses])
     low = positions.min(axis=(0, 1))
     high = positions.max(axis=(0, 1))
     view.view_location = (low + high) / 2
@@ -103,18 +97,31 @@ def _set_playing(context: Any, playing: bool) -> None:
         bpy.ops.screen.animation_play()  # it toggles
 
 
-class LINKWRIGHT_OT_test_drive(ObjectAction):
+def require_mujoco() -> None:
+    """It only looks for it: MuJoCo is never loaded into Blender."""
+    if importlib.util.find_spec("mujoco") is None:
+        raise InputError(_NO_MUJOCO)
+
+
+def show_replay(context: Any, robot: Robot, replay: Replay) -> None:
+    """Play a run in a scene of its own."""
+    scene = build_replay(design_scene(context.scene), robot, replay)
+    scene[_OUTCOME_KEY] = json.dumps(replay.outcome)
+    _switch_to_replay(context, scene)
+    if is_in_viewport(context):
+        _view_whole_drive(context.space_data.region_3d, scene, robot, replay)
+    _set_playing(context, True)
+
+
+class LINKWRIGHT_OT_test_drive(ChildAction):
     """Run the task in MuJoCo and play the motion on the timeline. The design does not change"""
 
     bl_idname = "linkwright.test_drive"
     bl_label = "Test Drive"
     bl_options = {"UNDO"}
 
-    def run(self, context: Any) -> None:
-        try:
-            from ...simulation.trial import FRAME_S
-        except ImportError:
-            raise InputError(_NO_MUJOCO) from None
+    def start(self, context: Any) -> ChildCall[Any]:
+        require_mujoco()
         scene = design_scene(context.scene)
         options = replace(scene.linkwright.last_export.as_options(), mesh_prefix=None, mesh_format="stl")
         with reading_normals(False):
@@ -122,19 +129,12 @@ class LINKWRIGHT_OT_test_drive(ObjectAction):
         if not design.assembly.task and design.robot.base is not None:
             design = compile_design(replace(design.assembly, task=_sample_task(design)), options)
             self.report({"INFO"}, "The task is empty, so a sample one is driven")
+        self._robot = design.robot
+        return ChildCall("The test drive", run_trial, design, options)
 
-        _, trial = start_trial(design, options)
-        outcome = trial.run_task()
-        body_poses = np.array(trial.trace.bodies)  # by frame and body: a position and a quaternion
-        motions = _link_motions(design.robot, trial.model, body_poses)
-        path = trial.trace.poses[::_PHYSICS_STEPS_PER_PATH_POINT]
-
-        replay = build_replay(scene, design.robot, motions, path, fps=round(1 / FRAME_S))
-        replay[_OUTCOME_KEY] = json.dumps(outcome)
-        _switch_to_replay(context, replay)
-        if is_in_viewport(context):
-            _view_whole_drive(context.space_data.region_3d, replay, body_poses)
-        _set_playing(context, True)
+    def finish(self, context: Any, result: tuple[Report, Replay]) -> None:
+        _, replay = result
+        show_replay(context, self._robot, replay)
 
 
 class LINKWRIGHT_OT_end_test_drive(ObjectAction):
