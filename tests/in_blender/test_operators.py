@@ -376,6 +376,20 @@ def use_set_chassis_type(press):
     assert "Diff_two_caster" in [obj.linkwright.kind for obj in bpy.data.objects]
 
 
+def use_make_obstacle(press):
+    ops.add_starter()
+    add_cube("wall", x=1)
+    assert subjects_of_findings() == ["wall"]
+    press()
+    assert not subjects_of_findings()
+
+
+def use_make_prop(press):
+    add_cube("crate")
+    press()
+    assert bpy.data.objects["crate"].linkwright.role == "PROP"
+
+
 def use_mount_robot(press):
     ops.add_starter(name="arm")
     arm = exported("arm/robot.urdf")

@@ -9,6 +9,7 @@ import mujoco
 import pytest
 from numpy.testing import assert_allclose
 
+from linkwright.blender.read.reader import read_scene
 from linkwright.drive import drive
 from linkwright.model.format import FORMAT, SCENE_FORMAT
 from tests.support.oracle import frame
@@ -74,6 +75,16 @@ def test_format_2(scene, suffix):
     assert (spin.stiffness[0], model.qpos_spring[spin.qposadr[0]]) == pytest.approx((5, 0.3))
     core = 0.016 * 0.026 * 0.036
     assert model.body("tool").mass[0] == pytest.approx(1000 * (BLOCK_M3 - 0.8 * core), rel=0.01)
+
+
+def test_format_3(scene):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format_3/yard.blend"))
+    assembly = read_scene(bpy.context.scene).assembly
+    crate, wall = assembly.world_objects
+    assert (crate.name, crate.kind, crate.part.mass, crate.part.friction) == ("crate", "Prop", 0.06, 0)
+    assert (wall.name, wall.kind, wall.part.friction) == ("wall", "Obstacle", 0.3)
+    assert_allclose(wall.pose, frame((1, 0, 0.25), (0, 0, 0)))
+    assert assembly.placed["pad"].part.friction == 1.5
 
 
 def test_a_scene_of_format_1_is_saved_as_the_current_one(scene):

@@ -1,15 +1,18 @@
 """Make Blender objects for parts, connectors and joints."""
 
 import base64
+from dataclasses import replace
 from typing import Any
 
 import bpy
 
 from ...geometry import pose
 from ...geometry.pose import Array
+from ...model.assembly import WorldObject
 from ...model.errors import InputError
 from ...model.format import SCENE_FORMAT
 from ...model.part import Connector, Driveline, Part, Steering
+from ...model.spec import NO_SPEC
 from ..read.part_reader import is_snap_point
 from ..read.stretched_parts import has_size_of_its_own
 from ..storage.meshes import make_mesh
@@ -69,6 +72,13 @@ class Builder:
         obj.linkwright.keeps_size = has_size_of_its_own(obj)
         return obj
 
+    def add_world_object(self, stated: WorldObject, frame: Array) -> Any:
+        """An Obstacle or a Prop. Nothing is glued on one, so it has no connectors."""
+        part = replace(stated.part, kind="Component", spec=NO_SPEC, connectors={}, mates_by=None)
+        obj = self.new_object(stated.name, stated.kind.upper(), None, frame, self.visible_mesh(part))
+        self._store_part(obj, part, frame)
+        return obj
+
     def replace_part(self, obj: Any, part: Part, frame: Array) -> None:
         """Make an object another part. It and its connectors of the same name stay, so pointers to them hold."""
         require_replaceable(obj, part)
@@ -100,6 +110,7 @@ class Builder:
         write_optional(stored, "density", part.density)
         write_optional(stored, "wall", part.wall)
         write_optional(stored, "infill", part.infill)
+        write_optional(stored, "friction", part.friction)
         stored.use_com = part.com is not None
         stored.com = part_in_units.com or (0, 0, 0)
         stored.use_inertia = part.inertia is not None

@@ -13,6 +13,7 @@ from ...geometry.mesh import extent
 from ...geometry.pose import Array
 from ...model.assembly import Glue, Joint, Placement, Side
 from ...model.part_kinds import BASE_KIND
+from ..read.world_index import has_robot_role
 from ..storage.import_notes import keep_import_notes
 from ..storage.imported_mjcf import store_imported_mjcf
 from ..storage.records import write_record
@@ -37,7 +38,7 @@ class DesignBuilder:
         self._builder = Builder(scene, collection)
         # Blender changes a name that is too long, or taken anywhere in the file. Links and joints keep theirs,
         # unless the robot already has them.
-        self._names_in_robot = {obj.name for obj in scene.objects if obj.linkwright.role != "BODY"}
+        self._names_in_robot = {obj.name for obj in scene.objects if has_robot_role(obj)}
         positions = np.array([frame[:3, 3] for frame in self._poses.values()])
         self._builder.marker_size = max(extent(positions) / _MARKERS_PER_ROBOT, _SMALLEST_MARKER_M)
 
@@ -55,6 +56,7 @@ class DesignBuilder:
                 self._add_joint(joint)
             self._restore_stated_order()
             self._set_pointers()
+        self._add_world()
         self._store_passthrough_xml()
         if self._assembly.passthrough_mjcf:
             store_imported_mjcf(self._scene, self._assembly.passthrough_mjcf, self._objects)
@@ -63,6 +65,15 @@ class DesignBuilder:
         self._add_task()
         keep_import_notes(self._scene, self._assembly)
         return self._objects
+
+    def _add_world(self) -> None:
+        self._builder.collection = self._collection_for("")
+        to_world = self._poses[self._assembly.root.name]
+        for stated in self._assembly.world_objects:
+            obj = self._builder.add_world_object(stated, to_world @ stated.pose)
+            self._objects[stated.name] = obj
+            if obj.name != stated.name:
+                obj.linkwright.link_name = stated.name  # a user's code finds a prop by its name
 
     def _collection_for(self, group: str) -> Any:
         if group not in self._collections:

@@ -11,6 +11,14 @@ from ..storage.transforms import moves_by_itself
 GEOMETRY_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META", "CURVES", "POINTCLOUD")
 
 
+def instanced_collection(obj: Any) -> Any:
+    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
+
+
+def shows_geometry(obj: Any) -> bool:
+    return obj.type in GEOMETRY_TYPES or bool(instanced_collection(obj))
+
+
 def is_plain_mesh(obj: Any) -> bool:
     """Whether the stored mesh is what Blender shows."""
     if obj.type != "MESH" or obj.instance_type != "NONE":

@@ -7,10 +7,12 @@ from ...model.findings import listed
 from .evaluation import GEOMETRY_TYPES
 from .scene_index import CUTTER, NOT_ATTACHED, NOT_RENDERED, boolean_cutters
 from .scene_map import SceneMap
+from .world_index import has_world_role
 
 LOOSE_OBJECT = "assembly.loose_object"
 LEFT_OUT = "assembly.left_out"
 
+_LOOSE_REMEDY = "Attach it, make it an Obstacle or a Prop, or choose Leave Out."
 _TYPES_WITHOUT_SURFACES = ("VOLUME", "GPENCIL", "GREASEPENCIL")
 _OUTLINE_DISPLAYS = ("WIRE", "BOUNDS")
 
@@ -23,13 +25,13 @@ def warn_of_left_out(scene_map: SceneMap) -> None:
 
 def _warn_of_objects_left_out(scene_map: SceneMap) -> None:
     index = scene_map.index
-    cutters = _cutters(index.objects) if index.left_out else {}
+    cutters = _cutters(index.all_objects) if index.left_out else {}
     for obj in sorted(index.left_out, key=attrgetter("name")):
         reason = index.left_out[obj]
         if obj.linkwright.when_loose == "LEAVE_OUT":
             continue
         if reason == NOT_ATTACHED:
-            message = f"'{obj.name}' is attached to no part, so it is left out. Attach it, or choose Leave Out."
+            message = f"'{obj.name}' is attached to no part, so it is left out. {_LOOSE_REMEDY}"
             scene_map.warn_of(LOOSE_OBJECT, obj, message)
         elif not _looks_solid(obj):
             continue
@@ -39,7 +41,7 @@ def _warn_of_objects_left_out(scene_map: SceneMap) -> None:
                 "Hide it or display it as Wire; or, to keep it, set its Role to Component."
             )
             scene_map.warn_of(LEFT_OUT, obj, message)
-        elif reason == NOT_RENDERED and obj not in cutters and _is_on_the_robot(scene_map, obj):
+        elif reason == NOT_RENDERED and obj not in cutters and _is_meant_for_export(scene_map, obj):
             message = f"'{obj.name}' is shown, but is left out as it is disabled in renders. Enable it, or hide it."
             scene_map.warn_of(LEFT_OUT, obj, message)
 
@@ -58,10 +60,10 @@ def _looks_solid(obj: Any) -> bool:
     return obj.display_type not in _OUTLINE_DISPLAYS and obj.visible_get()
 
 
-def _is_on_the_robot(scene_map: SceneMap, obj: Any) -> bool:
-    """Whether it is marked as a part, or is below one."""
+def _is_meant_for_export(scene_map: SceneMap, obj: Any) -> bool:
+    """Whether it is marked as a part, an Obstacle or a Prop, or is below one."""
     while obj is not None:
-        if obj in scene_map.first_names or obj.linkwright.role == "COMPONENT":
+        if obj in scene_map.first_names or obj.linkwright.role == "COMPONENT" or has_world_role(obj):
             return True
         obj = obj.parent
     return False
@@ -82,7 +84,7 @@ def _warn_of_bodies_taken_in(scene_map: SceneMap) -> None:
             return
         taken_in = list(filter(is_default_cube, taken_in))
     for obj in taken_in:
-        message = f"'{obj.name}' is attached to no part, so it is added to the base. Attach it, or choose Leave Out."
+        message = f"'{obj.name}' is attached to no part, so it is added to the base. {_LOOSE_REMEDY}"
         scene_map.warn_of(LOOSE_OBJECT, obj, message)
 
 
@@ -101,14 +103,14 @@ def _warn_of_unused_geometry(scene_map: SceneMap) -> None:
     index = scene_map.index
     faceless = scene_map.parts.body_reader.faceless if scene_map.parts.body_reader else set()
     if faceless:
-        faceless = faceless - _guides(index.objects)
+        faceless = faceless - _guides(index.all_objects)
 
     markers = []
     shapeless = []
-    for obj in index.objects:
+    for obj in index.all_objects:
         if obj.type in GEOMETRY_TYPES and obj.linkwright.role in ("FRAME", "JOINT", "CONNECTOR"):
             markers.append(obj)
-        elif obj in faceless or (obj.type in _TYPES_WITHOUT_SURFACES and _is_on_the_robot(scene_map, obj)):
+        elif obj in faceless or (obj.type in _TYPES_WITHOUT_SURFACES and _is_meant_for_export(scene_map, obj)):
             shapeless.append(obj)
 
     problems = (

@@ -88,7 +88,7 @@ class LinkShapes:
     """The scene as it was when this was made. Each loose mesh counts as a link, with what is parented to it."""
 
     def __init__(self, scene: Any) -> None:
-        self.assembly, self.scene_map = read_scene(scene, loose_as_components=True)
+        self.assembly, self.scene_map = read_scene(scene, loose_as_components=True, with_world=False)
         self.layout = lay_out(self.assembly)
         self.scale = self.scene_map.scale
         # From the robot's frame to the world's, in metres.

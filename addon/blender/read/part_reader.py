@@ -85,18 +85,25 @@ class PartReader:
             bodies,
             contents.connectors,
             contents.mates_by,
+            friction=read_optional(stored, "friction"),
+            spec=read_spec(component),
+            description=stored.about,
+            verbatim=stored.verbatim,
+            policy=base64.b64decode(stored.policy) or None,
+        )
+        return self.with_mass_settings(part, stored, stretch).stretched(stretch)
+
+    def with_mass_settings(self, part: Part, stored: Any, stretch: Array) -> Part:
+        """What an object states of its mass. `part` is in the object's own coordinates."""
+        return replace(
+            part,
             mass=read_optional(stored, "mass"),
             density=read_optional(stored, "density"),
             wall=read_optional(stored, "wall"),
             infill=read_optional(stored, "infill"),
             com=self._centre_of_mass(stored, stretch),
             inertia=read_floats(stored.inertia) if stored.use_inertia else None,
-            spec=read_spec(component),
-            description=stored.about,
-            verbatim=stored.verbatim,
-            policy=base64.b64decode(stored.policy) or None,
         )
-        return part.stretched(stretch)
 
     def _centre_of_mass(self, stored: Any, stretch: Array) -> tuple[float, ...] | None:
         """In the component's own coordinates."""
@@ -148,11 +155,11 @@ class PartReader:
         bodies = []
         for obj in source.scope.bodies.get(source.owner, ()):
             if obj == source.owner:
-                bodies += _named_bodies(obj, self.body_reader)
+                bodies += named_bodies(obj, self.body_reader)
                 continue
             offset = source.to_part @ self.matrix(obj)
             is_added = source.owner is not None and _mass_covers_own_bodies_only(source.owner)
-            for body in _with_stated_mass(obj, _named_bodies(obj, self.body_reader)):
+            for body in with_stated_mass(obj, named_bodies(obj, self.body_reader)):
                 body = body.transformed(offset)
                 if is_added and body.role != "collision":
                     body = replace(body, added=True)
@@ -189,7 +196,7 @@ def _mass_covers_own_bodies_only(component: Any) -> bool:
     return bool(stored.verbatim or (stored.ref and component.data))
 
 
-def _named_bodies(obj: Any, body_reader: BodyReader) -> list[Body]:
+def named_bodies(obj: Any, body_reader: BodyReader) -> list[Body]:
     """An object's bodies, with the name and the role that the object gives them."""
     stored = obj.linkwright
     bodies = body_reader.bodies(obj)
@@ -200,7 +207,7 @@ def _named_bodies(obj: Any, body_reader: BodyReader) -> list[Body]:
     return bodies
 
 
-def _with_stated_mass(obj: Any, bodies: list[Body]) -> list[Body]:
+def with_stated_mass(obj: Any, bodies: list[Body]) -> list[Body]:
     """Give the bodies of an object that is no component the density and the mass that it states."""
     density = read_optional(obj.linkwright, "density")
     if density:

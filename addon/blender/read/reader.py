@@ -25,6 +25,7 @@ from .placement_reader import read_placements
 from .scene_index import SceneIndex
 from .scene_map import SceneMap
 from .stretched_parts import warn_of_stretched_parts
+from .world_reader import read_world
 
 
 class SceneReading(NamedTuple):
@@ -38,19 +39,25 @@ def read_scene(
     with_bodies: bool = True,
     loose_as_components: bool = False,
     with_normals: bool = False,
+    with_world: bool = True,
 ) -> SceneReading:
     """Without the bodies it is much quicker, and is still enough to pose the scene.
 
     `loose_as_components` reads each loose mesh as the component that a joint would make it.
+    The obstacles and props are read only with the bodies.
     """
     require_known_format(scene)
     index = SceneIndex(scene, view_layer_of(scene), loose_as_components)
     try:
         if not with_bodies:
             return _read(scene, name, index, Transforms(), body_reader=None)
-        with evaluated(index.objects) as depsgraph:
-            body_reader = BodyReader(index.objects, depsgraph, with_normals)
+        objects = index.all_objects if with_world else index.objects
+        with evaluated(objects) as depsgraph:
+            body_reader = BodyReader(objects, depsgraph, with_normals)
             assembly, scene_map = _read(scene, name, index, Transforms(depsgraph), body_reader)
+            if with_world:
+                assembly = replace(assembly, world_objects=read_world(scene_map))
+            _warn_of_empty_meshes(scene_map)
             warn_of_stretched_parts(scene_map)
     except NotFiniteError:
         _require_finite_properties(scene)  # it can name the number
@@ -73,7 +80,6 @@ def _read(
     placements = read_placements(scene_map)
     joints = read_joints(scene_map)
     _warn_of_settings_on_bodies(scene_map)
-    _warn_of_empty_meshes(scene_map)
     task = _read_task(scene, scene_map)
     scene_map.findings += import_warnings(scene)
     assembly = Assembly(
@@ -105,6 +111,14 @@ def _warn_of_settings_on_bodies(scene_map: SceneMap) -> None:
             message = (
                 f"'{obj.name}' is a body, so its centre of mass, inertia and collision shape are not used. "
                 "Set its Role to Component, or state them on its component."
+            )
+            scene_map.warn_of("mass.stated_on_a_body", obj, message)
+
+    for obj in sorted(scene_map.index.all_objects - scene_map.first_names.keys(), key=attrgetter("name")):
+        if obj.linkwright.role == "BODY" and obj.linkwright.use_friction:
+            message = (
+                f"'{obj.name}' is a body, so its friction is not used. "
+                "Set its Role to Component, or state it on the part, Obstacle or Prop that it belongs to."
             )
             scene_map.warn_of("mass.stated_on_a_body", obj, message)
 

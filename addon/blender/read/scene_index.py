@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import Any
 
 from ...model.findings import Omission
-from .evaluation import GEOMETRY_TYPES
+from .evaluation import GEOMETRY_TYPES, instanced_collection, shows_geometry
+from .world_index import WorldIndex, has_world_role
 
 # Why an object is left out.
 NOT_ATTACHED = "It is not part of the robot. Parent it to a part, or mark it as one."
@@ -25,18 +26,17 @@ class Scope:
     connectors: dict[Any, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by owner
 
 
-def instanced_collection(obj: Any) -> Any:
-    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
-
-
 class SceneIndex:
     def __init__(self, scene: Any, view_layer: Any, loose_as_components: bool = False) -> None:
         self.left_out: dict[Any, str] = {}  # each object that is no part of the robot, with the reason
         self.groups: dict[Any, str] = {}  # the path of each object's collection
 
         members = self._members_by_collection(view_layer)
-        self.objects: set[Any] = set().union(*members.values())
-        self._jointed = _jointed_objects(self.objects)
+        self.all_objects: set[Any] = set().union(*members.values())
+        self._jointed = _jointed_objects(self.all_objects)
+        self.world = WorldIndex(members, self._is_declared_component)
+        members = self.world.robot_members()
+        self.objects: set[Any] = set().union(*members.values())  # those that are not the world's
         self._set_aside = self._find_set_aside(members[None])
         self._leave_out_excluded(scene)
         self._leave_out_cutters()
@@ -56,6 +56,9 @@ class SceneIndex:
     def omissions(self) -> list[Omission]:
         omissions = [Omission(obj.name, "the object", reason) for obj, reason in self.left_out.items()]
         return sorted(omissions, key=attrgetter("subject"))
+
+    def is_jointed(self, obj: Any) -> bool:
+        return obj in self._jointed
 
     def _members_by_collection(self, view_layer: Any) -> dict[Any, list[Any]]:
         """The objects of the scene, under None, and those of each collection that is instanced at any depth."""
@@ -113,15 +116,15 @@ class SceneIndex:
 
     def _leave_out_excluded(self, scene: Any) -> None:
         for obj in scene.objects:
-            if obj in self.objects or obj in self.left_out:
+            if obj in self.all_objects or obj in self.left_out:
                 continue
             if shows_geometry(obj) or obj.linkwright.role != "BODY":
                 self.left_out[obj] = "Its collection is excluded."
 
     def _leave_out_cutters(self) -> None:
-        for obj in self.objects:
+        for obj in self.all_objects:
             for _, cutter in boolean_cutters(obj):
-                if cutter in self.objects and not self._is_component(cutter):
+                if cutter in self.all_objects and not (self._is_component(cutter) or has_world_role(cutter)):
                     self.left_out[cutter] = CUTTER
 
     def _find_set_aside(self, objects: list[Any]) -> set[Any]:
@@ -172,7 +175,7 @@ class SceneIndex:
                 scope.joints.append(obj)
             elif role == "CONNECTOR":
                 scope.connectors[owner].append(obj)
-            elif role == "FRAME" or not self._has_own_geometry(obj):
+            elif role == "FRAME" or not self.has_own_geometry(obj):
                 continue
             elif obj in components:
                 scope.bodies[obj].insert(0, obj)
@@ -180,7 +183,7 @@ class SceneIndex:
                 scope.bodies[owner].append(obj)
         return scope
 
-    def _has_own_geometry(self, obj: Any) -> bool:
+    def has_own_geometry(self, obj: Any) -> bool:
         if obj.type not in GEOMETRY_TYPES or obj in self.left_out:
             return False
         # The child of a vertex or face instancer is drawn only as its instances.
@@ -205,10 +208,6 @@ def _component_at_or_above(obj: Any, known: dict[Any, Any]) -> Any:
     for descendant in passed:
         known[descendant] = known[obj]
     return known[obj]
-
-
-def shows_geometry(obj: Any) -> bool:
-    return obj.type in GEOMETRY_TYPES or bool(instanced_collection(obj))
 
 
 def _jointed_objects(objects: set[Any]) -> set[Any]:

@@ -66,6 +66,7 @@ class SceneMap:
         self.warned_objects: dict[tuple[str, str], Any] = {}  # by the rule and the subject of a finding
         self.placements: dict[str, Occurrence] = {}
         self.joints: dict[str, Occurrence] = {}  # the joint reader fills this
+        self.world_objects: dict[str, Any] = {}  # the object of each Obstacle and Prop; the world reader fills this
         self.first_names: dict[Any, str] = {}  # each object's first placement, or first joint
         self._taken_names: set[str] = set()
 

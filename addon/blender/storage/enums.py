@@ -25,6 +25,8 @@ OBJECT_ROLES = [
     ("FRAME", "Frame", "A named pose without a mesh, such as a tool point", 2),
     ("JOINT", "Joint", "A joint between two components", 3),
     ("CONNECTOR", "Connector", "A point on a component that takes a part or a joint; it points along Z", 4),
+    ("OBSTACLE", "Obstacle", "A fixed thing in the robot's world", 5),
+    ("PROP", "Prop", "A thing in the robot's world that moves freely", 6),
 ]
 WHEN_LOOSE = [
     ("AUTO", "Automatic", "It joins the base, unless that is a chassis or an imported link", 0),

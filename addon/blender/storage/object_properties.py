@@ -146,6 +146,7 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
 
 @with_properties(record_properties(ChassisSettings))
 @with_properties(optional_number_or_zero("infill", "Infill", "The share that is filled within the wall", min=0, max=1))
+@with_properties(optional_number_or_zero("friction", "Friction", "The sliding friction of its surface", min=0))
 class LinkwrightObject(bpy.types.PropertyGroup):
     role: EnumProperty(name="Role", items=enums.OBJECT_ROLES, update=_mark_scene_as_robot)
     order: IntProperty(description="When it was added; the first joint of a group decides which side is fixed")

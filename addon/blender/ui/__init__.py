@@ -42,6 +42,7 @@ from . import (
     solids,
     spec_dialog,
     task,
+    worlds,
 )
 
 # Each lists what it registers in CLASSES.
@@ -58,6 +59,7 @@ _MODULES = (
     glue_tool,
     regluing,
     remedies,
+    worlds,
     own_parts,
     spec_dialog,
     joints,

@@ -55,6 +55,15 @@ def object_by_uid(context: Any, uid: int) -> Any:
     raise InputError("That object is no longer in the scene. Check again.")
 
 
+def chosen_objects(context: Any, name: str, uid: int) -> list[Any]:
+    """The object that an operator was given, or else the selected ones."""
+    if uid:
+        return [object_by_uid(context, uid)]
+    if name:
+        return [named_object(context, name)]
+    return list(context.selected_objects)
+
+
 def require_active(context: Any) -> Any:
     """The active object, which must also be selected."""
     if context.active_object not in context.selected_objects:

@@ -18,6 +18,7 @@ from ..edit.loose_objects import set_aside_default_cube
 from ..edit.posing import pose_scene
 from ..edit.regluing import unglue
 from ..read.scene_index import SceneIndex
+from ..read.world_index import has_world_role
 from ..storage.enums import JOINT_KIND_NUMBERS, fixed_items, numbered_items
 from ..storage.numbers import read_angle, read_floats, unit_scale
 from ..storage.scene_properties import require_known_format
@@ -61,6 +62,11 @@ def _require_two_components(side_a: _Side, side_b: _Side) -> None:
     has_joint = any(obj and obj.linkwright.role == "JOINT" for obj in components)
     if side_b.component is None or side_a.component == side_b.component or has_joint:
         raise InputError("A joint needs two different components. Select side A, then side B.")
+    for obj in components:
+        if obj and has_world_role(obj):
+            raise InputError(
+                f"'{obj.name}' belongs to the world, which has no joints. Set its Role to Component first."
+            )
 
 
 def require_unmounted(obj: Any) -> None:

@@ -114,6 +114,7 @@ def _check(scene: Any, target: str, state: State) -> None:
     state.design = compile_design(editor.assembly, options)
     occurrences = editor.scene_map.placements | editor.scene_map.joints
     state.objects = {name: occurrence.obj.session_uid for name, occurrence in occurrences.items()}
+    state.objects |= {name: obj.session_uid for name, obj in editor.scene_map.world_objects.items()}
     state.exported_objects = _by_exported_name(state.objects, state.design)
     state.warned_objects = {key: obj.session_uid for key, obj in editor.scene_map.warned_objects.items()}
     state.tree = link_rows(state.design, editor.scene_map)

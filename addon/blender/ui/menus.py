@@ -22,7 +22,7 @@ _STARTER_LABELS = {
 _OBJECT_MENU_GROUPS = (
     ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back", "restore_sizes"),
     ("group_link", "hide_fasteners", "drop_fasteners"),
-    ("attach", "leave_out"),
+    ("attach", "leave_out", "make_obstacle", "make_prop"),
     ("make_part", "save_part", "orient_import"),
     ("pick_joint", "find_joints", "find_limits", "reverse_joint", "set_joint_zero"),
     ("convert_armature",),

@@ -5,11 +5,13 @@ from typing import Any
 from ...model.chassis import CHASSIS_TYPES
 from ...model.part_kinds import KINDS, ROOT_KINDS
 from ...model.stated import CHASSIS_SETTINGS
+from ..read.world_index import has_world_role
 from . import widgets
 from .joint_panel import draw_joint
 from .joints import HINGE_KIND
 from .own_parts import PLAIN_KIND
 from .spec_dialog import editable_fields
+from .worlds import draw_world_buttons
 
 _PROPERTIES_BY_GLUE_MODE = {"CONNECTOR": ("on", "roll"), "POSE": ("position", "direction", "roll")}
 
@@ -40,6 +42,8 @@ class LINKWRIGHT_PT_object(widgets.RobotPanel):
             _draw_connector(layout, stored.connector)
         elif stored.role == "BODY":
             _draw_body(layout, obj)
+        elif has_world_role(obj):
+            _draw_world_object(layout, obj)
         else:
             _draw_part(layout, obj)
 
@@ -72,12 +76,29 @@ def _draw_body(layout: Any, obj: Any) -> None:
     row.operator_menu_enum("linkwright.make_part", "kind")
     is_grouped = obj.parent is not None and obj.parent.linkwright.is_group
     _draw_grounded_toggle(row, obj.parent.linkwright if is_grouped else obj.linkwright)
+    draw_world_buttons(layout)
     layout.operator("linkwright.orient_import")
     section = widgets.section(layout, "Mass and Collision")
     if section:
         section.prop(obj.linkwright, "role")
         section.prop(obj.linkwright, "when_loose")
         _draw_mass(section, obj)
+        widgets.draw_stated(section, obj.linkwright, "friction")
+
+
+def _draw_world_object(layout: Any, obj: Any) -> None:
+    stored = obj.linkwright
+    layout.prop(stored, "role")
+    if stored.link_name:
+        layout.prop(stored, "link_name", text="Body Name")
+    widgets.draw_stated(layout, stored, "friction")
+    if stored.role != "PROP":
+        return
+    layout.prop(stored, "mass")
+    section = widgets.section(layout, "Density and Inertia")
+    if section:
+        _draw_density(section, obj)
+        _draw_inertia(section, stored)
 
 
 def _draw_part(layout: Any, obj: Any) -> None:
@@ -96,7 +117,9 @@ def _draw_part(layout: Any, obj: Any) -> None:
     mass_section = widgets.section(layout, "Mass and Collision")
     if mass_section:
         _draw_mass(mass_section, obj)
-        _draw_collision_and_inertia(mass_section, stored)
+        widgets.draw_stated(mass_section, stored, "friction")
+        widgets.draw_properties(mass_section, stored, "collision", "verbatim")
+        _draw_inertia(mass_section, stored)
 
 
 def _draw_glue_tools(layout: Any, stored: Any) -> None:
@@ -127,7 +150,13 @@ def _draw_part_settings(layout: Any, stored: Any) -> None:
 
 
 def _draw_mass(layout: Any, obj: Any) -> None:
-    widgets.draw_properties(layout, obj.linkwright, "mass", "density")
+    layout.prop(obj.linkwright, "mass")
+    _draw_density(layout, obj)
+    layout.prop(obj.linkwright, "body_role")
+
+
+def _draw_density(layout: Any, obj: Any) -> None:
+    layout.prop(obj.linkwright, "density")
     if obj.linkwright.role != "BODY":
         layout.prop(obj.linkwright, "wall")
         widgets.draw_stated(layout, obj.linkwright, "infill")
@@ -139,11 +168,9 @@ def _draw_mass(layout: Any, obj: Any) -> None:
     if material:
         layout.prop(material.linkwright, "preset", text=material.name)
         layout.prop(material.linkwright, "density", text="Its Density")
-    layout.prop(obj.linkwright, "body_role")
 
 
-def _draw_collision_and_inertia(layout: Any, stored: Any) -> None:
-    widgets.draw_properties(layout, stored, "collision", "verbatim")
+def _draw_inertia(layout: Any, stored: Any) -> None:
     layout.prop(stored, "use_com")
     if stored.use_com:
         layout.prop(stored, "com")

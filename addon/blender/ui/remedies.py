@@ -10,26 +10,25 @@ from ..edit.posing import pose_scene
 from ..edit.scene_editor import SceneEditor
 from ..read.left_out import LOOSE_OBJECT
 from ..read.stretched_parts import STRETCHED, stretched_parts
-from .actions import ObjectAction, named_object, object_by_uid
+from .actions import ObjectAction, chosen_objects, named_object
+from .worlds import draw_world_buttons
 
 
 def draw_remedies(layout: Any, rule: str, obj: Any) -> None:
     """`obj` is the finding's object, or None."""
     if rule == LOOSE_OBJECT and obj:
-        row = layout.row(align=True)
+        buttons = layout.column(align=True)
+        row = buttons.row(align=True)
         row.operator("linkwright.attach").uid = obj.session_uid
         row.operator("linkwright.leave_out").uid = obj.session_uid
+        draw_world_buttons(buttons, obj.session_uid)
     elif rule == STRETCHED:
         layout.operator("linkwright.restore_sizes")
 
 
 def _chosen_bodies(context: Any, name: str, uid: int) -> list[Any]:
     """The given object, or else the selected ones but for those that hang on another of them."""
-    chosen = context.selected_objects
-    if uid:
-        chosen = [object_by_uid(context, uid)]
-    elif name:
-        chosen = [named_object(context, name)]
+    chosen = chosen_objects(context, name, uid)
     bodies = [obj for obj in chosen if obj.linkwright.role == "BODY" and obj.type not in ("CAMERA", "LIGHT")]
     if not bodies:
         raise InputError("Select an object that is no part yet.")
@@ -73,7 +72,8 @@ class LINKWRIGHT_OT_leave_out(ObjectAction):
 
     def run(self, context: Any) -> None:
         bodies = _chosen_bodies(context, self.name, self.uid)
-        owners = SceneEditor(context.scene, None).scene_map.top.scope.owner
+        index = SceneEditor(context.scene, None).scene_map.index
+        owners = index.scene_scope.owner | index.world.owner
         for obj in bodies:
             if owners.get(obj):
                 raise InputError(f"'{obj.name}' is attached to '{owners[obj].name}'. Clear its parent first.")

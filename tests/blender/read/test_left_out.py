@@ -132,7 +132,8 @@ def test_the_buttons_of_a_finding_reach_its_object_whatever_it_is_called():
     checked()
     loose.name = "mast"
     uid = loose.session_uid
-    assert buttons_of_findings() == [("show", uid), ("attach", uid), ("leave_out", uid)]
+    buttons = ("show", "attach", "leave_out", "make_obstacle", "make_prop")
+    assert buttons_of_findings() == [(button, uid) for button in buttons]
     ops.attach(uid=uid)
     assert loose.parent
 

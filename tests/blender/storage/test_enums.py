@@ -5,11 +5,11 @@ import pytest
 
 from linkwright.blender.storage.enums import MAKE_PART_NUMBERS, numbered_items
 
-# The items of Linkwright's first release, numbered from 0.
+# The items that released files hold, numbered from 0.
 RELEASED = [
     ("LinkwrightGlue", "mode", "NONE CONNECTOR POSE"),
     ("LinkwrightJoint", "kind", "Rigid Revolute Slider Cylindrical Pin_slot Planar Ball"),
-    ("LinkwrightObject", "role", "BODY COMPONENT FRAME JOINT CONNECTOR"),
+    ("LinkwrightObject", "role", "BODY COMPONENT FRAME JOINT CONNECTOR OBSTACLE PROP"),
     ("LinkwrightObject", "body_role", "both visual collision"),
     ("LinkwrightObject", "collision", "default mesh hull convex box cylinder sphere capsule fit"),
     ("LinkwrightStep", "kind", "Move Arc Spin Strafe Pose Check_vel Check_acc Check_jerk Check_effort"),
