@@ -9,6 +9,7 @@ import importlib
 import os
 import pickle
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -90,7 +91,7 @@ class ChildProcess:
         try:
             message = self._channel.receive(timeout_s)
         except EOFError:
-            raise CrashError(self._crash_message()) from None
+            raise self._crash() from None
         if isinstance(message, Failure):
             raise message.as_error()
         return message
@@ -105,16 +106,22 @@ class ChildProcess:
     def __exit__(self, *problem: object) -> None:
         self.close()
 
-    def _crash_message(self) -> str:
+    def _crash(self) -> CrashError:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(_SECONDS_TO_EXIT)
-        cause = f"exit status {self._process.returncode}"
+        status = self._process.returncode
+        cause = f"exit status {status}"
+        if status and status < 0:  # a signal ended it
+            cause = signal.strsignal(-status) or cause
+        log = ""
         with contextlib.suppress(OSError):
-            last_line = (self._folder / _LOG).read_text("utf-8", "replace").strip().rpartition("\n")[2]
-            if last_line:
-                cause += f"; {last_line}"
+            log = (self._folder / _LOG).read_text("utf-8", "replace").strip()
+        if log:
+            cause += f"; {log.splitlines()[-1]}"
         remedy = "Nothing was changed. Try again, and see that memory does not run out."
-        return f"{self.purpose} stopped, because its process crashed or was ended ({cause}). {remedy}"
+        crash = CrashError(f"{self.purpose} stopped, because its process crashed or was ended ({cause}). {remedy}")
+        crash.add_note(log)  # a traceback then shows the child's too
+        return crash
 
 
 def _start(folder: Path, module: str, function: str) -> subprocess.Popen[bytes]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..compiler.design import Design, compile_design
 from ..compiler.servos import with_standing_servos
 from ..files.access import real_path
 from ..files.text import as_found, read_text
@@ -59,6 +60,11 @@ def read_design(source: Source, options: Options, fallback_name: str = "robot") 
     if assembly.is_assumed_floating:
         assembly = replace(assembly, omissions=(*assembly.omissions, assembly.assumed_floating))
     return assembly
+
+
+def load_design(source: Source, options: Options) -> Design:
+    """Read and compile in one call, which a child process can make."""
+    return compile_design(read_design(source, options), options)
 
 
 def _read_source(source: Source, options: Options, fallback_name: str) -> Assembly:

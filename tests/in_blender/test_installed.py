@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import json
 import os
 import sys
 from pathlib import Path
@@ -16,8 +17,17 @@ NOT_IMPORTED_BY_NAME = {"__main__", "pytest_blender", "_distutils_hack"}
 
 def test_the_zip_brings_its_own_wheels():
     assert MODULE in bpy.context.preferences.addons
-    for name in ("lxml", "yaml", "charset_normalizer", "PIL", "collada", "trimesh", "xacro", "mujoco", "onnxruntime"):
+    for name in ("lxml", "yaml", "charset_normalizer", "PIL", "collada", "trimesh", "xacro"):
         assert importlib.import_module(name).__file__.startswith(os.environ["BLENDER_USER_RESOURCES"])
+
+
+def in_child(expression):
+    return importlib.import_module(f"{MODULE}.files.child_call").ChildCall("The test", eval, expression).result()
+
+
+@pytest.mark.parametrize("name", ["mujoco", "onnxruntime"])
+def test_a_child_process_finds_the_zips_wheels(name):
+    assert in_child(f"__import__('{name}').__file__").startswith(os.environ["BLENDER_USER_RESOURCES"])
 
 
 def test_open_cascade_comes_with_its_notice():
@@ -90,8 +100,9 @@ def test_a_texture_gets_from_a_mesh_file_to_mujoco(tmp_path, suffix):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.linkwright.import_program(filepath=str(tmp_path / "r.assembly"))
     bpy.ops.linkwright.export(filepath=str(tmp_path / "out/r.xml"), mesh_format="obj")
-    model = importlib.import_module("mujoco").MjModel.from_xml_path(str(tmp_path / "out/r.xml"))
-    assert model.ntex == 1 and list(model.tex_data[:3]) == [255, 0, 0]
+    model = f"__import__('mujoco').MjModel.from_xml_path({str(tmp_path / 'out/r.xml')!r})"
+    count, data = in_child(f"(lambda model: (model.ntex, model.tex_data))({model})")
+    assert count == 1 and list(data[:3]) == [255, 0, 0]
 
 
 def test_the_zip_decomposes_a_ring_into_convex_pieces(tmp_path):
@@ -102,10 +113,17 @@ def test_the_zip_decomposes_a_ring_into_convex_pieces(tmp_path):
     assert (tmp_path / "r.urdf").read_text().count("<collision") > 1
 
 
-def test_the_policy_walks_in_the_test_drive():
+def test_the_policy_walks_and_mjcf_is_imported_with_no_simulator_in_blender(tmp_path):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.linkwright.add_starter(name="quadruped_policy")
+    assert bpy.ops.linkwright.export(filepath=str(tmp_path / "r.xml")) == {"FINISHED"}
     assert bpy.ops.linkwright.test_drive() == {"FINISHED"}
+    assert json.loads(bpy.context.scene["linkwright_trial"])["passed"]
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    assert bpy.ops.linkwright.import_robot(filepath=str(tmp_path / "r.xml")) == {"FINISHED"}
+    assert "base_link" in bpy.data.objects
+    assert not {"mujoco", "onnxruntime"} & set(sys.modules)
 
 
 def test_disabling_removes_everything():

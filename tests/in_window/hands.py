@@ -34,6 +34,12 @@ class Hands:
             yield
         yield
 
+    def wait_for_the_operator(self):
+        """Until the one that shows its progress has ended."""
+        while self.window.modal_operators:
+            yield
+        yield from self.wait()
+
     def move(self, x, y):
         self.at = (x, y)
         self._event("MOUSEMOVE", "NOTHING")

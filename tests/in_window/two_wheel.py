@@ -68,6 +68,7 @@ def script(hands):
     yield from hands.look("robot")
 
     yield from hands.press("test_drive", across=0.25)
+    yield from hands.wait_for_the_operator()
     assert bpy.context.scene.linkwright.replay_of and hands.window.screen.is_animation_playing
     yield from hands.wait(3)
     yield from hands.look("drive")

@@ -9,13 +9,14 @@ from bpy.props import EnumProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
 from ...compiler.design import Design, compile_design
+from ...files.child_call import ChildCall
 from ...model.assembly import Assembly
 from ...model.errors import InputError, LinkwrightError
 from ...model.findings import Finding, Omission
 from ...model.options import Options
 from ...model.part_kinds import BASE_KIND, ROOT_KINDS
-from ...pipeline.importers import robot_suffixes
-from ...pipeline.loading import read_design
+from ...pipeline.importers import MJCF, robot_suffixes
+from ...pipeline.loading import load_design, read_design
 from ...pipeline.targets import TARGETS
 from ...transforms.assign_chassis import ADOPTABLE
 from ...transforms.chassis.guessing import ChassisGuess, guess_chassis
@@ -28,6 +29,7 @@ from ..storage.options import IMPORT_OPTIONS, in_dialog_words, option_properties
 from ..storage.paths import path_property
 from ..storage.records import with_properties
 from .actions import ObjectAction, select_only
+from .child_action import ChildAction
 from .preferences import library_folders
 from .viewport import frame_selected
 from .widgets import draw_properties, put_labels_left
@@ -48,22 +50,34 @@ def read_file(path: Path, options: Options) -> Assembly:
 
 def add_design(context: Any, path: Path, options: Options) -> Design:
     """Build a file's robot in the scene, and zoom to it."""
-    for obj in context.scene.objects:
+    _require_no_robot(context.scene)
+    design = compile_design(read_file(path, options), options)
+    _build(context, design)
+    return design
+
+
+def _require_no_robot(scene: Any) -> None:
+    for obj in scene.objects:
         if obj.linkwright.kind in ROOT_KINDS:
             remedy = "Use a new scene, or Mount Robot."
             raise InputError(f"This scene already holds a robot, with the chassis '{obj.name}'. {remedy}")
-    design = compile_design(read_file(path, options), options)
+
+
+def _build(context: Any, design: Design) -> None:
     if all(obj.linkwright.role == "BODY" for obj in context.scene.objects):
         dismiss_all(context.scene)  # they are about a robot that has been deleted
     objects = DesignBuilder(context.scene, context.collection, design).build()
     select_only(context, objects.values())
     frame_selected(context)
     select_only(context, [])
-    return design
 
 
 def _import_file(operator: Any, context: Any, options: Options) -> None:
     design = add_design(context, Path(bpy.path.abspath(operator.filepath)), options)
+    _report_import(operator, design)
+
+
+def _report_import(operator: Any, design: Design) -> None:
     report_omissions(operator, design.assembly.omissions)
     guess = guess_chassis(design.assembly)
     if guess is not None:
@@ -98,7 +112,7 @@ class LINKWRIGHT_OT_import_program(ObjectAction, ImportHelper):
 
 
 @with_properties(option_properties(IMPORT_OPTIONS))
-class LINKWRIGHT_OT_import_robot(ObjectAction, ImportHelper):
+class LINKWRIGHT_OT_import_robot(ChildAction, ImportHelper):
     """Add the robot of a URDF, xacro or MJCF file to this scene. xacro runs expressions: import only files you trust"""
 
     bl_idname = "linkwright.import_robot"
@@ -110,6 +124,21 @@ class LINKWRIGHT_OT_import_robot(ObjectAction, ImportHelper):
 
     def run(self, context: Any) -> None:
         _import_file(self, context, read_options(self, IMPORT_OPTIONS))
+
+    def is_modal(self) -> bool:
+        return super().is_modal() and Path(self.filepath).suffix.lower() in MJCF.suffixes
+
+    def start(self, context: Any) -> ChildCall[Any]:
+        _require_no_robot(context.scene)
+        path = Path(bpy.path.abspath(self.filepath))
+        return ChildCall(f"Reading {path.name}", load_design, path, read_options(self, IMPORT_OPTIONS))
+
+    def finish(self, context: Any, result: Design) -> None:
+        _build(context, result)
+        _report_import(self, result)
+
+    def refuse(self, problem: LinkwrightError) -> set[str]:
+        return super().refuse(InputError(in_dialog_words(str(problem))))
 
 
 class LINKWRIGHT_OT_set_chassis_type(ObjectAction):

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from tests.support.driving import achieved_twist, load_driver, twist_error
+from tests.support.processes import ends_soon
 from tests.support.readers import Mjcf, Urdf
 
 # Ours, and the makers' names for them.
@@ -26,6 +27,11 @@ def test_a_two_wheel_robot_is_built_with_the_mouse_and_drives(blender, tmp_path)
     assert not report["findings"]
     driver, twist = load_driver(tmp_path / "out/robot-scene.xml"), (0.3, 0, 0.5)
     assert twist_error(achieved_twist(driver, twist, report["drive"]["centre_m"]), twist, 0.12) < 0.02
+
+
+def test_long_work_leaves_the_window_alive_and_can_be_cancelled(blender, tmp_path):
+    result = blender.in_window("waiting.py", tmp_path)
+    assert ends_soon(result["child_at_exit"])
 
 
 def test_every_menu_panel_and_dialog_draws(blender, tmp_path):
