@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import weakref
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,6 +60,7 @@ class ChildProcess:
 
     def __init__(self, module: str, function: str, purpose: str) -> None:
         self.purpose = purpose
+        _ignore_broken_pipes()
         with contextlib.ExitStack() as cleanup:
             try:
                 self._folder = Path(tempfile.mkdtemp(prefix="linkwright-"))
@@ -122,6 +124,12 @@ class ChildProcess:
         crash = CrashError(f"{self.purpose} stopped, because its process crashed or was ended ({cause}). {remedy}")
         crash.add_note(log)  # a traceback then shows the child's too
         return crash
+
+
+def _ignore_broken_pipes() -> None:
+    """Python does this as it starts, but not in Blender, which would die of writing to a child that has crashed."""
+    if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)
 
 
 def _start(folder: Path, module: str, function: str) -> subprocess.Popen[bytes]:

@@ -101,6 +101,18 @@ def test_a_child_with_nothing_to_say_is_not_waited_for_and_ends_with_its_block()
     assert not child.is_running
 
 
+def test_writing_to_a_dead_child_does_not_kill_a_parent_with_blenders_signal_handling():
+    parent = """
+import os, signal
+from linkwright.files.child_process import ChildProcess
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+with ChildProcess("files.child_call", "answer", "The work") as child:
+    os.kill(child.pid, signal.SIGKILL)
+    child.send(bytes(1_000_000))
+"""
+    assert subprocess.run([sys.executable, "-c", parent]).returncode == 0
+
+
 @pytest.mark.parametrize("ending", ["sys.exit()", "os.kill(os.getpid(), 9)"])
 def test_a_busy_child_ends_with_its_parent(ending):
     busy = f"""

@@ -29,23 +29,23 @@ def start_test_drive(hands):
 
 
 def import_mjcf(hands):
+    """The file browser has a window of its own, as it has by default. The import must outlive it."""
+    bpy.context.preferences.view.filebrowser_display_type = "WINDOW"
     yield from hands.press("import_robot")
     yield from hands.wait(1)
+    main_window, hands.window = bpy.context.window_manager.windows
     chosen = hands.area("FILE_BROWSER").spaces.active.params
     chosen.directory, chosen.filename = bytes(WORK), "robot.xml"
-    yield from hands.move(600, 400)
+    yield from hands.move(500, 300)
     yield from hands.wait()
     yield from hands.key("RET")
+    hands.window = main_window
     assert children() and not bpy.data.objects
     yield from hands.wait_for_the_operator()
 
 
 def script(hands):
     yield from hands.open_sidebar()
-    ops.add_starter(name="two_wheel")
-    ops.export(filepath=str(WORK / "robot.xml"))
-    bpy.data.batch_remove(list(bpy.data.objects))
-    bpy.context.scene.linkwright.format = 0
     bpy.ops.ed.undo_push()
     view = hands.region().data
     view.view_distance = 10

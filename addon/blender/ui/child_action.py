@@ -77,16 +77,16 @@ class ChildAction(ObjectAction):
 
 
 def _show_progress(context: Any, call: ChildCall[Any]) -> None:
-    purpose = call.purpose
-    progress = call.progress
+    share = 0.0
+    text = f"{call.purpose}..."
+    if call.progress:
+        share = call.progress.share
+        text = f"{call.purpose}: {call.progress.text}"
 
     def draw(status_bar: Any, context: Any) -> None:
-        status_bar.layout.label(text="Cancel", icon="EVENT_ESC")
-        if progress is None:
-            status_bar.layout.label(text=f"{purpose}...", icon="TIME")
-            return
         bar = status_bar.layout.row()
         bar.ui_units_x = _BAR_WIDTH
-        bar.progress(factor=progress.share, text=f"{purpose}: {progress.text}")
+        bar.progress(factor=share, text=text)
+        status_bar.layout.label(text="Esc cancels")
 
     context.workspace.status_text_set(draw)

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from tests.support.driving import achieved_twist, load_driver, twist_error
 from tests.support.processes import ends_soon
+from tests.support.programs import STARTERS, exported
 from tests.support.readers import Mjcf, Urdf
 
 # Ours, and the makers' names for them.
@@ -30,6 +31,7 @@ def test_a_two_wheel_robot_is_built_with_the_mouse_and_drives(blender, tmp_path)
 
 
 def test_long_work_leaves_the_window_alive_and_can_be_cancelled(blender, tmp_path):
+    exported(STARTERS["two_wheel"], tmp_path / "robot.xml")
     result = blender.in_window("waiting.py", tmp_path)
     assert ends_soon(result["child_at_exit"])
 
