@@ -1,6 +1,6 @@
 """The parts of the libraries and the chassis types, as reports for `linkwright parts` and the MCP tools."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from operator import itemgetter
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..compiler.mass import mass_of
 from ..files.text import read_text
 from ..geometry.pose import Array
 from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, PAIRED_MOUNT, SIDES, ChassisType
@@ -18,6 +19,8 @@ from ..model.format import FORMAT
 from ..model.part import Part
 from ..model.part_kinds import ALL_KINDS
 from ..native.library import Library, starters
+from ..native.parameters import Parameter
+from ..native.part_reader import parameters_of, resized
 from ..pipeline.report import Report
 
 _DECIMALS = 6  # micrometres
@@ -46,8 +49,13 @@ def list_parts(folders: Iterable[Path], kind: str | None = None) -> Report:
     }
 
 
-def describe_part(folders: Iterable[Path], ref: str) -> Report:
-    part = Library(folders).part(ref)
+def describe_part(folders: Iterable[Path], ref: str, parameters: Mapping[str, float] | None = None) -> Report:
+    """At the size that `parameters` give it."""
+    library = Library(folders)
+    part = library.part(ref)
+    if parameters and not part.parameters:
+        raise InputError(f"'{ref}' has one size. Leave out 'parameters'.")
+    part = resized(part, parameters or {}, library.meshes)
     connectors = {}
     for name, connector in part.connectors.items():
         connectors[name] = {"dir": _rounded(connector.frame[:3, 2]), "pos": _rounded(connector.frame[:3, 3])}
@@ -69,14 +77,29 @@ def describe_chassis_type(folders: Iterable[Path], name: str) -> Report:
 
 
 def _part_summary(part: Part) -> dict[str, Any]:
-    return {
+    summary = {
         "ref": part.ref,
         "kind": part.kind,
         "description": part.description,
-        "mass_kg": part.mass,
+        "mass_kg": mass_of(part) if part.parameters else part.mass,
         **part.spec.to_data(),
         "connectors": list(part.connectors),
     }
+    if part.parameters:
+        summary["parameters"] = dict(part.parameters)
+        summary["parameter_details"] = {name: _details(each) for name, each in parameters_of(part).items()}
+    return summary
+
+
+def _details(parameter: Parameter) -> dict[str, Any]:
+    details = {
+        "unit": parameter.unit,
+        "least": parameter.least,
+        "most": parameter.most,
+        "follows": parameter.follows,
+        "description": parameter.description,
+    }
+    return {key: value for key, value in details.items() if value not in (None, "")}
 
 
 def _bounds(part: Part) -> list[list[float]]:

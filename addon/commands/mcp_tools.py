@@ -8,7 +8,7 @@ from ..drive import drive
 from ..export import check, export
 from ..files.access import real_path
 from ..model.errors import InputError
-from ..model.fields import POSITIVE, VECTOR, Choice, Field, Record, Text, Values
+from ..model.fields import NUMBER, POSITIVE, VECTOR, Choice, Field, Named, Record, Text, Values
 from ..model.names import legal_file_name
 from ..model.options import Options, options_for
 from ..pipeline.loading import ProgramText, Source
@@ -61,7 +61,7 @@ def _list_parts(values: Values, options: Options) -> Report:
 
 
 def _describe_part(values: Values, options: Options) -> Report:
-    return catalogue.describe_part(options.libraries, values["ref"])
+    return catalogue.describe_part(options.libraries, values["ref"], values.get("parameters"))
 
 
 def _list_chassis_types(values: Values, options: Options) -> Report:
@@ -95,8 +95,8 @@ TOOLS = {
         _list_parts,
     ),
     "describe_part": Tool(
-        "One part's figures, size and connectors.",
-        Record(required={"ref": Text()}),
+        "One part's figures, size and connectors, at the size that its `parameters` give it if it has any.",
+        Record({"parameters": Named(NUMBER)}, required={"ref": Text()}),
         _describe_part,
     ),
     "list_chassis_types": Tool(

@@ -2,6 +2,7 @@
 
 import math
 
+from ..native.parameters import spelt_out
 from ..pipeline.report import Report
 
 
@@ -56,7 +57,10 @@ def trial_lines(trial: Report) -> list[str]:
 
 
 def _part_line(part: Report) -> str:
-    return f"{part['ref']:22} {part['kind']:19} {part['description']}"
+    line = f"{part['ref']:22} {part['kind']:19} {part['description']}"
+    if "parameters" in part:
+        line += f"\n{'':42} Parameters: {spelt_out(part['parameters'])}"
+    return line
 
 
 def _success_line(report: Report) -> str:

@@ -53,6 +53,12 @@ def mass_properties(placement: Placement) -> MassProperties:
     return MassProperties(_with_stated(placement, inertia, findings), findings)
 
 
+def mass_of(part: Part) -> float | None:
+    """To six digits, for a list of parts."""
+    inertia = mass_properties(Placement(part.ref, part)).inertia
+    return float(f"{inertia.mass:.6g}") if inertia else None
+
+
 def _with_added_bodies(placement: Placement) -> MassProperties:
     """The mass of an added body is added to the part's own, whatever the part states."""
     part = placement.part

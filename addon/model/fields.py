@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from .errors import InputError, suggest
 from .format import FORMAT
@@ -22,12 +22,26 @@ _TO_HYPHEN = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-"))
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
+class Scope(Protocol):
+    """The parameters of a part file, on which its numbers may be arithmetic."""
+
+    def evaluate(self, node: "Node", key: str) -> float: ...
+
+    def explain(self, text: str) -> str:
+        """Such as " with width = 0.2", for an error."""
+
+
 @dataclass(frozen=True)
 class Node:
     """A value as it was written, with its file and line."""
 
     value: Any  # text, None, a program's Reference, or a list or dict of nodes
     where: str
+    scope: Scope | None = None
+
+    @property
+    def is_plain_number(self) -> bool:
+        return isinstance(self.value, str) and bool(_NUMBER.fullmatch(self.value.strip().translate(_TO_HYPHEN)))
 
     def fail(self, message: str) -> InputError:
         return InputError(f"{self.where}: {message}")
@@ -86,17 +100,22 @@ class Number(Field):
 
     def read(self, node: Node, key: str) -> float:
         value = self._parse(node, key)
+        origin = ""
+        if node.scope and not node.is_plain_number:
+            origin = f" That is {value:g}{node.scope.explain(node.value)}."
+        if abs(value) > self.largest:
+            raise _wrong(node, key, f"a finite number within ±{self.largest:g}", origin)
         if self.above is not None and value <= self.above:
-            raise _wrong(node, key, f"above {self.above:g}")
+            raise _wrong(node, key, f"above {self.above:g}", origin)
         if self.least is not None and value < self.least:
-            raise _wrong(node, key, f"at least {self.least:g}")
+            raise _wrong(node, key, f"at least {self.least:g}", origin)
         if self.below is not None and value >= self.below:
             hint = " Angles are in radians." if self.unit == "rad" else ""
-            raise _wrong(node, key, f"below {self.below:g}", hint)
+            raise _wrong(node, key, f"below {self.below:g}", origin + hint)
         if not self.whole:
             return value
         if value != int(value):
-            raise _wrong(node, key, "a whole number")
+            raise _wrong(node, key, "a whole number", origin)
         return int(value)
 
     @property
@@ -108,13 +127,12 @@ class Number(Field):
         if not isinstance(node.value, str):
             raise _wrong(node, key, "a finite number")
         text = node.value.strip().translate(_TO_HYPHEN)
-        if not _NUMBER.fullmatch(text):
-            hint = _DECIMAL_POINT_HINT if re.search(r"\d,\d", text) else ""
-            raise _wrong(node, key, "a finite number", hint)
-        value = float(text)
-        if abs(value) > self.largest:
-            raise _wrong(node, key, f"a finite number within ±{self.largest:g}")
-        return value
+        if _NUMBER.fullmatch(text):
+            return float(text)
+        if node.scope:
+            return node.scope.evaluate(node, key)
+        hint = _DECIMAL_POINT_HINT if re.search(r"\d,\d", text) else ""
+        raise _wrong(node, key, "a finite number", hint)
 
     def schema(self) -> Schema:
         schema: Schema = {"type": "integer" if self.whole else "number"}

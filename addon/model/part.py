@@ -127,6 +127,15 @@ class Connector:
         return replace(self, frame=pose.pointing_frame(matrix @ self.frame), steering=steering)
 
 
+@dataclass(frozen=True)
+class Template:
+    """The part file of a part with parameters, from which it can be built at another size."""
+
+    text: str
+    path: str  # empty if the text names no other file, so that it can be built anywhere
+    stated: Mapping[str, float]  # the parameters that were set; the others have their defaults
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     ref: str  # its name in a library
@@ -146,6 +155,7 @@ class Part:
     policy: bytes | None = None  # the ONNX file of a Legged chassis
     friction: float | None = None  # of its surface; None leaves the simulator's default
     parameters: Mapping[str, float] = field(default_factory=dict)  # the values that its part file was read with
+    template: Template | None = None
 
     def spec_as(self, spec_type: type[SomeSpec]) -> SomeSpec:
         """The spec, where the caller knows the part's kind."""

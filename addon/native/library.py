@@ -1,7 +1,7 @@
 """Folders of part files."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..files.access import real_path, require_readable
@@ -9,7 +9,7 @@ from ..files.meshes.loading import MeshLoader
 from ..model.errors import InputError, suggest
 from ..model.findings import at
 from ..model.part import Part
-from .part_reader import read_part
+from .part_reader import read_part, resized
 
 _PART_SUFFIXES = (".yaml", ".yml")
 
@@ -38,6 +38,7 @@ class Library:
         self.meshes = MeshLoader()
         self.files: dict[str, list[Path]] = {}  # by ref; a ref with two files is an error only once it is used
         self._parts: dict[str, Part] = {}
+        self._sizes: dict[tuple[str, frozenset[tuple[str, float]]], Part] = {}
         for folder in reversed([*folders, SHIPPED]):
             self.put_first(Path(folder))
 
@@ -55,6 +56,13 @@ class Library:
             self._parts[ref] = read_part(path, self.meshes)
             self.meshes.read_paths.add(real_path(path))
         return self._parts[ref]
+
+    def sized(self, ref: str, stated: Mapping[str, float], where: str = "") -> Part:
+        """A part with those of its parameters set. The placements of one size share one object."""
+        key = (ref, frozenset(stated.items()))
+        if key not in self._sizes:
+            self._sizes[key] = resized(self.part(ref, where), stated, self.meshes, where)
+        return self._sizes[key]
 
     def _file_of(self, ref: str, where: str) -> Path:
         if ref not in self.files:

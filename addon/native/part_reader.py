@@ -1,7 +1,8 @@
 """Read a part file."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..files.access import real_path
@@ -9,22 +10,77 @@ from ..files.meshes.loading import MeshLoader
 from ..files.text import beside, read_bytes, read_text
 from ..files.yaml_reading import parse_yaml
 from ..geometry import pose
-from ..model.errors import suggest
-from ..model.fields import Format, Node, Values
-from ..model.findings import a_or_an
+from ..model.errors import InputError, suggest
+from ..model.fields import NUMBER, Format, Node, Values
+from ..model.findings import a_or_an, at
 from ..model.leg_specs import LeggedSpec, segment_names
-from ..model.part import Connector, Driveline, Part, Steering
+from ..model.part import Connector, Driveline, Part, Steering, Template
 from ..model.part_kinds import KINDS
 from ..model.spec import Spec
 from .body_reader import read_bodies
+from .parameters import Parameter, SizeError, declarations_in, resolve, spelt_out, with_arithmetic
 from .part_schema import KIND, part_record
+from .program_schema import STATEMENTS
 
 _LEAST_ANGLE_RAD = 0.01  # between a connector's x and the line of its direction
 
 
 def read_part(path: Path, meshes: MeshLoader) -> Part:
-    document = parse_yaml(read_text(path), path)
+    """With its parameters at their defaults, if it has any."""
+    try:
+        return _read(read_text(path), path, meshes, {})
+    except SizeError as problem:
+        raise InputError(f"{path}: {problem} Change its default, or the limit.") from None
+
+
+def build_part(ref: str, template: Template, meshes: MeshLoader, where: str = "") -> Part:
+    """The part at the size that the template states. `where` is the place that states it."""
+    for name, value in template.stated.items():
+        NUMBER.read(Node(repr(value), where or ref), name)
+    try:
+        part = _read(template.text, _path_of(ref, template), meshes, template.stated)
+    except InputError as problem:
+        size = spelt_out(template.stated) or "its defaults"
+        raise type(problem)(at(where, f"'{ref}' cannot be built with {size}: {problem}")) from None
+    return replace(part, ref=ref)
+
+
+def resized(part: Part, stated: Mapping[str, float], meshes: MeshLoader, where: str = "") -> Part:
+    """The part as its file gives it with those parameters set, and the others at their defaults."""
+    if part.template is None or part.template.stated == stated:
+        return part
+    return build_part(part.ref, replace(part.template, stated=stated), meshes, where)
+
+
+def declarations_of(ref: str, template: Template) -> dict[str, Values]:
+    document = parse_yaml(template.text, _path_of(ref, template))
+    _read_kind(document)
+    return declarations_in(document)
+
+
+def parameters_of(part: Part) -> dict[str, Parameter]:
+    """With their units and limits."""
+    if part.template is None:
+        return {}
+    return resolve(declarations_of(part.ref, part.template), part.template.stated)
+
+
+def _path_of(ref: str, template: Template) -> Path:
+    return Path(template.path or f"{ref}.yaml")
+
+
+def _read(text: str, path: Path, meshes: MeshLoader, stated: Mapping[str, float]) -> Part:
+    document = parse_yaml(text, path)
     kind = _read_kind(document)
+    declarations = declarations_in(document)
+    for name, declaration in declarations.items():
+        if name in STATEMENTS[kind].fields:
+            message = f"'{name}' is a key of {a_or_an(kind)} statement. Give this parameter another name."
+            raise declaration.fail("", message)
+    parameters = {name: parameter.value for name, parameter in resolve(declarations, stated).items()}
+    if parameters:
+        document = with_arithmetic(document, parameters)
+
     values = part_record(kind).read(document, f"{a_or_an(kind, capital=True)} part")
     values.one_of("mass_kg", "density_kg_m3")
 
@@ -34,6 +90,11 @@ def read_part(path: Path, meshes: MeshLoader) -> Part:
     body_entries = values.get("bodies", ())
     _check_moves_with(body_entries, spec)
     policy = _read_policy(spec, values, path, meshes)
+    template = None
+    if parameters:
+        names_files = policy or any("mesh" in entry or "texture" in entry for entry in body_entries)
+        in_order = {name: stated[name] for name in parameters if name in stated}
+        template = Template(text, str(path.absolute()) if names_files else "", in_order)
     return Part(
         ref=path.stem,
         kind=kind,
@@ -50,6 +111,8 @@ def read_part(path: Path, meshes: MeshLoader) -> Part:
         description=values.get("description", ""),
         verbatim=values.get("verbatim", False),
         policy=policy,
+        parameters=parameters,
+        template=template,
     )
 
 

@@ -6,6 +6,7 @@ parts_library/part.schema.json again with `python -m linkwright.native.part_sche
 
 import math
 from functools import cache
+from typing import Any
 
 from ..files.meshes.loading import UNITS
 from ..model.fields import (
@@ -28,6 +29,7 @@ from ..model.fields import (
 from ..model.part import MAX_WALL_M, ROLES
 from ..model.part_kinds import ALL_KINDS, ATTACHED_KINDS, KINDS
 from ..model.spec import COMMON_FIELDS, PartSpec
+from .parameters import PARAMETERS
 
 MAX_LATHE_SEGMENTS = 1024
 MAX_REPEATS = 1000
@@ -112,6 +114,7 @@ _CONNECTOR = Record(
 _COMMON_KEYS: dict[str, Field] = {
     "format": Format(),
     "description": Text(),
+    "parameters": PARAMETERS,
     "mass_kg": MASS,
     "density_kg_m3": DENSITY,
     "infill": INFILL,
@@ -134,15 +137,35 @@ def part_record(kind: str) -> Record:
 
 def json_schema() -> Schema:
     """The content of parts_library/part.schema.json."""
+    keys = _all_keys()
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Linkwright part",
+        "type": "object",
+        "if": {"required": ["parameters"]},
+        "then": _taking_arithmetic(keys),
+        "else": keys,
+    }
+
+
+def _taking_arithmetic(schema: Any) -> Any:
+    """The schema, with text allowed wherever a number is."""
+    if isinstance(schema, list):
+        return [_taking_arithmetic(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    if schema.get("type") in ("number", "integer"):
+        return {**schema, "type": [schema["type"], "string"]}
+    return {key: _taking_arithmetic(item) for key, item in schema.items()}
+
+
+def _all_keys() -> Schema:
     common = Record(required={"kind": KIND}, optional={**_COMMON_KEYS, **PartSpec.record().optional})
     conditions = []
     for kind in KINDS.values():
         if kind.spec_type is not PartSpec:
             conditions.append(_keys_of_kind(kind.name, kind.spec_type.record()))
     return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "Linkwright part",
-        "type": "object",
         "required": list(common.required),
         "properties": common.schema()["properties"],
         "allOf": conditions,

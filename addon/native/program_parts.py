@@ -3,13 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..model.fields import Values
+from ..model.errors import InputError
+from ..model.fields import NUMBER, Node, Record, Values
 from ..model.findings import a_or_an
 from ..model.part import Body, Part
 from ..model.part_kinds import BASE_KIND
 from .body_reader import read_body
 from .library import Library
-from .program_schema import MASS_KEYS, MESH_KEYS, SPEC_KEYS
+from .program_schema import MASS_KEYS, MESH_KEYS, SPEC_KEYS, STATEMENTS
 from .program_statements import CheckedStatement
 
 
@@ -37,6 +38,8 @@ def stated_part(statement: CheckedStatement, program_file: Path, library: Librar
 def _library_part(statement: CheckedStatement, library: Library) -> Part:
     values = statement.values
     part = library.part(values["ref"], values.where("ref"))
+    if statement.further:
+        part = library.sized(part.ref, _stated_parameters(statement, part), statement.where)
     if part.kind == statement.kind:
         return part
     if statement.kind == BASE_KIND and part.kind == "Component":
@@ -45,6 +48,17 @@ def _library_part(statement: CheckedStatement, library: Library) -> Part:
         f"'{part.ref}' is {a_or_an(part.kind)}, not {a_or_an(statement.kind)}. Write {part.kind} {statement.name}(...)."
     )
     raise values.fail("ref", message)
+
+
+def _stated_parameters(statement: CheckedStatement, part: Part) -> dict[str, float]:
+    # With the statement's own keys, so that a misspelt one is suggested too.
+    record = Record({**STATEMENTS[statement.kind].fields, **dict.fromkeys(part.parameters, NUMBER)})
+    try:
+        return dict(record.read(Node(dict(statement.further), statement.where), statement.kind))
+    except InputError as problem:
+        if not part.parameters:
+            raise
+        raise InputError(f"{problem} The parameters of '{part.ref}' are: {', '.join(part.parameters)}.") from None
 
 
 def _mesh_part(statement: CheckedStatement, program_file: Path, library: Library) -> Part:

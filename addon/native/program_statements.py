@@ -1,12 +1,12 @@
 """A program's statements, checked against their keys, and the names by which they refer to each other."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..model.assembly import JOINT_KINDS, Assembly, Joint, Placement
 from ..model.errors import suggest
-from ..model.fields import Format, Values
+from ..model.fields import Format, Node, Values
 from ..model.findings import a_or_an
 from ..model.part_kinds import ALL_KINDS
 from .program_schema import STATEMENTS, UNNAMED_STATEMENTS
@@ -24,6 +24,7 @@ class CheckedStatement(NamedTuple):
     groups: tuple[str, ...]
     where: str
     values: Values
+    further: Mapping[str, Node]  # the keys that its kind lacks, which may be parameters of its library part
 
 
 class Referent(NamedTuple):
@@ -63,7 +64,7 @@ class Statements:
                 message = f"This brings in '{member.name}', which is already used at {used_at}. Change the prefix."
                 raise include.values.fail("prefix", message)
             self._by_name[member.name] = CheckedStatement(
-                member.kind, member.name, groups, include.where, include.values
+                member.kind, member.name, groups, include.where, include.values, {}
             )
 
     def resolve(self, values: Values, key: str, referent: Referent = A_PART) -> str | None:
@@ -102,8 +103,13 @@ class Statements:
             Format().read(arguments.value["version"], "version")
         self._check_name(statement, kind)
 
-        values = STATEMENTS[kind].read(arguments, kind)
-        checked = CheckedStatement(kind, statement.name or "", statement.groups, statement.where, values)
+        record = STATEMENTS[kind]
+        further = {}
+        if "ref" in record.fields and "ref" in map(str.lower, arguments.value):
+            further = {key: node for key, node in arguments.value.items() if key.lower() not in record.fields}
+        own = {key: node for key, node in arguments.value.items() if key not in further}
+        values = record.read(replace(arguments, value=own), kind)
+        checked = CheckedStatement(kind, statement.name or "", statement.groups, statement.where, values, further)
         self._in_order.append(checked)
         if checked.name:
             self._by_name[checked.name] = checked

@@ -11,13 +11,15 @@ from ..files.output import FileNames, Output
 from ..geometry import pose
 from ..model.assembly import Glue, Joint, Placement, Side, Step
 from ..model.declaring import stated_values
+from ..model.errors import InputError
 from ..model.format import FORMAT
 from ..model.names import NamePool
-from ..model.part import Part
+from ..model.part import Part, Template
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import BASE_LINK
 from .library import Library
 from .likeness import have_equal, is_like
+from .part_reader import build_part
 from .part_writer import add_part_file, pose_keys
 from .program_schema import (
     KINDS_WITHOUT_REF,
@@ -77,30 +79,48 @@ class _PartFiles:
         self._shipped = Library()
         self._refs = NamePool(self._shipped.files, for_files=True)  # a file must not hide a shipped part
         self._written: dict[str, Part] = {}  # by the ref of its file
+        self._templates: dict[tuple[str, str], str] = {}  # the ref of each one's file, by its own ref and its text
 
     def arguments_for(self, part: Part) -> Arguments:
         if _needs_no_ref(part):
             return {key: getattr(part, key) for key in MASS_KEYS} | part.spec.to_data()
+        if part.template:
+            return self._from_template(part, part.template) or {"ref": self._file_ref(part)}
         return self._as_shipped_part(part) or {"ref": self._file_ref(part)}
 
     def _as_shipped_part(self, part: Part) -> Arguments | None:
         """The ref of the shipped part that it is, and what differs; None if a statement cannot say that."""
         if part.ref not in self._shipped.files:
             return None
-        shipped = self._shipped.part(part.ref)
-        changes = {}
-        for key in SPEC_KEYS:
-            if getattr(part.spec, key) != getattr(shipped.spec, key):
-                changes[key] = getattr(part.spec, key)
-        if not is_like(part, replace(shipped, spec=replace(shipped.spec, **changes))):
-            return None
-        for key in MASS_KEYS:
-            if getattr(part, key) != getattr(shipped, key):
-                changes[key] = getattr(part, key)
-        # A statement can restate a mass, a centre or a price; anything else needs a file.
-        if shipped.inertia or "density" in changes or None in changes.values():
+        changes = _restated(part, self._shipped.part(part.ref))
+        if changes is None:
             return None
         return {"ref": part.ref, **changes}
+
+    def _from_template(self, part: Part, template: Template) -> Arguments | None:
+        """The ref of its own part file, and its parameters; None if that file needs others, or does not give it."""
+        if template.path:
+            return None
+        try:
+            built = build_part(part.ref, template, self._shipped.meshes)
+        except InputError:  # a scene may hold the file of a newer release, whose shapes can be written all the same
+            return None
+        if part.kind == BASE_KIND and built.kind == "Component":
+            built = replace(built, kind=BASE_KIND)
+        changes = _restated(part, built)
+        if changes is None:
+            return None
+        return {"ref": self._template_ref(part.ref, template.text), **template.stated, **changes}
+
+    def _template_ref(self, ref: str, text: str) -> str:
+        if ref in self._shipped.files:
+            shipped = self._shipped.part(ref).template
+            if shipped and shipped.text == text:
+                return ref
+        if (ref, text) not in self._templates:
+            self._templates[ref, text] = self._refs.take(ref)
+            self._output.add_asset(f"{self._folder}/{self._templates[ref, text]}.yaml", text.encode())
+        return self._templates[ref, text]
 
     def _file_ref(self, part: Part) -> str:
         for ref, written in self._written.items():
@@ -112,6 +132,32 @@ class _PartFiles:
         self._written[ref] = part
         add_part_file(part, ref, f"{self._folder}/", self._output)
         return ref
+
+
+def _restated(part: Part, original: Part) -> Arguments | None:
+    """The keys with which a statement makes the part of a library's original; None if none do."""
+    changes = {}
+    for key in SPEC_KEYS:
+        if getattr(part.spec, key) != getattr(original.spec, key):
+            changes[key] = getattr(part.spec, key)
+    if not is_like(part, replace(original, spec=replace(original.spec, **changes))):
+        return None
+    for key in MASS_KEYS:
+        if getattr(part, key) != getattr(original, key):
+            changes[key] = getattr(part, key)
+    # A statement can restate a mass, a centre or a price; anything else needs a file.
+    if None in changes.values():
+        return None
+    if original.inertia and not changes.keys().isdisjoint(MASS_KEYS):
+        return None
+    if "density" in changes and _states_masses(original):  # a statement's density would clear them
+        return None
+    return changes
+
+
+def _states_masses(part: Part) -> bool:
+    densities = [material.density for body in part.bodies for material in body.materials]
+    return bool(part.mass or any(densities) or any(body.mass for body in part.bodies))
 
 
 def _needs_no_ref(part: Part) -> bool:

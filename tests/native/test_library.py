@@ -30,7 +30,7 @@ def test_the_schema_accepts_every_part_and_refuses_mistakes():
 def test_every_part_is_closed_and_says_that_it_is_typical():
     for ref in LIBRARY.files:
         part = LIBRARY.part(ref)
-        assert part.mass and "typical" in part.description
+        assert (part.mass or part.parameters) and "typical" in part.description
         assert all(find_solids(body.mesh).closed.all() for body in part.bodies), ref
 
 
