@@ -7,20 +7,16 @@ from typing import Any
 import mujoco
 import numpy as np
 from geometry_msgs.msg import Quaternion, Vector3, WrenchStamped
-from numpy.typing import NDArray
 from rclpy.node import Node
 from sensor_msgs import msg
 from std_msgs.msg import Header
 
-_WORLD_GROUPS = np.array([1, 1, 0, 0, 0, 0], dtype=np.uint8)  # the robot's own geoms are in groups 2 and 3
-_INCLUDE_STATIC_GEOMS = 1
-_EXCLUDE_NO_BODY = -1
+from .mujoco_lidar import Array, LidarRays, within_range
+
 _FLOAT_BYTES = 4
 # WGS 84's radii of curvature at the equator, going east and going north.
 _EAST_RADIUS_M = 6_378_137.0
 _NORTH_RADIUS_M = 6_335_439.327
-
-Array = NDArray[Any]
 
 
 class Lidar:
@@ -31,51 +27,25 @@ class Lidar:
         self._cloud_publisher = None
         if "points_topic" in settings:
             self._cloud_publisher = node.create_publisher(msg.PointCloud2, settings["points_topic"], 2)
-        self._site = settings["site"]
         self._rate_hz = settings["rate_hz"]
-        self._range_min = float(min(settings["range_m"]))
-        self._range_max = float(max(settings["range_m"]))
-        self._bearings = _angles(*settings["bearings"])
-        bearing, elevation = np.meshgrid(self._bearings, _angles(*settings["elevations"]))
-        level = np.cos(elevation)
-        # By channel and by ray.
-        self._directions = np.dstack([level * np.cos(bearing), level * np.sin(bearing), np.sin(elevation)])
+        self._rays = LidarRays(settings["site"], settings["range_m"], settings["bearings"], settings["elevations"])
 
     def publish(self, model: mujoco.MjModel, data: mujoco.MjData, header: Header) -> None:
+        rays = self._rays
+        channel_count = len(rays.directions)
         scan = msg.LaserScan(header=header)
-        scan.angle_min = float(self._bearings[0])
-        scan.angle_max = float(self._bearings[-1])
-        scan.angle_increment = float(self._bearings[1] - self._bearings[0])
-        scan.range_min = self._range_min
-        scan.range_max = self._range_max
+        scan.angle_min = float(rays.bearings[0])
+        scan.angle_max = float(rays.bearings[-1])
+        scan.angle_increment = float(rays.bearings[1] - rays.bearings[0])
+        scan.range_min = rays.range_min
+        scan.range_max = rays.range_max
         scan.scan_time = 1 / self._rate_hz
-        scan.ranges = self._cast(model, data, self._directions[len(self._directions) // 2]).tolist()
+        scan.ranges = rays.cast(model, data, channel_count // 2).tolist()
         self._publisher.publish(scan)
 
         if self._cloud_publisher and self._cloud_publisher.get_subscription_count():  # so many rays are slow
-            ranges = np.array([self._cast(model, data, channel) for channel in self._directions])
-            self._cloud_publisher.publish(_cloud(header, ranges, self._directions))
-
-    def _cast(self, model: mujoco.MjModel, data: mujoco.MjData, directions: Array) -> Array:
-        site = data.site(self._site)
-        hit_geom = np.zeros(1, dtype=np.int32)  # mj_ray writes to it
-        ranges = []
-        for direction in directions @ site.xmat.reshape(3, 3).T:
-            distance = mujoco.mj_ray(
-                model, data, site.xpos, direction, _WORLD_GROUPS, _INCLUDE_STATIC_GEOMS, _EXCLUDE_NO_BODY, hit_geom
-            )
-            ranges.append(distance if distance >= 0 else math.inf)  # MuJoCo gives -1 for a ray that hits nothing
-        return _within_range(np.array(ranges), self._range_min, self._range_max)
-
-
-def _angles(count: int, first: float, last: float) -> Array:
-    return np.linspace(first, last, count)
-
-
-def _within_range(distances: Array, least: float, most: float) -> Array:
-    """As in REP 117: infinity for nothing in range, and minus infinity for something too near."""
-    distances = np.where(distances > most, math.inf, distances)
-    return np.where(distances < least, -math.inf, distances)
+            ranges = np.array([rays.cast(model, data, channel) for channel in range(channel_count)])
+            self._cloud_publisher.publish(_cloud(header, ranges, rays.directions))
 
 
 def _cloud(header: Header, distances: Array, directions: Array) -> msg.PointCloud2:
@@ -221,7 +191,7 @@ class DepthCamera(Camera):
             return
         self._renderer.enable_depth_rendering()
         self._renderer.update_scene(data, self._name)
-        depths = _within_range(self._renderer.render(), self._near, self._far)
+        depths = within_range(self._renderer.render(), self._near, self._far)
         self._renderer.disable_depth_rendering()
         self._depth_publisher.publish(_image(header, depths.astype("<f4"), "32FC1"))
         if wants_cloud:

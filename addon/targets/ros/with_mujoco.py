@@ -21,6 +21,7 @@ from .package import NODE_PACKAGES
 # Each has a class in the runtime's ros_sensors.py.
 BRIDGED_SENSORS = ("Lidar", "Imu", "Camera", "Depth_camera", "Gps", "Force_torque", "Contact")
 BRIDGE_FILES = (
+    "linkwright_runtime/mujoco_lidar.py",
     "linkwright_runtime/ros_drive.py",
     "linkwright_runtime/ros_sensors.py",
     "linkwright_runtime/ros_bridge.py",
