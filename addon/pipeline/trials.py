@@ -4,9 +4,10 @@
 """
 
 import tempfile
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ..compiler.design import Design
 from ..compiler.mobile.task import step_twist
@@ -25,6 +26,8 @@ from .report import Report, has_errors
 
 if TYPE_CHECKING:
     from ..simulation.trial import Trial
+
+Simulation = TypeVar("Simulation")
 
 NOT_FOLLOWED = "Look for a part that drags, a wheel or foot without load, or motors that are too weak."
 GIVE_A_CHASSIS = "An imported robot drives once --chassis and --wheel name its type and its wheels."
@@ -62,12 +65,22 @@ def _expected_seconds(design: Design) -> float:
 
 
 def start_trial(design: Design, options: Options, twist: Twist | None = None) -> tuple[Report, "Trial"]:
-    """Check a design for MuJoCo, and load it there."""
+    require_simulator(design)
+    from ..simulation.trial import Trial
+
+    return load_design(design, options, Trial, twist)
+
+
+def require_simulator(design: Design) -> None:
     require_module("mujoco", "Driving")
     if design.assembly.root.part.policy:
         require_module("onnxruntime", "Walking by a policy")
-    from ..simulation.trial import Trial
 
+
+def load_design(
+    design: Design, options: Options, load: Callable[[Design, Path], Simulation], twist: Twist | None = None
+) -> tuple[Report, Simulation]:
+    """Check a design for MuJoCo, and call `load` with its exported scene."""
     report, output = render_target(design, "mjcf", options)
     if twist:
         report["findings"] = _twist_findings(design, twist) + report["findings"]
@@ -82,7 +95,7 @@ def start_trial(design: Design, options: Options, twist: Twist | None = None) ->
 
             named_files(Path(folder) / "robot.xml", extra.text)  # it refuses those that may not be read
         try:
-            return report, Trial(design, Path(folder) / "robot-scene.xml")
+            return report, load(design, Path(folder) / "robot-scene.xml")
         except ValueError as problem:
             reason = " ".join(str(problem).split())
             message = f"MuJoCo cannot load '{design.robot.name}': {reason}. Check any extra MJCF file."

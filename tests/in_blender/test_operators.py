@@ -286,6 +286,14 @@ def use_test_drive(press):
     assert replay.objects["Test Drive: base_link"].location[:2] == pytest.approx((0.2, 0.8), abs=0.02)
 
 
+def use_live_drive(press):
+    ops.add_starter()
+    press(hold="S", seconds=1)
+    kept = bpy.context.scene
+    kept.frame_set(kept.frame_end)
+    assert kept.objects["Live Drive: base_link"].location.x < -0.1
+
+
 def use_end_test_drive(press):
     ops.add_starter()
     ops.test_drive()

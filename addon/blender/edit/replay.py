@@ -1,5 +1,6 @@
-"""Show a test drive in a scene of its own, so that the design is not touched."""
+"""Show a test drive or a live drive in a scene of its own, so that the design is not touched."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
@@ -13,35 +14,57 @@ from ...simulation.replay import FRAMES_PER_SECOND, Replay
 from ..storage.materials import make_material
 from ..storage.meshes import make_mesh
 
-_NAME_PREFIX = "Test Drive: "  # of the objects that a replay makes
+# The title of such a scene, with which the names of its objects start.
+TEST_DRIVE = "Test Drive"
+LIVE_DRIVE = "Live Drive"
+
+_NAME_PREFIXES = (f"{TEST_DRIVE}: ", f"{LIVE_DRIVE}: ")
 _PATH_MATERIAL = Material("path", (1.0, 0.8, 0.15, 1.0))
 _PATH_RADIUS_M = 0.003
 _PHYSICS_STEPS_PER_PATH_POINT = 25
 
 
 def build_replay(design_scene: Any, robot: Robot, replay: Replay) -> Any:
-    scene = bpy.data.scenes.new("Test Drive")
-    scene.linkwright.replay_of = design_scene
-    scene.sync_mode = "FRAME_DROP"  # it plays in real time, however slowly it draws
-    scene.render.fps = FRAMES_PER_SECOND
-    scene.frame_start = 0
-    scene.frame_end = len(replay.poses[robot.links[0].name]) - 1
-    scene.frame_current = 0
-
-    for link in robot.links:
-        bodies = [Body(link.name, shape.mesh, shape.origin, _materials(shape)) for shape in link.visuals]
-        if bodies:
-            obj = _add_object(scene, link.name, make_mesh(link.name, bodies))
-            _animate(obj, replay.poses[link.name])
-    if len(replay.path):
-        _add_object(scene, "path", _path_curve(replay.path[::_PHYSICS_STEPS_PER_PATH_POINT]))
+    scene, movers = build_stage(TEST_DRIVE, design_scene, robot)
+    path = replay.path[::_PHYSICS_STEPS_PER_PATH_POINT]
+    animate_stage(scene, movers, replay.poses)
+    if len(path):
+        add_path(TEST_DRIVE, scene, path * (1, 1, 0))  # on the floor; the third column is the heading
     return scene
 
 
-def _add_object(scene: Any, name: str, data: Any) -> Any:
-    obj = bpy.data.objects.new(_NAME_PREFIX + name, data)
+def build_stage(title: str, design_scene: Any, robot: Robot) -> tuple[Any, dict[str, Any]]:
+    """A scene in metres, and the objects in it that a simulation moves, by the names of their bodies."""
+    scene = bpy.data.scenes.new(title)
+    scene.linkwright.replay_of = design_scene
+    movers = {}
+    for link in robot.links:
+        bodies = [Body(link.name, shape.mesh, shape.origin, _materials(shape)) for shape in link.visuals]
+        if bodies:
+            movers[link.name] = _add_object(title, scene, link.name, make_mesh(link.name, bodies))
+    return scene, movers
+
+
+def animate_stage(scene: Any, movers: Mapping[str, Any], poses: Mapping[str, Array]) -> None:
+    """`poses` is as in a Replay."""
+    scene.sync_mode = "FRAME_DROP"  # it plays in real time, however slowly it draws
+    scene.render.fps = FRAMES_PER_SECOND
+    scene.frame_start = 0
+    scene.frame_end = max(map(len, poses.values())) - 1
+    scene.frame_current = 0
+    for name, obj in movers.items():
+        _animate(obj, poses[name])
+
+
+def add_path(title: str, scene: Any, points: Array) -> None:
+    _add_object(title, scene, "path", _path_curve(points))
+
+
+def _add_object(title: str, scene: Any, name: str, data: Any) -> Any:
+    obj = bpy.data.objects.new(f"{title}: {name}", data)
     scene.collection.objects.link(obj)
     obj.hide_select = True
+    obj.rotation_mode = "QUATERNION"
     return obj
 
 
@@ -57,8 +80,8 @@ def _path_curve(path: Array) -> Any:
     curve.bevel_depth = _PATH_RADIUS_M
     curve.materials.append(make_material(_PATH_MATERIAL))
     coordinates: list[float] = []
-    for x, y, *_ in path:
-        coordinates += (x, y, 0, 1)  # the fourth is the point's weight
+    for x, y, z in path:
+        coordinates += (x, y, z, 1)  # the fourth is the point's weight
     points = curve.splines.new("POLY").points
     points.add(len(path) - 1)  # a new spline has one
     points.foreach_set("co", coordinates)
@@ -68,7 +91,6 @@ def _path_curve(path: Array) -> Any:
 def _animate(obj: Any, poses: Array) -> None:
     """`poses` has a row for each frame: a position, and then a quaternion."""
     channels = {"location": poses[:, :3], "rotation_quaternion": poses[:, 3:]}
-    obj.rotation_mode = "QUATERNION"
     # Blender makes the curves for the first frame, and the other frames are set in bulk.
     for data_path, values in channels.items():
         setattr(obj, data_path, values[0])
@@ -96,7 +118,7 @@ def remove_replay(scene: Any) -> None:
     for obj in objects:
         if obj.animation_data and obj.animation_data.action:
             actions.append(obj.animation_data.action)
-        if obj.name.startswith(_NAME_PREFIX):  # the mesh of an object that the user added may be used elsewhere
+        if obj.name.startswith(_NAME_PREFIXES):  # the mesh of an object that the user added may be used elsewhere
             meshes.append(obj.data)
             materials.update(obj.data.materials)
     bpy.data.batch_remove([scene, *objects, *meshes, *actions])

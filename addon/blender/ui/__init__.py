@@ -29,6 +29,7 @@ from . import (
     joints,
     link_tree,
     live,
+    live_drive,
     menus,
     mounting,
     object_panel,
@@ -72,6 +73,7 @@ _MODULES = (
     driving,
     # The sidebar shows the panels in this order.
     drive_panel,
+    live_drive,
     import_panel,
     cad_panel,
     object_panel,
@@ -81,7 +83,7 @@ _MODULES = (
     task,
     overlays,
 )
-_SERVICES = (settings, link_tree, catalogue, live, overlays)  # each has a `start` and a `stop`
+_SERVICES = (settings, link_tree, catalogue, live, live_drive, overlays)  # each has a `start` and a `stop`
 _COMMANDS_ON_THE_OPEN_FILE = ("export", "check", "drive")
 
 _command_handles: list[Any] = []  # empty while the add-on is not registered

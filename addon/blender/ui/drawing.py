@@ -15,6 +15,8 @@ from ...geometry.pose import Array
 from .overlay_lines import arc
 
 _DOT_SEGMENTS = 16
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)  # as two triangles
+_SPECK_LIFT = 4  # in half widths
 
 
 class Color(NamedTuple):
@@ -59,6 +61,15 @@ def dots(points: Array, color: Color, radius: float) -> None:
     """Discs that face the viewer and keep their size on screen. `radius` is in pixels."""
     radii = radius * bpy.context.preferences.system.ui_scale * _pixel_sizes(points)
     triangles(points[:, None] + radii[:, None, None] * _facing_disc(), color)
+
+
+def specks(points: Array, color: Color, size: float) -> None:
+    """Many small squares, `size` pixels wide. Each is drawn a little nearer, so the surface that it is on shows it."""
+    view = bpy.context.region_data
+    right, up, nearer = np.array(view.view_matrix, np.float32)[:3, :3]
+    corners = _SQUARE @ np.array([right, up]) + _SPECK_LIFT * nearer
+    half_widths = (size / 2 * bpy.context.preferences.system.ui_scale * _pixel_sizes(points)).astype(np.float32)
+    triangles(points[:, None] + half_widths[:, None, None] * corners, color)
 
 
 def _pixel_sizes(points: Array) -> Array:

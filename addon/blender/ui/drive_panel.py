@@ -6,6 +6,7 @@ from typing import Any
 from ...model.assembly import EXTRA_KINDS
 from ...pipeline.trials import NOT_FOLLOWED
 from .driving import outcome_of
+from .live_drive.session import is_driving_live
 from .widgets import RobotPanel, wrapped_label
 
 
@@ -18,15 +19,23 @@ class LINKWRIGHT_PT_run(RobotPanel):
         return bool(stored.format or stored.replay_of)
 
     def draw(self, context: Any) -> None:
+        scene = context.scene
+        if is_driving_live(scene):
+            wrapped_label(self.layout, context, "Enter keeps the run as an animation. Esc drops it.", "REC")
+            return
         buttons = self.layout.row()
         buttons.scale_y = 1.3
-        if context.scene.linkwright.replay_of:
+        if scene.linkwright.replay_of:
             buttons.operator("linkwright.end_test_drive", icon="LOOP_BACK")
-            _draw_outcome(self.layout, context, outcome_of(context.scene))
+            if outcome := outcome_of(scene):
+                _draw_outcome(self.layout, context, outcome)
         else:
             buttons.operator("linkwright.test_drive", icon="PLAY")
-            buttons.operator("linkwright.export", text="Export", icon="EXPORT")
-            _draw_extra_files(self.layout, context.scene)
+            buttons.operator("linkwright.live_drive", icon="AUTO")
+            export = self.layout.row()
+            export.scale_y = buttons.scale_y
+            export.operator("linkwright.export", text="Export", icon="EXPORT")
+            _draw_extra_files(self.layout, scene)
 
 
 def _draw_extra_files(layout: Any, scene: Any) -> None:

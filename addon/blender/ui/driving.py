@@ -14,6 +14,7 @@ from ...files.child_call import ChildCall
 from ...files.meshes.skipping import reading_normals
 from ...model.assembly import Step
 from ...model.errors import InputError
+from ...model.options import Options
 from ...model.robot import Robot
 from ...pipeline.loading import read_design
 from ...pipeline.report import Report
@@ -28,12 +29,13 @@ from .task import DEFAULT_SPEED_M_S
 from .viewport import is_in_viewport
 
 _NO_MUJOCO = (
-    "The test drive needs MuJoCo. Install the Linkwright zip for Linux, Windows x64 or Apple silicon, "
+    "Driving needs MuJoCo. Install the Linkwright zip for Linux, Windows x64 or Apple silicon, "
     "which includes it, or run `pip install mujoco` with Blender's Python."
 )
 
 # Custom properties of the replay's scene.
 _OUTCOME_KEY = "linkwright_trial"  # as JSON
+KEPT_KEY = "linkwright_kept"
 _EARLIER_VIEW_KEY = "linkwright_view"  # the point that the viewport looked at, and its distance
 
 _SAMPLE_DISTANCE_M = 0.5
@@ -47,8 +49,13 @@ _VIEW_CLEARANCE_M = 0.2
 
 
 def outcome_of(replay: Any) -> Any:
-    """What the test drive that a scene shows was commanded to do, and what it achieved."""
-    return json.loads(replay[_OUTCOME_KEY])
+    """What the test drive that a scene shows was commanded to do, and what it achieved. A live drive has none."""
+    return json.loads(replay.get(_OUTCOME_KEY, "null"))
+
+
+def is_kept(replay: Any) -> bool:
+    """A test drive can be run again, but a drive by hand cannot. So only the user deletes one that was kept."""
+    return KEPT_KEY in replay
 
 
 def _sample_task(design: Design) -> tuple[Step, ...]:
@@ -72,12 +79,16 @@ def _switch_to_replay(context: Any, replay: Any) -> None:
     if context.window:
         context.window.scene = replay
     for scene in list(bpy.data.scenes):
-        if scene != replay and scene.linkwright.replay_of == replay.linkwright.replay_of:
+        if scene != replay and scene.linkwright.replay_of == replay.linkwright.replay_of and not is_kept(scene):
             remove_replay(scene)
 
 
+def remember_view(view: Any, replay: Any) -> None:
+    replay[_EARLIER_VIEW_KEY] = [*view.view_location, view.view_distance]
+
+
 def _view_whole_drive(view: Any, scene: Any, robot: Robot, replay: Replay) -> None:
-    scene[_EARLIER_VIEW_KEY] = [*view.view_location, view.view_distance]
+    remember_view(view, scene)
     positions = np.array([replay.poses[link.name][:, :3] for link in robot.links if link.name in replay.poses])
     low = positions.min(axis=(0, 1))
     high = positions.max(axis=(0, 1))
@@ -85,22 +96,25 @@ def _view_whole_drive(view: Any, scene: Any, robot: Robot, replay: Replay) -> No
     view.view_distance = _VIEW_MARGIN * float(np.linalg.norm(high - low)) + _VIEW_CLEARANCE_M
 
 
-def _restore_view(view: Any, replay: Any) -> None:
+def restore_view(view: Any, replay: Any) -> None:
     if _EARLIER_VIEW_KEY in replay:
         *location, distance = replay[_EARLIER_VIEW_KEY]
         view.view_location = location
         view.view_distance = distance
 
 
-def _set_playing(context: Any, playing: bool) -> None:
+def set_playing(context: Any, playing: bool) -> None:
     if not bpy.app.background and context.screen.is_animation_playing != playing:
         bpy.ops.screen.animation_play()  # it toggles
 
 
-def require_mujoco() -> None:
-    """It only looks for it: MuJoCo is never loaded into Blender."""
-    if importlib.util.find_spec("mujoco") is None:
+def design_to_drive(context: Any) -> tuple[Design, Options]:
+    if importlib.util.find_spec("mujoco") is None:  # it only looks: MuJoCo is never loaded into Blender
         raise InputError(_NO_MUJOCO)
+    scene = design_scene(context.scene)
+    options = replace(scene.linkwright.last_export.as_options(), mesh_prefix=None, mesh_format="stl")
+    with reading_normals(False):
+        return compile_design(read_design(None, options), options), options
 
 
 def show_replay(context: Any, robot: Robot, replay: Replay) -> None:
@@ -110,7 +124,7 @@ def show_replay(context: Any, robot: Robot, replay: Replay) -> None:
     _switch_to_replay(context, scene)
     if is_in_viewport(context):
         _view_whole_drive(context.space_data.region_3d, scene, robot, replay)
-    _set_playing(context, True)
+    set_playing(context, True)
 
 
 class LINKWRIGHT_OT_test_drive(ChildAction):
@@ -121,11 +135,7 @@ class LINKWRIGHT_OT_test_drive(ChildAction):
     bl_options = {"UNDO"}
 
     def start(self, context: Any) -> ChildCall[Any]:
-        require_mujoco()
-        scene = design_scene(context.scene)
-        options = replace(scene.linkwright.last_export.as_options(), mesh_prefix=None, mesh_format="stl")
-        with reading_normals(False):
-            design = compile_design(read_design(None, options), options)
+        design, options = design_to_drive(context)
         if not design.assembly.task and design.robot.base is not None:
             design = compile_design(replace(design.assembly, task=_sample_task(design)), options)
             self.report({"INFO"}, "The task is empty, so a sample one is driven")
@@ -138,7 +148,7 @@ class LINKWRIGHT_OT_test_drive(ChildAction):
 
 
 class LINKWRIGHT_OT_end_test_drive(ObjectAction):
-    """Go back to the design, and delete the test drive's scene"""
+    """Go back to the design. A test drive's scene is deleted, and a live drive that you kept stays"""
 
     bl_idname = "linkwright.end_test_drive"
     bl_label = "Back to the Design"
@@ -148,11 +158,12 @@ class LINKWRIGHT_OT_end_test_drive(ObjectAction):
         replay = context.scene
         if replay.linkwright.replay_of is None:
             raise InputError("This scene is not a test drive.")
-        _set_playing(context, False)
+        set_playing(context, False)
         if is_in_viewport(context):
-            _restore_view(context.space_data.region_3d, replay)
+            restore_view(context.space_data.region_3d, replay)
         context.window.scene = replay.linkwright.replay_of
-        remove_replay(replay)
+        if not is_kept(replay):
+            remove_replay(replay)
 
 
 CLASSES = (LINKWRIGHT_OT_test_drive, LINKWRIGHT_OT_end_test_drive)

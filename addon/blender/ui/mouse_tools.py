@@ -21,6 +21,19 @@ def is_navigation(event: Any) -> bool:
     return bool(event.alt or event.type.startswith(_NAVIGATION_EVENT_PREFIXES))
 
 
+def show_key_hints(context: Any, key_hints: Mapping[str, list[str]]) -> None:
+    """In the status bar. `key_hints` has the icons of the keys for each action."""
+
+    def draw(status_bar: Any, _: Any) -> None:
+        for action, icons in key_hints.items():
+            row = status_bar.layout.row(align=True)
+            for modifier_icon in icons[:-1]:
+                row.label(icon=modifier_icon)
+            row.label(text=action, icon=icons[-1])
+
+    context.workspace.status_text_set(draw)
+
+
 class MouseTool(ObjectAction):
     """An action that takes over a viewport until it is confirmed or cancelled. A subclass writes `draw_preview`."""
 
@@ -28,23 +41,15 @@ class MouseTool(ObjectAction):
         raise NotImplementedError
 
     def take_over(self, context: Any, key_hints: Mapping[str, list[str]], cursor: str = "CROSSHAIR") -> None:
-        """`key_hints` has the icons of the keys for each action, for the status bar."""
         self._area = context.area
         self._region = main_region(context.area)
-
-        def draw_key_hints(status_bar: Any, _: Any) -> None:
-            for action, icons in key_hints.items():
-                row = status_bar.layout.row(align=True)
-                for modifier_icon in icons[:-1]:
-                    row.label(icon=modifier_icon)
-                row.label(text=action, icon=icons[-1])
 
         def draw_in_own_viewport() -> None:
             if bpy.context.area == self._area:
                 self.draw_preview()
 
         self._draw_handle = bpy.types.SpaceView3D.draw_handler_add(draw_in_own_viewport, (), "WINDOW", "POST_VIEW")
-        context.workspace.status_text_set(draw_key_hints)
+        show_key_hints(context, key_hints)
         context.window.cursor_modal_set(cursor)
         context.window_manager.modal_handler_add(self)
 
