@@ -384,6 +384,26 @@ def use_set_chassis_type(press):
     assert "Diff_two_caster" in [obj.linkwright.kind for obj in bpy.data.objects]
 
 
+def use_add_ramp(press):
+    press(height=0.2)
+    assert bpy.data.objects["ramp"].dimensions.z == pytest.approx(0.2)
+
+
+def use_add_floor_step(press):
+    press(height=0.02, count=3)
+    assert bpy.data.objects["step"].dimensions.z == pytest.approx(0.06)
+
+
+def use_add_doorway(press):
+    press(width=0.8, wall_length=1)
+    assert bpy.data.objects["doorway"].dimensions.y == pytest.approx(2.8)
+
+
+def use_add_rough_ground(press):
+    press(height=0.03)
+    assert bpy.data.objects["rough_ground"].dimensions.z == pytest.approx(0.03)
+
+
 def use_make_obstacle(press):
     ops.add_starter()
     add_cube("wall", x=1)

@@ -35,11 +35,6 @@ def _read_root(scene_map: SceneMap) -> Placement:
 
     loose = scene_map.parts.read_loose_objects(top.scope, top.matrix)
     if root_object is None:
-        if scene_map.parts.body_reader and not loose.bodies and not scene_map.placements:
-            remedy = "Add a mesh, or choose Add > Robot"
-            if NOT_ATTACHED in scene_map.index.left_out.values():
-                remedy = "Select its objects and use Object > Robot > Attach, or choose Add > Robot"
-            raise InputError(f"The scene holds nothing to export. {remedy}.")
         return Placement(top.root, loose, shown=pose.IDENTITY)
 
     root = _read_root_object(scene_map)

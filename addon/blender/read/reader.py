@@ -22,7 +22,7 @@ from .joint_reader import read_joints
 from .left_out import warn_of_left_out
 from .part_reader import PartReader
 from .placement_reader import read_placements
-from .scene_index import SceneIndex
+from .scene_index import NOT_ATTACHED, SceneIndex
 from .scene_map import SceneMap
 from .stretched_parts import warn_of_stretched_parts
 from .world_reader import read_world
@@ -40,11 +40,12 @@ def read_scene(
     loose_as_components: bool = False,
     with_normals: bool = False,
     with_world: bool = True,
+    may_be_empty: bool = False,
 ) -> SceneReading:
     """Without the bodies it is much quicker, and is still enough to pose the scene.
 
     `loose_as_components` reads each loose mesh as the component that a joint would make it.
-    The obstacles and props are read only with the bodies.
+    The obstacles and props are read only with the bodies. A scene with no robot is refused, unless `may_be_empty`.
     """
     require_known_format(scene)
     index = SceneIndex(scene, view_layer_of(scene), loose_as_components)
@@ -55,6 +56,8 @@ def read_scene(
         with evaluated(objects) as depsgraph:
             body_reader = BodyReader(objects, depsgraph, with_normals)
             assembly, scene_map = _read(scene, name, index, Transforms(depsgraph), body_reader)
+            if not may_be_empty and not assembly.root.part.bodies and not scene_map.placements:
+                raise _nothing_to_export(index)
             if with_world:
                 assembly = replace(assembly, world_objects=read_world(scene_map))
             _warn_of_empty_meshes(scene_map)
@@ -94,6 +97,16 @@ def _read(
         passthrough_mjcf=read_imported_mjcf(scene, scene_map.first_names) if body_reader else "",
     )
     return SceneReading(assembly, scene_map)
+
+
+def _nothing_to_export(index: SceneIndex) -> InputError:
+    if NOT_ATTACHED in index.left_out.values():
+        remedy = "Select its objects and use Object > Robot > Attach, or choose Add > Robot"
+    elif index.world.owner:
+        remedy = "Its obstacles and props need a robot: choose Add > Robot"
+    else:
+        remedy = "Add a mesh, or choose Add > Robot"
+    return InputError(f"The scene holds nothing to export. {remedy}.")
 
 
 def _require_finite_properties(scene: Any) -> None:

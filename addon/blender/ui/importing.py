@@ -23,6 +23,7 @@ from ...transforms.chassis.guessing import ChassisGuess, guess_chassis
 from ..edit.assign_chassis import assign_chassis_in_scene
 from ..edit.design_builder import DesignBuilder
 from ..edit.scene_editor import SceneEditor
+from ..read.world_index import has_robot_role
 from ..storage.enums import CHASSIS_TYPE_NUMBERS, numbered_items
 from ..storage.import_notes import dismiss_all
 from ..storage.options import IMPORT_OPTIONS, in_dialog_words, option_properties, read_options, split_entries
@@ -64,7 +65,7 @@ def _require_no_robot(scene: Any) -> None:
 
 
 def _build(context: Any, design: Design) -> None:
-    if all(obj.linkwright.role == "BODY" for obj in context.scene.objects):
+    if not any(map(has_robot_role, context.scene.objects)):
         dismiss_all(context.scene)  # they are about a robot that has been deleted
     objects = DesignBuilder(context.scene, context.collection, design).build()
     select_only(context, objects.values())

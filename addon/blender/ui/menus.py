@@ -19,6 +19,12 @@ _STARTER_LABELS = {
     "omni_three": "Three-wheel omni",
     "quadruped_policy": "Policy-driven quadruped",
 }
+_COURSE_LABELS = {
+    "add_ramp": "Ramp",
+    "add_floor_step": "Step",
+    "add_doorway": "Doorway",
+    "add_rough_ground": "Rough Ground",
+}
 _OBJECT_MENU_GROUPS = (
     ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back", "restore_sizes"),
     ("group_link", "hide_fasteners", "drop_fasteners"),
@@ -65,6 +71,9 @@ class LINKWRIGHT_MT_add(bpy.types.Menu):
         self.layout.menu_contents("LINKWRIGHT_MT_starters")
         self.layout.separator()
         self.layout.menu("LINKWRIGHT_MT_parts")
+        self.layout.separator()
+        for name, label in _COURSE_LABELS.items():
+            self.layout.operator(f"linkwright.{name}", text=label)
 
 
 class LINKWRIGHT_MT_object(bpy.types.Menu):
