@@ -8,6 +8,7 @@ from ..model.findings import Finding
 from ..model.layout import Layout
 from ..model.options import Options
 from ..model.robot import Robot
+from ..model.world_body import WorldBody
 from .joint_order import with_joint_order
 from .joint_state import JointState, solve_joint_state
 from .joints import JointMaker
@@ -19,6 +20,7 @@ from .mobile.wheels import measure_base
 from .names import Names
 from .self_collision import no_contact_pairs
 from .servos import with_shaft_joints
+from .world_bodies import world_bodies
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Design:
     robot: Robot  # as the rules see it; `finishing.py` adds what can only be worked out for a sound one
     defaulted: tuple[str, ...]  # the joints that got a default effort or velocity
     findings: tuple[Finding, ...]
+    world_bodies: tuple[WorldBody, ...] = ()  # the obstacles and props, without their shapes
 
     @property
     def assembly(self) -> Assembly:
@@ -61,6 +64,7 @@ def compile_design(assembly: Assembly, options: Options, progress: Callable[[flo
         robot = merge_fixed(robot)
     robot = with_joint_order(robot, joint_maker.stated_order())
     no_contact, contact_findings = no_contact_pairs(robot)
+    bodies, world_findings = world_bodies(assembly, robot, names)
 
     return Design(
         layout=layout,
@@ -76,5 +80,7 @@ def compile_design(assembly: Assembly, options: Options, progress: Callable[[flo
             *tree.findings,
             *contact_findings,
             *passthrough_findings,
+            *world_findings,
         ),
+        world_bodies=bodies,
     )

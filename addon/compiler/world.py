@@ -5,8 +5,11 @@ import math
 import numpy as np
 
 from ..geometry import pose
+from ..model.options import Options
 from ..model.robot import Robot
 from ..model.world import Block, Room, World
+from ..model.world_body import WorldBody
+from .world_shapes import with_shapes
 
 # Each block's centre (x, y) and size (x, y), in half widths of the room.
 # The furniture is uneven, so that a lidar's scan tells where the robot is.
@@ -23,12 +26,13 @@ LEAST_HALF_WIDTH_M = 4
 LEAST_HEIGHT_M = 0.5
 
 
-def world_around(robot: Robot) -> World:
+def world_around(robot: Robot, bodies: tuple[WorldBody, ...], options: Options) -> World:
     """A mobile robot is raised to stand on z = 0. Any other stays at the origin, and the floor goes below it."""
+    bodies = with_shapes(bodies, options)
     if robot.base:
-        return World(pose.translation(-pose.Z * robot.base.ground), 0.0, _room_for(robot))
+        return World(pose.translation(-pose.Z * robot.base.ground), 0.0, _room_for(robot), bodies)
     lowest = round(float(robot.bounds[0, 2]), 6)
-    return World(pose.IDENTITY, lowest, _room_for(robot))
+    return World(pose.IDENTITY, lowest, _room_for(robot), bodies)
 
 
 def _room_for(robot: Robot) -> Room:

@@ -186,6 +186,12 @@ RULES: dict[str, dict[Severity, str]] = {
         "error": "a step's speed is zero",
         "warning": "a step is faster than the base can go",
     },
+    "world.has_shape": {
+        "error": "an Obstacle or a Prop has nothing to collide with, or a Prop has no mass",
+    },
+    "world.name_free": {
+        "error": "a Prop has the name of a link, the floor or the world",
+    },
     "target.supports_chassis": {
         "error": "a ROS target is given a Legged base",
     },

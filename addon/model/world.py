@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..geometry.pose import Array
+from .world_body import WorldBody
 
 GRAVITY = 9.81  # m/s2
 TIMESTEP = 0.002  # s: gains and contacts are sized to be steady at this step
@@ -36,3 +37,4 @@ class World:
     start: Array  # the pose of the robot's root link
     floor_height: float
     room: Room
+    bodies: tuple[WorldBody, ...] = ()  # the user's obstacles and props

@@ -37,6 +37,7 @@ from .program_schema import (
     PLACEMENT_REFERENCE_KEYS,
     PLAIN_JOINT_KEYS,
     PLAIN_PLACEMENT_KEYS,
+    WORLD_KINDS,
     step_target_key,
 )
 from .program_statements import (
@@ -47,6 +48,7 @@ from .program_statements import (
     CheckedStatement,
     Statements,
 )
+from .program_world import read_world_object
 
 # Reads the design of an Include. It takes the file, the name for its root, the prefix for its other names,
 # and the place of the statement.
@@ -80,6 +82,10 @@ class _ProgramReader:
         self._load_includes(include)
 
         placements = self._root_first(self._placements())
+        world_objects = [
+            read_world_object(statement, self._path, self._library)
+            for statement in self._statements.of_kinds(WORLD_KINDS)
+        ]
         extras = self._extras()
         inputs = {real_path(self._path), *self._library.meshes.read_paths}
         inputs.update(extra.path for extra in extras.values())
@@ -118,6 +124,7 @@ class _ProgramReader:
             inputs=frozenset(inputs),
             passthrough_xml=_merged_xml(passthrough_texts),
             passthrough_mjcf=_merged_mjcf(mjcf_texts),
+            world_objects=tuple(world_objects),
         )
 
     # The files that the program names

@@ -4,9 +4,9 @@ Part kinds, joint properties and chassis settings come from their declarations i
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
-from ..model.assembly import AXIS_KINDS, CHECK_KINDS, EXTRA_KINDS, JOINT_KINDS, STEP_KINDS, Glue, Limits
+from ..model.assembly import AXIS_KINDS, CHECK_KINDS, EXTRA_KINDS, JOINT_KINDS, STEP_KINDS, Glue, Limits, WorldKind
 from ..model.chassis import CHASSIS_TYPES
 from ..model.fields import (
     LIMIT,
@@ -19,9 +19,11 @@ from ..model.fields import (
     Flag,
     Format,
     Node,
+    Number,
     Record,
     Several,
     Text,
+    positive,
 )
 from ..model.part import COLLISION_MODES
 from ..model.part_kinds import BASE_KIND, KINDS, PartKind
@@ -74,6 +76,7 @@ _REFERENCE = _ReferenceField()
 
 PASSTHROUGH_MJCF_KEY = "carried_mjcf"  # in Extra, the file of MJCF elements that Linkwright does not model
 PASSTHROUGH_KEY = "carried"  # in Extra, the file of URDF elements that Linkwright does not model
+WORLD_KINDS = get_args(WorldKind)
 KINDS_WITHOUT_REF = ("Component", BASE_KIND)  # these may state a mesh, or have no bodies
 UNNAMED_STATEMENTS = (*STEP_KINDS, "Library", "Extra", "Format")
 PLAIN_JOINT_KEYS = ("flip", "roll", "axis")  # each is the field of a Joint as it stands
@@ -107,6 +110,15 @@ _ATTACHMENT_KEYS: dict[str, Field] = {
     "parent": _REFERENCE,
     "grounded": Flag(),
     "link_name": Text(),
+}
+# An Obstacle or a Prop states one of these. The round ones lie along z, and take a radius and a length.
+WORLD_SHAPE_KEYS: dict[str, Field] = {
+    "box": Several(positive("m"), (3,)),
+    "cylinder": Several(positive("m"), (2,)),
+    "capsule": Several(positive("m"), (2,)),
+    "sphere": positive("m"),
+    "mesh": MESH_KEYS["mesh"],
+    "ref": Text(),
 }
 _POSITIVE_STEP_KEYS = ("radius", "max")
 
@@ -163,6 +175,14 @@ def _joint_record(kind: str) -> Record:
     return Record(required={"a": _REFERENCE, "b": _REFERENCE}, optional=keys)
 
 
+def _world_record(kind: str) -> Record:
+    keys = {**WORLD_SHAPE_KEYS, **MESH_KEYS, "pos": POSITION, "rpy": VECTOR, "friction": Number(least=0)}
+    del keys["role"]  # it is both seen and felt
+    if kind == "Prop":
+        keys.update(MASS_KEYS)
+    return Record(optional=keys)
+
+
 def _step_record(kind: str) -> Record:
     keys: dict[str, Field] = {}
     for key in STEP_KINDS[kind]:
@@ -184,6 +204,8 @@ def _statement_records() -> dict[str, Record]:
     )
     for name in JOINT_KINDS:
         records[name] = _joint_record(name)
+    for name in WORLD_KINDS:
+        records[name] = _world_record(name)
     for name in STEP_KINDS:
         records[name] = _step_record(name)
     records["Library"] = Record(required={"path": Text()})

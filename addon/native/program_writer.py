@@ -33,6 +33,7 @@ from .program_schema import (
 )
 from .program_syntax import Reference
 from .program_text import Arguments, GroupedLine, in_groups, statement_text
+from .program_world import world_object_text
 
 _SAME_FRAME_WITHIN = 1e-7  # metres and radians
 _JOINT_DEFAULTS = {field.name: field.default for field in fields(Joint)}
@@ -196,7 +197,7 @@ class _ProgramWriter:
         self._joint_names = design.names.joints
 
     def lines(self) -> list[str]:
-        """The placements, the joints and the task."""
+        """The placements, the joints, the world and the task."""
         assembly = self._design.assembly
         placements = assembly.placements
         if self._root_is_implied():
@@ -208,9 +209,21 @@ class _ProgramWriter:
         for joint in self._layout.joints:
             statements.append(GroupedLine(joint.group, self._joint(joint)))
         lines = in_groups(statements)
+        if assembly.world_objects:
+            lines.append("")
+            lines += self._world_lines()
         if assembly.task:
             lines.append("")
             lines += [self._step(step) for step in assembly.task]
+        return lines
+
+    def _world_lines(self) -> list[str]:
+        body_names = {body.stated: body.name for body in self._design.world_bodies}
+        pool = NamePool([*self._placement_names.values(), *self._joint_names.values()])
+        lines = []
+        for stated in self._design.assembly.world_objects:
+            name = pool.take(body_names.get(stated, stated.name))
+            lines.append(world_object_text(stated, name, self._part_files.arguments_for))
         return lines
 
     def _root_is_implied(self) -> bool:

@@ -32,7 +32,7 @@ def render_target(
         return make_report(design, target, findings, output.omissions) | output.metrics, output
 
     robot = finish_robot(design.robot, module.CLAIMS)
-    output = module.render(robot, world_around(robot), names, options)
+    output = module.render(robot, world_around(robot, design.world_bodies, options), names, options)
     omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]
     omissions += lost_looks(design.assembly, options, module.CLAIMS)
     return make_report(design, target, [*findings, *output.findings], omissions, robot), output

@@ -142,6 +142,8 @@ def _left_out(assembly: Assembly, name: str) -> list[Omission]:
     omissions = []
     if assembly.task:
         omissions.append(Omission(name, "its task", reason))
+    if assembly.world_objects:
+        omissions.append(Omission(name, "its obstacles and props", reason))
     for kind in assembly.extras:
         omissions.append(Omission(name, f"its extra {kind} file", reason))
     return omissions

@@ -12,6 +12,7 @@ from .imported.start import with_imported_start
 from .model import MjcfWriter
 from .scene import scene_around
 from .sensors import SENSOR_WRITERS
+from .world_bodies import WorldBodyWriter
 
 DRIVER_FILES = (
     "linkwright_runtime/legs.py",
@@ -47,11 +48,14 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     if robot.passthrough_mjcf:
         world = with_imported_start(world, robot)
     policy_file = f"{names.asset_stem}-policy.onnx"
-    model = MjcfWriter(robot, world, output, MeshWriter(output, names.asset_stem), options).describe(policy_file)
+    meshes = MeshWriter(output, names.asset_stem)
+    model = MjcfWriter(robot, world, output, meshes, options).describe(policy_file)
     if robot.base:
         output.add_runtime(*DRIVER_FILES, "mujoco_drive.py")
     if robot.legged_base and robot.legged_base.policy_network:
         output.add_asset(policy_file, robot.legged_base.policy_network)
     output.add(names.description, encode_xml(model))
-    output.add(f"{names.stem}-scene.xml", encode_xml(scene_around(robot, world, names.description)))
+    scene = scene_around(robot, world, names.description)
+    WorldBodyWriter(scene, output, meshes, options).add(world.bodies, world.start)
+    output.add(f"{names.stem}-scene.xml", encode_xml(scene))
     return output

@@ -22,7 +22,7 @@ class GeomWriter:
         self._sections = sections
         self._meshes = meshes
         self._mesh_prefix = options.mesh_prefix or ""
-        self._looks = Looks(sections, output, meshes, options)
+        self._looks = Looks(sections.asset, output, meshes, options)
         self._mesh_assets: set[str] = set()
 
     def add_visual(self, body: Element, shape: Shape) -> None:
@@ -30,7 +30,7 @@ class GeomWriter:
             if isinstance(piece.form, Surface):
                 form: Attributes = {"mesh": self._mesh(piece.form, piece.mesh_format)}
             else:
-                form = _primitive(piece.form)
+                form = primitive_attributes(piece.form)
             geom_class = self._sections.visual_class()
             material = self._looks.material_name(piece.material)
             geom = add(body, "geom", class_=geom_class, **form, material=material, **placed(shape.origin))
@@ -41,7 +41,7 @@ class GeomWriter:
         if isinstance(shape.geometry, Surface):
             form: Attributes = {"type": "mesh", "mesh": self._mesh(shape.geometry, "stl")}
         else:
-            form = _primitive(shape.geometry)
+            form = primitive_attributes(shape.geometry)
         geom = add(body, "geom", class_=self._sections.contact_class(shape.contact), **form, **placed(shape.origin))
         if shape.source:
             self.solids_of[shape.source].append((shape, geom))
@@ -56,7 +56,7 @@ class GeomWriter:
         return surface.name
 
 
-def _primitive(form: Primitive) -> Attributes:
+def primitive_attributes(form: Primitive) -> Attributes:
     """MuJoCo takes half of each length."""
     if isinstance(form, Box):
         return {"type": "box", "size": (form.x / 2, form.y / 2, form.z / 2)}

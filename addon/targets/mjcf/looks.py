@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...files.markup import add
+from ...files.markup import Element, add
 from ...files.meshes.images import as_png
 from ...files.meshes.writing import MaterialNames, MeshWriter
 from ...files.output import Output
@@ -14,7 +14,6 @@ from ...geometry.primitives import Primitive
 from ...geometry.shading import shown_normals
 from ...model.options import Options
 from ...model.robot import Shape, Surface
-from .sections import Sections
 
 _CUBE_LAYOUT = {"gridsize": "6 1", "gridlayout": "RLUDFB"}  # the faces from the top down
 
@@ -28,8 +27,11 @@ class Piece(NamedTuple):
 
 
 class Looks:
-    def __init__(self, sections: Sections, output: Output, meshes: MeshWriter, options: Options) -> None:
-        self._sections = sections
+    def __init__(
+        self, asset: Element, output: Output, meshes: MeshWriter, options: Options, name_prefix: str = ""
+    ) -> None:
+        self._asset = asset
+        self._name_prefix = name_prefix
         self._output = output
         self._meshes = meshes
         self._mesh_prefix = options.mesh_prefix or ""
@@ -54,11 +56,11 @@ class Looks:
 
     def material_name(self, material: Material) -> str:
         """The name of the material's asset, which is added if it is new."""
-        name = self._names(material)
+        name = self._name_prefix + self._names(material)
         if name not in self._added:
             self._added.add(name)
             attributes = self._attributes(material, name)
-            add(self._sections.asset, "material", name=name, **attributes)
+            add(self._asset, "material", name=name, **attributes)
         return name
 
     def _attributes(self, material: Material, name: str) -> dict[str, object]:
@@ -79,9 +81,9 @@ class Looks:
         if texture not in self._texture_names:
             file = self._mesh_prefix + self._meshes.texture(as_png(texture))  # MuJoCo reads no JPEG
             if texture.projection and texture.projection.kind == "cube":
-                add(self._sections.asset, "texture", name=name_if_new, type="cube", file=file, **_CUBE_LAYOUT)
+                add(self._asset, "texture", name=name_if_new, type="cube", file=file, **_CUBE_LAYOUT)
             else:
-                add(self._sections.asset, "texture", name=name_if_new, type="2d", file=file)
+                add(self._asset, "texture", name=name_if_new, type="2d", file=file)
             self._texture_names[texture] = name_if_new
         return self._texture_names[texture]
 
