@@ -57,6 +57,14 @@ class Hands:
         yield
         yield
 
+    def hold(self, kind):
+        self._event(kind, "PRESS")
+        yield
+
+    def release(self, kind):
+        self._event(kind, "RELEASE")
+        yield
+
     def click(self, **held):
         self.clicks += 1
         yield from self.key("LEFTMOUSE", **held)

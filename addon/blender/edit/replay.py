@@ -6,10 +6,11 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...compiler.design import Design
 from ...geometry.mesh import Material
 from ...geometry.pose import Array
 from ...model.part import Body
-from ...model.robot import Robot, Shape, Surface
+from ...model.robot import Shape, Surface
 from ...simulation.replay import FRAMES_PER_SECOND, Replay
 from ..storage.materials import make_material
 from ..storage.meshes import make_mesh
@@ -23,9 +24,12 @@ _PATH_MATERIAL = Material("path", (1.0, 0.8, 0.15, 1.0))
 _PATH_RADIUS_M = 0.003
 _PHYSICS_STEPS_PER_PATH_POINT = 25
 
+Movers = dict[str, Any]  # the objects that a simulation moves, by the names of their bodies
 
-def build_replay(design_scene: Any, robot: Robot, replay: Replay) -> Any:
-    scene, movers = build_stage(TEST_DRIVE, design_scene, robot)
+
+def build_replay(design_scene: Any, design: Design, replay: Replay) -> Any:
+    start = {name: poses[0] for name, poses in replay.poses.items()}
+    scene, movers = build_stage(TEST_DRIVE, design_scene, design, start)
     path = replay.path[::_PHYSICS_STEPS_PER_PATH_POINT]
     animate_stage(scene, movers, replay.poses)
     if len(path):
@@ -33,19 +37,25 @@ def build_replay(design_scene: Any, robot: Robot, replay: Replay) -> Any:
     return scene
 
 
-def build_stage(title: str, design_scene: Any, robot: Robot) -> tuple[Any, dict[str, Any]]:
-    """A scene in metres, and the objects in it that a simulation moves, by the names of their bodies."""
+def build_stage(title: str, design_scene: Any, design: Design, start: Mapping[str, Array]) -> tuple[Any, Movers]:
+    """A scene in metres, with the robot and its world. `start` holds each body's position and quaternion."""
     scene = bpy.data.scenes.new(title)
     scene.linkwright.replay_of = design_scene
     movers = {}
-    for link in robot.links:
+    for link in design.robot.links:
         bodies = [Body(link.name, shape.mesh, shape.origin, _materials(shape)) for shape in link.visuals]
         if bodies:
             movers[link.name] = _add_object(title, scene, link.name, make_mesh(link.name, bodies))
+    for body in design.world_bodies:
+        obj = _add_object(title, scene, body.name, make_mesh(body.name, body.stated.part.bodies))
+        obj.location = start[body.name][:3]
+        obj.rotation_quaternion = start[body.name][3:]
+        if body.is_prop:
+            movers[body.name] = obj
     return scene, movers
 
 
-def animate_stage(scene: Any, movers: Mapping[str, Any], poses: Mapping[str, Array]) -> None:
+def animate_stage(scene: Any, movers: Movers, poses: Mapping[str, Array]) -> None:
     """`poses` is as in a Replay."""
     scene.sync_mode = "FRAME_DROP"  # it plays in real time, however slowly it draws
     scene.render.fps = FRAMES_PER_SECOND

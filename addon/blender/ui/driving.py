@@ -117,13 +117,13 @@ def design_to_drive(context: Any) -> tuple[Design, Options]:
         return compile_design(read_design(None, options), options), options
 
 
-def show_replay(context: Any, robot: Robot, replay: Replay) -> None:
+def show_replay(context: Any, design: Design, replay: Replay) -> None:
     """Play a run in a scene of its own."""
-    scene = build_replay(design_scene(context.scene), robot, replay)
+    scene = build_replay(design_scene(context.scene), design, replay)
     scene[_OUTCOME_KEY] = json.dumps(replay.outcome)
     _switch_to_replay(context, scene)
     if is_in_viewport(context):
-        _view_whole_drive(context.space_data.region_3d, scene, robot, replay)
+        _view_whole_drive(context.space_data.region_3d, scene, design.robot, replay)
     set_playing(context, True)
 
 
@@ -139,12 +139,12 @@ class LINKWRIGHT_OT_test_drive(ChildAction):
         if not design.assembly.task and design.robot.base is not None:
             design = compile_design(replace(design.assembly, task=_sample_task(design)), options)
             self.report({"INFO"}, "The task is empty, so a sample one is driven")
-        self._robot = design.robot
+        self._design = design
         return ChildCall("The test drive", run_trial, design, options)
 
     def finish(self, context: Any, result: tuple[Report, Replay]) -> None:
         _, replay = result
-        show_replay(context, self._robot, replay)
+        show_replay(context, self._design, replay)
 
 
 class LINKWRIGHT_OT_end_test_drive(ObjectAction):

@@ -12,7 +12,7 @@ from .looks import Looks
 from .sections import add_inertial, placed
 
 ALL_CONTACT_BITS = 2**31 - 1  # so that it meets every shape that meets anything, whatever an imported robot's masks
-VISUAL = {"group": 2, "contype": 0, "conaffinity": 0}
+VISUAL = {"group": 1, "contype": 0, "conaffinity": 0}  # a lidar sees this group, and not the robot's
 SOLID = {"group": 3, "contype": ALL_CONTACT_BITS, "conaffinity": ALL_CONTACT_BITS}
 STATED_FRICTION_PRIORITY = 2  # above a tyre's, and below a caster's
 _VERTEX_DECIMALS = 7

@@ -34,6 +34,23 @@ def test_a_kept_run_is_one_undo_step_and_outlasts_a_test_drive():
     assert sorted(bpy.data.scenes.keys()) == ["Live Drive", "Scene"]
 
 
+@pytest.mark.parametrize("unit", [1, 0.001])
+def test_a_prop_is_pushed_as_far_as_an_obstacle(scene, unit):
+    scene.unit_settings.scale_length = unit
+    ops.add_starter()
+    for name, x, make in (("crate", 0.3, ops.make_prop), ("wall", 0.7, ops.make_obstacle)):
+        bpy.ops.mesh.primitive_cube_add(size=0.1 / unit, location=(x / unit, 0, 0.05 / unit))
+        bpy.context.object.name = name
+        make()
+    bpy.data.objects["crate"].linkwright.mass = 0.1
+    ops.live_drive(hold="W", seconds=1.6)
+    kept = bpy.context.scene
+    kept.frame_set(kept.frame_end)
+    assert kept.objects["Live Drive: wall"].location[:] == pytest.approx((0.7, 0, 0.05), abs=1e-4)
+    assert kept.objects["Live Drive: crate"].location.x == pytest.approx(0.6, abs=0.01)
+    assert bpy.data.objects["crate"].location.x == pytest.approx(0.3 / unit)
+
+
 def test_a_wrong_robot_or_key_is_refused_and_leaves_nothing():
     ops.add_part(ref="round_base")
     before = data_names()

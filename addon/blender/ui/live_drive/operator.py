@@ -46,8 +46,7 @@ class LINKWRIGHT_OT_live_drive(ObjectAction):
         with contextlib.closing(Run(design, options)) as run:
             while (frame := run.receive(timeout_s=None)) and frame.time < self.seconds:
                 run.advance(_SCRIPT_STEP_S, keys)
-        assert run.controls
-        stage = Stage(design_scene(context.scene), design, run.controls)
+        stage = Stage(design_scene(context.scene), design, run)
         stage.keep(run)
         context.window.scene = stage.scene
 

@@ -86,7 +86,7 @@ class Session:
     def _open_stage(self, frame: Frame) -> Stage:
         controls = self.run.controls
         assert controls
-        self.stage = Stage(design_scene(self._earlier_scene), self._design, controls)
+        self.stage = Stage(design_scene(self._earlier_scene), self._design, self.run)
         self._window.scene = self.stage.scene
         show_sliders(controls.servos)
 

@@ -3,15 +3,18 @@
 from typing import Any
 
 from ....compiler.design import Design
-from ....simulation.live.messages import Controls, Frame
+from ....simulation.live.messages import Frame
 from ...edit.replay import LIVE_DRIVE, add_path, animate_stage, build_stage
 from ..driving import KEPT_KEY
 from .run import Run
 
 
 class Stage:
-    def __init__(self, design_scene: Any, design: Design, controls: Controls) -> None:
-        self.scene, self._movers = build_stage(LIVE_DRIVE, design_scene, design.robot)
+    def __init__(self, design_scene: Any, design: Design, run: Run) -> None:
+        controls = run.controls
+        assert controls and run.frame
+        poses = dict(zip(controls.bodies, run.frame.now.poses, strict=True))
+        self.scene, self._movers = build_stage(LIVE_DRIVE, design_scene, design, poses)
         self._rows = [controls.bodies.index(name) for name in self._movers]
         self._has_path = controls.drives
 
