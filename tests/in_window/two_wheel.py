@@ -82,7 +82,8 @@ def script(hands):
     yield from hands.click()
     yield from hands.key("E")  # Export
     yield from hands.wait()
-    for _ in range(6):  # from the first entry round to MJCF
+    targets = [target.name for target in sys.modules["bl_ext.user_default.linkwright.blender.ui.menus"].MENU_TARGETS]
+    for _ in targets[targets.index("mjcf") :]:  # from the first entry round to MJCF
         yield from hands.key("UP_ARROW")
     yield from hands.key("RET")
     yield from hands.wait(1)
