@@ -189,6 +189,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "world.has_shape": {
         "error": "an Obstacle or a Prop has nothing to collide with, or a Prop has no mass",
     },
+    "world.starts_level": {
+        "warning": "a scene has obstacles or props, and its robot is tilted",
+    },
     "world.name_free": {
         "error": "a Prop has the name of a link, the floor or the world",
     },

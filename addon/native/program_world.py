@@ -67,7 +67,8 @@ def _as_primitive(part: Part, kind: WorldKind) -> Arguments | None:
         return None
     body = part.bodies[0]
     material = body.materials[0]
-    if isinstance(body.shape, Mesh) or material.texture or body.role != "both" or not pose.is_identity(body.transform):
+    is_at_origin = pose.is_identity(body.transform, within=1e-12)  # a scene's unit scale leaves rounding errors
+    if isinstance(body.shape, Mesh) or material.texture or body.role != "both" or not is_at_origin:
         return None
     if kind == "Prop" and (body.mass or material.density):
         return None

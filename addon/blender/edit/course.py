@@ -60,7 +60,9 @@ class Course:
         place = pose.translation((self._robot_bounds[1, 0] + distance, 0, self._floor))
         name = first_free_name(part.ref, self._scene.objects)
         builder = Builder(self._scene, self._collection)
-        return builder.add_world_object(WorldObject(name, "Obstacle", part, place), self._to_world @ place)
+        obj = builder.add_world_object(WorldObject(name, "Obstacle", part, place), self._to_world @ place)
+        obj.data.shade_flat()  # smooth shading hides gentle slopes
+        return obj
 
 
 def _bounds_of(part: Part, frame: Array) -> Array:

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ...compiler.design import Design
+from ...geometry import pose
 from ...geometry.mesh import Material
 from ...geometry.pose import Array
 from ...model.part import Body
@@ -22,7 +23,6 @@ LIVE_DRIVE = "Live Drive"
 _NAME_PREFIXES = (f"{TEST_DRIVE}: ", f"{LIVE_DRIVE}: ")
 _PATH_MATERIAL = Material("path", (1.0, 0.8, 0.15, 1.0))
 _PATH_RADIUS_M = 0.003
-_PHYSICS_STEPS_PER_PATH_POINT = 25
 
 Movers = dict[str, Any]  # the objects that a simulation moves, by the names of their bodies
 
@@ -30,11 +30,16 @@ Movers = dict[str, Any]  # the objects that a simulation moves, by the names of 
 def build_replay(design_scene: Any, design: Design, replay: Replay) -> Any:
     start = {name: poses[0] for name, poses in replay.poses.items()}
     scene, movers = build_stage(TEST_DRIVE, design_scene, design, start)
-    path = replay.path[::_PHYSICS_STEPS_PER_PATH_POINT]
     animate_stage(scene, movers, replay.poses)
-    if len(path):
-        add_path(TEST_DRIVE, scene, path * (1, 1, 0))  # on the floor; the third column is the heading
+    robot = design.robot
+    if robot.base:
+        add_path(TEST_DRIVE, scene, _track_of(robot.base.centre, replay.poses[robot.root.name]))
     return scene
+
+
+def _track_of(point: Array, poses: Array) -> Array:
+    """Where a point of a body is in each frame."""
+    return np.array([row[:3] + pose.apply(pose.from_quaternion(row[3:]), point) for row in poses])
 
 
 def build_stage(title: str, design_scene: Any, design: Design, start: Mapping[str, Array]) -> tuple[Any, Movers]:
@@ -47,7 +52,10 @@ def build_stage(title: str, design_scene: Any, design: Design, start: Mapping[st
         if bodies:
             movers[link.name] = _add_object(title, scene, link.name, make_mesh(link.name, bodies))
     for body in design.world_bodies:
-        obj = _add_object(title, scene, body.name, make_mesh(body.name, body.stated.part.bodies))
+        drawn = [each for each in body.stated.part.bodies if each.role != "collision"]
+        if not drawn:
+            continue
+        obj = _add_object(title, scene, body.name, make_mesh(body.name, drawn))
         obj.location = start[body.name][:3]
         obj.rotation_quaternion = start[body.name][3:]
         if body.is_prop:

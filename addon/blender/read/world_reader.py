@@ -1,5 +1,6 @@
 """Read a scene's obstacles and props."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -20,6 +21,8 @@ from .part_reader import collection_offset, named_bodies, with_stated_mass
 from .scene_index import CUTTER
 from .scene_map import MAX_LEVELS, MAX_PLACEMENTS, SceneMap
 from .world_index import KIND_OF_ROLE
+
+_LEVEL_WITHIN_RAD = math.radians(0.1)
 
 
 @dataclass(eq=False)
@@ -64,7 +67,21 @@ def read_world(scene_map: SceneMap) -> tuple[WorldObject, ...]:
         elif counts[obj] == 1 and not found.shapes and not obj.children and obj not in scene_map.index.left_out:
             message = f"The {kind} '{obj.name}' has no shape, so it is left out. Parent a mesh to it, or delete it."
             scene_map.warn_of(LEFT_OUT, obj, message)
+    if world_objects:
+        _warn_of_tilt(scene_map)
     return tuple(world_objects)
+
+
+def _warn_of_tilt(scene_map: SceneMap) -> None:
+    """A simulator starts the robot upright, and so would tilt the world in its place."""
+    tilt = pose.angle_between(scene_map.top.matrix[:3, 2], pose.Z)
+    if tilt > _LEVEL_WITHIN_RAD:
+        root = scene_map.root_object
+        message = (
+            f"'{root.name}' is tilted by {math.degrees(tilt):.3g}°. It starts upright in a simulator, so the obstacles "
+            "and props are tilted there instead. Clear its X and Y rotation, and start it on level ground."
+        )
+        scene_map.warn_of("world.starts_level", root, message)
 
 
 def _free_name(scene_map: SceneMap, obj: Any, copy_number: int | None) -> str:
@@ -117,7 +134,7 @@ def _read_part(scene_map: SceneMap, found: _Found) -> Part:
 
     stored = found.obj.linkwright
     part = Part(found.obj.name, bodies=tuple(bodies), friction=read_optional(stored, "friction"))
-    stretch = pose.invert(found.frame) @ found.matrix
+    stretch = pose.affine(found.frame[:3, :3].T @ found.matrix[:3, :3])
     if stored.role == "PROP":
         part = scene_map.parts.with_mass_settings(part, stored, stretch)
     part = part.stretched(stretch)

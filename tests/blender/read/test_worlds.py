@@ -156,7 +156,7 @@ def test_one_click_ends_the_warning_and_leaves_the_robot_as_it_was():
     ops.add_starter()
     alone = checked().report["mass_kg"]
     add_mesh("wall", location=(2, 0, 0))
-    add_mesh("cargo", box((0.02, 0.02, 0.02)), location=(0, 0, 0.3), parent=bpy.data.objects["chassis"])
+    add_mesh("cargo", box((0.02, 0.02, 0.02)), location=(0, 0, 0.3), parent=bpy.data.objects["chassis"], mass=0.01)
     (finding,) = [each for each in checked().report["findings"] if each["subject"] == "wall"]
     assert "Obstacle" in finding["message"]
     place = shown(bpy.data.objects["cargo"])
@@ -202,6 +202,17 @@ def test_what_is_marked_but_not_exported_is_warned_of():
         ("assembly.left_out", "unrendered"),
         ("mass.stated_on_a_body", "pad"),
     }
+
+
+def test_a_tilted_robot_is_warned_of_once_it_has_a_world():
+    ops.add_starter()
+    bpy.data.objects["chassis"].rotation_euler = (0, -0.2, 1)
+    assert not checked().report["findings"]
+    add_mesh("wall", location=(3, 0, 0), role="OBSTACLE")
+    (finding,) = checked().report["findings"]
+    assert finding["rule"] == "world.starts_level" and "11.5°" in finding["message"]
+    bpy.data.objects["chassis"].rotation_euler.y = 0
+    assert not checked().report["findings"]
 
 
 def test_a_component_states_its_friction():
