@@ -8,6 +8,7 @@ from mathutils import Matrix
 
 from ...geometry.pose import Array
 from ...model.errors import InputError
+from ..read.world_index import has_robot_role
 from ..storage.transforms import Transforms, parents_first
 
 
@@ -21,7 +22,7 @@ def orient(objects: Sequence[Any], change: Array) -> None:
         affected.update(obj.children_recursive)
     for obj in affected:
         is_linked = obj.library or (obj.data and obj.data.library)
-        if is_linked or obj.linkwright.role != "BODY":
+        if is_linked or has_robot_role(obj):
             raise InputError(f"'{obj.name}' is linked, or already a part. Do this before you make parts of an import.")
 
     before = Transforms()

@@ -131,7 +131,7 @@ def mass_lost_without(scene: Any, solids: list[Any]) -> float:
 
 def _total_mass(scene: Any) -> float:
     total = 0.0
-    for placement in read_scene(scene).assembly.placements:
+    for placement in read_scene(scene, with_world=False).assembly.placements:
         inertia = mass_properties(placement).inertia
         if inertia:
             total += inertia.mass

@@ -60,6 +60,8 @@ def build_stage(title: str, design_scene: Any, design: Design, start: Mapping[st
         obj.rotation_quaternion = start[body.name][3:]
         if body.is_prop:
             movers[body.name] = obj
+        else:
+            obj.data.shade_flat()  # smooth shading hides the bumps that the robot meets
     return scene, movers
 
 

@@ -42,7 +42,7 @@ def suit_slide_limits(scene: Any, obj: Any) -> None:
 
 def _suitable_limits(scene: Any, obj: Any, index: int) -> Limits:
     """In Blender units."""
-    assembly, scene_map = read_scene(scene)
+    assembly, scene_map = read_scene(scene, with_world=False)
     frames = lay_out(assembly).frames
     name = scene_map.first_names.get(obj, "")
     if name in frames:

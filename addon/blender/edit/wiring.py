@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ...model.part_specs import MotorDriverSpec
+from ..read.world_index import has_world_role
 from ..storage.specs import read_spec
 
 
@@ -24,7 +25,7 @@ def wire_up(scene: Any, servos: Collection[Any]) -> None:
 
 
 def _objects_of_kind(scene: Any, kind: str) -> list[Any]:
-    return [obj for obj in scene.objects if obj.linkwright.kind == kind]
+    return [obj for obj in scene.objects if obj.linkwright.kind == kind and not has_world_role(obj)]
 
 
 def _free_channels(driver: Any, motors: list[Any]) -> int:

@@ -204,6 +204,26 @@ def test_what_is_marked_but_not_exported_is_warned_of():
     }
 
 
+def test_a_spare_battery_that_is_a_prop_feeds_nothing():
+    ops.add_part(ref="round_base")
+    ops.add_part(ref="lipo_3s", name="spare")
+    with pytest.raises(RuntimeError, match="is a part of the robot"):
+        ops.make_prop()
+    ops.unglue()
+    ops.make_prop()
+    ops.add_part(ref="lipo_3s", name="fitted")
+    ops.add_part(ref="dual_hbridge", glue=(0.04, 0, 0.02, 0, 0, 1))
+    assert bpy.context.object.linkwright.supply.name == "fitted"
+    assert world()["spare"].part.mass == pytest.approx(bpy.data.objects["fitted"].linkwright.mass)
+
+
+def test_a_room_in_millimetres_can_be_put_right_after_it_is_marked():
+    add_component("robot")
+    select(add_mesh("room", box((4000, 2500, 3000)), role="OBSTACLE"))
+    ops.orient_import(unit="mm", forward="X", up="Y")
+    assert_allclose(np.ptp(points_of(world()["room"]), axis=0), (4, 3, 2.5), rtol=1e-6)
+
+
 def test_a_tilted_robot_is_warned_of_once_it_has_a_world():
     ops.add_starter()
     bpy.data.objects["chassis"].rotation_euler = (0, -0.2, 1)
