@@ -96,7 +96,7 @@ def _details(parameter: Parameter) -> dict[str, Any]:
         "unit": parameter.unit,
         "least": parameter.least,
         "most": parameter.most,
-        "follows": parameter.follows,
+        "default": parameter.default,
         "description": parameter.description,
     }
     return {key: value for key, value in details.items() if value not in (None, "")}

@@ -14,7 +14,7 @@ MAX_PARAMETERS = 64
 LENGTH_UNIT = "m"
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
-_AT_LIMIT_WITHIN = 1e-9  # relative
+_AT_LIMIT_WITHIN = 1e-6  # relative: what a scene's float32 can tell
 
 
 class SizeError(InputError):
@@ -29,7 +29,7 @@ class Parameter:
     most: float | None
     is_whole: bool
     description: str
-    follows: str  # the arithmetic that gives its default; empty if that is a plain number
+    default: str  # as it is written: a number, or arithmetic on other parameters
 
 
 class _Unread(Field):
@@ -165,7 +165,7 @@ def _checked(name: str, declaration: Values, values: Mapping[str, float]) -> Par
         limits[key] = limit = NUMBER.read(node, key)
         if sign * (value - limit) > _AT_LIMIT_WITHIN * abs(limit):
             amount = f"{limit:.9g} {unit}".strip()
-            origin = _Scope(values).explain(node.value) if _follows(node) else ""
+            origin = "" if node.is_plain_number else _Scope(values).explain(node.value)
             if origin:
                 amount += f" ({node.value}{origin})"
             raise SizeError(f"'{name}' must be at {key} {amount}, not {value:.9g}.")
@@ -179,10 +179,5 @@ def _checked(name: str, declaration: Values, values: Mapping[str, float]) -> Par
         most=limits.get("most"),
         is_whole=is_whole,
         description=declaration.get("description", ""),
-        follows=_follows(declaration["default"]),
+        default=declaration["default"].value,
     )
-
-
-def _follows(node: Node) -> str:
-    """Its text, if that is arithmetic and not a plain number."""
-    return "" if node.is_plain_number else str(node.value)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ..files.access import real_path
@@ -53,16 +54,23 @@ def resized(part: Part, stated: Mapping[str, float], meshes: MeshLoader, where: 
 
 
 def declarations_of(ref: str, template: Template) -> dict[str, Values]:
-    document = parse_yaml(template.text, _path_of(ref, template))
+    return _declarations(template.text, _path_of(ref, template))
+
+
+@lru_cache(maxsize=64)  # Blender asks for them whenever it draws
+def _declarations(text: str, path: Path) -> dict[str, Values]:
+    document = parse_yaml(text, path)
     _read_kind(document)
     return declarations_in(document)
 
 
 def parameters_of(part: Part) -> dict[str, Parameter]:
     """With their units and limits."""
-    if part.template is None:
-        return {}
-    return resolve(declarations_of(part.ref, part.template), part.template.stated)
+    return template_parameters(part.ref, part.template) if part.template else {}
+
+
+def template_parameters(ref: str, template: Template) -> dict[str, Parameter]:
+    return resolve(declarations_of(ref, template), template.stated)
 
 
 def _path_of(ref: str, template: Template) -> Path:

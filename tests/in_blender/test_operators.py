@@ -435,6 +435,17 @@ def use_dismiss_import_notes(press):
     assert not bpy.context.scene.linkwright.import_warnings
 
 
+def use_set_parameter(press):
+    ops.add_part(ref="plate_base")
+    press(name="width", value=0.3)
+    assert bpy.data.objects["chassis.wheel_mount_rear_left"].location.y == pytest.approx(0.15)
+
+
+def use_drag_parameter(press):
+    with pytest.raises(RuntimeError, match="needs the mouse"):
+        press(name="width")
+
+
 def use_edit_libraries(press):
     press()
     assert len(libraries()) == 1

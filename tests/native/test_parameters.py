@@ -264,6 +264,6 @@ def test_the_command_line_and_mcp_show_parameters(capfd):
     part, is_error = call_tool("describe_part", arguments, Options())
     assert not is_error and part["parameters"] == {"length": 0.5, "width": 0.08, "thickness": 0.003}
     assert part["mass_kg"] == pytest.approx(0.324) and part["bounds_m"][1] == [0.25, 0.04, 0.003]
-    assert part["parameter_details"]["width"] == {"unit": "m", "least": 0.005, "most": 3}
+    assert part["parameter_details"]["width"] == {"unit": "m", "least": 0.005, "most": 3, "default": "0.08"}
     for ref, parameters in (("flat_plate", {"length": -1}), ("flat_plate", {"long": 1}), ("bracket", {"length": 1})):
         assert call_tool("describe_part", {"ref": ref, "parameters": parameters}, Options())[1]

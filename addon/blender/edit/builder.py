@@ -19,6 +19,7 @@ from ..storage.meshes import make_mesh
 from ..storage.numbers import unit_scale
 from ..storage.optional import write_optional
 from ..storage.scene_properties import require_known_format
+from ..storage.sizes import write_size
 from ..storage.specs import write_spec
 from ..storage.transforms import Transforms
 from .session import posing_paused
@@ -68,7 +69,7 @@ class Builder:
     def add_part(self, name: str, part: Part, parent: Any, frame: Array) -> Any:
         """The part's object, which holds all of the part's data, with its connectors as children."""
         obj = self.new_object(name, "COMPONENT", parent, frame, self.visible_mesh(part))
-        self._store_part(obj, part, frame)
+        self.store_part(obj, part, frame)
         obj.linkwright.keeps_size = has_size_of_its_own(obj)
         return obj
 
@@ -76,7 +77,7 @@ class Builder:
         """An Obstacle or a Prop. Nothing is glued on one, so it has no connectors."""
         part = replace(stated.part, kind="Component", spec=NO_SPEC, connectors={}, mates_by=None)
         obj = self.new_object(stated.name, stated.kind.upper(), None, frame, self.visible_mesh(part))
-        self._store_part(obj, part, frame)
+        self.store_part(obj, part, frame)
         return obj
 
     def replace_part(self, obj: Any, part: Part, frame: Array) -> None:
@@ -93,9 +94,10 @@ class Builder:
                 self.connectors[obj, stored.connector.label] = child
             elif (is_connector and not is_snap_point(child)) or stored.body_role == "collision":
                 bpy.data.objects.remove(child)
-        self._store_part(obj, part, frame)
+        self.store_part(obj, part, frame)
 
-    def _store_part(self, obj: Any, part: Part, frame: Array) -> None:
+    def store_part(self, obj: Any, part: Part, frame: Array) -> None:
+        """All of the part but its visible mesh, which the object has already."""
         self.add_collision_object(obj, part, frame)
         part_in_units = self.part_in_units(part)
         stored = obj.linkwright
@@ -103,6 +105,7 @@ class Builder:
         stored.ref = part.ref
         stored.about = part.description
         write_spec(obj, part_in_units.spec)
+        write_size(obj, part)
         stored.policy = base64.b64encode(part.policy or b"").decode()
         stored.verbatim = part.verbatim
 

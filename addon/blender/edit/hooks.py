@@ -2,6 +2,7 @@
 
 from ..storage.hooks import HOOKS
 from .posing import pose_after_edit
+from .resizing import set_parameter_from_field
 from .slide_limits import suit_slide_limits
 from .sliders import set_joint_value
 
@@ -10,3 +11,4 @@ def install_hooks() -> None:
     HOOKS.pose_scene = pose_after_edit
     HOOKS.set_joint_value = set_joint_value
     HOOKS.suit_slide_limits = suit_slide_limits
+    HOOKS.set_parameter = set_parameter_from_field

@@ -27,7 +27,7 @@ def with_hand_for(part: Part, mount: str, library: Library) -> Part:
     if (part.spec.grip_angle_rad < 0) == needs_negative_angle:
         return part
     mirrored = part.stretched(pose.scaling((-1, 1, 1)))
-    return _find_twin(mirrored, library) or replace(mirrored, ref=f"{part.ref}_mirrored")
+    return _find_twin(mirrored, library) or replace(mirrored, ref=f"{part.ref}_mirrored", parameters={}, template=None)
 
 
 def _find_twin(mirrored: Part, library: Library) -> Part | None:
@@ -36,7 +36,9 @@ def _find_twin(mirrored: Part, library: Library) -> Part | None:
     for ref in sorted(library.files, key=lambda ref: _folder_of(ref, library) != own_folder):
         try:
             candidate = library.part(ref)
-        except LinkwrightError:  # the part browser reports it
+            if mirrored.template and candidate.kind == mirrored.kind:
+                candidate = library.sized(ref, mirrored.template.stated)
+        except LinkwrightError:  # it has no such size, or the part browser reports it
             continue
         if _is_same_wheel(candidate, mirrored):
             return candidate

@@ -14,6 +14,7 @@ from ...model.part import Body, Connector, Driveline, Part, Steering
 from ...model.part_kinds import BASE_KIND, KINDS
 from ..storage.numbers import read_angle, read_floats
 from ..storage.optional import read_optional
+from ..storage.sizes import drawn_extents, has_built_extents, read_parameters, read_template
 from ..storage.specs import read_spec
 from ..storage.transforms import Transforms
 from .body_reader import BodyReader
@@ -91,7 +92,10 @@ class PartReader:
             verbatim=stored.verbatim,
             policy=base64.b64decode(stored.policy) or None,
         )
-        return self.with_mass_settings(part, stored, stretch).stretched(stretch)
+        part = self.with_mass_settings(part, stored, stretch).stretched(stretch)
+        if self.body_reader and stored.size.parameters and has_built_extents(component, drawn_extents(part)):
+            part = replace(part, parameters=read_parameters(component), template=read_template(component))
+        return part
 
     def with_mass_settings(self, part: Part, stored: Any, stretch: Array) -> Part:
         """What an object states of its mass. `part` is in the object's own coordinates."""

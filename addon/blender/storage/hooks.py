@@ -20,11 +20,16 @@ def _store_joint_value(joint: Any, index: int, value: float) -> None:
     joint.linkwright.joint.values[index] = value
 
 
+def _leave_size(obj: Any, name: str, value: float) -> None:
+    """Until the hooks are installed, a part keeps its size."""
+
+
 @dataclass
 class Hooks:
     pose_scene: Callable[[Any], None] = _leave_unposed
     set_joint_value: Callable[[Any, int, float], None] = _store_joint_value
     suit_slide_limits: Callable[[Any, Any], None] = _leave_limits
+    set_parameter: Callable[[Any, str, float], None] = _leave_size
 
 
 HOOKS = Hooks()

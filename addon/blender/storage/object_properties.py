@@ -27,6 +27,7 @@ from . import enums
 from .hooks import HOOKS, kind_changed, limits_switched, pose_again, ratio_stated
 from .optional import optional_number, optional_number_or_zero
 from .records import record_properties, with_properties
+from .sizes import LinkwrightSize
 
 MOST_MOTIONS = 3  # of one joint: the length of its stored vectors
 DEFAULT_LIMIT = math.pi / 2  # each way
@@ -158,6 +159,7 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     is_group: BoolProperty(description="It is a link that was grouped from solids, so each of them stands for it")
     about: StringProperty(name="Description")
     figures: StringProperty(description="What its kind states, as JSON with the keys of a part file")
+    size: PointerProperty(type=LinkwrightSize)
     policy: StringProperty(description="A Legged chassis's ONNX file, in base 64")
     verbatim: BoolProperty(
         name="As Imported", description="Write each body as it is, and keep a stated inertia even if it is impossible"

@@ -20,12 +20,15 @@ from .scene_properties import (
     LinkwrightStep,
     stamp_format,
 )
+from .sizes import LinkwrightParameter, LinkwrightSize
 
 # A group comes after those that it points to.
 _GROUPS = (
     LinkwrightGlue,
     LinkwrightConnector,
     LinkwrightJoint,
+    LinkwrightParameter,
+    LinkwrightSize,
     LinkwrightObject,
     LinkwrightStep,
     LinkwrightLastExport,

@@ -81,6 +81,8 @@ def summary(part: Part) -> str:
 
 
 def _summary_values(part: Part) -> list[str]:
+    if part.parameters:
+        return ["any size"]
     values = []
     if part.kind in WHEEL_KINDS:
         diameter = 2 * measure_tread(part).radius

@@ -10,6 +10,7 @@ from . import widgets
 from .joint_panel import draw_joint
 from .joints import HINGE_KIND
 from .own_parts import PLAIN_KIND
+from .resizing import draw_parameters
 from .spec_dialog import editable_fields
 from .worlds import draw_world_buttons
 
@@ -45,6 +46,8 @@ class LINKWRIGHT_PT_object(widgets.RobotPanel):
         elif has_world_role(obj):
             _draw_world_object(layout, obj)
         else:
+            if stored.size.parameters:
+                draw_parameters(layout, context)
             _draw_part(layout, obj)
 
 

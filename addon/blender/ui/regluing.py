@@ -6,10 +6,13 @@ from typing import Any
 from bpy.props import StringProperty
 
 from ...model.errors import InputError
+from ...model.part import Part
 from ...model.part_kinds import ROOT_KINDS
+from ...native.library import Library
 from ..edit.builder import require_replaceable
 from ..edit.regluing import like_mounts, mirrored_mount, repeat_on, swap, unglue
 from ..edit.scene_editor import FreeConnector, SceneEditor
+from ..storage.sizes import read_template
 from . import catalogue
 from .actions import ObjectAction, select_only, selected_like_active
 from .preferences import user_library
@@ -53,6 +56,15 @@ def _replacement_choices(operator: Any, context: Any, typed: str) -> list[tuple[
     return choices
 
 
+def _replacement(obj: Any, ref: str, library: Library) -> Part:
+    """A part that is updated keeps its size."""
+    part = library.part(ref)
+    if ref != obj.linkwright.ref:
+        return part
+    stated = read_template(obj).stated
+    return library.sized(ref, {name: value for name, value in stated.items() if name in part.parameters})
+
+
 class LINKWRIGHT_OT_swap_part(ObjectAction):
     """Replace the selected parts with another, keeping their names, glue and wiring. The same part updates them"""
 
@@ -70,15 +82,16 @@ class LINKWRIGHT_OT_swap_part(ObjectAction):
         if context.active_object is None:
             raise InputError("Select a part of the robot first.")
         ref = self.ref or context.active_object.linkwright.ref
-        part = user_library().part(ref)
+        library = user_library()
         objects = selected_like_active(context)
         if not self.ref:  # an update leaves other parts as they are
             objects = [obj for obj in objects if obj.linkwright.ref == ref]
         editor = SceneEditor(context.scene, context.collection)
-        for obj in objects:  # so that all change, or none
+        parts = {obj: _replacement(obj, ref, library) for obj in objects}
+        for obj, part in parts.items():  # so that all change, or none
             editor.name_of(obj)
             require_replaceable(obj, part)
-        for obj in objects:
+        for obj, part in parts.items():
             swap(SceneEditor(context.scene, context.collection), obj, part)
 
 

@@ -8,11 +8,12 @@ from ...compiler.mobile.drivetrain import Drivetrain
 from ...files.text import read_text
 from ...model.assembly import Socket
 from ...model.chassis import LEG_MOUNT
-from ...model.part_kinds import KINDS, ROOT_KINDS
+from ...model.part_kinds import KINDS, ROLLING_KINDS, ROOT_KINDS
 from ...model.part_specs import BatterySpec, MotorDriverSpec, MotorSpec
 from ...model.spec import Spec
 from ...native.library import starters
 from ...native.program_syntax import parse_statements
+from . import catalogue
 
 _CASTER_KIND = "Caster"  # it has no spec of its own to be found by
 
@@ -68,10 +69,24 @@ def suited_refs(design: Design | None) -> set[str]:
     """The parts of the starter that has this robot's chassis, which are known to fit it."""
     if design is None:
         return set()
+    chassis = design.assembly.root.part
+    if chassis.parameters:
+        return _refs_for_a_plate(chassis.kind)
     for refs in _refs_of_each_starter():
-        if design.assembly.root.part.ref in refs:
+        if chassis.ref in refs:
             return refs
     return set()
+
+
+def _refs_for_a_plate(chassis_kind: str) -> set[str]:
+    """What rolls on a chassis of any size is of any size too. The rest is as in the first starter of its type."""
+    parts = catalogue.parts()
+    refs = {ref for ref, part in parts.items() if part.parameters and part.kind in (*ROLLING_KINDS, _CASTER_KIND)}
+    for starter_refs in _refs_of_each_starter():
+        kinds = {ref: parts[ref].kind for ref in starter_refs if ref in parts}
+        if chassis_kind in kinds.values():
+            return refs | {ref for ref, kind in kinds.items() if kind not in (*ROLLING_KINDS, _CASTER_KIND)}
+    return refs
 
 
 @cache
