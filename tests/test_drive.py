@@ -119,6 +119,9 @@ def test_a_base_that_tips_when_it_brakes_is_told_how_to_stop(capfd):
         )
 
     status, report, _ = command(capfd, "drive", tall(), "--json")
+    assert status == 0 and report["trial"]["upright"]
+    assert "slow to stop" in findings(report)["kinematics.balanced_in_a_stop"]
+    status, report, _ = command(capfd, "drive", tall(", max_accel = 1"), "--json")
     assert status == 1 and not report["trial"]["upright"]
     remedy = re.search(r"max_accel = [\d.]*\d", findings(report)["kinematics.balanced_in_a_stop"])[0]
     status, report, _ = command(capfd, "drive", tall(f", {remedy}"), "--json")

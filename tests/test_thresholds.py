@@ -80,7 +80,7 @@ def tipping_at(share):
         ("assembly.wheel_on_axis", wheel_off_its_axle, 0.01 * UNDER, 0.01 * OVER),
         ("kinematics.weight_centred", weight_ahead, 0.05 * UNDER, 0.05 * OVER),
         ("kinematics.stable", one_wheel_raised, 0.001 * UNDER, 0.001 * OVER),
-        ("kinematics.balanced_in_a_stop", tipping_at, 0.7 * OVER, 0.7 * UNDER),
+        ("kinematics.balanced_in_a_stop", tipping_at, OVER, UNDER),
         ("power.servos_hold", trotting_at, 0.8 * UNDER, 0.8 * OVER),
         ("assembly.plausible_size", cube_of_size, 0.002 * OVER, 0.002 * UNDER),
         ("assembly.plausible_size", cube_of_size, 5 * UNDER, 5 * OVER),

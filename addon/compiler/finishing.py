@@ -13,7 +13,7 @@ from .balls import with_ball_joints
 from .default_limits import with_default_limits
 from .gains import with_gains
 from .merging import with_casters_apart
-from .mobile.limits import acceleration_limits, skid_of
+from .mobile.limits import skid_of, with_motion_limits
 
 
 def finish_robot(robot: Robot, claims: Claims) -> Robot:
@@ -27,8 +27,7 @@ def finish_robot(robot: Robot, claims: Claims) -> Robot:
     base = robot.base
     if robot.wheeled_base:
         base = replace(
-            robot.wheeled_base,
-            acceleration=acceleration_limits(robot.wheeled_base, robot.inertia),
+            with_motion_limits(robot.wheeled_base, robot.inertia),
             skid=skid_of(robot.wheeled_base, robot.inertia),
         )
     robot = with_gains(_with_mended_inertias(robot))

@@ -1,5 +1,6 @@
 """A base on wheels or tracks, as measured from its placed parts. Positions are in `base_link`'s frame."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -106,6 +107,7 @@ class WheeledBase:
     settings: ChassisSettings
     # These depend on the robot's mass, and are worked out when the robot is finished.
     acceleration: AccelerationLimits = AccelerationLimits()
+    cornering: tuple[runtime.Twist, ...] = ()  # as the runtime's Base takes it
     skid: Skid | None = None
 
     @property
@@ -173,19 +175,20 @@ class WheeledBase:
 
     @cached_property
     def kinematics(self) -> runtime.Base:
-        """The base as the runtime's kinematics take it, with the limits that its chassis states."""
+        """The base as the runtime's kinematics take it, with its limits."""
         return runtime.Base(
             wheels=tuple(_kinematic_wheel(wheel, self.centre) for wheel in self.wheels),
             holonomic=self.type.holonomic,
             track_multiplier=self.settings.track_multiplier or 1.0,
             max_speed=self.settings.max_speed,
             max_turn_rate=self.settings.max_turn_rate,
-            max_accel=self.settings.max_accel,
+            max_accel=self.settings.max_accel or self.acceleration.enforced,
+            cornering=self.cornering,
         )
 
     @cached_property
     def top_speeds(self) -> TopSpeeds:
-        """What the motors and the chassis's stated limits allow."""
+        """What the motors, the chassis's stated limits, its balance and its grip allow."""
         fast = FASTER_THAN_ANY_ROBOT
         spin = (0.0, 0.0, fast)
         if self.kinematics.steers:
@@ -200,7 +203,18 @@ class WheeledBase:
     @property
     def motor_speeds(self) -> TopSpeeds:
         """What the motors alone allow."""
-        return replace(self, settings=ChassisSettings()).top_speeds
+        return replace(self, settings=ChassisSettings(), cornering=()).top_speeds
+
+    @property
+    def slows_for_turns(self) -> bool:
+        """Whether it could tip or slide at a twist that is within its top speeds and its motors'."""
+        unguarded = replace(self.kinematics, cornering=())
+        forward, sideways, turning = (speed or FASTER_THAN_ANY_ROBOT for speed in self.top_speeds)
+        for x, y, z in itertools.product((-1, -0.5, 0, 0.5, 1), repeat=3):
+            twist = unguarded.limited((x * forward, y * sideways, z * turning))
+            if self.kinematics.cornering_share(twist) > 1.001:
+                return True
+        return False
 
 
 def mean_radius(wheels: Sequence[Wheel]) -> float:

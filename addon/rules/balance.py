@@ -1,13 +1,15 @@
 """Rules on how a base stands on the floor: what touches it, and where the weight is."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..compiler.design import Design
 from ..compiler.mobile.contact import ON_GROUND_WITHIN_M
-from ..compiler.mobile.limits import LEAST_ACCELERATION, tipping_acceleration
+from ..compiler.mobile.limits import with_motion_limits
+from ..compiler.mobile.upright import tipping_acceleration
 from ..geometry.planar import convex_outline, edge_clearances
 from ..geometry.pose import Array
 from ..model.findings import Finding, warning
@@ -18,8 +20,7 @@ from ..model.wheeled_base import WheeledBase
 STABLE = "kinematics.stable"
 
 ROUNDING_M = 1e-6
-TIPPING_SHARE = 0.7  # a base that tips below this share of its acceleration gets a warning
-SUGGESTED_ACCELERATION_SHARE = 0.7  # of the acceleration at which it tips
+GENTLEST_BRAKING = 0.5  # m/s2: a base that tips at less gets a warning
 CENTRED_WITHIN = 0.05  # of a skidding base's length
 
 
@@ -82,15 +83,20 @@ def check_balanced_in_a_stop(design: Design) -> Iterator[Finding]:
     if base is None or any(check_stable(design)):
         return
     tips_at = tipping_acceleration(base, design.robot.inertia)
-    driven_at = base.settings.max_accel or LEAST_ACCELERATION
-    if 0 < tips_at < TIPPING_SHARE * driven_at:
-        suggested = SUGGESTED_ACCELERATION_SHARE * tips_at
-        message = (
-            f"The base tips when it starts or stops at over {tips_at:.2g} m/s2, and it is driven at {driven_at:g}. "
-            "Move heavy parts lower or toward the middle of its supports, "
-            f"or give the chassis max_accel = {suggested:.2g}."
-        )
-        yield warning("kinematics.balanced_in_a_stop", design.assembly.root, message)
+    if not tips_at:
+        return
+    unstated = replace(base, settings=replace(base.settings, max_accel=None))
+    safe = with_motion_limits(unstated, design.robot.inertia).acceleration.safe
+    stated = base.settings.max_accel
+    tips = f"The base tips when it starts or stops at over {tips_at:.2g} m/s2"
+    remedy = "Move heavy parts lower or toward the middle of its supports"
+    if stated and stated > tips_at:
+        message = f"{tips}, and it is driven at {stated:g}. {remedy}, or give the chassis max_accel = {safe:g}."
+    elif not stated and tips_at < GENTLEST_BRAKING:
+        message = f"{tips}, so it is driven at only {safe:g}, and is slow to stop. {remedy}."
+    else:
+        return
+    yield warning("kinematics.balanced_in_a_stop", design.assembly.root, message)
 
 
 def check_ground_clearance(design: Design) -> Iterator[Finding]:

@@ -1,46 +1,42 @@
 """What a wheeled base's mass and its place allow: how hard it may accelerate, and how it skids."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from ...geometry.inertia import Inertia
+from ...model.contact import GROUND_FRICTION
 from ...model.wheeled_base import AccelerationLimits, Skid, WheeledBase
 from ...model.world import GRAVITY
 from .contact import SKID_FRICTION
-from .slope import Direction, Hill
+from .slope import Hill, ways_to_drive
+from .upright import cornering_limits, tipping_acceleration
 
-LEAST_ACCELERATION = 1.0  # m/s2, unless the chassis states less
+USUAL_ACCELERATION = 1.0  # m/s2: for a base that cannot stand or drive, of which a finding says more
 ACCELERATION_SHARE = 0.7  # of the most that torque, grip and balance allow
 
 
-def acceleration_limits(base: WheeledBase, inertia: Inertia) -> AccelerationLimits:
+def with_motion_limits(base: WheeledBase, inertia: Inertia) -> WheeledBase:
+    """The base with the limits that keep it upright and gripping."""
+    tips_at = tipping_acceleration(base, inertia)
+    default = _safe_acceleration(base, inertia, tips_at)
     stated = base.settings.max_accel
     if stated:
-        return AccelerationLimits(safe=stated, enforced=stated)
-    safe = _safe_acceleration(base, inertia)
-    # A sudden stop would tip a base on a caster over.
-    return AccelerationLimits(safe=safe, enforced=safe if base.type.needs_caster else None)
+        acceleration = AccelerationLimits(safe=stated, enforced=stated)
+    else:
+        tips_in_a_sudden_stop = base.type.needs_caster or 0 < tips_at < GROUND_FRICTION * GRAVITY
+        acceleration = AccelerationLimits(safe=default, enforced=default if tips_in_a_sudden_stop else None)
+    cornering = cornering_limits(base, inertia, min(default, stated or math.inf))
+    return replace(base, acceleration=acceleration, cornering=cornering)
 
 
-def tipping_acceleration(base: WheeledBase, inertia: Inertia) -> float:
-    angle = min(Hill(base, inertia, way).tipping_angle() for way in _ways_to_drive(base))
-    return GRAVITY * math.tan(angle)
-
-
-def _safe_acceleration(base: WheeledBase, inertia: Inertia) -> float:
+def _safe_acceleration(base: WheeledBase, inertia: Inertia, tips_at: float) -> float:
     """Accelerating loads a base as climbing does, but its rotors have to speed up too."""
-    angle = min(Hill(base, inertia, way).steepest_angle() for way in _ways_to_drive(base))
+    angle = min(Hill(base, inertia, way).steepest_angle() for way in ways_to_drive(base))
     rotor_mass = sum((wheel.rating.armature or 0) / wheel.radius**2 for wheel in base.wheels)
-    acceleration = ACCELERATION_SHARE * GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + rotor_mass)
-    return max(round(acceleration, 2), LEAST_ACCELERATION)
-
-
-def _ways_to_drive(base: WheeledBase) -> list[Direction]:
-    ways: list[Direction] = [(1, 0), (-1, 0)]
-    if base.type.holonomic:
-        ways += [(0, 1), (0, -1)]
-    return ways
+    most = min(GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + rotor_mass), tips_at)
+    return float(f"{ACCELERATION_SHARE * most:.3g}") or USUAL_ACCELERATION
 
 
 def skid_of(base: WheeledBase, inertia: Inertia) -> Skid | None:

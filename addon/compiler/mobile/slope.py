@@ -16,6 +16,13 @@ Direction = tuple[float, float]  # x and y, in the robot's frame
 BISECTIONS = 20
 
 
+def ways_to_drive(base: WheeledBase) -> list[Direction]:
+    ways: list[Direction] = [(1, 0), (-1, 0)]
+    if base.type.holonomic:
+        ways += [(0, 1), (0, -1)]
+    return ways
+
+
 class Hill:
     """A base that drives straight up a slope at a steady speed. A wheel's traction is the most that it can push."""
 

@@ -25,6 +25,7 @@ COMMAND_TIMEOUT_S = 0.5  # under ROS, a base stops when its last command is this
 ODOMETRY_VARIANCES = (0.001, 0.001, 0.001, 0.001, 0.001, 0.01)  # in x, y, z, roll, pitch and yaw
 
 _TIGHTEST_RADIUS_M = 1e-3  # keeps the curvature finite for a wheel that steers through a right angle
+_CORNERING_SLACK = 1.001  # a twist that is at the limit may round to just above it
 _TINY_SINE = 1e-9  # stands in for zero, so that a kingpin that cannot turn gives a huge radius
 
 
@@ -101,6 +102,8 @@ class Base:
     max_speed: float | None = None  # m/s
     max_turn_rate: float | None = None  # rad/s
     max_accel: float | None = None  # m/s^2, at any wheel
+    # One row for each way in which it can tip or slide in a turn. It is safe while wz * (row . twist) is at most 1.
+    cornering: tuple[Twist, ...] = ()
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self)
@@ -109,6 +112,7 @@ class Base:
     def from_data(cls, data: dict[str, Any]) -> "Base":
         fields = dict(data)
         fields["wheels"] = tuple(_wheel_from_data(wheel) for wheel in data["wheels"])
+        fields["cornering"] = tuple(tuple(row) for row in data.get("cornering", ()))
         return cls(**fields)
 
     @cached_property
@@ -166,10 +170,19 @@ class Base:
     def _scale_within_limits(self, twist: Twist, speeds: Sequence[float]) -> float:
         """The largest share of a motion, up to 1, that breaks no limit of the base or of a wheel."""
         load = max(1.0, share_of_limits(twist, self.max_speed, self.max_turn_rate))
+        load = max(load, math.sqrt(self.cornering_share(twist)))  # it grows as the square of the speed
         for wheel, speed in zip(self.wheels, speeds, strict=True):
             if wheel.max_speed:
                 load = max(load, abs(speed) / wheel.max_speed)
         return 1 / load
+
+    def cornering_share(self, twist: Twist) -> float:
+        """The share that a steady twist takes of what keeps the base upright and gripping; above 1 it is too fast."""
+        vx, vy, wz = twist
+        share = 0.0
+        for per_vx, per_vy, per_wz in self.cornering:
+            share = max(share, wz * (per_vx * vx + per_vy * vy + per_wz * wz))
+        return share
 
     def limited(self, twist: Twist) -> Twist:
         """What the base will do when it is asked for a twist."""
@@ -179,6 +192,16 @@ class Base:
         """The twist after moving toward the target with no wheel accelerating beyond `max_accel`."""
         if self.max_accel is None:
             return target
+        ramped = self._toward(current, target, self.max_accel * seconds)
+        if self.cornering_share(ramped) > _CORNERING_SLACK:
+            # Between a fast straight and a fast spin lies a turn that is too fast, so it slows down first.
+            vx, vy, wz = (_nearest_to_rest(now, goal) for now, goal in zip(current, target, strict=True))
+            if (vx, vy, wz) != current:
+                return self._toward(current, (vx, vy, wz), self.max_accel * seconds)
+        return ramped
+
+    def _toward(self, current: Twist, target: Twist, allowed: float) -> Twist:
+        """`allowed` is the most that a wheel's speed may change, in m/s."""
         change_vx = target[0] - current[0]
         change_vy = target[1] - current[1]
         change_wz = target[2] - current[2]
@@ -192,7 +215,6 @@ class Base:
             wheel_changes.append(math.hypot(forward, sideways))
 
         needed = max(wheel_changes)
-        allowed = self.max_accel * seconds
         if needed <= allowed:
             return target
         share = allowed / needed
@@ -209,6 +231,13 @@ class Base:
         """The twist that best explains measured wheel speeds. Steered wheels are not counted."""
         vx, vy, wz = (self._twist_per_speed @ speeds).tolist()
         return vx, vy, wz
+
+
+def _nearest_to_rest(start: float, end: float) -> float:
+    """The speed nearest to zero on the way from one to another."""
+    if start * end <= 0:
+        return 0.0
+    return min(start, end, key=abs)
 
 
 def _wheel_from_data(data: dict[str, Any]) -> Wheel:

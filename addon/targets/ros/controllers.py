@@ -83,6 +83,12 @@ def _add_stock_controller(plan: ControllerPlan, robot: Robot, base: WheeledBase,
         output.findings.append(Finding("target.controller_fits", "warning", robot.root.name, message))
     reason = f"{name} limits each speed alone, so a command at several limits at once bends the path."
     output.omit(name, "scaling a command down whole", reason)
+    if base.slows_for_turns:
+        reason = f"{name} does not, so a fast turn can tip or slide the base. Nav2's limits allow for that."
+        output.omit(name, "slowing down for a turn", reason)
+    if base.type.holonomic and base.acceleration.enforced and not base.settings.max_accel:
+        reason = f"With one, {name} may never stop. Ramp commands at {base.acceleration.enforced:g} m/s2, or it tips."
+        output.omit(name, "an acceleration limit", reason)
 
 
 def _add_drive_node(plan: ControllerPlan, robot: Robot, base: WheeledBase) -> None:

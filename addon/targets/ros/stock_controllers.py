@@ -53,7 +53,7 @@ def _diff_drive_parameters(base: WheeledBase) -> Parameters:
         if side_radius != radius:
             parameters[f"{side}_wheel_radius_multiplier"] = round(side_radius / radius, 9)
     parameters["cmd_vel_timeout"] = COMMAND_TIMEOUT_S
-    return parameters | _twist_limits(base)
+    return parameters | _twist_limits(base, base.acceleration.enforced)
 
 
 def _diff_drive_error(base: WheeledBase) -> float:
@@ -76,7 +76,7 @@ def _mecanum_parameters(base: WheeledBase) -> Parameters:
     parameters["kinematics.wheels_radius"] = mean_radius(base.wheels)
     parameters["kinematics.sum_of_robot_center_projection_on_X_Y_axis"] = _mecanum_lever_arm(base)
     parameters["reference_timeout"] = COMMAND_TIMEOUT_S
-    return parameters | _twist_limits(base)
+    return parameters | _twist_limits(base, base.settings.max_accel)
 
 
 def _mecanum_error(base: WheeledBase) -> float:
@@ -112,9 +112,8 @@ def _largest_rate_error(base: WheeledBase, assumed: list[_WheelRates]) -> float:
     return float(max(forward, turning))
 
 
-def _twist_limits(base: WheeledBase) -> Parameters:
+def _twist_limits(base: WheeledBase, acceleration: float | None) -> Parameters:
     speeds = base.top_speeds
-    acceleration = base.acceleration.enforced
     limits = _speed_limits("linear.x", speeds.forward)
     limits |= _acceleration_limits("linear.x", acceleration)
     limits |= _speed_limits("linear.y", speeds.sideways)

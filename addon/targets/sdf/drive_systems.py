@@ -18,6 +18,7 @@ ODOMETRY_TOPIC = "/odom"
 
 def add_drive_systems(model: Element, robot: Robot, base: WheeledBase, names: FileNames, output: Output) -> None:
     controller = base.type.controller
+    is_scaled_by_script = False
     if controller == "diff_drive_controller":
         _add_wheel_geometry(_add_diff_drive(model, base), robot, base, output)
     elif controller == "mecanum_drive_controller":
@@ -32,6 +33,13 @@ def add_drive_systems(model: Element, robot: Robot, base: WheeledBase, names: Fi
     else:
         _add_joint_systems(model, robot, base)
         _add_drive_script(robot, base, names, output)
+        is_scaled_by_script = True
+    if base.slows_for_turns and not is_scaled_by_script:
+        reason = "Gazebo's drive systems do not, so a fast turn can tip or slide the base."
+        output.omit(robot.name, "slowing down for a turn", reason)
+    if base.acceleration.enforced and controller != "diff_drive_controller" and not base.settings.max_accel:
+        reason = f"Only Gazebo's DiffDrive gets one. Ramp commands at {base.acceleration.enforced:g} m/s2, or it tips."
+        output.omit(robot.name, "an acceleration limit", reason)
 
 
 def _add_diff_drive(model: Element, base: WheeledBase) -> Element:

@@ -1,5 +1,6 @@
 """What Nav2 must know of a robot: the floor that it covers, and how it can move."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -94,7 +95,11 @@ def _speed_limits(base: WheeledBase, lever_arm: float) -> AxisLimits:
     # A base that spins leaves half of a wheel's speed for going forward while it turns.
     radius = base.kinematics.min_turning_radius or 2 * lever_arm
     turning = min(forward / radius, base.settings.max_turn_rate or math.inf)
-    return AxisLimits(forward, sideways, turning)
+
+    # Nav2 may ask for all three at once.
+    corners = itertools.product((forward, -forward), (sideways, -sideways), (turning, -turning))
+    excess = math.sqrt(max(1.0, *map(base.kinematics.cornering_share, corners)))
+    return AxisLimits(forward / excess, sideways / excess, turning / excess)
 
 
 def _usable_speed(motor_speed: float | None, max_speed: float | None) -> float:
