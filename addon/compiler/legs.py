@@ -44,7 +44,7 @@ def split_legs(placement: Placement) -> SplitPart:
             if joint_name == last_joint:
                 # The foot's ball collides in their place. Otherwise both would touch the ground.
                 moving = [_without_collision(body) for body in moving]
-            segment_part = Part(f"{part.ref}_{joint_name}", bodies=tuple(moving))
+            segment_part = Part(f"{part.ref}_{joint_name}", bodies=tuple(moving), friction=part.friction)
             piece = Placement(f"{placement.name} {name}", segment_part, collision=placement.collision)
             legs[leg_name].append(Segment(joint_name, joint, piece))
 

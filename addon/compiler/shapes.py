@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..geometry import pose
@@ -9,6 +10,7 @@ from ..geometry.mesh import Material, Mesh
 from ..geometry.primitives import Primitive
 from ..geometry.solids import analyse_together
 from ..model.assembly import Placement
+from ..model.contact import Contact
 from ..model.names import NamePool
 from ..model.options import Options
 from ..model.part import Part
@@ -75,7 +77,16 @@ def make_shapes(
                 coloured[placement.part] = _with_material(shared, _first_material(placement.part))
             shapes[placement.name] = coloured[placement.part]
         report(key.collision_mode)
+
+    for placement in placements:
+        if placement.part.friction is not None:
+            shapes[placement.name] = _with_friction(shapes[placement.name], placement.part.friction)
     return shapes
+
+
+def _with_friction(shapes: Shapes, friction: float) -> Shapes:
+    contact = Contact(friction=friction)
+    return Shapes(shapes.visuals, tuple(replace(shape, contact=contact) for shape in shapes.collisions))
 
 
 def _meshes_to_join(placements: Sequence[Placement]) -> Iterator[Mesh]:

@@ -115,6 +115,7 @@ def _read(text: str, path: Path, meshes: MeshLoader, stated: Mapping[str, float]
         infill=values.get("infill"),
         com=values.get("com_m"),
         inertia=values.get("inertia_kg_m2"),
+        friction=values.get("friction"),
         spec=spec,
         description=values.get("description", ""),
         verbatim=values.get("verbatim", False),

@@ -39,6 +39,7 @@ KIND = Choice(ALL_KINDS)
 MASS = positive("kg")
 DENSITY = positive("kg/m3")
 INFILL = Number(least=0, largest=1)
+FRICTION = Number(least=0)
 WALL = Number(above=0, largest=MAX_WALL_M, unit="m")
 POSITION = Several(Number(unit="m"), (3,))
 INERTIA = Several(Number(unit="kg m2"), (6,))
@@ -121,6 +122,7 @@ _COMMON_KEYS: dict[str, Field] = {
     "wall_m": WALL,
     "com_m": POSITION,
     "inertia_kg_m2": INERTIA,
+    "friction": FRICTION,
     "bodies": Several(BODY),
     "connectors": Named(_CONNECTOR),
     "mates_by": Text(),

@@ -45,6 +45,7 @@ def add_part_file(part: Part, ref: str, folder: str, output: Output) -> None:
         "density_kg_m3": part.density,
         "infill": part.infill,
         "wall_m": part.wall,
+        "friction": part.friction,
         "com_m": part.com,
         "inertia_kg_m2": part.inertia,
         **spec,

@@ -32,6 +32,8 @@ def stated_part(statement: CheckedStatement, program_file: Path, library: Librar
         part = Part(statement.name, statement.kind)
     if values.among(SPEC_KEYS):
         part = replace(part, spec=replace(part.spec, **values.among(SPEC_KEYS)))
+    if "friction" in values:
+        part = replace(part, friction=values["friction"])
     return _with_stated_mass(part, statement)
 
 

@@ -29,7 +29,7 @@ from ..model.part import COLLISION_MODES
 from ..model.part_kinds import BASE_KIND, KINDS, PartKind
 from ..model.spec import PartSpec
 from ..model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES
-from .part_schema import BODY, DENSITY, INERTIA, INFILL, MASS, POSITION, WALL
+from .part_schema import BODY, DENSITY, FRICTION, INERTIA, INFILL, MASS, POSITION, WALL
 from .program_syntax import Reference
 
 
@@ -92,6 +92,7 @@ MASS_KEYS: dict[str, Field] = {
     "com": POSITION,
     "inertia": INERTIA,
 }
+PART_KEYS: dict[str, Field] = {**MASS_KEYS, "friction": FRICTION}
 # These replace the fields of the Part's spec.
 SPEC_KEYS = PartSpec.record().fields
 ANCHOR_KEYS: dict[str, Field] = {"pos": POSITION, "rpy": VECTOR, "relative_to": _REFERENCE}
@@ -136,7 +137,7 @@ def _part_record(kind: PartKind) -> Record:
     keys: dict[str, Field] = {}
     if not kind.is_root:
         keys.update(_ATTACHMENT_KEYS)
-    keys.update(MASS_KEYS)
+    keys.update(PART_KEYS)
     keys.update(SPEC_KEYS)
     keys["collision"] = Choice(COLLISION_MODES)
     if kind.is_root:
@@ -176,7 +177,7 @@ def _joint_record(kind: str) -> Record:
 
 
 def _world_record(kind: str) -> Record:
-    keys = {**WORLD_SHAPE_KEYS, **MESH_KEYS, "pos": POSITION, "rpy": VECTOR, "friction": Number(least=0)}
+    keys = {**WORLD_SHAPE_KEYS, **MESH_KEYS, "pos": POSITION, "rpy": VECTOR, "friction": FRICTION}
     del keys["role"]  # it is both seen and felt
     if kind == "Prop":
         keys.update(MASS_KEYS)

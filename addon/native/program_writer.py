@@ -24,6 +24,7 @@ from .part_writer import add_part_file, pose_keys
 from .program_schema import (
     KINDS_WITHOUT_REF,
     MASS_KEYS,
+    PART_KEYS,
     PASSTHROUGH_KEY,
     PASSTHROUGH_MJCF_KEY,
     PLACEMENT_REFERENCE_KEYS,
@@ -84,7 +85,7 @@ class _PartFiles:
 
     def arguments_for(self, part: Part) -> Arguments:
         if _needs_no_ref(part):
-            return {key: getattr(part, key) for key in MASS_KEYS} | part.spec.to_data()
+            return {key: getattr(part, key) for key in PART_KEYS} | part.spec.to_data()
         if part.template:
             return self._from_template(part, part.template) or {"ref": self._file_ref(part)}
         return self._as_shipped_part(part) or {"ref": self._file_ref(part)}
@@ -127,7 +128,7 @@ class _PartFiles:
         for ref, written in self._written.items():
             if written is part:
                 return ref
-            if written.ref == part.ref and have_equal(written, part, MASS_KEYS) and is_like(written, part):
+            if written.ref == part.ref and have_equal(written, part, PART_KEYS) and is_like(written, part):
                 return ref
         ref = self._refs.take(part.ref)
         self._written[ref] = part
@@ -143,7 +144,7 @@ def _restated(part: Part, original: Part) -> Arguments | None:
             changes[key] = getattr(part.spec, key)
     if not is_like(part, replace(original, spec=replace(original.spec, **changes))):
         return None
-    for key in MASS_KEYS:
+    for key in PART_KEYS:
         if getattr(part, key) != getattr(original, key):
             changes[key] = getattr(part, key)
     # A statement can restate a mass, a centre or a price; anything else needs a file.
@@ -232,7 +233,7 @@ class _ProgramWriter:
         root = assembly.root
         if root.kind != BASE_KIND or root.part.bodies or root.part.connectors or root.link_name or root.floating:
             return False
-        if root.collision or any(getattr(root.part, key) for key in MASS_KEYS):
+        if root.collision or any(getattr(root.part, key) for key in PART_KEYS):
             return False
         if any(root.name in (joint.a.part, joint.b.part) for joint in self._layout.joints):
             return False
