@@ -28,7 +28,7 @@ Entry = dict[str, Any]
 
 
 def encode_table(bodies: Sequence[Body]) -> str:
-    return json.dumps([_entry(body) for body in bodies])
+    return json.dumps([entry_of(body) for body in bodies])
 
 
 def decode_table(table: str) -> list[Entry]:
@@ -36,7 +36,7 @@ def decode_table(table: str) -> list[Entry]:
     return [{}, *json.loads(table)]
 
 
-def _entry(body: Body) -> Entry:
+def entry_of(body: Body) -> Entry:
     entry: Entry = {"name": body.name, "role": body.role, "mass": body.mass, "added": body.added}
     if body.moves_with:
         entry["moves_with"] = body.moves_with

@@ -1,7 +1,7 @@
 """What happens after a user edits a stored property. edit/ poses scenes, and installs its functions here."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,12 +24,22 @@ def _leave_size(obj: Any, name: str, value: float) -> None:
     """Until the hooks are installed, a part keeps its size."""
 
 
+def _no_leg_angles(obj: Any) -> list[float]:
+    return []
+
+
+def _leave_legs(obj: Any, angles: Sequence[float]) -> None:
+    """Until the hooks are installed, a leg stays as it stands."""
+
+
 @dataclass
 class Hooks:
     pose_scene: Callable[[Any], None] = _leave_unposed
     set_joint_value: Callable[[Any, int, float], None] = _store_joint_value
     suit_slide_limits: Callable[[Any, Any], None] = _leave_limits
     set_parameter: Callable[[Any, str, float], None] = _leave_size
+    leg_angles: Callable[[Any], list[float]] = _no_leg_angles
+    set_leg_angles: Callable[[Any, Sequence[float]], None] = _leave_legs
 
 
 HOOKS = Hooks()

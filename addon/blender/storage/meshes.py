@@ -1,6 +1,7 @@
 """Read a Blender mesh as bodies, and make one from bodies. All of it is done in bulk, for meshes of any size."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import bpy
@@ -14,7 +15,7 @@ from ...geometry.solids import analyse_with_shells
 from ...geometry.topology import shells_by_edges
 from ...model.errors import InputError
 from ...model.part import Body
-from .body_table import BODY_NUMBER, BODY_TABLE, body_from_entry, decode_table, encode_table
+from .body_table import BODY_NUMBER, BODY_TABLE, body_from_entry, decode_table, encode_table, entry_of
 from .materials import make_material
 
 
@@ -102,6 +103,27 @@ def read_bodies(
     for number in used_numbers:
         bodies.append(body_from_entry(entries[number], mesh.subset(numbers == number), name, materials))
     return bodies
+
+
+def move_bodies(data: Any, segments: Collection[str], motion: Array) -> None:
+    """Move the bodies that move with one of those leg joints, and keep the mesh's table true."""
+    entries = decode_table(data[BODY_TABLE])
+    surface = read_surface(data)
+    numbers = _Triangulation(data).indices(BODY_NUMBER, len(entries))
+    if numbers is None:
+        return
+    vertices = surface.vertices.copy()
+    for number in np.unique(numbers).tolist():
+        if entries[number].get("moves_with") not in segments:
+            continue
+        is_its_own = numbers == number
+        body = body_from_entry(entries[number], surface.subset(is_its_own), "", (Material(),)).transformed(motion)
+        # A primitive's points come from its exact pose, so rounding does not add up as a slider is dragged.
+        vertices[np.unique(surface.triangles[is_its_own])] = body.points
+        entries[number] = entry_of(body)
+    data.attributes["position"].data.foreach_set("vector", vertices.astype(np.float32).ravel())
+    data[BODY_TABLE] = json.dumps(entries[1:])
+    data.update()
 
 
 def read_surface(data: Any) -> Mesh:

@@ -29,6 +29,8 @@ from .optional import optional_number, optional_number_or_zero
 from .records import record_properties, with_properties
 from .sizes import LinkwrightSize
 
+MOST_LEG_SLIDERS = 32  # of one part: the longest vector that Blender has
+
 MOST_MOTIONS = 3  # of one joint: the length of its stored vectors
 DEFAULT_LIMIT = math.pi / 2  # each way
 
@@ -145,6 +147,15 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
     ratio_unit_scale: FloatProperty(description="The scene's unit scale when the ratio was set; 0 if it is not known")
 
 
+def _read_leg_angles(stored: Any) -> list[float]:
+    angles = HOOKS.leg_angles(stored.id_data)
+    return (angles + [0.0] * MOST_LEG_SLIDERS)[:MOST_LEG_SLIDERS]
+
+
+def _write_leg_angles(stored: Any, angles: Any) -> None:
+    HOOKS.set_leg_angles(stored.id_data, angles)
+
+
 @with_properties(record_properties(ChassisSettings))
 @with_properties(optional_number_or_zero("infill", "Infill", "The share that is filled within the wall", min=0, max=1))
 @with_properties(optional_number_or_zero("friction", "Friction", "The sliding friction of its surface", min=0))
@@ -161,6 +172,19 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     figures: StringProperty(description="What its kind states, as JSON with the keys of a part file")
     size: PointerProperty(type=LinkwrightSize)
     policy: StringProperty(description="A Legged chassis's ONNX file, in base 64")
+    leg_angles: FloatVectorProperty(
+        name="Value",
+        description="The angle at which this joint of the leg stands",
+        size=MOST_LEG_SLIDERS,
+        get=_read_leg_angles,  # a view of `figures`
+        set=_write_leg_angles,
+        options=set(),
+        unit="ROTATION",
+        precision=1,
+        step=100,
+        soft_min=-math.pi,
+        soft_max=math.pi,
+    )
     verbatim: BoolProperty(
         name="As Imported", description="Write each body as it is, and keep a stated inertia even if it is impossible"
     )

@@ -4,7 +4,8 @@ from typing import Any
 
 from ...model.assembly import AXIS_KINDS, JOINT_KINDS, Motion
 from ...model.stated import JOINT_PROPERTIES
-from ..storage.object_properties import view_name
+from ..edit.leg_sliders import leg_joints
+from ..storage.object_properties import MOST_LEG_SLIDERS, view_name
 from . import live, widgets
 
 _MOST_JOINTS_SHOWN = 30
@@ -116,12 +117,29 @@ def _draw_named_sliders(layout: Any, obj: Any) -> None:
         _draw_slider(layout, joint, index, label)
 
 
+def _legged_parts(scene: Any) -> list[Any]:
+    """The objects that have legs which can be posed."""
+    state = live.state_of(scene)
+    if state is None or state.design is None or state.design.robot.legged_base is None:
+        return []
+    by_uid = live.objects_by_uid(scene)
+    names = dict.fromkeys(leg.part for leg in state.design.robot.legged_base.legs)
+    objects = (by_uid.get(state.objects[name]) for name in names)
+    return [obj for obj in objects if obj and leg_joints(obj)]
+
+
+def _draw_leg_sliders(layout: Any, obj: Any) -> None:
+    column = layout.column(align=True)
+    for index, (leg_name, name, _) in enumerate(leg_joints(obj)[:MOST_LEG_SLIDERS]):
+        column.prop(obj.linkwright, "leg_angles", index=index, text=f"{leg_name or obj.name}: {name}", slider=True)
+
+
 class LINKWRIGHT_PT_joints(widgets.DesignPanel):
     bl_label = "Drive Joints"
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool(_independent_joints(context.scene))
+        return bool(_independent_joints(context.scene) or _legged_parts(context.scene))
 
     def draw(self, context: Any) -> None:
         objects = _independent_joints(context.scene)
@@ -130,6 +148,8 @@ class LINKWRIGHT_PT_joints(widgets.DesignPanel):
             _draw_named_sliders(column, obj)
         if len(objects) > _MOST_JOINTS_SHOWN:
             self.layout.label(text="Select any other joint to pose it")
+        for obj in _legged_parts(context.scene):
+            _draw_leg_sliders(self.layout, obj)
 
 
 CLASSES = (LINKWRIGHT_PT_joints,)
