@@ -105,7 +105,8 @@ class Statements:
 
         record = STATEMENTS[kind]
         further = {}
-        if "ref" in record.fields and "ref" in map(str.lower, arguments.value):
+        stated_keys = [key.lower() for key, node in arguments.value.items() if node.value is not None]
+        if "ref" in record.fields and "ref" in stated_keys:
             further = {key: node for key, node in arguments.value.items() if key.lower() not in record.fields}
         own = {key: node for key, node in arguments.value.items() if key not in further}
         values = record.read(replace(arguments, value=own), kind)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from linkwright.export import export
+from linkwright.export import check, export
 from tests.support.driving import achieved_twist, load_driver, trial_twists, twist_error
 from tests.support.generated import random_rover
+from tests.support.plates import PLATES, plate_robot, random_size, worst_twist_error
 from tests.support.programs import LEGGED_STARTERS, MOBILE_STARTERS, STARTERS
 
 
@@ -28,6 +29,21 @@ def _real_time_factor(driver, steps=5000):
     for _ in range(steps):
         driver.step(0.3, 0, 0.3)
     return steps * driver.model.opt.timestep / (time.perf_counter() - began)
+
+
+def plates():
+    print("\n| Plate | Worst twist error over ten sizes | Findings |\n|---|---|---|")
+    for kind, ref in PLATES.items():
+        errors = []
+        finding_count = 0
+        for seed in range(10):
+            plate, wheel = random_size(kind, seed)
+            with tempfile.TemporaryDirectory() as scratch:
+                source = Path(scratch, "robot.assembly")
+                source.write_text("\n".join(plate_robot(kind, plate, wheel)))
+                finding_count += len(check(source, "mjcf")["findings"])
+                errors.append(worst_twist_error(*_load(source, source.parent), plate))
+        print(f"| `{ref}` | {max(errors):.1%} | {finding_count} |", flush=True)
 
 
 def main():
@@ -57,3 +73,4 @@ def main():
                 for share in (0.25, 0.6, 1)
             ]
             print(f"| `{name}` | {' | '.join(f'{error:.1%}' for error in worst)} | {_real_time_factor(driver):.0f} |")
+    plates()

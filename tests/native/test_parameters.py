@@ -182,6 +182,11 @@ def test_a_wrong_declaration_is_refused(old, new, words):
     assert "shelf.yaml" in message and words in message
 
 
+def test_a_statement_without_parameters_still_refuses_an_unknown_key():
+    for part in ('ref = "bracket"', 'ref = none, mesh = "cube.stl"'):
+        assert "has no key 'length'" in refusal(program(f"Component a({part}, length = 1)"))
+
+
 def test_only_a_file_with_parameters_takes_arithmetic():
     assert "must be a finite number" in refusal(shelf("", text="{kind: Component, mass_kg: 1 + 1}"))
     validator = jsonschema.Draft202012Validator(json.loads((SHIPPED / "part.schema.json").read_text()))

@@ -23,6 +23,7 @@ from linkwright.native.program_schema import STATEMENTS
 from linkwright.pipeline.loading import read_design
 from linkwright.pipeline.rendering import render_target
 from linkwright.pipeline.report import encode_report
+from tests.support.plates import PLATES, plate_robot, random_size
 from tests.support.programs import STARTERS, cube, errors, exported, program
 
 MORE = int(os.environ.get("LINKWRIGHT_FUZZ", "0"))
@@ -212,3 +213,21 @@ def test_a_damaged_mesh(form, data, collision):
         content = clean[:at] + data.draw(st.binary(min_size=4, max_size=4)) + clean[at + lost :]
     Path(f"m.{form[:3]}").write_bytes(content)
     survives(program(f'Component a(mesh = "m.{form[:3]}", mass = 1)'), "mjcf", collision=collision)
+
+
+@gets_through(0.2)
+@settings(fuzzed, max_examples=fuzzed.max_examples // 3)
+@given(st.sampled_from(list(PLATES)), st.data(), TARGETS)
+def test_a_plate_robot_with_a_damaged_part_file_or_size(kind, data, target):
+    text = "\n".join(plate_robot(kind, *random_size(kind, 0)))
+    ref = data.draw(st.sampled_from(sorted(set(re.findall(r'ref = "(\w+)".*= [\d.]+\)', text)))))
+    file = Path(f"library/{ref}.yaml")
+    file.parent.mkdir(exist_ok=True)
+    if data.draw(st.booleans()):
+        text = data.draw(damaged(text))
+    else:
+        file.write_text(data.draw(damaged(Library().files[ref][0].read_text())), encoding="utf-8")
+    try:
+        survives(program(text), target, libraries=(file.parent,))
+    finally:
+        file.unlink(missing_ok=True)

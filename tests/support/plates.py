@@ -3,6 +3,7 @@
 import random
 
 from linkwright.model.chassis import CHASSIS_TYPES, MOUNT_PLACES
+from tests.support.driving import achieved_twist, trial_twists, twist_error
 
 PLATES = {
     "Diff_drive": "plate_base", "Diff_two_caster": "plate_two_wheel", "Tracked": "plate_tracked",
@@ -20,9 +21,11 @@ def keys(values):
 def plate_robot(kind, plate, wheel):
     """The lines of a program. `plate` and `wheel` are their parameters."""
     chassis_type = CHASSIS_TYPES[kind]
+    # Big tracks are heavy, and hard to skid.
+    motor, battery = ("planetary_42", "lipo_6s") if kind == "Tracked" else ("gearmotor_37d", "lipo_3s")
     lines = [
         f'{kind} chassis(ref = "{PLATES[kind]}"{keys(plate)})',
-        'Battery battery(ref = "lipo_3s", on = @chassis.battery_tray)',
+        f'Battery battery(ref = "{battery}", on = @chassis.battery_tray)',
     ]
     if chassis_type.walks:
         return lines + [f'Leg {corner}(ref = "leg_180", on = @chassis.leg_mount_{corner})' for corner in CORNERS]
@@ -32,7 +35,7 @@ def plate_robot(kind, plate, wheel):
 
     lines.append('MotorDriver driver(ref = "quad_hbridge", on = @chassis.driver_tray, supply = @battery)')
     if kind == "Ackermann":
-        add_motor("motor", "gearmotor_37d", "motor_seat_rear")
+        add_motor("motor", motor, "motor_seat_rear")
     if chassis_type.steered:
         add_motor("servo", "servo_standard", "servo_seat")
     if chassis_type.needs_caster:
@@ -42,7 +45,7 @@ def plate_robot(kind, plate, wheel):
         place = mount.removeprefix("wheel_mount_")
         on = f"chassis.{mount}"
         if mount in chassis_type.driven and kind != "Ackermann":
-            add_motor(f"motor_{place}", "gearmotor_37d", mount)
+            add_motor(f"motor_{place}", motor, mount)
             on = f"motor_{place}.shaft"
         if mount in chassis_type.steered:
             on += ", steering_motor = @servo"
@@ -53,7 +56,7 @@ def plate_robot(kind, plate, wheel):
 
 
 def random_size(kind, seed):
-    """The parameters of the plate and of its wheels, for a robot that the 37 mm gearmotors can drive."""
+    """The parameters of the plate and of its wheels."""
     draw = random.Random(f"{kind} {seed}").uniform
     length = round(draw(0.3, 0.42 if kind == "Legged" else 0.6), 3)
     plate = {"length": length, "width": round(length * draw(0.68, 0.9), 3), "thickness": round(draw(0.002, 0.004), 4)}
@@ -69,3 +72,13 @@ def random_size(kind, seed):
     elif kind == "Tricycle":
         plate["axle_drop"] = diameter / 2 + 0.01
     return plate, wheel
+
+
+def worst_twist_error(driver, drive, plate):
+    """By the methods of docs/performance.md."""
+    size = plate.get("length") or plate["diameter"]
+    twists, seconds = trial_twists(drive, size), 3
+    if drive["type"] == "Legged":
+        twists, seconds = [(0.2, 0, 0), (0.15, 0, 0.4)], 29
+    achieved = {twist: achieved_twist(driver, twist, drive["centre_m"], seconds=seconds) for twist in twists}
+    return max(twist_error(achieved[twist], twist, size / 2) for twist in twists)

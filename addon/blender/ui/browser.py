@@ -11,7 +11,7 @@ from .settings import NEEDED_NEXT
 from .suggestions import needed_kinds, suited_refs
 from .widgets import RobotPanel, wrapped_label
 
-_MOST_PARTS_SHOWN = 24
+_MOST_PARTS_SHOWN = 32
 _MOST_PARTS_SUGGESTED = 5
 _MOST_PROBLEMS_SHOWN = 3
 

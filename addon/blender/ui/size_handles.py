@@ -75,9 +75,12 @@ class LINKWRIGHT_OT_drag_parameter(ObjectAction):
         try:
             obj = require_parameter(context, self.name)
             self._parameter = parameters_of_object(obj)[self.name]
-            self._handle = handles_of(context.scene, obj)[self.name]
+            handles = handles_of(context.scene, obj)
         except LinkwrightError as problem:
             return self.refuse(problem)
+        if self.name not in handles:
+            return self.refuse(InputError(f"'{self.name}' has no handle. Type it in the sidebar."))
+        self._handle = handles[self.name]
         self._grabbed_at = self._travel(context, event)
         if self._grabbed_at is None:
             return self.refuse(InputError("This handle points at you. Turn the view."))

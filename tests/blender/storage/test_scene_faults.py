@@ -120,6 +120,15 @@ def test_a_library_override_exports_after_it_is_reopened(scene, points_at_librar
     assert exported(None)[0].read_text() == expected
 
 
+def test_a_library_override_keeps_its_parameters_and_is_resized_in_its_own_file(scene):
+    ops.add_part(ref="flat_plate", glue=(0, 0, 0, 0, 0, 1))
+    ops.set_parameter(name="length", value=0.25)
+    override_robot(scene)
+    bpy.context.scene.objects["flat_plate"].linkwright.size.parameters["length"].length = 0.5
+    reopen()
+    assert "length = 0.25" in exported(None, "bill.csv")[0].read_text()
+
+
 def test_a_library_override_keeps_its_edits(scene):
     ops.import_program(filepath=str(servo_joint("damping = 0.5")))
     override_robot(scene)
