@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from .fields import Number, Several, not_negative, positive
+from .fields import Number, Several, Values, not_negative, positive
 from .spec import Nested, PartSpec, Spec, optional, required
 from .stretch import Stretch
 
@@ -54,7 +54,17 @@ class MotorSpec(PartSpec):
     stall_torque_nm: float | None = optional(positive("N m"), label="Stall Torque")
     no_load_speed_rad_s: float | None = optional(positive("rad/s"), label="No-load Speed")
     rated_voltage_v: float | None = optional(positive("V"), label="Rated Voltage")
+    stall_current_a: float | None = optional(positive("A"), label="Stall Current")  # at the rated voltage
+    no_load_current_a: float | None = optional(not_negative("A"), label="No-load Current")
     armature_kg_m2: float | None = optional(not_negative("kg m2"))  # the rotor's inertia, at the shaft
+
+    def check(self, values: Values) -> None:
+        if self.stall_current_a and self.no_load_current_a and self.no_load_current_a >= self.stall_current_a:
+            raise values.fail(
+                "no_load_current_a",
+                f"The no-load current, {self.no_load_current_a:g} A, must be less than the stall current, "
+                f"{self.stall_current_a:g} A. Check that neither is in mA.",
+            )
 
     def summary(self) -> list[str]:
         words = []
@@ -68,6 +78,12 @@ class MotorSpec(PartSpec):
 @dataclass(frozen=True, kw_only=True)
 class BatterySpec(PartSpec):
     voltage_v: tuple[float, float] | None = optional(Several(positive("V"), (2,)), label="Empty and Full")
+    capacity_ah: float | None = optional(positive("A h"), label="Capacity")
+
+    @property
+    def nominal_voltage(self) -> float | None:
+        """Halfway between empty and full."""
+        return sum(self.voltage_v) / 2 if self.voltage_v else None
 
     def summary(self) -> list[str]:
         return [f"{self.voltage_v[1]:g} V"] if self.voltage_v else []
@@ -76,6 +92,7 @@ class BatterySpec(PartSpec):
 @dataclass(frozen=True, kw_only=True)
 class MotorDriverSpec(PartSpec):
     channels: int | None = optional(Number(least=1, whole=True), label="Channels")
+    max_current_a: float | None = optional(positive("A"), label="Max Current")  # of one channel
 
     def summary(self) -> list[str]:
         return [f"{self.channels} channels"] if self.channels else []

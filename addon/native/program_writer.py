@@ -18,7 +18,7 @@ from ..model.part import Part, Template
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import BASE_LINK
 from .library import Library
-from .likeness import have_equal, is_like
+from .likeness import as_of_copy, have_equal, is_like
 from .part_reader import build_part
 from .part_writer import add_part_file, pose_keys
 from .program_schema import (
@@ -94,7 +94,7 @@ class _PartFiles:
         """The ref of the shipped part that it is, and what differs; None if a statement cannot say that."""
         if part.ref not in self._shipped.files:
             return None
-        changes = _restated(part, self._shipped.part(part.ref))
+        changes = _restated(part, as_of_copy(self._shipped.part(part.ref), part))
         if changes is None:
             return None
         return {"ref": part.ref, **changes}

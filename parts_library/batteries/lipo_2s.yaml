@@ -3,6 +3,7 @@ kind: Battery
 description: 2-cell lithium-polymer pack, 1300 mAh. Figures are typical of its class.
 mass_kg: 0.075
 voltage_v: [6.6, 8.4]
+capacity_ah: 1.3
 bodies:
   - {name: pack, slab: {points: [[0.013, 0.031], [-0.013, 0.031], [-0.013, -0.031], [0.013, -0.031]], height_m: 0.015, round_m: 0.004}, pos: [0, 0, 0.0075], color: [0.4, 0.22, 0.6]}
   - {name: label, box: [0.0204, 0.035, 0.0006], pos: [0, 0, 0.015], color: [0.92, 0.92, 0.9]}

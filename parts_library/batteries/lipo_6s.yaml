@@ -3,6 +3,7 @@ kind: Battery
 description: 6-cell lithium-polymer pack, 5000 mAh. Figures are typical of its class.
 mass_kg: 0.75
 voltage_v: [19.8, 25.2]
+capacity_ah: 5
 bodies:
   - {name: pack, slab: {points: [[0.021, 0.071], [-0.021, 0.071], [-0.021, -0.071], [0.021, -0.071]], height_m: 0.05, round_m: 0.004}, pos: [0, 0, 0.025], color: [0.2, 0.21, 0.23]}
   - {name: label, box: [0.03, 0.075, 0.0006], pos: [0, 0, 0.05], color: [0.92, 0.92, 0.9]}

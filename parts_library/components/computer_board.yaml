@@ -2,6 +2,7 @@
 kind: Component
 description: Single-board computer, 85 by 56 mm. Figures are typical of its class.
 mass_kg: 0.046
+power_w: 5
 bodies:
   - {name: board, slab: {points: [[0.0395, 0.025], [-0.0395, 0.025], [-0.0395, -0.025], [0.0395, -0.025]], height_m: 0.0016, round_m: 0.003}, pos: [0, 0, 0.0048], color: [0.05, 0.42, 0.2]}
   - {name: standoff, cylinder: {radius_m: 0.002, length_m: 0.004}, pos: [0.038, 0.024, 0.002], mirror: [x, y], color: [0.78, 0.6, 0.22]}

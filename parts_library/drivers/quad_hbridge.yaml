@@ -3,6 +3,7 @@ kind: MotorDriver
 description: Motor driver board with four channels. Figures are typical of its class.
 mass_kg: 0.055
 channels: 4
+max_current_a: 10
 bodies:
   - {name: board, slab: {points: [[0.022, 0.028], [-0.022, 0.028], [-0.022, -0.028], [0.022, -0.028]], height_m: 0.0016, round_m: 0.003}, pos: [0, 0, 0.0048], color: [0.1, 0.33, 0.7]}
   - {name: standoff, cylinder: {radius_m: 0.002, length_m: 0.004}, pos: [0.021, 0.027, 0.002], mirror: [x, y], color: [0.78, 0.6, 0.22]}

@@ -3,6 +3,7 @@ kind: MotorDriver
 description: Motor driver board with one channel. Figures are typical of its class.
 mass_kg: 0.018
 channels: 1
+max_current_a: 13
 bodies:
   - {name: board, slab: {points: [[0.015, 0.015], [-0.015, 0.015], [-0.015, -0.015], [0.015, -0.015]], height_m: 0.0016, round_m: 0.003}, pos: [0, 0, 0.0048], color: [0.05, 0.42, 0.2]}
   - {name: standoff, cylinder: {radius_m: 0.002, length_m: 0.004}, pos: [0.014, 0.014, 0.002], mirror: [x, y], color: [0.78, 0.6, 0.22]}

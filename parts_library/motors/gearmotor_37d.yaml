@@ -5,6 +5,8 @@ mass_kg: 0.21
 stall_torque_nm: 2
 no_load_speed_rad_s: 20.9
 rated_voltage_v: 12
+stall_current_a: 5.5
+no_load_current_a: 0.2
 armature_kg_m2: 0.001
 connectors:
   shaft: {pos: [0, 0.02, 0], dir: [0, 1, 0]}

@@ -5,6 +5,8 @@ mass_kg: 0.011
 stall_torque_nm: 0.16
 no_load_speed_rad_s: 32.5
 rated_voltage_v: 6
+stall_current_a: 1.6
+no_load_current_a: 0.07
 armature_kg_m2: 0.00003
 connectors:
   shaft: {pos: [0, 0.012, 0], dir: [0, 1, 0]}

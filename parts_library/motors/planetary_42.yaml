@@ -5,6 +5,8 @@ mass_kg: 0.75
 stall_torque_nm: 9
 no_load_speed_rad_s: 15.7
 rated_voltage_v: 24
+stall_current_a: 10
+no_load_current_a: 0.4
 armature_kg_m2: 0.012
 connectors:
   shaft: {pos: [0, 0.04, 0], dir: [0, 1, 0]}

@@ -5,6 +5,8 @@ mass_kg: 0.06
 stall_torque_nm: 2.9
 no_load_speed_rad_s: 4.7
 rated_voltage_v: 12
+stall_current_a: 2.7
+no_load_current_a: 0.18
 armature_kg_m2: 0.028
 connectors:
   shaft: {pos: [0, 0.004, 0], dir: [0, 1, 0]}

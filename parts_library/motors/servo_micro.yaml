@@ -5,6 +5,8 @@ mass_kg: 0.011
 stall_torque_nm: 0.18
 no_load_speed_rad_s: 10.5
 rated_voltage_v: 4.8
+stall_current_a: 0.7
+no_load_current_a: 0.1
 armature_kg_m2: 0.0005
 connectors:
   shaft: {pos: [0, 0.004, 0], dir: [0, 1, 0]}

@@ -2,6 +2,7 @@
 kind: Camera
 description: Board camera on a foot, looking along +X. Figures are typical of its class.
 mass_kg: 0.02
+power_w: 0.8
 rate_hz: 15
 pixels: [640, 480]
 fov_rad: 1.085

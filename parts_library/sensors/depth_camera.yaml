@@ -2,6 +2,7 @@
 kind: Depth_camera
 description: Stereo depth and colour camera, looking along +X, 10 m. Figures are typical of its class.
 mass_kg: 0.075
+power_w: 2.5
 rate_hz: 15
 pixels: [640, 480]
 fov_rad: 1.5

@@ -2,6 +2,7 @@
 kind: Force_torque
 description: Six-axis force and torque sensor, with the tool on top. Figures are typical of its class.
 mass_kg: 0.09
+power_w: 1.5
 rate_hz: 100
 origin_m: [0, 0, 0.016]
 bodies:

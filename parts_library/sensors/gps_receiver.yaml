@@ -2,6 +2,7 @@
 kind: Gps
 description: Satellite receiver with a patch antenna on top. Figures are typical of its class.
 mass_kg: 0.018
+power_w: 0.15
 rate_hz: 5
 origin_m: [0, 0, 0.006]
 bodies:

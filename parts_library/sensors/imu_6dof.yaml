@@ -2,6 +2,7 @@
 kind: Imu
 description: Accelerometer and gyroscope on a breakout board. Figures are typical of its class.
 mass_kg: 0.003
+power_w: 0.02
 rate_hz: 100
 origin_m: [0, 0, 0.002]
 bodies:

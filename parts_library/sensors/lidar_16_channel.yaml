@@ -2,6 +2,7 @@
 kind: Lidar
 description: Spinning 3D lidar, 16 channels over 30 degrees, 100 m. Figures are typical of its class.
 mass_kg: 0.83
+power_w: 8
 rate_hz: 10
 range_m: [0.4, 100]
 samples: 900

@@ -2,6 +2,7 @@
 kind: Lidar
 description: 2D lidar that sweeps 270 degrees about +X, 10 m. Figures are typical of its class.
 mass_kg: 0.13
+power_w: 3.6
 rate_hz: 40
 range_m: [0.06, 10]
 samples: 1081

@@ -2,6 +2,7 @@
 kind: Lidar
 description: Spinning 2D lidar, 12 m. Figures are typical of its class.
 mass_kg: 0.11
+power_w: 2
 rate_hz: 10
 range_m: [0.12, 12]
 samples: 360

@@ -95,6 +95,14 @@ def test_a_scene_of_format_1_is_saved_as_the_current_one(scene):
     assert bpy.context.scene.linkwright.format == SCENE_FORMAT
 
 
+def test_library_parts_from_before_they_stated_currents_are_still_the_librarys(scene):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format_1/rover.blend"))
+    assert "current" not in "".join(obj.linkwright.figures for obj in bpy.data.objects)
+    text = exported(None, "out/rover.assembly")[0].read_text()
+    for ref in ("gearmotor_37d", "lipo_3s", "dual_hbridge"):
+        assert f'ref = "{ref}"' in text
+
+
 def test_a_newer_format_is_refused_before_its_new_words_are(scene, capfd):
     Path("new.yaml").write_text(f"kind: Hovercraft\nskirt: 1\nformat: {FORMAT + 1}")
     scene.linkwright.format = SCENE_FORMAT + 1
