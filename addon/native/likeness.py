@@ -11,7 +11,7 @@ from ..model.part import Body, Connector, Part
 
 SAME_WITHIN = 1e-6  # what a scene's float32 can tell
 # The shipped parts were first released without these figures, and a scene keeps the copy that it was built with.
-_LATER_FIGURES = ("stall_current_a", "no_load_current_a", "capacity_ah", "max_current_a", "power_w")
+LATER_FIGURES = ("stall_current_a", "no_load_current_a", "capacity_ah", "max_current_a", "power_w")
 
 
 def is_like(first: Part, second: Part) -> bool:
@@ -28,7 +28,7 @@ def is_like(first: Part, second: Part) -> bool:
 
 def as_of_copy(shipped: Part, copy: Part) -> Part:
     """The shipped part as it was when a scene took its copy: without the later figures, if the copy has none."""
-    later = [name for name in _LATER_FIGURES if getattr(shipped.spec, name, None) is not None]
+    later = [name for name in LATER_FIGURES if getattr(shipped.spec, name, None) is not None]
     if any(getattr(copy.spec, name, None) is not None for name in later):
         return shipped
     return replace(shipped, spec=replace(shipped.spec, **dict.fromkeys(later)))

@@ -8,6 +8,7 @@ import yaml
 
 from linkwright.geometry.solids import find_solids
 from linkwright.native.library import SHIPPED, Library
+from linkwright.native.likeness import LATER_FIGURES
 from linkwright.native.part_schema import json_schema
 from tests.support.programs import STARTERS, command, exported, program, warnings
 
@@ -35,9 +36,10 @@ def test_every_part_is_closed_and_says_that_it_is_typical():
 
 
 def test_released_parts_keep_their_connectors_and_figures():
+    free_to_change = ("bodies", "description", *LATER_FIGURES)
     for ref, released in json.loads(RELEASED.read_text()).items():
         stated = yaml.safe_load(LIBRARY.files[ref][0].read_text())
-        assert {key: value for key, value in stated.items() if key not in ("bodies", "description")} == released
+        assert {key: value for key, value in stated.items() if key not in free_to_change} == released
 
 
 def test_stated_radii_and_hands_are_those_that_are_drawn():
