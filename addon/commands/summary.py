@@ -2,6 +2,7 @@
 
 import math
 
+from ..model.durations import in_hours_and_minutes
 from ..native.parameters import spelt_out
 from ..pipeline.report import Report
 
@@ -18,7 +19,10 @@ def describe(command: str, report: Report) -> str:
         if command == "export":
             refusal += " Nothing was written."
         return refusal
-    return f"{_success_line(report)}\n{metrics_line(report)}"
+    lines = [_success_line(report), metrics_line(report)]
+    if "power" in report:
+        lines.append(_power_line(report["power"]))
+    return "\n".join(lines)
 
 
 def metrics_line(report: Report) -> str:
@@ -37,6 +41,17 @@ def metrics_line(report: Report) -> str:
     return ", ".join(phrases) + "."
 
 
+def _power_line(power: Report) -> str:
+    phrases = []
+    if "cruise_current_a" in power:
+        phrases.append(f"cruise current {power['cruise_current_a']:.3g} A")
+    if "stall_current_a" in power:
+        phrases.append(f"stall current {power['stall_current_a']:.3g} A")
+    if "runtime_s" in power:
+        phrases.append(f"runtime {in_hours_and_minutes(power['runtime_s'])}")
+    return f"Power: {', '.join(phrases)}."
+
+
 def trial_lines(trial: Report) -> list[str]:
     """What a test drive commanded, what the robot achieved, and what failed."""
     lines = []
@@ -47,6 +62,8 @@ def trial_lines(trial: Report) -> list[str]:
         lines.append(
             f"Odometry ends {error['position_m']:.3f} m and {error['heading_rad']:.3f} rad from the true pose."
         )
+    if "energy_wh" in trial:
+        lines.append(f"It took {trial['energy_wh']:.3g} Wh.")
     for check in trial["checks"]:
         lines.append(_check_line(check))
     for warning in trial["mujoco_warnings"]:

@@ -117,6 +117,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "power.rated_voltage_in_supply": {
         "warning": "a motor's battery is below its rated voltage when full, or 30% above it (but for a steering servo)",
     },
+    "power.driver_carries_stall": {
+        "warning": "a motor's stall current is more than a channel of its driver carries",
+    },
     "power.servos_hold": {
         "error": "standing takes more than a leg servo's stall torque, with the floor pushing straight up",
         "warning": "the feet that a gait leaves on the ground need over 80% of the stall torque",

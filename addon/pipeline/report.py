@@ -9,6 +9,7 @@ from ..compiler.design import Design
 from ..compiler.mobile.slope import Hill
 from ..compiler.mobile.standing import servo_load
 from ..compiler.names import Names
+from ..compiler.power import PowerBudget
 from ..model.assembly import FoundJoint
 from ..model.findings import Finding, Omission
 from ..model.legged_base import LeggedBase
@@ -35,13 +36,16 @@ def make_report(
         if joint.is_posed:
             joint_values[joint.name] = round(float(joint.value), 12) + 0.0
 
+    budget = PowerBudget(design)
+    omissions = [*design.assembly.omissions, *omissions, *budget.omissions()]
+
     report = {
         "format": REPORT_FORMAT,
         "robot": robot.name,
         "target": target,
         # Each holds only text, so a shallow copy is enough, and `asdict` would be slow for thousands.
         "findings": [dict(vars(finding)) for finding in errors_first],
-        "omissions": [dict(vars(omission)) for omission in (*design.assembly.omissions, *omissions)],
+        "omissions": [dict(vars(omission)) for omission in omissions],
         "renamed": design.names.changed,
         "joint_values": joint_values,
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
@@ -58,6 +62,8 @@ def make_report(
         report["drive"] = _wheeled_metrics(robot, robot.wheeled_base)
     elif robot.legged_base:
         report["drive"] = _legged_metrics(robot, robot.legged_base)
+    if not is_misaligned and (power := _power_metrics(budget)):
+        report["power"] = power
     return report
 
 
@@ -140,6 +146,16 @@ def _legged_metrics(robot: Robot, base: LeggedBase) -> Report:
         metrics["walks_by"] = "gait" if base.walker.gait else "policy"
         metrics |= _speed_metrics(TopSpeeds(*(_walking_speed(base.walker, part) for part in range(3))))
     return metrics
+
+
+def _power_metrics(budget: PowerBudget) -> Report:
+    currents = budget.cruise_currents()
+    metrics = {
+        "cruise_current_a": sum(currents.values()) if currents else None,
+        "stall_current_a": budget.stall_current(),
+        "runtime_s": budget.runtime(),
+    }
+    return {key: float(f"{value:.6g}") for key, value in metrics.items() if value is not None}
 
 
 def _walking_speed(walker: Walker, part: int) -> float | None:

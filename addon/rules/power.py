@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..compiler.circuit import battery_of, driver_of, placements_of_kind
 from ..compiler.design import Design
 from ..compiler.servos import is_servo
 from ..model.assembly import Assembly, Placement
@@ -17,8 +18,8 @@ def check_motor_has_driver(design: Design) -> Iterator[Finding]:
     assembly = design.assembly
     has_electronics = any(placement.kind in ("Battery", "MotorDriver") for placement in assembly.placements)
     channels_used: Counter[str] = Counter()
-    for motor in sorted(_motors(assembly), key=lambda motor: motor.name):
-        driver = _driver_of(motor, assembly)
+    for motor in sorted(placements_of_kind(assembly, "Motor"), key=lambda motor: motor.name):
+        driver = driver_of(motor, assembly)
         if driver:
             channels_used[driver.name] += 1
             yield from _driver_warnings(motor, driver, channels_used[driver.name], assembly)
@@ -31,7 +32,7 @@ def check_motor_has_driver(design: Design) -> Iterator[Finding]:
 
 def _driver_warnings(motor: Placement, driver: Placement, channel: int, assembly: Assembly) -> Iterator[Finding]:
     """The driver needs a battery, and the channel that this motor takes. Channels count from 1."""
-    if _battery_of(driver, assembly) is None:
+    if battery_of(driver, assembly) is None:
         message = f"No battery feeds '{motor.name}'. Set the supply of '{driver.name}' to a Battery."
         yield warning(HAS_DRIVER, motor, message)
     channels = driver.part.spec_as(MotorDriverSpec).channels
@@ -43,9 +44,9 @@ def _driver_warnings(motor: Placement, driver: Placement, channel: int, assembly
 def check_rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
     # As in a model car, a steering servo is fed by a regulator in the drive's electronics.
     regulated = {placement.steering_motor for placement in design.assembly.placements}
-    for motor in _motors(design.assembly):
-        driver = _driver_of(motor, design.assembly)
-        battery = _battery_of(driver, design.assembly) if driver else None
+    for motor in placements_of_kind(design.assembly, "Motor"):
+        driver = driver_of(motor, design.assembly)
+        battery = battery_of(driver, design.assembly) if driver else None
         if battery is None:
             continue
         rated_voltage = motor.part.spec_as(MotorSpec).rated_voltage_v
@@ -70,19 +71,17 @@ def check_rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
             yield warning("power.rated_voltage_in_supply", motor, message)
 
 
-def _motors(assembly: Assembly) -> list[Placement]:
-    return [placement for placement in assembly.placements if placement.kind == "Motor"]
-
-
-def _driver_of(motor: Placement, assembly: Assembly) -> Placement | None:
-    return _placement_of_kind(assembly, motor.command, "MotorDriver")
-
-
-def _battery_of(driver: Placement, assembly: Assembly) -> Placement | None:
-    return _placement_of_kind(assembly, driver.supply, "Battery")
-
-
-def _placement_of_kind(assembly: Assembly, name: str | None, kind: str) -> Placement | None:
-    if name and assembly.placed[name].kind == kind:
-        return assembly.placed[name]
-    return None
+def check_driver_carries_stall(design: Design) -> Iterator[Finding]:
+    for motor in placements_of_kind(design.assembly, "Motor"):
+        driver = driver_of(motor, design.assembly)
+        if driver is None:
+            continue
+        stall_current = motor.part.spec_as(MotorSpec).stall_current_a
+        max_current = driver.part.spec_as(MotorDriverSpec).max_current_a
+        if stall_current and max_current and stall_current > max_current:
+            message = (
+                f"'{motor.name}' draws {stall_current:g} A when stalled, but a channel of '{driver.name}' carries "
+                f"{max_current:g} A, so a hard start or a blocked shaft may burn it out. "
+                "Use a stronger driver, or limit its current."
+            )
+            yield warning("power.driver_carries_stall", motor, message)

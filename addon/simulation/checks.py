@@ -56,7 +56,7 @@ def _check_joint(recorder: Recorder, step: Step, joint_name: str) -> Outcome:
     dofs = np.flatnonzero(recorder.model.dof_jntid == joint.id)  # a ball joint has three
     rows = recorder.trace.efforts if quantity.is_effort else recorder.trace.speeds
 
-    samples = _sample_means(np.array(rows)[:, dofs], recorder.timestep)
+    samples = sample_means(np.array(rows)[:, dofs], recorder.timestep)
     differences = np.diff(samples, quantity.derivative, axis=0)
     peak = float(np.linalg.norm(differences, axis=1).max()) / SAMPLE_S**quantity.derivative
 
@@ -72,7 +72,7 @@ def _check_joint(recorder: Recorder, step: Step, joint_name: str) -> Outcome:
     }
 
 
-def _sample_means(rows: Array, timestep: float) -> Array:
+def sample_means(rows: Array, timestep: float) -> Array:
     """The mean of the rows in each SAMPLE_S. A last sample that is not full is dropped."""
     rows_per_sample = round(SAMPLE_S / timestep)
     sample_count = len(rows) // rows_per_sample

@@ -12,6 +12,7 @@ from ..compiler.design import Design
 from ..model.assembly import CHECK_KINDS, MOTION_KINDS
 from ..runtime.linkwright_runtime.kinematics import STILL, Twist
 from .checks import run_check
+from .energy import energy_used
 from .motions import run_motion, run_steady_twist
 from .outcome import DIGITS, Outcome
 from .poses import run_pose
@@ -95,6 +96,9 @@ class Trial:
         outcome: Outcome = {"steps": steps, "checks": checks, "mujoco_warnings": warnings, "upright": upright}
         if self.trace.odometry:
             outcome["odometry_error"] = self._odometry_error()
+        energy = energy_used(self._recorder, self.design)
+        if energy is not None:
+            outcome["energy_wh"] = float(f"{energy:.4g}")
 
         checks_passed = all(check["passed"] for check in checks)
         poses_reached = all(step.get("reached", True) for step in steps)

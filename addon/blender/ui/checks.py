@@ -5,6 +5,7 @@ from typing import Any
 
 from bpy.props import IntProperty, StringProperty
 
+from ...model.durations import in_hours_and_minutes
 from ...pipeline.report import Report
 from ..storage.import_notes import is_import_rule
 from ..storage.options import in_dialog_words
@@ -73,6 +74,13 @@ def _metrics(report: Report) -> dict[str, str]:
         metrics["Standing Load"] = f"{base['standing_load']:.0%} of stall"
     if "max_slope_rad" in base:
         metrics["Steepest Slope"] = f"{math.degrees(base['max_slope_rad']):.0f}° ({base['slope_limited_by']})"
+    power = report.get("power", {})
+    if "cruise_current_a" in power:
+        metrics["Cruise Current"] = f"{power['cruise_current_a']:.3g} A"
+    if "stall_current_a" in power:
+        metrics["Stall Current"] = f"{power['stall_current_a']:.3g} A"
+    if "runtime_s" in power:
+        metrics["Runtime"] = in_hours_and_minutes(power["runtime_s"])
     return metrics
 
 

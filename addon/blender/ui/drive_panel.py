@@ -51,6 +51,8 @@ def _draw_outcome(layout: Any, context: Any, outcome: dict[str, Any]) -> None:
         _draw_step(layout, context, step)
     for check in outcome["checks"]:
         _draw_check(layout, context, check)
+    if "energy_wh" in outcome:
+        layout.label(text=f"Energy: {outcome['energy_wh']:.3g} Wh")
     if not outcome["upright"]:
         wrapped_label(layout, context, "The robot fell over.", "CANCEL")
     elif outcome["mujoco_warnings"]:

@@ -47,7 +47,7 @@ def holding_torques(robot: Robot, base: LeggedBase, standing_on: Sequence[int]) 
     """The torque of each joint of those legs, if the floor pushes straight up and the legs are equally stiff."""
     legs = [base.legs[index] for index in standing_on]
     shares = _weight_shares(np.array([leg.foot for leg in legs]), robot.inertia.centre)
-    subtree_inertia = _subtree_inertias(robot)
+    subtree_inertia = subtree_inertias(robot)
     joints = {joint.name: joint for joint in robot.moving_joints}
 
     torques = {}
@@ -74,7 +74,7 @@ def _weight_shares(feet: Array, centre_of_mass: Array) -> Array:
     return np.asarray(shares / shares.sum())
 
 
-def _subtree_inertias(robot: Robot) -> dict[str, Inertia]:
+def subtree_inertias(robot: Robot) -> dict[str, Inertia]:
     """For each link, that of itself and all that hangs on it, at home in the root's frame."""
     inertias = {link.name: link.inertia.moved(robot.home[link.name]) for link in robot.links}
     for joint in reversed(robot.joints):
