@@ -38,6 +38,8 @@ def metrics_line(report: Report) -> str:
     if "max_slope_rad" in drive:
         degrees = math.degrees(drive["max_slope_rad"])
         phrases.append(f"steepest slope {degrees:.0f} degrees ({drive['slope_limited_by']})")
+    if "max_step_m" in drive:
+        phrases.append(f"highest step {drive['max_step_m'] * 1000:g} mm ({drive['step_limited_by']})")
     return ", ".join(phrases) + "."
 
 

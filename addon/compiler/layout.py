@@ -7,6 +7,7 @@ from ..geometry import pose
 from ..geometry.pose import Array
 from ..model.assembly import Anchor, Assembly, Glue, Joint, Placement, Socket
 from ..model.layout import Edge, Layout
+from ..model.part_kinds import ROLLING_KINDS
 from .glue import glued_pose, seat_parts
 from .ordering import dependency_order
 from .tree import Tree, walk_tree
@@ -20,13 +21,15 @@ def lay_out(assembly: Assembly) -> Layout:
     zero = _zero_poses(assembly, tree.edges)
     seats, occupants = seat_parts(assembly, zero, tree.edges)
 
+    _let_joints_free_glued_parts(assembly, tree)
+
     # Seating gives glued parts new parents, so the order is found again.
     order = _order_parents_first(assembly, tree.edges)
     return Layout(
         assembly=assembly,
         edges={name: tree.edges[name] for name in order},
         zero=zero,
-        frames=_joint_frames(tree, zero),
+        frames=_joint_frames(assembly, tree, zero),
         closing=tuple(tree.closing),
         seats=seats,
         occupants=occupants,
@@ -107,11 +110,28 @@ def _zero_pose(assembly: Assembly, name: str, edge: Edge, zero: Mapping[str, Arr
     return anchored_pose(placement.anchor, zero)
 
 
-def _joint_frames(tree: Tree, zero: Mapping[str, Array]) -> dict[str, JointFrames]:
+def _let_joints_free_glued_parts(assembly: Assembly, tree: Tree) -> None:
+    """A part with a moving joint to what it is glued on moves on that joint, and the glue only places it at zero.
+
+    So a motor keeps its wheel mount, and is sprung. A wheel on a motor's shaft has its own joint.
+    """
+    for joint in list(tree.closing):
+        for host, name in ((joint.a.part, joint.b.part), (joint.b.part, joint.a.part)):
+            placement = assembly.placed[name]
+            if not (joint.motions and placement.glue and name in tree.edges):
+                continue
+            is_on_shaft = placement.kind in ROLLING_KINDS and assembly.placed[host].kind == "Motor"
+            if tree.edges[name].parent == host and tree.edges[name].joint is None and not is_on_shaft:
+                tree.edges[name] = Edge(host, joint)
+                tree.closing.remove(joint)
+
+
+def _joint_frames(assembly: Assembly, tree: Tree, zero: Mapping[str, Array]) -> dict[str, JointFrames]:
+    placed_by_glue = {edge.joint for name, edge in tree.edges.items() if assembly.placed[name].glue}
     tree_joints = [edge.joint for edge in tree.edges.values() if edge.joint]
     frames = {}
     for joint in (*tree_joints, *tree.closing):
-        if is_snapped(joint):
+        if is_snapped(joint) and joint not in placed_by_glue:
             frames[joint.name] = _snapped_frames(joint)
         else:
             frames[joint.name] = _anchored_frames(joint, zero)

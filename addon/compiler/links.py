@@ -108,13 +108,21 @@ class LinkTree:
 
     def _hang(self, placement: Placement, edge: Edge) -> None:
         """Add a placement's link, and the joints from its parent to it."""
-        if edge.joint and edge.joint.motions:
-            self._hang_by_joint(placement, edge, edge.joint)
-            return
-
         parent = self._names.links[edge.parent]
-        robot_in_parent = self._part_in_link[edge.parent] @ pose.invert(self._layout.zero[edge.parent])
         seat = self._layout.seats.get(placement.name)
+        if edge.joint and edge.joint.motions:
+            link = self._names.links[placement.name]
+            if placement.name not in self._turning_wheels and seat not in self._steered_wheels:
+                self._add_placement(placement, self._add_chain(edge, edge.joint, link))
+                return
+            # It turns or steers as well, so the joint moves a link of its own.
+            parent = self._names.derived(f"{link}_carrier", "link")
+            part_in_parent = self._add_chain(edge, edge.joint, parent)
+            robot_in_parent = part_in_parent @ pose.invert(self._layout.zero[placement.name])
+            self._links.append(Link(parent))
+        else:
+            robot_in_parent = self._part_in_link[edge.parent] @ pose.invert(self._layout.zero[edge.parent])
+
         if seat in self._steered_wheels:
             steering = self._add_knuckle(self._steered_wheels[seat], parent, robot_in_parent)
             parent = steering.child
@@ -132,23 +140,23 @@ class LinkTree:
             self._joints.append(LinkJoint(name, parent, link, robot_in_parent @ part_in_robot))
             self._add_placement(placement, pose.IDENTITY)
 
-    def _hang_by_joint(self, placement: Placement, edge: Edge, joint: Joint) -> None:
-        """The link's frame is the joint's."""
+    def _add_chain(self, edge: Edge, joint: Joint, child: str) -> Array:
+        """Add a joint's steps. The frame of the link `child` is the joint's; returns the part's pose in it."""
         frames = self._layout.frames[joint.name]
         in_parent, in_child = frames[::-1] if edge.backwards else frames
         steps = self._joint_maker.chain(
             joint,
             parent=self._names.links[edge.parent],
-            child=self._names.links[placement.name],
+            child=child,
             origin=self._part_in_link[edge.parent] @ in_parent,
             backwards=edge.backwards,
         )
         self._links += [Link(step.child) for step in steps[:-1]]
         self._joints += steps
-        self._add_placement(placement, pose.invert(in_child))
+        return pose.invert(in_child)
 
     def _fixed_joint_name(self, placement: Placement, edge: Edge) -> str:
-        if edge.joint:
+        if edge.joint and not edge.joint.motions:
             return self._names.joints[edge.joint.name]
         link = self._names.links[placement.name]
         if placement.name in self._names.wheel_joints:  # a track's hub has the usual name

@@ -31,6 +31,7 @@ class Claims:
     has_track_hubs: bool = False  # a track has a joint that a Check step can watch
     needs_limits: bool = False  # it would take an effort or a velocity that is not stated for zero
     always_has_textures: bool = False  # it writes a textured visual as OBJ where STL is asked for
+    ignores_mimics: bool = False  # it writes them, but its simulator lets a follower move freely
     refuses_legs: bool = False  # its files would be of no use for a Legged base
 
 

@@ -304,6 +304,15 @@ class Robot:
                 joints += group.joints
         return joints
 
+    def joints_in(self, loop: Loop) -> set[LinkJoint]:
+        """The tree's joints that lie in a loop: those above one of its ends, but not above both."""
+        joints: set[LinkJoint] = set()
+        for link in (loop.chain[0].parent, loop.link):
+            while link in self.joint_above:
+                joints ^= {self.joint_above[link]}
+                link = self.joint_above[link].parent
+        return joints
+
     def tread_contact(self, wheel: Wheel) -> Contact:
         for shape in self.link[wheel.link].collisions:
             if shape.contact.kind == "wheel":

@@ -104,6 +104,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "joint.closes_loop": {
         "warning": "URDF leaves out a joint that closes a loop",
     },
+    "joint.can_move": {
+        "warning": "a joint's two sides are also glued or fixed to each other",
+    },
     "joint.loop_closes": {
         "warning": "a loop cannot close, or overrides a stated value",
     },
@@ -160,6 +163,9 @@ RULES: dict[str, dict[Severity, str]] = {
     },
     "kinematics.balanced_in_a_stop": {
         "warning": "the base tips at under 70% of the acceleration that it is driven with",
+    },
+    "kinematics.suspension_holds": {
+        "warning": "a suspension lets a wheel move by over a fifth of its radius under the robot's weight",
     },
     "kinematics.ground_clearance": {
         "warning": "a part reaches below the wheels or feet",

@@ -8,6 +8,7 @@ from typing import Any
 from ..compiler.design import Design
 from ..compiler.mobile.slope import Hill
 from ..compiler.mobile.standing import servo_load
+from ..compiler.mobile.step import highest_step
 from ..compiler.names import Names
 from ..compiler.power import PowerBudget
 from ..model.assembly import FoundJoint
@@ -39,7 +40,7 @@ def make_report(
     budget = PowerBudget(design)
     omissions = [*design.assembly.omissions, *omissions, *budget.omissions()]
 
-    report = {
+    report: Report = {
         "format": REPORT_FORMAT,
         "robot": robot.name,
         "target": target,
@@ -60,6 +61,9 @@ def make_report(
     is_misaligned = any(finding.rule == "kinematics.wheels_aligned" for finding in errors_first)
     if robot.wheeled_base and not is_misaligned:
         report["drive"] = _wheeled_metrics(robot, robot.wheeled_base)
+        if not has_errors(report):  # a wheel may have no size, or a caster be missing
+            step = highest_step(robot, robot.wheeled_base)
+            report["drive"] |= {"max_step_m": float(f"{step.height:.3g}"), "step_limited_by": step.limited_by}
     elif robot.legged_base:
         report["drive"] = _legged_metrics(robot, robot.legged_base)
     if not is_misaligned and (power := _power_metrics(budget)):

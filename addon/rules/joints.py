@@ -55,6 +55,20 @@ def is_within(limits: Limits, value: float) -> bool:
     return lower - LIMIT_TOLERANCE <= value <= upper + LIMIT_TOLERANCE
 
 
+def check_loop_joints_move(design: Design) -> Iterator[Finding]:
+    """A joint that closes a loop is locked, unless another in that loop moves too. A wheel's own does not count."""
+    robot = design.robot
+    for loop in robot.loops:
+        if not any(step.motion for step in loop.chain):
+            continue
+        if not any(joint.motion and joint.role != "wheel" for joint in robot.joints_in(loop)):
+            message = (
+                f"'{loop.name}' cannot move, since its two sides are also glued or fixed to each other. Free one of "
+                "them. For a suspension, join what is on the wheel mount to the part that has the mount."
+            )
+            yield Finding("joint.can_move", "warning", loop.name, message)
+
+
 def check_joint_motors(design: Design) -> Iterator[Finding]:
     for joint in design.layout.joints:
         slides = any(motion.slides for motion in joint.motions)
@@ -85,6 +99,8 @@ def _is_rated_as_a_slide(stated: JointProperties, motor: MotorSpec) -> bool:
 def check_parts_turn_with_shafts(design: Design) -> Iterator[Finding]:
     """The part on a free servo's shaft has a joint by now, so what is still glued on one is fixed."""
     for shaft, name in parts_on_servo_shafts(design.layout).items():
+        if design.layout.edges[name].joint:
+            continue
         message = (
             f"'{name}' is glued on {shaft}, but that servo drives another joint, so it does not turn. "
             "Glue it on the part that the joint moves."

@@ -9,6 +9,7 @@ from ..model.features import Claims
 from ..model.findings import Finding, error
 from ..model.part_kinds import WHEEL_KINDS
 from .joints import default_limits_warning
+from .suspension import SUSPENSION_HOLDS, excess_sag, in_words
 from .task import is_driven
 
 WATCHABLE_KINDS = (*WHEEL_KINDS, "Leg", "Legged")  # the parts with joints of their own, in every target
@@ -52,6 +53,18 @@ def check_limits_stated(design: Design, target: str, claims: Claims) -> Iterator
     joints = zero_limited_joints(design.robot) if claims.needs_limits else []
     if joints:
         yield default_limits_warning(joints)
+
+
+def check_suspension_holds_without_mimics(design: Design, target: str, claims: Claims) -> Iterator[Finding]:
+    if not claims.ignores_mimics or not any(joint.mimic for joint in design.robot.moving_joints):
+        return
+    sag = excess_sag(design, with_mimics=False)
+    if sag and not excess_sag(design, with_mimics=True):
+        message = (
+            f"Gazebo's default engine does not make one joint follow another, so there {in_words(sag)}. "
+            "Give both joints a spring that holds the body level."
+        )
+        yield Finding(SUSPENSION_HOLDS, "warning", sag.joint.name, message)
 
 
 def check_supports_chassis(design: Design, target: str, claims: Claims) -> Iterator[Finding]:

@@ -74,6 +74,8 @@ def _metrics(report: Report) -> dict[str, str]:
         metrics["Standing Load"] = f"{base['standing_load']:.0%} of stall"
     if "max_slope_rad" in base:
         metrics["Steepest Slope"] = f"{math.degrees(base['max_slope_rad']):.0f}° ({base['slope_limited_by']})"
+    if "max_step_m" in base:
+        metrics["Highest Step"] = f"{base['max_step_m'] * 1000:g} mm ({base['step_limited_by']})"
     power = report.get("power", {})
     if "cruise_current_a" in power:
         metrics["Cruise Current"] = f"{power['cruise_current_a']:.3g} A"

@@ -69,10 +69,19 @@ def _require_two_components(side_a: _Side, side_b: _Side) -> None:
             )
 
 
-def require_unmounted(obj: Any) -> None:
+def _is_mounted(obj: Any) -> bool:
     kind = KINDS.get(obj.linkwright.kind)
-    if obj.linkwright.glue.mode != "NONE" and kind and kind.needs_connector:
-        raise InputError(f"'{obj.name}' is glued on a mount, which decides how it moves. Unglue it first.")
+    return bool(obj.linkwright.glue.mode != "NONE" and kind and kind.needs_connector)
+
+
+def require_unmounted(obj: Any, other_side: Any = None) -> None:
+    """A joint to the part that has its mount is a suspension, unless that part is its motor."""
+    is_suspension = other_side is not None and obj.parent == other_side and other_side.linkwright.kind != "Motor"
+    if _is_mounted(obj) and not is_suspension:
+        raise InputError(
+            f"'{obj.name}' is glued on a mount, which decides how it moves. Unglue it first; "
+            "or, for a suspension, join what is on the wheel mount to the part that has the mount."
+        )
 
 
 def _parent_if_free(builder: Builder, child: Any, parent: Any) -> None:
@@ -86,10 +95,13 @@ def _parent_if_free(builder: Builder, child: Any, parent: Any) -> None:
 def join(
     context: Any, name: str, kind: str, a: Any, b: Any, frame: Array, snap_points: tuple[Any, Any] = (None, None)
 ) -> Any:
-    """Add a joint, which takes the place of side B's glue. `frame` is in the world, in metres."""
-    require_unmounted(b)
+    """Add a joint, which takes the place of side B's glue. `frame` is in the world, in metres.
+
+    A part that needs its mount keeps its glue, and may be joined only to the part that has the mount.
+    """
+    require_unmounted(b, a)
     require_known_format(context.scene)
-    if b.linkwright.glue.mode != "NONE":
+    if b.linkwright.glue.mode != "NONE" and not _is_mounted(b):
         unglue(context.scene, b)
     builder = Builder(context.scene, context.collection)
     builder.marker_size = max(marker_size_for(b, builder.scale), _SMALLEST_MARKER_M)

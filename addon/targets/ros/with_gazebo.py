@@ -19,6 +19,7 @@ CLAIMS = Claims(
     features=(*PACKAGE_FEATURES, "spring", "rollers", "skidding", "extra nav2", *SENSOR_WRITERS),
     reasons={**PACKAGE_REASONS, "track_multiplier": "It describes the real floor; Gazebo's needs none."},
     needs_limits=True,
+    ignores_mimics=True,
     refuses_legs=True,
 )
 

@@ -30,6 +30,7 @@ CLAIMS = Claims(
     },
     has_ball_joints=True,
     has_shape_friction=True,
+    ignores_mimics=True,
 )
 
 
