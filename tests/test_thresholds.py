@@ -36,13 +36,6 @@ def wheel_off_its_axle(share):
     return rover.write(Path.cwd())
 
 
-def weight_ahead(share):
-    rover = Rover("Diff_drive")
-    whole_mass = check(rover.write(Path.cwd()))["mass_kg"]
-    rover.parts["base"]["com_m"] = [share * rover.length * whole_mass / rover.parts["base"]["mass_kg"], 0, 0]
-    return rover.write(Path.cwd())
-
-
 def one_wheel_raised(metres):
     rover = Rover("Diff_drive")
     rover.connectors["wheel_mount_front_left"]["pos"][2] += metres
@@ -78,7 +71,6 @@ def tipping_at(share):
         ("assembly.glue", battery_leaning, 1 * UNDER, 1 * OVER),
         ("assembly.glue", battery_moved, 0.01 * OVER, 0.01 * UNDER),
         ("assembly.wheel_on_axis", wheel_off_its_axle, 0.01 * UNDER, 0.01 * OVER),
-        ("kinematics.weight_centred", weight_ahead, 0.05 * UNDER, 0.05 * OVER),
         ("kinematics.stable", one_wheel_raised, 0.001 * UNDER, 0.001 * OVER),
         ("kinematics.balanced_in_a_stop", tipping_at, OVER, UNDER),
         ("power.servos_hold", trotting_at, 0.8 * UNDER, 0.8 * OVER),

@@ -13,7 +13,7 @@ from .balls import with_ball_joints
 from .default_limits import with_default_limits
 from .gains import with_gains
 from .merging import with_casters_apart
-from .mobile.limits import skid_of, with_motion_limits
+from .mobile.limits import as_driven
 
 
 def finish_robot(robot: Robot, claims: Claims) -> Robot:
@@ -26,10 +26,7 @@ def finish_robot(robot: Robot, claims: Claims) -> Robot:
         robot = with_default_limits(robot)
     base = robot.base
     if robot.wheeled_base:
-        base = replace(
-            with_motion_limits(robot.wheeled_base, robot.inertia),
-            skid=skid_of(robot.wheeled_base, robot.inertia),
-        )
+        base = as_driven(robot.wheeled_base, robot.inertia)
     robot = with_gains(_with_mended_inertias(robot))
     return replace(robot, base=base, joint_groups=_joint_groups(robot))
 

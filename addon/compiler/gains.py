@@ -225,8 +225,13 @@ def _tune_servo(joint: LinkJoint, actuator: Actuator, kp: float, load: Load) -> 
     return _Tuning(written_kp, _four_digits(kv), _four_digits(least_armature))
 
 
+def wheel_speed_gain(base: WheeledBase, wheel: Wheel, mass: float) -> float:
+    """N m for each rad/s that a driven wheel is short of its command."""
+    return base.reflected_inertia(wheel, mass) / SPEED_LAG_S
+
+
 def _tune_wheel(wheel: Wheel, base: WheeledBase, robot: Robot) -> _Tuning:
-    kv = base.reflected_inertia(wheel, robot.inertia.mass) / SPEED_LAG_S
+    kv = wheel_speed_gain(base, wheel, robot.inertia.mass)
     own_inertia = 0.0
     if not wheel.is_track:
         own_inertia = robot.link[wheel.link].simulated_inertia.about(wheel.axis, pose.ORIGIN)

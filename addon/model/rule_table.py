@@ -171,7 +171,16 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "a part reaches below the wheels or feet",
     },
     "kinematics.weight_centred": {
-        "warning": "a skidding base's weight is toward one end",
+        "warning": "a skidding base's weight is so far off centre that it drifts in a spin, or has no grip to turn",
+    },
+    "kinematics.motors_can_skid": {
+        "warning": "a motor stalls before it skids the base round",
+    },
+    "kinematics.holds_an_arc": {
+        "warning": "a skidding base slides sideways by about 3% or more in a brisk arc",
+    },
+    "kinematics.steady_in_a_spin": {
+        "warning": "a skidding base's weight is so high that it may rock at half its top turn rate",
     },
     "task.check_needs_a_joint": {
         "error": (

@@ -95,7 +95,12 @@ class Skid(NamedTuple):
     length: float  # m: from its rearmost contact to its foremost
     load: float  # N: on one contact
     drag_share: float  # the share of that load which drags sideways in a spin
-    even_track_multiplier: float  # the one that it needs on a floor that grips alike in every direction
+    # These two are as the runtime's Base takes them, for MuJoCo, where a track bears at its two ends.
+    track_multiplier: float
+    track_shift: float
+    real_track_multiplier: float  # a real track bears along its whole run
+    turns: bool  # its grip and its motors can skid it round
+    top_turn_rate: float | None  # rad/s: the fastest that its motors hold under that load, and that leaves it upright
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,12 +181,13 @@ class WheeledBase:
     @cached_property
     def kinematics(self) -> runtime.Base:
         """The base as the runtime's kinematics take it, with its limits."""
+        turn_rates = (self.settings.max_turn_rate, self.skid and self.skid.top_turn_rate)
         return runtime.Base(
             wheels=tuple(_kinematic_wheel(wheel, self.centre) for wheel in self.wheels),
             holonomic=self.type.holonomic,
-            track_multiplier=self.settings.track_multiplier or 1.0,
+            track_multiplier=self.settings.track_multiplier or (self.skid.real_track_multiplier if self.skid else 1.0),
             max_speed=self.settings.max_speed,
-            max_turn_rate=self.settings.max_turn_rate,
+            max_turn_rate=min((rate for rate in turn_rates if rate), default=None),
             max_accel=self.settings.max_accel or self.acceleration.enforced,
             cornering=self.cornering,
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..compiler.design import Design
+from ..compiler.mobile.limits import as_driven
 from ..compiler.mobile.slope import Hill
 from ..compiler.mobile.standing import servo_load
 from ..compiler.mobile.step import highest_step
@@ -60,7 +61,8 @@ def make_report(
     # The metrics of a base whose wheels point the wrong way would mislead.
     is_misaligned = any(finding.rule == "kinematics.wheels_aligned" for finding in errors_first)
     if robot.wheeled_base and not is_misaligned:
-        report["drive"] = _wheeled_metrics(robot, robot.wheeled_base)
+        base = (finished and finished.wheeled_base) or as_driven(robot.wheeled_base, robot.inertia)
+        report["drive"] = _wheeled_metrics(robot, base)
         if not has_errors(report):  # a wheel may have no size, or a caster be missing
             step = highest_step(robot, robot.wheeled_base)
             report["drive"] |= {"max_step_m": float(f"{step.height:.3g}"), "step_limited_by": step.limited_by}

@@ -12,13 +12,41 @@ from types import ModuleType
 from ..compiler.design import Design
 from ..model.features import Claims
 from ..model.findings import Finding
-from . import balance, glue, hinge_axes, joints, kinematics, legs, mounts, power, suspension, task, units, walking
+from . import (
+    balance,
+    glue,
+    hinge_axes,
+    joints,
+    kinematics,
+    legs,
+    mounts,
+    power,
+    skidding,
+    suspension,
+    task,
+    units,
+    walking,
+)
 from . import target as target_rules
 
 Rule = Callable[..., Iterator[Finding]]
 
 # Findings are reported in this order, and within a module in the order of its functions.
-DESIGN_MODULES = (mounts, legs, walking, glue, units, joints, hinge_axes, power, kinematics, balance, suspension, task)
+DESIGN_MODULES = (
+    mounts,
+    legs,
+    walking,
+    glue,
+    units,
+    joints,
+    hinge_axes,
+    power,
+    kinematics,
+    balance,
+    suspension,
+    skidding,
+    task,
+)
 
 
 def check_design(design: Design, target: str, claims: Claims) -> list[Finding]:

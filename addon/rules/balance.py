@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from ..compiler.design import Design
 from ..compiler.mobile.contact import ON_GROUND_WITHIN_M
 from ..compiler.mobile.limits import with_motion_limits
@@ -21,7 +19,6 @@ STABLE = "kinematics.stable"
 
 ROUNDING_M = 1e-6
 GENTLEST_BRAKING = 0.5  # m/s2: a base that tips at less gets a warning
-CENTRED_WITHIN = 0.05  # of a skidding base's length
 
 
 class Support(NamedTuple):
@@ -123,19 +120,3 @@ def _lowest_point(robot: Robot, link: Link) -> float | None:
             lowest_corner, _ = shape.mesh.bounds_under(robot.home[link.name] @ shape.origin)
             heights.append(lowest_corner[2])
     return min(heights, default=None)
-
-
-def check_weight_centred(design: Design) -> Iterator[Finding]:
-    base = design.robot.wheeled_base
-    if base is None or not base.type.skids:
-        return
-    length = float(np.ptp(base.support_points[:, 0]))
-    offset = float(design.robot.inertia.centre[0] - base.centre[0])
-    if length and abs(offset) > CENTRED_WITHIN * length:
-        direction = "ahead of" if offset > 0 else "behind"
-        message = (
-            f"The centre of mass is {abs(offset) * 1000:.3g} mm ({abs(offset) / length:.0%} of the base's length) "
-            f"{direction} the middle, so the base turns about that end and not as commanded. "
-            "Move heavy parts toward the middle."
-        )
-        yield warning("kinematics.weight_centred", design.assembly.root, message)

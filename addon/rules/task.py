@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..compiler.design import Design
-from ..compiler.mobile.limits import with_motion_limits
+from ..compiler.mobile.limits import as_driven
 from ..compiler.mobile.task import step_twist
 from ..model.assembly import MOTION_KINDS, Joint, Step
 from ..model.chassis import ChassisType, Side
@@ -90,7 +90,7 @@ def _trusted_kinematics(design: Design) -> Base | Walker | None:
     # Where wheels point the wrong way, their speeds mean nothing, and a finding already says so.
     if robot.wheeled_base is None or any(check_wheels_aligned(design)):
         return None
-    return with_motion_limits(robot.wheeled_base, robot.inertia).kinematics
+    return as_driven(robot.wheeled_base, robot.inertia).kinematics
 
 
 def _impossible_motion_errors(design: Design, step: Step) -> list[Finding]:

@@ -12,9 +12,9 @@ parameters:
 connectors:
   wheel_mount_left: {pos: [wheelbase / 2, mount_spacing / 2, -thickness - axle_drop], dir: [0, 1, 0]}
   wheel_mount_right: {pos: [-wheelbase / 2, -mount_spacing / 2, -thickness - axle_drop], dir: [0, -1, 0]}
-  battery_tray: {pos: [-0.025, 0, 0], dir: [0, 0, 1]}
+  battery_tray: {pos: [-0.005, 0, 0], dir: [0, 0, 1]}
   driver_tray: {pos: [0.065, 0, 0], dir: [0, 0, 1]}
-  top: {pos: [0.015, 0, 0], dir: [0, 0, 1]}
+  top: {pos: [0.03, 0, 0], dir: [0, 0, 1]}
   top_rear: {pos: [0.03 - length / 2, 0, 0], dir: [0, 0, 1]}
 bodies:
   - {name: plate, box: [length, width, thickness], pos: [0, 0, -thickness / 2], color: [0.33, 0.4, 0.2]}

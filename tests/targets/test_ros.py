@@ -109,6 +109,8 @@ def stock_commands(name, p, twist):
 @pytest.mark.parametrize("kind", ["Diff_two_caster", "Diff_drive", "Mecanum_four_wheel", "Tricycle"])
 def test_a_stock_controllers_commands_roll_our_wheels_at_the_twist(tmp_path, kind):
     rover = Rover(kind, 0.4, 0.3, 0.05, origin=(0.1, 0.02))
+    if kind == "Diff_drive":
+        rover.lines["chassis"] = 'Diff_drive chassis(ref = "base", track_multiplier = 1)'  # or it would plan to slip
     if kind == "Tricycle":
         rover.connectors["wheel_mount_front"]["pos"][1] = 0.02
         rover.parts["motor"]["connectors"]["shaft"]["pos"] = [0, 0, 0]

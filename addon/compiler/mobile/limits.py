@@ -1,20 +1,24 @@
-"""What a wheeled base's mass and its place allow: how hard it may accelerate, and how it skids."""
+"""What a wheeled base's mass and its place allow: how hard it may accelerate and corner."""
 
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from ...geometry.inertia import Inertia
 from ...model.contact import GROUND_FRICTION
-from ...model.wheeled_base import AccelerationLimits, Skid, WheeledBase
+from ...model.wheeled_base import AccelerationLimits, WheeledBase
 from ...model.world import GRAVITY
-from .contact import SKID_FRICTION
+from .skidding import Skidding
 from .slope import Hill, ways_to_drive
 from .upright import cornering_limits, tipping_acceleration
 
 USUAL_ACCELERATION = 1.0  # m/s2: for a base that cannot stand or drive, of which a finding says more
 ACCELERATION_SHARE = 0.7  # of the most that torque, grip and balance allow
+
+
+def as_driven(base: WheeledBase, inertia: Inertia) -> WheeledBase:
+    """The base with all that depends on its mass. Its wheels must be aligned."""
+    base = with_motion_limits(base, inertia)
+    return replace(base, skid=Skidding(base, inertia).summary()) if base.type.skids else base
 
 
 def with_motion_limits(base: WheeledBase, inertia: Inertia) -> WheeledBase:
@@ -37,18 +41,3 @@ def _safe_acceleration(base: WheeledBase, inertia: Inertia, tips_at: float) -> f
     rotor_mass = sum((wheel.rating.armature or 0) / wheel.radius**2 for wheel in base.wheels)
     most = min(GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + rotor_mass), tips_at)
     return float(f"{ACCELERATION_SHARE * most:.3g}") or USUAL_ACCELERATION
-
-
-def skid_of(base: WheeledBase, inertia: Inertia) -> Skid | None:
-    if not base.type.skids:
-        return None
-    contacts_x = base.support_points[:, 0]
-    length = float(np.ptp(contacts_x))
-    # The drag stays under half of what friction allows both ways, so that a contact with half the
-    # average load still gives way in proportion, and the base turns about its middle.
-    drag_share = SKID_FRICTION / 2 * min(1.0, base.track_width / length)
-    # A contact x ahead of the centre slides sideways at x per radian, and lengthways at the extra
-    # run; its friction opposes that sliding. The moments cancel at 1 + (length / track)^2.
-    ahead = contacts_x - base.centre[0]
-    multiplier = 1 + float(np.mean(ahead**2)) / (base.track_width / 2) ** 2
-    return Skid(length, inertia.mass * GRAVITY / len(contacts_x), drag_share, round(multiplier, 6))

@@ -104,6 +104,7 @@ class Base:
     max_accel: float | None = None  # m/s^2, at any wheel
     # One row for each way in which it can tip or slide in a turn. It is safe while wz * (row . twist) is at most 1.
     cornering: tuple[Twist, ...] = ()
+    track_shift: float = 0.0  # m: the lighter side of a base that skids slips more, as if both were this far left
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self)
@@ -126,7 +127,7 @@ class Base:
         metres_per_radian = wheel.radius * math.cos(wheel.grip_angle)
         per_vx = math.cos(grip_direction) / metres_per_radian
         per_vy = math.sin(grip_direction) / metres_per_radian
-        per_wz = contact.x * per_vy - contact.y * self.track_multiplier * per_vx
+        per_wz = contact.x * per_vy - (contact.y * self.track_multiplier + self.track_shift) * per_vx
         return per_vx, per_vy, per_wz
 
     @cached_property

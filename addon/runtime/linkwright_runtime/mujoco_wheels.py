@@ -67,6 +67,7 @@ class WheelControl:
         self._ctrl = data.ctrl
         self._qvel = data.qvel
         self._centre_site = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_SITE, CENTRE_SITE)
+        self._shift_slip = 2 * abs(base.track_shift) / min(wheel.radius for wheel in base.wheels)  # per radian
         self._steering_actuators = {}
         for wheel in base.wheels:
             if wheel.kingpin:
@@ -137,6 +138,8 @@ class WheelControl:
         slips = (self.base.rates @ (odometry_vx - true_vx, 0, odometry_wz - true_wz)).tolist()
 
         max_slip = MAX_SLIP * max(abs(loop.speed) for loop in self._loops.values())
+        # With the weight to one side, the slip that is planned for is large, and far less of it may come.
+        max_slip += abs(self.twist[2]) * self._shift_slip
         for index, loop in self._loops.items():
             filtered = loop.slip + (slips[index] - loop.slip) * seconds / SLIP_LAG_S
             loop.slip = clamp(filtered, max_slip)

@@ -59,15 +59,15 @@ class WheelWriter:
 
     def _add_driver_data(self, base_body: Element) -> None:
         base = self._base
-        multiplier = base.skid.even_track_multiplier if base.skid else 1.0
-        kinematics = replace(base.kinematics, track_multiplier=multiplier, max_accel=base.acceleration.safe)
-        self._sections.add_driver_data(base_body, base.centre, kinematics.to_data())
-        if base.skid:
+        kinematics = replace(base.kinematics, track_multiplier=1.0, max_accel=base.acceleration.safe)
+        if skid := base.skid:
+            kinematics = replace(kinematics, track_multiplier=skid.track_multiplier, track_shift=skid.track_shift)
             reason = (
-                f"MuJoCo's floor grips alike in every direction, so the driver uses a track multiplier of "
-                f"{multiplier:.3g}, not the real floor's. It turns as commanded, up to a lower top rate."
+                "MuJoCo's floor grips alike in every direction, so the driver uses a track multiplier of "
+                f"{skid.track_multiplier:.3g}."
             )
             self._output.omit(self._robot.name, "less grip across the wheels", reason)
+        self._sections.add_driver_data(base_body, base.centre, kinematics.to_data())
 
     def _add_disc(self, body: Element, wheel: Wheel, radius: float) -> None:
         """An ellipsoid is as wide as the wheel, and still touches the floor at one point."""

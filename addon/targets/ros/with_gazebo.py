@@ -68,7 +68,7 @@ def _without_track_multiplier(robot: Robot) -> Robot:
     base = robot.wheeled_base
     if base is None:
         return robot
-    settings = replace(base.settings, track_multiplier=None)
+    settings = replace(base.settings, track_multiplier=1.0)
     return replace(robot, base=replace(base, settings=settings))
 
 

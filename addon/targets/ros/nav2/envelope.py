@@ -94,7 +94,7 @@ def _speed_limits(base: WheeledBase, lever_arm: float) -> AxisLimits:
 
     # A base that spins leaves half of a wheel's speed for going forward while it turns.
     radius = base.kinematics.min_turning_radius or 2 * lever_arm
-    turning = min(forward / radius, base.settings.max_turn_rate or math.inf)
+    turning = min(forward / radius, base.kinematics.max_turn_rate or math.inf)
 
     # Nav2 may ask for all three at once.
     corners = itertools.product((forward, -forward), (sideways, -sideways), (turning, -turning))

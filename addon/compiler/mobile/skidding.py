@@ -1,0 +1,119 @@
+"""What a skid-steer or tracked base can do, from its weight's place, its height, its grip and its motors."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ...geometry.inertia import Inertia
+from ...model.contact import GROUND_FRICTION
+from ...model.wheeled_base import Skid, Wheel, WheeledBase
+from ...model.world import GRAVITY
+from ..gains import wheel_speed_gain
+from .contact import SKID_FRICTION
+from .sliding import Footing
+
+BELT_CONTACTS = 12  # they stand for a real belt, which bears along its whole run
+TOP_RATE_SHARE = 0.94  # in a fast spin the outer axles take more of the load, and slip more than in a slow one
+
+# Friction pulls inward at the wheels of one diagonal and outward at those of the other. Under a high weight that
+# sets the base rocking. These three bound what generated robots did in MuJoCo.
+ROCKS_FROM_HEIGHT = 0.6  # of the centre of mass, as a share of the distance to the furthest contact
+ROCKS_FROM_SLIP = 0.1  # the sliding speed over sqrt(g * wheel radius), where that share is 1
+ROCKING_TIP_SHARE = 0.3  # of the acceleration that would tip it: the most at its furthest contact in a spin
+
+
+class Skidding:
+    """A base that skids, in a turn. Its wheels must be aligned."""
+
+    def __init__(self, base: WheeledBase, inertia: Inertia) -> None:
+        self._base = base
+        contacts = [(point, wheel) for point, wheel in base.ground_contacts if isinstance(wheel, Wheel)]
+        self._wheel_of_contact = [wheel for _, wheel in contacts]
+        points = np.array([point for point, _ in contacts]) - base.centre[:2]
+        self.footing = Footing(points, GROUND_FRICTION, inertia.mass, inertia.centre - base.centre)
+        self.length = float(np.ptp(points[:, 0]))
+
+    def summary(self) -> Skid:
+        """What the targets need."""
+        track = self._base.track_width
+        # The drag stays under half of what friction allows both ways, so that a contact with half the
+        # average load still gives way in proportion, and the base turns about its middle.
+        drag_share = SKID_FRICTION / 2 * min(1.0, track / self.length)
+        left_slip, right_slip = _slips(self.footing)
+        top_turn_rate = min(self.motor_turn_rate or math.inf, self.upright_turn_rate)
+        return Skid(
+            length=self.length,
+            load=self.footing.mass * GRAVITY / len(self.footing.points),
+            drag_share=drag_share,
+            track_multiplier=round(1 + (left_slip + right_slip) / track, 4),
+            track_shift=round((left_slip - right_slip) / 2, 5) + 0.0,
+            real_track_multiplier=round(1 + sum(_slips(self._real_footing)) / track, 3),
+            turns=self.motor_turn_rate > 0,
+            top_turn_rate=float(f"{top_turn_rate:.4g}") if top_turn_rate < math.inf else None,
+        )
+
+    @cached_property
+    def torques(self) -> dict[Wheel, float]:
+        """N m: what each wheel or track needs to skid the base round. Empty if no torque would do it."""
+        spin = self.footing.slow_spin
+        if spin is None:
+            return {}
+        torques = dict.fromkeys(self._base.wheels, 0.0)
+        for wheel, push in zip(self._wheel_of_contact, spin.pushes.tolist(), strict=True):
+            torques[wheel] += push * wheel.radius
+        return {wheel: abs(torque) for wheel, torque in torques.items()}
+
+    @cached_property
+    def motor_turn_rate(self) -> float:
+        """The fastest spin that the motors hold under that load; 0 if one stalls."""
+        left_slip, right_slip = _slips(self.footing)
+        rates = []
+        for wheel, torque in self.torques.items():
+            side = float(wheel.centre[1] - self._base.centre[1])
+            rim_travel = abs(side) + (left_slip if side > 0 else right_slip)
+            if torque > (wheel.rating.effort or math.inf):
+                return 0.0
+            droop = torque / wheel_speed_gain(self._base, wheel, self.footing.mass)
+            rates.append(((wheel.rating.velocity or math.inf) - droop) * wheel.radius / rim_travel)
+        return max(TOP_RATE_SHARE * min(rates, default=0.0), 0.0)
+
+    @property
+    def height_share(self) -> float:
+        return float(self.footing.centre_of_mass[2] / self.footing.reach)
+
+    @property
+    def rocking_turn_rate(self) -> float:
+        """The turn rate from which it may rock from wheel to wheel."""
+        if self.height_share < ROCKS_FROM_HEIGHT:
+            return math.inf
+        radius = min(wheel.radius for wheel in self._base.wheels)
+        sliding_speed = ROCKS_FROM_SLIP * math.sqrt(GRAVITY * radius) / self.height_share**2
+        return sliding_speed / math.hypot(max(_slips(self.footing)), self.length / 2)
+
+    @property
+    def upright_turn_rate(self) -> float:
+        """The fastest turn in which rocking does not throw it over."""
+        if self.height_share < ROCKS_FROM_HEIGHT:
+            return math.inf
+        points = self.footing.points
+        centre = self.footing.centre_of_mass
+        clearance = min(*(points.max(axis=0) - centre[:2]), *(centre[:2] - points.min(axis=0)))
+        tips_at = GRAVITY * max(clearance, 0) / centre[2]
+        return max(math.sqrt(ROCKING_TIP_SHARE * tips_at / self.footing.reach), self.rocking_turn_rate)
+
+    @property
+    def _real_footing(self) -> Footing:
+        """A simulator's track bears at its two ends."""
+        if not self._base.type.is_tracked:
+            return self.footing
+        shares = (np.arange(BELT_CONTACTS)[:, None] + 0.5) / BELT_CONTACTS
+        runs = self.footing.points.reshape(-1, 2, 2)
+        return replace(self.footing, points=np.vstack([rear + shares * (front - rear) for rear, front in runs]))
+
+
+def _slips(footing: Footing) -> tuple[float, float]:
+    """Those of the left and the right side in a slow spin. A base that cannot spin gets those of a centred weight."""
+    spin = footing.slow_spin
+    return (spin.left_slip, spin.right_slip) if spin else (footing.even_slip, footing.even_slip)

@@ -1,0 +1,145 @@
+"""Rules on whether a skid-steer or tracked base can turn as it is commanded."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..compiler.design import Design
+from ..compiler.mobile.limits import as_driven
+from ..compiler.mobile.skidding import ROCKS_FROM_HEIGHT, Skidding
+from ..model.findings import Finding, warning
+from ..model.wheeled_base import WheeledBase
+from .balance import check_stable
+from .kinematics import check_wheels_aligned
+
+WEIGHT_CENTRED = "kinematics.weight_centred"
+
+MOST_DRIFT = 0.028  # of the speed; it leaves the model a margin under 3%
+TRIAL_SHARE = 0.5  # of the top speeds
+SLOW_SHARE = 0.2  # of that: a spin is tried slowly too, since speed can cancel a drift
+FASTEST_TRIAL_ARC = 0.7  # m/s for a base of 1 m, and as the root of its size; any base slides in a fast enough one
+TRIAL_RADIUS = 2  # times the base's size
+UNRATED_SPEED_M_S = 1.0  # the top speed that is assumed where nothing states one
+ROCKING_ERROR = 0.35  # the worst that was measured in MuJoCo
+TORQUE_MARGIN = 2  # at half its stall torque, a real motor still has half its speed
+
+
+class Drift(NamedTuple):
+    """How a base moves sideways in a turn."""
+
+    speed: float  # that it is commanded
+    turn_rate: float
+    share: float  # of that speed; in a spin, of the speed at half the base's size from its middle
+
+
+def check_turns_as_commanded(design: Design) -> Iterator[Finding]:
+    base = design.robot.wheeled_base
+    if base is None or not base.type.skids or any(check_wheels_aligned(design)) or any(check_stable(design)):
+        return
+    skidding = Skidding(base, design.robot.inertia)
+    trials = _Trials(as_driven(base, design.robot.inertia), skidding)
+    chassis = design.assembly.root
+
+    if skidding.footing.slow_spin is None:
+        yield warning(WEIGHT_CENTRED, chassis, _lacks_grip(skidding))
+        return
+    if skidding.motor_turn_rate == 0:
+        yield warning("kinematics.motors_can_skid", chassis, _lacks_torque(skidding))
+
+    spin = trials.spin()
+    arc = trials.worst_arc()
+    if spin.share > MOST_DRIFT:
+        yield warning(WEIGHT_CENTRED, chassis, _drifts_in_a_spin(skidding, spin))
+    elif arc.share > MOST_DRIFT:
+        yield warning("kinematics.holds_an_arc", chassis, _drifts_in_an_arc(arc, trials.speed_that_holds(arc)))
+    if trials.turn_rate > skidding.rocking_turn_rate:
+        yield warning("kinematics.steady_in_a_spin", chassis, _rocks(skidding))
+
+
+class _Trials:
+    """The brisk turns that a base is judged on."""
+
+    def __init__(self, base: WheeledBase, skidding: Skidding) -> None:
+        self._base = base
+        self._footing = skidding.footing
+        self._size = max(skidding.length, base.track_width)
+        self._top_speed = base.top_speeds.forward or UNRATED_SPEED_M_S
+        top_turn_rate = base.top_speeds.turning
+        self.turn_rate = TRIAL_SHARE * (self._top_speed / self._size if top_turn_rate is None else top_turn_rate)
+
+    def spin(self) -> Drift:
+        rates = (self.turn_rate, -self.turn_rate, SLOW_SHARE * self.turn_rate, -SLOW_SHARE * self.turn_rate)
+        drifts = [self._drift(0.0, rate, self._size / 2) for rate in rates]
+        return max(drifts, key=lambda drift: drift.share)
+
+    def worst_arc(self) -> Drift:
+        radius = TRIAL_RADIUS * self._size
+        speed = TRIAL_SHARE * self._base.kinematics.limited((self._top_speed, 0, self._top_speed / radius))[0]
+        speed = min(speed, FASTEST_TRIAL_ARC * math.sqrt(self._size))
+        drifts = [self._drift(way * speed, side * speed / radius, radius) for way in (1, -1) for side in (1, -1)]
+        return max(drifts, key=lambda drift: drift.share)
+
+    def speed_that_holds(self, arc: Drift) -> float:
+        """The speed on the same circle at which the drift is small enough."""
+        radius = abs(arc.speed / arc.turn_rate)
+        share = 1.0
+        while share > 0.1 and self._drift(share * arc.speed, share * arc.turn_rate, radius).share > MOST_DRIFT:
+            share *= 0.85
+        return share * abs(arc.speed)
+
+    def _drift(self, speed: float, turn_rate: float, radius: float) -> Drift:
+        turn = self._footing.steady_turn(speed, turn_rate)
+        # One that no slip holds slides out, about one end.
+        pivot = turn.pivot if turn else self._size / 2
+        return Drift(speed, turn_rate, abs(pivot) / radius)
+
+
+def _lacks_grip(skidding: Skidding) -> str:
+    return (
+        f"The centre of mass is {_place(skidding)}. The light side has too little grip to skid the base round, "
+        "so it spins its wheels and a turn is up to 100% slow. Move heavy parts toward the middle, or widen the track."
+    )
+
+
+def _lacks_torque(skidding: Skidding) -> str:
+    torques = {wheel: torque for wheel, torque in skidding.torques.items() if wheel.rating.effort}
+    wheel = max(torques, key=lambda wheel: torques[wheel] / (wheel.rating.effort or 1))
+    return (
+        f"The motors cannot skid the base round: '{wheel.part}' needs {torques[wheel]:.3g} N m and stalls at "
+        f"{wheel.rating.effort:.3g}, so a turn is up to 100% slow. Give it {TORQUE_MARGIN * torques[wheel]:.2g} N m, "
+        "or make the base lighter, shorter or wider."
+    )
+
+
+def _drifts_in_a_spin(skidding: Skidding, spin: Drift) -> str:
+    return (
+        f"The centre of mass is {_place(skidding)}, so the base does not turn about its middle. In a spin of "
+        f"{abs(spin.turn_rate):.2g} rad/s it drifts sideways by about {spin.share:.0%} of its wheels' speed. "
+        "Move heavy parts toward the middle."
+    )
+
+
+def _drifts_in_an_arc(arc: Drift, speed_that_holds: float) -> str:
+    return (
+        f"At {abs(arc.speed):.2g} m/s on a radius of {abs(arc.speed / arc.turn_rate):.2g} m, the base slides sideways "
+        f"by about {arc.share:.0%} of its speed. Take such a turn at under {speed_that_holds:.2g} m/s, "
+        "or give the chassis a lower max_speed."
+    )
+
+
+def _rocks(skidding: Skidding) -> str:
+    footing = skidding.footing
+    return (
+        f"The centre of mass is {footing.centre_of_mass[2] * 1000:.3g} mm high, so the base may rock from wheel to "
+        f"wheel in a turn of over {skidding.rocking_turn_rate:.2g} rad/s, and be up to {ROCKING_ERROR:.0%} off its "
+        f"command. Bring it below {ROCKS_FROM_HEIGHT * footing.reach * 1000:.3g} mm, "
+        f"or give the chassis max_turn_rate = {skidding.rocking_turn_rate:.2g}."
+    )
+
+
+def _place(skidding: Skidding) -> str:
+    """Such as "12 mm ahead of and 3 mm left of the middle"."""
+    ahead, left, _ = skidding.footing.centre_of_mass * 1000
+    offsets = [(abs(ahead), "ahead of" if ahead > 0 else "behind"), (abs(left), "left of" if left > 0 else "right of")]
+    largest = max(size for size, _ in offsets)
+    return " and ".join(f"{size:.3g} mm {way}" for size, way in offsets if size >= largest / 10) + " the middle"
