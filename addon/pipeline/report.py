@@ -134,6 +134,8 @@ def _wheeled_metrics(robot: Robot, base: WheeledBase) -> Report:
     if base.type.steered:
         metrics["min_turning_radius_m"] = round(base.kinematics.min_turning_radius, 6)
     metrics |= _speed_metrics(base.top_speeds)
+    if base.skid and not base.skid.turns:
+        metrics["top_turn_rate_rad_s"] = 0.0
 
     hill = Hill(base, robot.inertia)
     metrics["max_slope_rad"] = round(hill.steepest_angle(), 4)
