@@ -46,6 +46,10 @@ class TriangleTree:
             is_near[which[distances(points[which], self._corners[triangles]) <= within]] = True
         return is_near
 
+    def near_boxes(self, boxes: Array) -> Iterator[tuple[Array, Array]]:
+        """In batches, each of some boxes with each triangle whose own box it meets. A box is as `bounds` gives it."""
+        return self._overlaps(np.hstack([boxes[:, 1], -boxes[:, 0]]))
+
     def _overlaps(self, reach: Array) -> Iterator[tuple[Array, Array]]:
         """In batches, the boxes and triangles that may meet. A box is its high corner and its negated low one."""
         near = np.flatnonzero((self._levels[0] <= reach).all(axis=1))
