@@ -26,7 +26,7 @@ def describe(command: str, report: Report) -> str:
 
 
 def metrics_line(report: Report) -> str:
-    """The robot's mass, and what its base can do."""
+    """The robot's mass, and what its base and its arms can do."""
     phrases = [f"Mass {report['mass_kg']:.4g} kg"]
     drive = report.get("drive", {})
     if "top_speed_m_s" in drive:
@@ -40,7 +40,16 @@ def metrics_line(report: Report) -> str:
         phrases.append(f"steepest slope {degrees:.0f} degrees ({drive['slope_limited_by']})")
     if "max_step_m" in drive:
         phrases.append(f"highest step {drive['max_step_m'] * 1000:g} mm ({drive['step_limited_by']})")
+    for arm in report.get("arms", ()):
+        phrases.append(_arm_phrase(arm))
     return ", ".join(phrases) + "."
+
+
+def _arm_phrase(arm: Report) -> str:
+    phrase = f"{arm['tip']} reaches {arm['reach_m']:.3g} m"
+    if "payload_kg" in arm:
+        phrase += f" and holds {arm['payload_kg']:.3g} kg there ({arm['limited_by']})"
+    return phrase
 
 
 def _power_line(power: Report) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ..model.assembly import Assembly
 from ..model.findings import Finding
@@ -9,6 +10,7 @@ from ..model.layout import Layout
 from ..model.options import Options
 from ..model.robot import Robot
 from ..model.world_body import WorldBody
+from .arms.survey import Arms, measure_arms
 from .joint_order import with_joint_order
 from .joint_state import JointState, solve_joint_state
 from .joints import JointMaker
@@ -39,6 +41,10 @@ class Design:
     @property
     def assembly(self) -> Assembly:
         return self.layout.assembly
+
+    @cached_property
+    def arms(self) -> Arms:
+        return measure_arms(self.robot)
 
 
 def compile_design(assembly: Assembly, options: Options, progress: Callable[[float], object] | None = None) -> Design:

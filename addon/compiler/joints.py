@@ -137,11 +137,10 @@ class JointMaker:
         effort = stated.effort or by_motor.effort or self._options.effort
         velocity = stated.velocity or by_motor.velocity or self._options.velocity
         armature = by_motor.armature if stated.armature is None else stated.armature
-        if not (stated.unrated or (effort and velocity)):
-            self.defaulted[name] = None
-            effort = effort or DEFAULT_EFFORT
-            velocity = velocity or DEFAULT_VELOCITY
-        return Rating(effort, velocity, armature)
+        if stated.unrated or (effort and velocity):
+            return Rating(effort, velocity, armature)
+        self.defaulted[name] = None
+        return Rating(effort or DEFAULT_EFFORT, velocity or DEFAULT_VELOCITY, armature, is_effort_default=not effort)
 
     def _mimic(self, joint: Joint, index: int) -> Mimic | None:
         source = self._joint_state.leads.get((joint.name, index))

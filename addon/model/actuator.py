@@ -17,6 +17,11 @@ class Rating:
     armature: float | None = None  # the rotor's inertia
     reduction: float = 1.0  # radians of the motor per radian, or per metre, of the joint
     unknown_because: str = ""  # why the effort or the velocity is None
+    is_effort_default: bool = False  # nothing states the effort, so it says nothing of the real joint
+
+    @property
+    def stated_effort(self) -> float | None:
+        return None if self.is_effort_default else self.effort
 
     def geared(self, reduction: float, shared_by: int = 1) -> "Rating":
         """What each of some joints gets, if the motor turns them all through a reduction."""

@@ -18,6 +18,7 @@ from ..model.legged_base import LeggedBase
 from ..model.robot import BallJoint, Robot, Sensor
 from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, mean_radius
 from ..runtime.linkwright_runtime.legs import Walker
+from .arm_metrics import arm_metrics
 
 Report = dict[str, Any]
 REPORT_FORMAT = 1
@@ -39,7 +40,7 @@ def make_report(
             joint_values[joint.name] = round(float(joint.value), 12) + 0.0
 
     budget = PowerBudget(design)
-    omissions = [*design.assembly.omissions, *omissions, *budget.omissions()]
+    omissions = [*design.assembly.omissions, *omissions, *budget.omissions(), *design.arms.omissions]
 
     report: Report = {
         "format": REPORT_FORMAT,
@@ -58,6 +59,8 @@ def make_report(
     }
     if design.assembly.found_joints is not None:
         report["found_joints"] = [_found_joint(found, design.names) for found in design.assembly.found_joints]
+    if design.arms.measured:
+        report["arms"] = [arm_metrics(arm) for arm in design.arms.measured]
     # The metrics of a base whose wheels point the wrong way would mislead.
     is_misaligned = any(finding.rule == "kinematics.wheels_aligned" for finding in errors_first)
     if robot.wheeled_base and not is_misaligned:

@@ -83,6 +83,12 @@ def _metrics(report: Report) -> dict[str, str]:
         metrics["Stall Current"] = f"{power['stall_current_a']:.3g} A"
     if "runtime_s" in power:
         metrics["Runtime"] = in_hours_and_minutes(power["runtime_s"])
+    arms = report.get("arms", ())
+    for arm in arms:
+        whose = f" of {arm['tip']}" if len(arms) > 1 else ""
+        metrics[f"Reach{whose}"] = f"{arm['reach_m']:.3g} m"
+        if "payload_kg" in arm:
+            metrics[f"Payload{whose}"] = f"{arm['payload_kg']:.3g} kg ({arm['limited_by']})"
     return metrics
 
 

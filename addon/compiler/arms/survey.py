@@ -1,0 +1,74 @@
+"""All the arms of a robot, and why a figure of one is missing."""
+
+import math
+from typing import NamedTuple
+
+from ...model.findings import Omission, listed
+from ...model.robot import Robot
+from ..ground_loads import ground_loads
+from .arm import Arm
+from .chains import Chain, find_chains
+from .footing import find_footing
+
+# Each arm takes a search, and the check runs after every edit.
+MOST_ARMS = 8
+MOST_JOINTS = 24  # of one arm
+
+_BOTH = "reach and payload"
+
+
+class Arms(NamedTuple):
+    measured: tuple[Arm, ...] = ()
+    omissions: tuple[Omission, ...] = ()
+
+
+def measure_arms(robot: Robot) -> Arms:
+    chains = find_chains(robot)
+    if not chains:
+        return Arms()
+    footing = find_footing(robot)
+    if footing is None:
+        legs = ground_loads(robot)
+        chains = [chain for chain in chains if chain.joints[0].name not in legs]
+    if len(chains) > MOST_ARMS:
+        reason = f"it has {len(chains)} chains of joints, and they are worked out for at most {MOST_ARMS}"
+        return Arms(omissions=(Omission(robot.name, _BOTH, reason),))
+
+    arms = []
+    omissions = []
+    for chain in chains:
+        if reason := _why_unmeasurable(chain):
+            omissions.append(Omission(chain.tip, _BOTH, reason))
+            continue
+        arm = Arm(robot, chain, footing)
+        arms.append(arm)
+        if reason := why_no_payload(arm):
+            omissions.append(Omission(chain.tip, "payload", reason))
+        elif arm.tipping_payload.mass < arm.payload.mass:
+            reason = (
+                f"the payload takes '{robot.root.name}' to be bolted down. "
+                f"Standing free, it tips at {arm.tipping_payload.mass:.3g} kg"
+            )
+            omissions.append(Omission(chain.tip, "tipping", reason))
+    return Arms(tuple(arms), tuple(omissions))
+
+
+def _why_unmeasurable(chain: Chain) -> str:
+    if chain.is_in_loop:
+        return "they are not worked out through a closed loop of joints"
+    if chain.undriven:
+        return f"'{chain.undriven}' has no actuator of its own. If the arm ends before it, put a Frame at the tip"
+    if len(chain.joints) > MOST_JOINTS:
+        return f"its arm has {len(chain.joints)} joints, and they are worked out for at most {MOST_JOINTS}"
+    slides = [joint for joint in chain.joints if joint.motion and joint.motion.slides]
+    endless = [joint.name for joint in slides if not (joint.limits or joint.mimic)]
+    return f"state the limits of {listed(endless)}" if endless else ""
+
+
+def why_no_payload(arm: Arm) -> str:
+    """It is empty if the arm has a payload."""
+    if arm.unrated:
+        return f"state the effort or the motor of {listed(arm.unrated)}"
+    if math.isinf(arm.payload.mass):
+        return "no actuator holds weight at full reach, so the arm's bearings and its strength set the limit"
+    return ""
