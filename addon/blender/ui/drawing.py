@@ -33,6 +33,7 @@ BLACK = Color(0, 0, 0)
 WHITE = Color(1, 1, 1)
 GREEN = Color(0.3, 1, 0.45)
 YELLOW = Color(1, 0.8, 0.15)
+ORANGE = Color(1, 0.55, 0.15)
 BLUE = Color(0.3, 0.7, 1)
 PINK = Color(1, 0.4, 0.75)
 

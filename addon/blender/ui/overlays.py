@@ -12,12 +12,13 @@ from ...model.robot import Robot
 from ..storage.numbers import unit_scale
 from ..storage.transforms import rigid_frame
 from . import drawing, live
-from .drawing import BLACK, BLUE, GREEN, PINK, WHITE, YELLOW
+from .drawing import BLACK, BLUE, GREEN, ORANGE, PINK, WHITE, YELLOW
 from .overlay_lines import collision_lines, joined, joint_lines, support_lines, turning_lines
 from .sensor_lines import sensor_lines
 from .settings import OVERLAY_SWITCHES
 from .viewport import is_mid_gesture
 from .widgets import DesignPanel, draw_properties
+from .workspace import workspace_of
 
 _MOST_JOINTS_DRAWN = 30  # among more, only the selected ones are worth the clutter and the time
 _JOINT_SYMBOL_SIZE = 1.5  # times the size of the joint's Empty
@@ -51,6 +52,8 @@ def _draw_overlays() -> None:
         drawing.lines(pose.apply(to_world, support_lines(robot.base)), BLUE)
     if switches.turning and robot.wheeled_base:
         drawing.lines(pose.apply(to_world, turning_lines(robot.wheeled_base)), GREEN)
+    if switches.workspace:
+        _draw_workspace(state.design, to_world)
     if switches.centre:
         _draw_centre_of_mass(robot, to_world)
 
@@ -88,6 +91,12 @@ def _draw_joints(scene: Any, objects: dict[int | None, Any], state: live.State, 
     drawing.lines(joined(pieces), YELLOW)
 
 
+def _draw_workspace(design: Design, to_world: Array) -> None:
+    workspace = workspace_of(design)
+    drawing.specks(pose.apply(to_world, workspace.points), ORANGE.faded(0.35), size=2)
+    drawing.lines(pose.apply(to_world, workspace.lines), ORANGE)
+
+
 def _draw_centre_of_mass(robot: Robot, to_world: Array) -> None:
     """A ringed dot. A mobile base also gets a plumb line down to the ground."""
     centre = robot.inertia.centre
@@ -116,6 +125,7 @@ def stop() -> None:
     bpy.types.SpaceView3D.draw_handler_remove(_draw_handles.pop(), "WINDOW")
     collision_lines.cache_clear()
     sensor_lines.cache_clear()
+    workspace_of.cache_clear()
 
 
 CLASSES = (LINKWRIGHT_PT_overlays,)

@@ -28,6 +28,7 @@ OVERLAY_SWITCHES = {
     "sensors": _overlay_switch("Fields of View", default=True),
     "support": _overlay_switch("Support Polygon", default=False),
     "turning": _overlay_switch("Turning Circle", default=False),
+    "workspace": _overlay_switch("Workspace of Arms", default=False),
     "collision": _overlay_switch("Collision Shapes", default=False),
 }
 _CATEGORY_ITEMS = [
