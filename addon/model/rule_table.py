@@ -192,7 +192,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "error": "a Pose's joint is not under position control, or cannot reach the value",
     },
     "task.followed": {
-        "warning": "in a test drive, a motion is over 25% off its command",
+        "warning": "in a test drive, a motion is over 25% off its command, or the world blocks a Pose",
     },
     "task.needs_a_chassis": {
         "error": "a robot without a chassis is asked to drive",
@@ -212,6 +212,18 @@ RULES: dict[str, dict[Severity, str]] = {
     },
     "world.name_free": {
         "error": "a Prop has the name of a link, the floor or the world",
+    },
+    "world.starts_clear": {
+        "warning": "the robot or a Prop starts inside something of the world, or a Prop in the floor",
+    },
+    "world.above_floor": {
+        "warning": "the floor hides the whole of an Obstacle",
+    },
+    "world.size": {
+        "error": "for MuJoCo, the world has over 50,000 convex pieces",
+    },
+    "world.collision": {
+        "warning": "in a test drive, a step is followed, but the robot's body hits an Obstacle",
     },
     "target.supports_chassis": {
         "error": "a ROS target is given a Legged base",

@@ -56,6 +56,6 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
         output.add_asset(policy_file, robot.legged_base.policy_network)
     output.add(names.description, encode_xml(model))
     scene = scene_around(robot, world, names.description)
-    WorldBodyWriter(scene, output, meshes, options).add(world.bodies, world.start)
+    WorldBodyWriter(scene, output, meshes, options).add(world, robot)
     output.add(f"{names.stem}-scene.xml", encode_xml(scene))
     return output

@@ -18,6 +18,7 @@ from ...runtime.linkwright_runtime.kinematics import CENTRE_SITE, DRIVE_DATA
 # As stiff as the timestep allows: MuJoCo's default lets a loaded linkage stretch by millimetres.
 STIFF = {"solref": (2 * TIMESTEP, 1), "solimp": (0.999, 0.9999, 0.001)}
 LEAST_FRICTION = 1e-5  # the least that MuJoCo takes
+CASTER_PRIORITY = 100  # it rolls freely on anything, whatever friction that states
 HIDDEN_GROUP = 5  # of the sites that only our own actuators and driver use
 
 
@@ -102,11 +103,20 @@ def _contact_attributes(contact: Contact) -> dict[str, object]:
         attributes["friction"] = (LEAST_FRICTION, 0, 0)  # MJX refuses condim 1 with an elliptic cone
     if contact.kind == "wheel":
         attributes["type"] = "ellipsoid"
+    if contact.kind == "caster":
+        attributes["priority"] = CASTER_PRIORITY
+    attributes |= softness(contact)
+    if contact.give:
+        attributes["margin"] = round(contact.give / 2, 6)  # it starts early by as much as it sinks
+    return attributes
+
+
+def softness(contact: Contact) -> dict[str, object]:
+    attributes: dict[str, object] = {}
     if contact.settling_time:
         attributes["solref"] = (contact.settling_time, 1)
     if contact.give:
-        # The contact fades in, and starts early by as much as it sinks.
-        attributes |= {"solimp": (0, 0.95, round(contact.give, 6)), "margin": round(contact.give / 2, 6)}
+        attributes["solimp"] = (0, 0.95, round(contact.give, 6))  # the contact fades in
     return attributes
 
 

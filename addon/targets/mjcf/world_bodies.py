@@ -1,20 +1,28 @@
 """Obstacles and props in the scene file."""
 
+import itertools
+
 from ...files.markup import Element, add
 from ...files.meshes.writing import MeshWriter
 from ...files.output import Output
+from ...geometry import pose
+from ...geometry.backing import backed_pieces
 from ...geometry.pose import Array
+from ...model.findings import error
 from ...model.options import Options
-from ...model.robot import Shape, Surface
+from ...model.robot import Robot, Shape, Surface
+from ...model.world import World
 from ...model.world_body import WorldBody
 from .geoms import primitive_attributes
 from .looks import Looks
-from .sections import add_inertial, placed
+from .sections import CASTER_PRIORITY, LEAST_FRICTION, add_inertial, placed, softness
 
 ALL_CONTACT_BITS = 2**31 - 1  # so that it meets every shape that meets anything, whatever an imported robot's masks
 VISUAL = {"group": 1, "contype": 0, "conaffinity": 0}  # a lidar sees this group, and not the robot's
-SOLID = {"group": 3, "contype": ALL_CONTACT_BITS, "conaffinity": ALL_CONTACT_BITS}
-STATED_FRICTION_PRIORITY = 2  # above a tyre's, and below a caster's
+SOLID: dict[str, object] = {"group": 3, "contype": ALL_CONTACT_BITS, "conaffinity": ALL_CONTACT_BITS}
+MAX_PIECES = 50_000  # of one scene
+SHEET_DEPTH_M = 0.02  # below an open obstacle, so that nothing falls through it
+_LEAST_PRIORITY = 2  # above a tyre's
 _VERTEX_DECIMALS = 7
 
 
@@ -22,57 +30,81 @@ class WorldBodyWriter:
     def __init__(self, scene: Element, output: Output, meshes: MeshWriter, options: Options) -> None:
         self._worldbody = scene.find("worldbody")
         self._asset = scene.find("asset")
+        self._output = output
         self._meshes = meshes
         self._mesh_prefix = options.mesh_prefix or ""
         self._looks = Looks(self._asset, output, meshes, options, name_prefix="scene:look:")
         self._mesh_assets: set[str] = set()
+        self._piece_count = 0
 
-    def add(self, bodies: tuple[WorldBody, ...], robot_start: Array) -> None:
-        if any(body.is_prop for body in bodies):
+    def add(self, world: World, robot: Robot) -> None:
+        if any(body.is_prop for body in world.bodies):
             # The robot's keyframes do not hold the props. MuJoCo 3.3 fills those in only after a replicate.
             add(self._worldbody, "replicate", count=1)
-        for body in bodies:
-            self._add_body(body, robot_start @ body.pose)
+        frictions = sorted({body.friction for body in world.bodies if body.friction is not None}, reverse=True)
+        for body in world.bodies:
+            self._add_body(body, world.start @ body.pose, _contact(body, frictions, robot))
+            if self._piece_count > MAX_PIECES:
+                message = (
+                    f"With '{body.stated.name}', the world has over {MAX_PIECES:,} flat pieces to collide with, which "
+                    "is too many for MuJoCo. Decimate the largest meshes."
+                )
+                self._output.findings.append(error("world.size", body.stated, message))
+                return
 
-    def _add_body(self, body: WorldBody, frame: Array) -> None:
+    def _add_body(self, body: WorldBody, frame: Array, contact: dict[str, object]) -> None:
         element = add(self._worldbody, "body", name=body.name, **placed(frame))
         if body.inertia:
             add(element, "freejoint", name=f"{body.name}:free")
             add_inertial(element, body.inertia)
         for shape in body.visuals:
             self._add_visual(element, shape)
+        below = None if body.is_prop else -SHEET_DEPTH_M * pose.Z @ frame[:3, :3]
         for shape in body.collisions:
-            add(element, "geom", **self._solid_form(shape), **placed(shape.origin), **SOLID, **_friction(body))
+            for form in self._solid_forms(shape, below):
+                add(element, "geom", **form, **placed(shape.origin), **contact)
 
     def _add_visual(self, body: Element, shape: Shape) -> None:
         for piece in self._looks.pieces(shape):
             if isinstance(piece.form, Surface):
                 file = self._mesh_prefix + self._meshes.file(piece.form, piece.mesh_format)
-                form = self._mesh(piece.form, file=file)
+                form = self._mesh(piece.form.name, file=file)
             else:
                 form = primitive_attributes(piece.form)
             material = self._looks.material_name(piece.material)
             add(body, "geom", **form, material=material, **placed(shape.origin), **VISUAL)
 
-    def _solid_form(self, shape: Shape) -> dict[str, object]:
+    def _solid_forms(self, shape: Shape, below_sheets: Array | None) -> list[dict[str, object]]:
+        """MuJoCo would collide a mesh as its hull, so it gets convex pieces."""
         form = shape.geometry
-        if isinstance(form, Surface):
+        if not isinstance(form, Surface):
+            return [primitive_attributes(form)]
+        forms = []
+        for points in itertools.islice(backed_pieces(form.mesh, below_sheets), MAX_PIECES + 1):
+            self._piece_count += 1
             # A piece has few corners and there may be thousands, so it gets no file. MuJoCo finds its faces.
-            return self._mesh(form, vertex=form.mesh.vertices.round(_VERTEX_DECIMALS).ravel().tolist())
-        return primitive_attributes(form)
+            vertices = points.round(_VERTEX_DECIMALS).ravel().tolist()
+            forms.append(self._mesh(f"piece:{self._piece_count}", vertex=vertices))
+        return forms
 
-    def _mesh(self, surface: Surface, **content: object) -> dict[str, object]:
-        """The attributes of a geom of that surface. Its asset is added if it is new."""
-        name = f"scene:{surface.name}"
+    def _mesh(self, name: str, **content: object) -> dict[str, object]:
+        """The attributes of a geom of that mesh. Its asset is added if it is new."""
+        name = f"scene:{name}"
         if name not in self._mesh_assets:
             self._mesh_assets.add(name)
             add(self._asset, "mesh", name=name, **content, inertia="shell")
         return {"type": "mesh", "mesh": name}
 
 
-def _friction(body: WorldBody) -> dict[str, object]:
+def _contact(body: WorldBody, frictions: list[float], robot: Robot) -> dict[str, object]:
+    """Of two geoms, the one of higher priority sets the contact. `frictions` are all that are stated, highest first."""
     if body.friction is None:
-        return {}
-    if body.friction == 0:
-        return {"priority": STATED_FRICTION_PRIORITY, "condim": 1}
-    return {"priority": STATED_FRICTION_PRIORITY, "friction": body.friction}
+        return SOLID
+    # The more slippery has its way, as in Gazebo.
+    priority = min(_LEAST_PRIORITY + frictions.index(body.friction), CASTER_PRIORITY - 1)
+    attributes = SOLID | {"priority": priority, "friction": body.friction or (LEAST_FRICTION, 0, 0)}
+    base = robot.wheeled_base
+    if base and not body.is_prop:
+        # It overrules the tyres, which must be as soft on it as on the floor.
+        attributes |= softness(robot.tread_contact(base.wheels[0]))
+    return attributes
