@@ -26,6 +26,7 @@ from . import (
     task,
     units,
     walking,
+    world,
 )
 from . import target as target_rules
 
@@ -46,6 +47,7 @@ DESIGN_MODULES = (
     suspension,
     skidding,
     task,
+    world,
 )
 
 
