@@ -6,6 +6,7 @@ from ..compiler.looks import lost_looks
 from ..compiler.world import world_around
 from ..files.output import FileNames, Output
 from ..model.features import Claims, unclaimed_features
+from ..model.findings import Omission
 from ..model.options import Options
 from ..rules import check_design
 from .report import Report, make_report
@@ -32,7 +33,12 @@ def render_target(
         return make_report(design, target, findings, output.omissions) | output.metrics, output
 
     robot = finish_robot(design.robot, module.CLAIMS)
-    output = module.render(robot, world_around(robot, design.world_bodies, options), names, options)
+    bodies = design.world_bodies if TARGETS[target].has_world else ()
+    output = module.render(robot, world_around(robot, bodies, options), names, options)
     omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]
+    if design.world_bodies and not bodies:
+        with_world = ", ".join(row.name for row in TARGETS.values() if row.has_world)
+        reason = f"The {target} target has no world. These have one: {with_world}."
+        omissions.append(Omission(robot.name, "its obstacles and props", reason))
     omissions += lost_looks(design.assembly, options, module.CLAIMS)
     return make_report(design, target, [*findings, *output.findings], omissions, robot), output

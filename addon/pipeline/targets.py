@@ -16,6 +16,7 @@ class Target:
     module: str  # holds its `render` function, and the CLAIMS that say which features it can express
     saves_design: bool = False  # it stores the design itself, so no rule stops it and it leaves nothing out
     lists_parts: bool = False  # it tells of the design's parts, and not of the Robot
+    has_world: bool = False  # it writes the obstacles and props
 
     @property
     def describes_robot(self) -> bool:
@@ -33,14 +34,14 @@ class Target:
 
 _ROWS = (
     Target("urdf", "URDF (.urdf)", ".urdf", "targets.urdf"),
-    Target("mjcf", "MJCF (.xml)", ".xml", "targets.mjcf"),
-    Target("sdf", "SDF (.sdf)", ".sdf", "targets.sdf"),
+    Target("mjcf", "MJCF (.xml)", ".xml", "targets.mjcf", has_world=True),
+    Target("sdf", "SDF (.sdf)", ".sdf", "targets.sdf", has_world=True),
     Target("bom", "Bill of Materials (.csv)", ".csv", "pipeline.bill_of_materials", lists_parts=True),
     Target("blend", "Blender Scene (.blend)", ".blend", "pipeline.saving_scenes", saves_design=True),
     Target("assembly", "Robot Program (.assembly)", ".assembly", "native.program_writer", saves_design=True),
     Target("ros", "ROS 2 Package", "", "targets.ros.plain"),
-    Target("ros-gazebo-nav2", "ROS 2 Package with Gazebo and Nav2", "", "targets.ros.with_gazebo"),
-    Target("ros-mujoco-nav2", "ROS 2 Package with MuJoCo and Nav2", "", "targets.ros.with_mujoco"),
+    Target("ros-gazebo-nav2", "ROS 2 Package with Gazebo and Nav2", "", "targets.ros.with_gazebo", has_world=True),
+    Target("ros-mujoco-nav2", "ROS 2 Package with MuJoCo and Nav2", "", "targets.ros.with_mujoco", has_world=True),
 )
 TARGETS = {row.name: row for row in _ROWS}
 TARGETS_BY_SUFFIX = {row.suffix: row for row in _ROWS if row.suffix}

@@ -10,7 +10,7 @@ from ...model.findings import Finding
 from ...model.names import legal_file_name, legal_name
 from ...model.options import Options
 from ...model.robot import Robot
-from ...model.world import Room
+from ...model.world import World
 from ..common.extras import merge_xml
 from ..common.reasons import NO_PASSTHROUGH
 from ..urdf import DESCRIPTION_FEATURES, DESCRIPTION_REASONS
@@ -34,7 +34,6 @@ PACKAGE_REASONS = {
         ("actuator gains", "kp", "kv"), "ros2_control passes commands on, and leaves the gains to the hardware."
     ),
 }
-WALL_COLOR = (0.8, 0.75, 0.65, 1)
 _LAUNCH_FILES = Path(__file__).parent / "launch"
 
 
@@ -74,12 +73,12 @@ class PackageBuilder:
         self._controllers = plan_controllers(robot, self.output)
         self._add_controller_files()
 
-    def add_nav2(self, room: Room) -> None:
+    def add_nav2(self, world: World) -> None:
         robot = self._robot
         if robot.wheeled_base is None:
             self.output.omit(robot.name, "Nav2", "The robot has no chassis.")
             return
-        self._nav2_servers = nav2.add_nav2(robot, robot.wheeled_base, room, self._options.ros_distro, self.output)
+        self._nav2_servers = nav2.add_nav2(robot, robot.wheeled_base, world, self._options.ros_distro, self.output)
         self.output.add("config/nav2.rviz", encode_yaml(navigation_view(robot)))
         self.dependencies += [*self._nav2_servers.values(), *nav2.PLUGIN_PACKAGES]
 

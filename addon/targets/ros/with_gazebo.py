@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
-from ...files.markup import Element, add, add_each, document, encode_xml, encode_yaml
+from ...files.markup import Element, add, add_each, encode_xml, encode_yaml
 from ...files.output import FileNames, Output
+from ...geometry import pose
 from ...model.errors import InputError
 from ...model.features import Claims
 from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
 from ...model.wheeled_base import WheeledBase
-from ...model.world import Room, World
+from ...model.world import World
 from ..common import gazebo
 from ..common.gazebo_sensors import SENSOR_WRITERS, Topic, add_to_urdf
-from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, WALL_COLOR, PackageBuilder
+from ..common.gazebo_world import world_file
+from ..common.sdf_links import LinkFiller
+from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, PackageBuilder
 from .controllers import UPDATE_RATE_HZ
 
 CLAIMS = Claims(
@@ -24,7 +27,6 @@ CLAIMS = Claims(
 )
 
 HARDWARE_PLUGIN = "gz_ros2_control/GazeboSimSystem"
-FLOOR_COLOR = (0.55, 0.57, 0.6, 1)
 CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock", "gz.msgs.Clock")
 TRACK_COMMANDS = Topic("/track_cmd_vel", "geometry_msgs/msg/Twist", "gz.msgs.Twist")
 
@@ -59,8 +61,13 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
             bridge += [_bridged(topic, "GZ_TO_ROS") for topic in needs.topics]
 
     package.output.add("config/bridge.yaml", encode_yaml(bridge))
-    package.output.add("worlds/room.sdf", encode_xml(_world_file(world.room, sensor_systems)))
-    package.add_nav2(world.room)
+    robot_frame = (
+        pose.translation(-world.room.middle) @ world.start
+    )  # it is spawned with its drive centre at the origin
+    filler = LinkFiller(package.meshes, "../meshes/", options.mesh_format)
+    room = world_file(world, robot_frame, robot.name, filler, sensor_systems, package.output)
+    package.output.add("worlds/room.sdf", encode_xml(room))
+    package.add_nav2(world)
     return package.finish("gazebo")
 
 
@@ -112,39 +119,3 @@ def _bridged(topic: Topic, direction: str) -> dict[str, str]:
         "direction": direction,
         **({"frame_id": topic.frame} if topic.frame else {}),
     }
-
-
-def _world_file(room: Room, sensor_systems: set[str]) -> Element:
-    root = document("sdf", version="1.11")
-    world = add(root, "world", name="room")
-    add_each(add(world, "physics", name="default", type="ignored"), max_step_size=0.001, real_time_factor=1)
-    for system in ("Physics", "UserCommands", "SceneBroadcaster", *sorted(sensor_systems)):
-        # The system named Sensors runs all those that render.
-        gazebo.add_system(world, system, render_engine="ogre2" if system == "Sensors" else None)
-    if "NavSat" in sensor_systems:  # the middle of the room is at latitude 0 and longitude 0, with x east and y north
-        place = add_each(
-            add(world, "spherical_coordinates"), surface_model="EARTH_WGS84", world_frame_orientation="ENU"
-        )
-        add_each(place, latitude_deg=0, longitude_deg=0, elevation=0, heading_deg=0)
-    add_each(add(world, "light", name="sun", type="directional"), direction=(-0.3, 0.2, -1), diffuse=(0.9, 0.9, 0.9, 1))
-
-    model = add_each(add(world, "model", name="room"), static=True)
-    link = add(model, "link", name="room")
-    _add_room_shapes(link, "collision", room)
-    floor, *blocks = _add_room_shapes(link, "visual", room)
-    add_each(add(floor, "material"), ambient=FLOOR_COLOR, diffuse=FLOOR_COLOR)
-    for block in blocks:
-        add_each(add(block, "material"), ambient=WALL_COLOR, diffuse=WALL_COLOR)
-    return root
-
-
-def _add_room_shapes(link: Element, tag: str, room: Room) -> list[Element]:
-    """The floor, and then each block."""
-    floor = add(link, tag, name=f"floor_{tag}")
-    add_each(add(add(floor, "geometry"), "plane"), normal=(0, 0, 1), size=(room.floor_width, room.floor_width))
-    shapes = [floor]
-    for block in room.blocks:
-        shape = add_each(add(link, tag, name=f"{block.name}_{tag}"), pose=(*block.centre, 0, 0, 0))
-        add(add(add(shape, "geometry"), "box"), "size", block.size)
-        shapes.append(shape)
-    return shapes

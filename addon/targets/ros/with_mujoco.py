@@ -5,16 +5,16 @@ from dataclasses import replace
 from ...files.markup import Element, add, encode_json, encode_xml
 from ...files.output import FileNames, Output
 from ...geometry import pose
-from ...geometry.pose import Array
 from ...model.features import Claims
 from ...model.options import Options
 from ...model.robot import Robot, Sensor
 from ...model.sensor_specs import GpsSpec, LidarSpec
-from ...model.world import World
+from ...model.world import WALL_COLOR, World
 from ..mjcf import DRIVER_FILES
 from ..mjcf.model import MjcfWriter
 from ..mjcf.scene import scene_around
-from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, WALL_COLOR, PackageBuilder
+from ..mjcf.world_bodies import WorldBodyWriter
+from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, PackageBuilder
 from .controllers import forwarded_joints
 from .package import NODE_PACKAGES
 
@@ -50,10 +50,13 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
 
     # The bridge commands each joint by an actuator of its name, in radians, as the URDF beside it promises.
     simulated = replace(robot, passthrough_mjcf=None)
-    model = MjcfWriter(simulated, world, output, package.meshes, replace(options, mesh_prefix="../meshes/")).describe()
+    options = replace(options, mesh_prefix="../meshes/")
+    model = MjcfWriter(simulated, world, output, package.meshes, options).describe()
+    scene = _scene_with_room(robot, world)
+    WorldBodyWriter(scene, output, package.meshes, options).add(world, robot)
     scene_path = f"mujoco/{robot.name}-scene.xml"
     output.add(f"mujoco/{robot.name}.xml", encode_xml(model))
-    output.add(scene_path, encode_xml(_scene_with_room(robot, world)))
+    output.add(scene_path, encode_xml(scene))
 
     bridged = [sensor for sensor in robot.sensors if sensor.kind in BRIDGED_SENSORS]
     bridge = {
@@ -64,21 +67,16 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     }
     output.add("config/mujoco.json", encode_json(bridge))
     output.add_runtime(*DRIVER_FILES, *BRIDGE_FILES)
-    package.add_nav2(world.room)
+    package.add_nav2(world)
     return package.finish("mujoco")
 
 
 def _scene_with_room(robot: Robot, world: World) -> Element:
     scene = scene_around(robot, world, f"{robot.name}.xml")
-    middle = _middle_of_room(robot)
     for block in world.room.blocks:
-        box = {"type": "box", "pos": block.centre + middle, "size": block.size / 2}
+        box = {"type": "box", "pos": block.centre + world.room.middle, "size": block.size / 2}
         add(scene.find("worldbody"), "geom", name=block.name, **box, rgba=WALL_COLOR)
     return scene
-
-
-def _middle_of_room(robot: Robot) -> Array:
-    return robot.base.centre * (1, 1, 0) if robot.base else pose.ORIGIN
 
 
 def _sensor_settings(sensor: Sensor, robot: Robot, world: World) -> dict[str, object]:
@@ -89,7 +87,7 @@ def _sensor_settings(sensor: Sensor, robot: Robot, world: World) -> dict[str, ob
         settings["bearings"] = spec.bearings
         settings["elevations"] = spec.elevations
     if isinstance(spec, GpsSpec):
-        settings["datum_m"] = (_middle_of_room(robot) + world.floor_height * pose.Z).tolist()
+        settings["datum_m"] = (world.room.middle + world.floor_height * pose.Z).tolist()
     return {
         "kind": sensor.kind,
         "name": sensor.name,

@@ -1,5 +1,8 @@
 """The `sdf` target: a model that Gazebo drives with its own systems, without ROS."""
 
+from copy import deepcopy
+from dataclasses import replace
+
 from ...files.markup import Element, encode_xml
 from ...files.output import FileNames, Output
 from ...model.features import Claims
@@ -8,6 +11,7 @@ from ...model.options import Options
 from ...model.robot import WORLD, Robot
 from ...model.world import World
 from ..common.gazebo_sensors import SENSOR_WRITERS
+from ..common.gazebo_world import world_file
 from ..common.inertias import report_mended_inertias
 from ..common.reasons import BELTS_AS_BOXES, NO_PASSTHROUGH, NO_WALKING
 from .model import SdfWriter
@@ -37,12 +41,19 @@ CLAIMS = Claims(
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     output = Output()
     report_mended_inertias(robot, output)
-    sdf = SdfWriter(robot, output, names, options).describe()
+    writer = SdfWriter(robot, output, names, options)
+    sdf = writer.describe()
     _rename_clashing_links(sdf, robot, output)
     if robot.name == WORLD:
         sdf.find("model").set("name", f"{WORLD}_robot")
         output.omit(robot.name, "its name", f"In SDF a model is not named world, so this one is '{WORLD}_robot'.")
     output.add(names.description, encode_xml(sdf))
+    if world.bodies:
+        bare = replace(world, room=replace(world.room, blocks=()))  # walls are only for Nav2
+        model = deepcopy(sdf.find("model"))  # Gazebo does not look beside a world for a file that it includes
+        around = world_file(bare, world.start, model.get("name"), writer.filler, writer.sensor_systems, output)
+        around.find("world").append(model)
+        output.add(f"{names.stem}-world.sdf", encode_xml(around))
     return output
 
 

@@ -1,17 +1,17 @@
 """A robot as an SDF model."""
 
-from ...files.markup import Element, add, add_each, document, rpy, tidy, xyz
+from ...files.markup import Element, add, add_each, document, tidy
 from ...files.meshes.writing import MeshWriter
 from ...files.output import FileNames, Output
 from ...geometry import pose
 from ...geometry.pose import Array
-from ...geometry.primitives import Box, Sphere, kind_of
 from ...model.contact import Contact
 from ...model.names import NamePool
 from ...model.options import Options
-from ...model.robot import WORLD, WORLD_JOINT, BallJoint, Link, LinkJoint, Loop, Robot, Sensor, Shape, Surface
+from ...model.robot import WORLD, WORLD_JOINT, BallJoint, Link, LinkJoint, Loop, Robot, Sensor
 from ..common import gazebo
 from ..common.gazebo_sensors import SENSOR_WRITERS, Mount, add_sensor
+from ..common.sdf_links import LinkFiller, add_inertial, add_pose
 from .drive_systems import add_drive_systems
 from .joint_systems import add_joint_systems
 
@@ -23,8 +23,8 @@ class SdfWriter:
         self._robot = robot
         self._output = output
         self._names = names
-        self._meshes = MeshWriter(output, names.asset_stem)
-        self._options = options
+        self.filler = LinkFiller(MeshWriter(output, names.asset_stem), options.mesh_prefix or "", options.mesh_format)
+        self.sensor_systems: set[str] = set()  # that a world needs for the robot's sensors
         self._link_elements: dict[str, Element] = {}
 
     def describe(self) -> Element:
@@ -33,7 +33,7 @@ class SdfWriter:
         model = add(sdf, "model", name=robot.name)
         if robot.base:
             # It is spawned with its drive centre on the floor.
-            _add_pose(model, pose.translation(-pose.Z * robot.base.centre[2]))
+            add_pose(model, pose.translation(-pose.Z * robot.base.centre[2]))
 
         self._add_link(model, robot.root)
         if not robot.floating:
@@ -62,7 +62,9 @@ class SdfWriter:
             joint=lambda: model.find(f"joint[@name='{self._robot.joint_above[sensor.link].name}']"),
             collisions=link.xpath("collision/@name"),
         )
-        for topic in add_sensor(mount, sensor).topics:
+        needs = add_sensor(mount, sensor)
+        self.sensor_systems.add(needs.system)
+        for topic in needs.topics:
             if topic.is_renamed:
                 reason = f"Gazebo names it {topic.gazebo_name}. The ROS package's bridge renames it."
                 self._output.omit(sensor.name, f"the topic {topic.name}", reason)
@@ -76,7 +78,7 @@ class SdfWriter:
         for step in inner_steps:
             self._add_link(model, Link(step.child), step)
             self._add_joint(model, step, step.child)
-        _add_pose(self._add_joint(model, last_step, loop.link), loop.frame)
+        add_pose(self._add_joint(model, last_step, loop.link), loop.frame)
         reason = "It is written, but Gazebo's default engine holds trees only."
         self._output.omit(loop.name, "the loop, in Gazebo", reason)
 
@@ -84,49 +86,12 @@ class SdfWriter:
         element = add(model, "link", name=link.name)
         self._link_elements[link.name] = element
         if joint:
-            _add_pose(element, joint.origin, joint.parent)
+            add_pose(element, joint.origin, joint.parent)
 
-        inertia = link.simulated_inertia
-        inertial = add(element, "inertial")
-        _add_pose(inertial, pose.translation(inertia.centre))
-        add(inertial, "mass", inertia.mass)
-        add_each(add(inertial, "inertia"), **inertia.named_six)
-
-        mesh_format = self._options.mesh_format
-        for number, shape in enumerate(link.visuals, 1):
-            if mesh_format != "stl":
-                shape = self._meshes.as_surface(shape)
-            visual = self._add_shape(add(element, "visual", name=f"visual_{number}"), shape, mesh_format)
-            # A material here would paint over those of an OBJ or a GLB file.
-            if mesh_format == "stl" or not isinstance(shape.geometry, Surface):
-                self._add_material(visual, shape)
-        for number, shape in enumerate(link.collisions, 1):
-            collision = self._add_shape(add(element, "collision", name=f"collision_{number}"), shape, "stl")
+        add_inertial(element, link.simulated_inertia)
+        self.filler.add_visuals(element, link.visuals)
+        for shape, collision in zip(link.collisions, self.filler.add_collisions(element, link.collisions), strict=True):
             self._add_contact(collision, shape.contact, link)
-
-    def _add_material(self, visual: Element, shape: Shape) -> None:
-        texture = shape.wrapped_texture
-        color = shape.material.tint if texture else shape.material.color
-        element = add(visual, "material")
-        add_each(element, ambient=color, diffuse=color)
-        if texture:
-            uri = (self._options.mesh_prefix or "") + self._meshes.texture(texture)
-            add_each(add(add(element, "pbr"), "metal"), albedo_map=uri, metalness=0)
-
-    def _add_shape(self, element: Element, shape: Shape, mesh_format: str) -> Element:
-        _add_pose(element, shape.origin)
-        geometry = add(element, "geometry")
-        form = shape.geometry
-        if isinstance(form, Surface):
-            uri = (self._options.mesh_prefix or "") + self._meshes.file(form, mesh_format)
-            add(add(geometry, "mesh"), "uri", uri)
-        elif isinstance(form, Box):
-            add(add(geometry, "box"), "size", (form.x, form.y, form.z))
-        elif isinstance(form, Sphere):
-            add(add(geometry, "sphere"), "radius", form.radius)
-        else:
-            add_each(add(geometry, kind_of(form)), radius=form.radius, length=form.length)
-        return element
 
     def _add_contact(self, collision: Element, contact: Contact, link: Link) -> None:
         base = self._robot.wheeled_base
@@ -170,7 +135,3 @@ def _joint_type(joint: LinkJoint) -> str:
     if isinstance(joint, BallJoint):
         return "ball"
     return "prismatic" if joint.motion.slides else "revolute"
-
-
-def _add_pose(parent: Element, frame: Array, relative_to: str | None = None) -> None:
-    add(parent, "pose", [*xyz(frame), *rpy(frame)], relative_to=relative_to)

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from ....files.markup import encode_xml, encode_yaml
 from ....files.output import Output
-from ....model.findings import Finding
+from ....model.findings import Finding, listed
 from ....model.robot import Robot
 from ....model.wheeled_base import WheeledBase
-from ....model.world import Room
+from ....model.world import World
 from ..extra_parameters import Parameters, merge_yaml
-from ..room_map import map_description, map_image
+from ..room_map import map_of
 from . import servers
 from .behavior_trees import navigate_through_poses, navigate_to_pose
 from .controller_server import controller_server
@@ -33,7 +33,7 @@ class _Server(NamedTuple):
     parameters: Parameters
 
 
-def add_nav2(robot: Robot, base: WheeledBase, room: Room, distro: str, output: Output) -> dict[str, str]:
+def add_nav2(robot: Robot, base: WheeledBase, world: World, distro: str, output: Output) -> dict[str, str]:
     """Add the parameters, the map and any behaviour trees. Returns each server to start, with its package."""
     envelope = measure_envelope(robot, base)
     lidar = first_lidar(robot)
@@ -44,6 +44,12 @@ def add_nav2(robot: Robot, base: WheeledBase, room: Room, distro: str, output: O
         )
         output.findings.append(Finding("target.nav2_has_lidar", "warning", robot.root.name, message))
 
+    room = world.room
+    room_map = map_of(world)
+    if room_map.unseen:
+        reason = f"The map is cut {room.scan_height:.3g} m above the ground, and so misses {listed(room_map.unseen)}."
+        output.omit(robot.name, "low and overhead obstacles, on the map", reason)
+
     started = _servers_to_start(envelope, lidar, distro)
     parameters: Parameters = {server.name: {"ros__parameters": server.parameters} for server in started}
     # A costmap is a node in a namespace of the same name.
@@ -52,8 +58,8 @@ def add_nav2(robot: Robot, base: WheeledBase, room: Room, distro: str, output: O
     parameters = merge_yaml(parameters, robot.extras.get("nav2"), output)
 
     output.add("config/nav2.yaml", encode_yaml(parameters))
-    output.add("maps/room.pgm", map_image(room))
-    output.add("maps/room.yaml", encode_yaml(map_description(room, "room.pgm")))
+    output.add("maps/room.pgm", room_map.image())
+    output.add("maps/room.yaml", encode_yaml(room_map.description("room.pgm")))
     if envelope.steers:
         output.add("behavior_trees/navigate_to_pose.xml", encode_xml(navigate_to_pose()))
         output.add("behavior_trees/navigate_through_poses.xml", encode_xml(navigate_through_poses()))

@@ -5,7 +5,6 @@ import math
 from ....model.robot import BASE_FOOTPRINT
 from ....model.world import Room
 from ..extra_parameters import Parameters
-from ..room_map import map_resolution
 from .controller_server import prediction_horizon
 from .envelope import Envelope
 from .lidar import Lidar
@@ -29,7 +28,7 @@ def local_costmap(envelope: Envelope, room: Room, lidar: Lidar | None) -> Parame
         "robot_base_frame": BASE_FOOTPRINT,
         "update_frequency": 5.0,
         "publish_frequency": 1.0,
-        "resolution": map_resolution(room),
+        "resolution": room.cell_size,
         "rolling_window": True,
         "width": window_width,
         "height": window_width,
@@ -50,7 +49,7 @@ def global_costmap(envelope: Envelope, room: Room, lidar: Lidar | None) -> Param
         "robot_base_frame": BASE_FOOTPRINT,
         "update_frequency": 1.0,
         "publish_frequency": 1.0,
-        "resolution": map_resolution(room),
+        "resolution": room.cell_size,
         "track_unknown_space": True,
         "footprint": _footprint_text(envelope),
         "plugins": list(layers),

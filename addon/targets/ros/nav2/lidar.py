@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ....model.robot import Robot
 from ....model.sensor_specs import LidarSpec
+from ....model.world import scanning_lidar
 
 
 class Lidar(NamedTuple):
@@ -12,9 +13,8 @@ class Lidar(NamedTuple):
 
 
 def first_lidar(robot: Robot) -> Lidar | None:
-    """One with a single channel comes first, since the middle channel of another need not be level."""
-    lidars = [(sensor.topic, sensor.spec) for sensor in robot.sensors if isinstance(sensor.spec, LidarSpec)]
-    if not lidars:
+    sensor = scanning_lidar(robot)
+    if sensor is None:
         return None
-    topic, spec = min(lidars, key=lambda lidar: lidar[1].elevations.rays > 1)
-    return Lidar(topic, float(max(spec.range_m)))
+    assert isinstance(sensor.spec, LidarSpec)
+    return Lidar(sensor.topic, float(max(sensor.spec.range_m)))

@@ -1,0 +1,69 @@
+"""What an SDF link holds: its inertia, its visuals and its collisions."""
+
+from collections.abc import Sequence
+
+from ...files.markup import Element, add, add_each, rpy, xyz
+from ...files.meshes.writing import MeshWriter
+from ...geometry import pose
+from ...geometry.inertia import Inertia
+from ...geometry.pose import Array
+from ...geometry.primitives import Box, Sphere, kind_of
+from ...model.robot import Shape, Surface
+
+
+class LinkFiller:
+    def __init__(self, meshes: MeshWriter, mesh_prefix: str, mesh_format: str) -> None:
+        self._meshes = meshes
+        self._mesh_prefix = mesh_prefix
+        self._mesh_format = mesh_format
+
+    def add_visuals(self, link: Element, shapes: Sequence[Shape]) -> None:
+        mesh_format = self._mesh_format
+        for number, shape in enumerate(shapes, 1):
+            if mesh_format != "stl":
+                shape = self._meshes.as_surface(shape)
+            visual = self._add_shape(add(link, "visual", name=f"visual_{number}"), shape, mesh_format)
+            # A material here would paint over those of an OBJ or a GLB file.
+            if mesh_format == "stl" or not isinstance(shape.geometry, Surface):
+                self._add_material(visual, shape)
+
+    def add_collisions(self, link: Element, shapes: Sequence[Shape]) -> list[Element]:
+        return [
+            self._add_shape(add(link, "collision", name=f"collision_{number}"), shape, "stl")
+            for number, shape in enumerate(shapes, 1)
+        ]
+
+    def _add_material(self, visual: Element, shape: Shape) -> None:
+        texture = shape.wrapped_texture
+        color = shape.material.tint if texture else shape.material.color
+        element = add(visual, "material")
+        add_each(element, ambient=color, diffuse=color)
+        if texture:
+            uri = self._mesh_prefix + self._meshes.texture(texture)
+            add_each(add(add(element, "pbr"), "metal"), albedo_map=uri, metalness=0)
+
+    def _add_shape(self, element: Element, shape: Shape, mesh_format: str) -> Element:
+        add_pose(element, shape.origin)
+        geometry = add(element, "geometry")
+        form = shape.geometry
+        if isinstance(form, Surface):
+            uri = self._mesh_prefix + self._meshes.file(form, mesh_format)
+            add(add(geometry, "mesh"), "uri", uri)
+        elif isinstance(form, Box):
+            add(add(geometry, "box"), "size", (form.x, form.y, form.z))
+        elif isinstance(form, Sphere):
+            add(add(geometry, "sphere"), "radius", form.radius)
+        else:
+            add_each(add(geometry, kind_of(form)), radius=form.radius, length=form.length)
+        return element
+
+
+def add_inertial(link: Element, inertia: Inertia) -> None:
+    inertial = add(link, "inertial")
+    add_pose(inertial, pose.translation(inertia.centre))
+    add(inertial, "mass", inertia.mass)
+    add_each(add(inertial, "inertia"), **inertia.named_six)
+
+
+def add_pose(parent: Element, frame: Array, relative_to: str | None = None) -> None:
+    add(parent, "pose", [*xyz(frame), *rpy(frame)], relative_to=relative_to)
