@@ -16,10 +16,11 @@ from ..files.child_call import tell_progress
 from ..files.writer import write_files
 from ..model.assembly import MOTION_KINDS
 from ..model.errors import InputError, RefusedError, require_module
-from ..model.findings import Finding
+from ..model.findings import Finding, a_or_an
 from ..model.options import Options
 from ..rules.task import unsupported_ways
 from ..runtime.linkwright_runtime.kinematics import Twist
+from ..simulation.outcome import has_failed, obstruction_text
 from ..simulation.replay import Replay
 from .rendering import render_target
 from .report import Report, has_errors
@@ -106,9 +107,19 @@ def add_outcome(report: Report, outcome: Report) -> None:
     """Put a trial's outcome in the report, with a warning for each step that the robot did not follow."""
     report["trial"] = outcome
     for number, step in enumerate(outcome["steps"], 1):
-        if not step.get("followed", True):
-            message = f"Step {number}, a {step['step']}, is far off its command. {NOT_FOLLOWED}"
+        if "obstruction" in step:
+            report["findings"].append(asdict(_obstruction_finding(number, step)))
+        elif not step.get("followed", True):
+            message = f"Step {number}, {a_or_an(step['step'])}, is far off its command. {NOT_FOLLOWED}"
             report["findings"].append(asdict(Finding("task.followed", "warning", step["step"], message)))
+
+
+def _obstruction_finding(number: int, step: Report) -> Finding:
+    name = step["obstruction"]["object"]
+    heading = f"Step {number}, {a_or_an(step['step'])},"
+    if has_failed(step):
+        return Finding("task.followed", "warning", name, f"{heading} failed: {obstruction_text(step)}")
+    return Finding("world.collision", "warning", name, f"{heading} was followed, but {obstruction_text(step)}")
 
 
 def _twist_findings(design: Design, twist: Twist) -> list[dict[str, str]]:

@@ -10,8 +10,10 @@ import numpy as np
 from ..geometry.pose import Array
 from ..model.errors import InputError
 from ..model.robot import Robot
+from ..model.world_body import WorldBody
 from ..runtime.linkwright_runtime.kinematics import STILL, Twist, advance
 from ..runtime.linkwright_runtime.mujoco_driver import Driver
+from .obstruction import ContactLog
 
 FloorPose = tuple[float, float, float]  # x, y, heading
 
@@ -35,7 +37,7 @@ class Trace:
 class Recorder:
     """A robot in MuJoCo. Its trace starts once it has settled on the floor."""
 
-    def __init__(self, robot: Robot, scene: Path, frame_s: float) -> None:
+    def __init__(self, robot: Robot, scene: Path, frame_s: float, world_bodies: tuple[WorldBody, ...] = ()) -> None:
         self.robot = robot
         self.driver = Driver(scene)
         self.model = self.driver.model
@@ -43,12 +45,14 @@ class Recorder:
         self.timestep = float(self.model.opt.timestep)
         self.has_fallen = False  # at any time, even while it settled
         self.on_frame: Callable[[float], None] | None = None  # it is told the seconds that have been recorded
+        self.contacts = ContactLog(self.model, self.data, world_bodies)
         self._frame_s = frame_s
         self._wheel_dofs = [int(self.model.joint(wheel.joint).dofadr[0]) for wheel in self.driver.base.wheels]
 
         self.trace = Trace()
         self.hold(STILL, SETTLE_S)
         self.trace = Trace()
+        self.contacts.clear()
         self._record()
 
     def hold(self, twist: Twist, seconds: float) -> None:
@@ -74,6 +78,7 @@ class Recorder:
             trace.bodies.append(np.hstack([self.data.xpos, self.data.xquat]))
             if self.on_frame:
                 self.on_frame(elapsed)
+        self.contacts.record()
         trace.speeds.append(self.data.qvel.copy())
         trace.efforts.append(self.data.qfrc_actuator.copy())
         if self.robot.base is None:

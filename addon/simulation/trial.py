@@ -14,7 +14,7 @@ from ..runtime.linkwright_runtime.kinematics import STILL, Twist
 from .checks import run_check
 from .energy import energy_used
 from .motions import run_motion, run_steady_twist
-from .outcome import DIGITS, Outcome
+from .outcome import DIGITS, Outcome, has_failed
 from .poses import run_pose
 from .recording import Recorder, Trace, displacement
 from .replay import FRAMES_PER_SECOND, Replay
@@ -39,7 +39,7 @@ class Trial:
     @_without_log_file()
     def __init__(self, design: Design, scene: Path) -> None:
         self.design = design
-        self._recorder = Recorder(design.robot, scene, 1 / FRAMES_PER_SECOND)
+        self._recorder = Recorder(design.robot, scene, 1 / FRAMES_PER_SECOND, design.world_bodies)
         self.model = self._recorder.model
 
     @property
@@ -57,9 +57,9 @@ class Trial:
         steps = []
         for step in task:
             if step.kind in MOTION_KINDS:
-                steps.append(run_motion(self._recorder, step))
+                steps.append(self._with_obstruction(run_motion(self._recorder, step)))
             elif step.kind == "Pose":
-                steps.append(run_pose(self._recorder, self.design, step))
+                steps.append(self._with_obstruction(run_pose(self._recorder, self.design, step)))
         if not steps:
             self._recorder.hold(STILL, STANDING_S)
 
@@ -72,7 +72,7 @@ class Trial:
     @_without_log_file()
     def run_twist(self, twist: Twist, seconds: float) -> Outcome:
         """Hold one twist, in place of the task."""
-        step = run_steady_twist(self._recorder, twist, seconds)
+        step = self._with_obstruction(run_steady_twist(self._recorder, twist, seconds))
         return self._outcome([step], checks=[])
 
     def replay(self, outcome: Outcome) -> Replay:
@@ -90,6 +90,15 @@ class Trial:
             efforts={joint.name: efforts[:, joint.dofadr[0]] for joint in joints},
         )
 
+    def _with_obstruction(self, step: Outcome) -> Outcome:
+        """The step that has just been run, with what got in its way."""
+        contacts = self._recorder.contacts
+        obstruction = contacts.obstruction(self._recorder.data.time - step["seconds"], has_failed(step))
+        contacts.clear()
+        if obstruction:
+            step["obstruction"] = obstruction
+        return step
+
     def _outcome(self, steps: list[Outcome], checks: list[Outcome]) -> Outcome:
         warnings = self._mujoco_warnings()
         upright = not self._recorder.has_fallen
@@ -102,7 +111,8 @@ class Trial:
 
         checks_passed = all(check["passed"] for check in checks)
         poses_reached = all(step.get("reached", True) for step in steps)
-        outcome["passed"] = upright and not warnings and checks_passed and poses_reached
+        is_blocked = any("obstruction" in step and has_failed(step) for step in steps)
+        outcome["passed"] = upright and not warnings and checks_passed and poses_reached and not is_blocked
         return outcome
 
     def _mujoco_warnings(self) -> list[str]:

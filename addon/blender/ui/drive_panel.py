@@ -5,6 +5,7 @@ from typing import Any
 
 from ...model.assembly import EXTRA_KINDS
 from ...pipeline.trials import NOT_FOLLOWED
+from ...simulation.outcome import obstruction_text
 from .driving import outcome_of
 from .live_drive.session import is_driving_live
 from .widgets import RobotPanel, wrapped_label
@@ -66,7 +67,9 @@ def _draw_step(layout: Any, context: Any, step: dict[str, Any]) -> None:
         row = box.split(factor=0.38)
         row.label(text=key.capitalize())
         row.label(text=_motion_text(step[key]))
-    if not step.get("followed", True):
+    if "obstruction" in step:
+        wrapped_label(box, context, obstruction_text(step), "ERROR")
+    elif not step.get("followed", True):
         wrapped_label(box, context, f"Far off its command. {NOT_FOLLOWED}", "ERROR")
 
 
