@@ -44,6 +44,11 @@ def urdfdom():
 
 
 @pytest.fixture(scope="session")
+def gnumeric():
+    _available(shutil.which("ssconvert"), "ssconvert, from gnumeric")
+
+
+@pytest.fixture(scope="session")
 def everything():
     """For tests that are slow, or need a tool that only the full run installs."""
     _available(tools.EVERYTHING, "`build.py test --all`")

@@ -1,8 +1,13 @@
 import csv
+import gzip
+import json
+import os
+import subprocess
 from pathlib import Path
 
 import bpy
 import pytest
+from lxml import etree
 
 from linkwright.export import check, export
 from linkwright.model.errors import RefusedError
@@ -86,6 +91,10 @@ def test_the_total_price_needs_every_price():
         ("-2+3", "'-2+3"),
         ("@SUM(A1)", "'@SUM(A1)"),
         ("\\t =1+1", "'=1+1"),
+        ("0603", "'0603"),
+        ("3/4", "'3/4"),
+        ("608", "608"),
+        ("37d", "37d"),
         ("a;=1+1", "a;'=1+1"),
         ("a\\n=1+1", "a =1+1"),
         ('M3, 8 \\"long\\"; Größe 电机', 'M3, 8 "long"; Größe 电机'),
@@ -98,6 +107,41 @@ def test_text_stays_text(typed, written):
     (row,), _ = rows_of(program('Library(path = "parts")', 'Component a(ref = "=odd", grounded = true)'))
     assert (row["ref"], row["description"], row["url"], row["mass_kg"]) == ("'=odd", written, written, "0.00002")
     assert Path("out/parts.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+def test_a_real_spreadsheet_reads_each_text_and_number_as_it_was_stated(gnumeric):
+    texts = [
+        "=1+1",
+        "+5 V",
+        "-2+3",
+        "@A1",
+        'M3, 8 "long"; Größe 电机',
+        "007",
+        "1e3",
+        "3/4",
+        "may-5",
+        "TRUE",
+        "'x",
+        "50%",
+    ]
+    Path("parts").mkdir()
+    lines = ['Library(path = "parts")']
+    for index, text in enumerate(texts):
+        part = {"kind": "Component", "description": text, "mass_kg": 0.00002, "price": 1234.5}
+        Path(f"parts/p{index}.yaml").write_text(json.dumps({**part, "bodies": [{"box": [1, 1, 1]}]}))
+        lines += [f'Component {name}{index}(ref = "p{index}", grounded = true)' for name in "ab"]
+    rows_of(program(*lines))
+    environment = {**os.environ, "LC_ALL": "C.UTF-8", "GSETTINGS_BACKEND": "memory"}
+    subprocess.run(["ssconvert", "out/parts.csv", "read.gnumeric"], check=True, env=environment)
+
+    cells = {}
+    for cell in etree.fromstring(gzip.decompress(Path("read.gnumeric").read_bytes())).iter("{*}Cell"):
+        read_as = {"40": float, "60": str}[cell.attrib["ValueType"]]  # a formula has no type
+        cells[int(cell.get("Row")), int(cell.get("Col"))] = read_as(cell.text)
+    assert cells[0, 0] == "ref"
+    for row, text in enumerate(texts, 1):
+        expected = [f"p{row - 1}", "Component", 2, pytest.approx(0.00002), 1234.5, None, text]
+        assert [cells.get((row, column)) for column in range(7)] == expected
 
 
 def test_a_wrong_design_gets_no_bill():

@@ -146,6 +146,7 @@ def run_isolated(home, *command, **variables):
 
 def install_all():
     _need("check_urdf", "liburdfdom-tools")
+    _need("ssconvert", "gnumeric")
     _need("Xvfb", "xvfb")
     install_blender()
     install_conda("sdformat", "sdformat14-python")
