@@ -3,6 +3,7 @@
 import math
 
 from ..model.durations import in_hours_and_minutes
+from ..model.goals import in_words
 from ..native.parameters import spelt_out
 from ..pipeline.report import Report
 
@@ -22,6 +23,7 @@ def describe(command: str, report: Report) -> str:
     lines = [_success_line(report), metrics_line(report)]
     if "power" in report:
         lines.append(_power_line(report["power"]))
+    lines += _goal_lines(report)
     return "\n".join(lines)
 
 
@@ -61,6 +63,23 @@ def _power_line(power: Report) -> str:
     if "runtime_s" in power:
         phrases.append(f"runtime {in_hours_and_minutes(power['runtime_s'])}")
     return f"Power: {', '.join(phrases)}."
+
+
+def _goal_lines(report: Report) -> list[str]:
+    lines = []
+    for verdict in report.get("goals", ()):
+        goal = verdict["goal"]
+        reached = in_words(goal, verdict["reached"]) if "reached" in verdict else "not known"
+        word = "met" if verdict["met"] else "NOT met"
+        lines.append(f"Goal: {goal} {in_words(goal, verdict['wanted'])}, {word} ({reached}).")
+    if report.get("swaps") == []:
+        lines.append("No motor and battery in the libraries meet all the goals.")
+    for swap in report.get("swaps", ()):
+        parts = " and ".join(f"{kind} {swap[kind]}" for kind in ("motor", "battery") if kind in swap)
+        figures = ", ".join(in_words(goal, value) for goal, value in swap["reached"].items())
+        lines.append(f"All are met with {parts}: {figures}.")
+        lines += [f"  But: {message}" for message in swap["warnings"]]
+    return lines
 
 
 def trial_lines(trial: Report) -> list[str]:

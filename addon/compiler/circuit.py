@@ -2,14 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..model.assembly import Assembly, Placement
 from ..model.dc_motor import DcMotor
-from ..model.part_specs import MotorSpec
+from ..model.part import Part
+from ..model.part_specs import BatterySpec, MotorSpec
 from .design import Design
+
+MOST_OVERVOLTAGE = 1.3  # of the rated voltage; two lithium cells on a 6 V motor are usual
 
 
 class Output(NamedTuple):
@@ -41,6 +44,9 @@ class Consumer:
     def steady_power(self) -> float:
         return self.placement.part.spec.power_w or 0.0
 
+    def turns_any(self, joints: Collection[str]) -> bool:
+        return any(output.joint in joints for output in self.outputs)
+
 
 def consumers_of(design: Design) -> list[Consumer]:
     """What is not wired to a battery draws from the first."""
@@ -68,6 +74,19 @@ def driver_of(motor: Placement, assembly: Assembly) -> Placement | None:
 
 def battery_of(driver: Placement, assembly: Assembly) -> Placement | None:
     return _named_if_of_kind(assembly, driver.supply, "Battery")
+
+
+def is_undersupplied(motor: Part, battery: Part) -> bool:
+    """Whether even the full battery is below the motor's rated voltage."""
+    rated_voltage = motor.spec_as(MotorSpec).rated_voltage_v
+    voltages = battery.spec_as(BatterySpec).voltage_v
+    return bool(rated_voltage and voltages and max(voltages) < rated_voltage)
+
+
+def is_oversupplied(motor: Part, battery: Part) -> bool:
+    rated_voltage = motor.spec_as(MotorSpec).rated_voltage_v
+    nominal_voltage = battery.spec_as(BatterySpec).nominal_voltage
+    return bool(rated_voltage and nominal_voltage and nominal_voltage > MOST_OVERVOLTAGE * rated_voltage)
 
 
 def _named_if_of_kind(assembly: Assembly, name: str | None, kind: str) -> Placement | None:

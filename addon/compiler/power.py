@@ -42,9 +42,10 @@ class JointWork(NamedTuple):
 class PowerBudget:
     """A figure is None where the design does not state its inputs, and `omissions` then says what to state."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, payload: float = 0.0) -> None:
         self._design = design
         self._robot = design.robot
+        self._weight = (design.robot.inertia.mass + payload) * GRAVITY
         self._consumers = consumers_of(design)
         self._motors = [consumer for consumer in self._consumers if consumer.is_motor]
         self._batteries = list(dict.fromkeys(consumer.battery for consumer in self._consumers if consumer.battery))
@@ -124,7 +125,7 @@ class PowerBudget:
         if base is None or wheel is None:
             return 0.0
         resistance = TRACK_ROLLING_RESISTANCE if wheel.is_track else WHEEL_ROLLING_RESISTANCE
-        force = resistance * self._robot.inertia.mass * GRAVITY / len(base.driven)
+        force = resistance * self._weight / len(base.driven)
         return np.asarray(force * wheel.radius * np.clip(speed * wheel.radius / _ROLLS_ABOVE, -1, 1))
 
     def _cruising_work(self) -> dict[str, JointWork] | None:
@@ -138,7 +139,7 @@ class PowerBudget:
         efforts = _holding_efforts(self._robot) if self.turned_joints - speeds.keys() else {}
         if base.type.holonomic:
             # Each wheel's torque goes with its speed, and together they give the power that is lost.
-            lost_power = ROLLER_RESISTANCE * self._robot.inertia.mass * GRAVITY * cruising_speed
+            lost_power = ROLLER_RESISTANCE * self._weight * cruising_speed
             torque_per_speed = lost_power / sum(speed**2 for speed in speeds.values())
             efforts |= {joint: torque_per_speed * speed for joint, speed in speeds.items()}
         work = {}

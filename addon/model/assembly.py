@@ -12,6 +12,7 @@ from typing import Literal
 from ..geometry import pose
 from ..geometry.pose import Array
 from .findings import Finding, Omission
+from .goals import Goals
 from .part import Part
 from .sensor_specs import SensorSpec
 from .stated import ChassisSettings, JointProperties
@@ -230,6 +231,8 @@ class Assembly:
     is_open_scene: bool = False  # it is the scene that is open in Blender, and no option has changed it
     found_joints: tuple[FoundJoint, ...] | None = None  # None if none were looked for
     world_objects: tuple[WorldObject, ...] = ()
+    goals: Goals = Goals()
+    libraries: tuple[Path, ...] = ()  # the folders that a program names, in the order that they are searched in
 
     @property
     def root(self) -> Placement:

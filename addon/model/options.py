@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from .declaring import declarations, declare
 from .errors import InputError, suggest
-from .fields import POSITIVE, Choice, Field, Flag, Number, Several, Text
+from .fields import POSITIVE, Choice, Field, Flag, Number, Several, Text, plain_node
+from .goals import GOALS_RECORD
 from .part import COLLISION_MODES
 
 MESH_FORMATS = ("stl", "obj", "glb")
@@ -180,6 +181,23 @@ class Options:
         Choice(AXES), "import", "The imported file's axis that points up", "+z", label="Up", metavar="AXIS"
     )
     find_joints: bool = _option(Flag(), "import", "Join the components that nothing joins yet, by their geometry")
+    goals: tuple[str, ...] = _option(
+        Several(Text()),
+        "export",
+        "A goal in place of the design's own, as name=value: speed (m/s), slope (rad), payload (kg) or runtime (s)",
+        flag="--goal",
+        metavar="NAME=VALUE",
+    )
+
+    @property
+    def goal_values(self) -> dict[str, float]:
+        stated = {}
+        for pair in self.goals:
+            name, is_pair, value = pair.partition("=")
+            if not is_pair:
+                raise InputError(f"'{pair}' is not NAME=VALUE. A goal is one such as speed=1.5.")
+            stated[name.strip()] = value
+        return dict(GOALS_RECORD.read(plain_node(stated, "--goal"), "A goal"))
 
     @property
     def package_folders(self) -> dict[str, Path]:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from .fields import Number, Several, Values, not_negative, positive
+from .fields import Flag, Number, Several, Values, not_negative, positive
 from .spec import Nested, PartSpec, Spec, optional, required
 from .stretch import Stretch
 
@@ -57,6 +57,7 @@ class MotorSpec(PartSpec):
     stall_current_a: float | None = optional(positive("A"), label="Stall Current")  # at the rated voltage
     no_load_current_a: float | None = optional(not_negative("A"), label="No-load Current")
     armature_kg_m2: float | None = optional(not_negative("kg m2"))  # the rotor's inertia, at the shaft
+    servo: bool | None = optional(Flag())  # it turns to an angle, so it is not offered for a wheel
 
     def check(self, values: Values) -> None:
         if self.stall_current_a and self.no_load_current_a and self.no_load_current_a >= self.stall_current_a:

@@ -123,6 +123,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "power.driver_carries_stall": {
         "warning": "a motor's stall current is more than a channel of its driver carries",
     },
+    "power.goal_met": {
+        "warning": "the robot does not reach a goal, or does not state enough to tell",
+    },
     "power.servos_hold": {
         "error": "standing takes more than a leg servo's stall torque, with the floor pushing straight up",
         "warning": "the feet that a gait leaves on the ground need over 80% of the stall torque",

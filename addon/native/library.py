@@ -1,6 +1,8 @@
 """Folders of part files."""
 
+import contextlib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -63,6 +65,17 @@ class Library:
         if key not in self._sizes:
             self._sizes[key] = resized(self.part(ref, where), stated, self.meshes, where)
         return self._sizes[key]
+
+    def refs_that_mention(self, kind: str) -> list[str]:
+        """The parts that may be of a kind, by their text alone. That is much quicker than building each."""
+        statement = re.compile(rf"kind\W+{kind}\b".encode(), re.IGNORECASE)
+        refs = []
+        for ref, paths in sorted(self.files.items()):
+            with contextlib.suppress(OSError, InputError):  # a part that cannot be read is of no kind
+                require_readable(paths[0], "")
+                if statement.search(paths[0].read_bytes().replace(b"\0", b"")):  # so that UTF-16 is found too
+                    refs.append(ref)
+        return refs
 
     def _file_of(self, ref: str, where: str) -> Path:
         if ref not in self.files:

@@ -11,7 +11,7 @@ from ..model.part import Body, Connector, Part
 
 SAME_WITHIN = 1e-6  # what a scene's float32 can tell
 # The shipped parts were first released without these figures, and a scene keeps the copy that it was built with.
-LATER_FIGURES = ("stall_current_a", "no_load_current_a", "capacity_ah", "max_current_a", "power_w")
+LATER_FIGURES = ("stall_current_a", "no_load_current_a", "capacity_ah", "max_current_a", "power_w", "servo")
 
 
 def is_like(first: Part, second: Part) -> bool:

@@ -24,6 +24,7 @@ from ..model.assembly import (
 from ..model.errors import InputError, suggest
 from ..model.fields import Values
 from ..model.findings import Finding, Omission
+from ..model.goals import Goals
 from ..model.part import Part
 from ..model.part_kinds import BASE_KIND, ROOT_KINDS
 from ..model.robot import BASE_LINK
@@ -125,6 +126,8 @@ class _ProgramReader:
             passthrough_xml=_merged_xml(passthrough_texts),
             passthrough_mjcf=_merged_mjcf(mjcf_texts),
             world_objects=tuple(world_objects),
+            goals=self._goals(),
+            libraries=tuple(beside(self._path, each.values["path"]) for each in self._statements.of_kinds({"Library"})),
         )
 
     # The files that the program names
@@ -308,6 +311,15 @@ class _ProgramReader:
                 target = self._statements.resolve(statement.values, target_key, A_PART_OR_JOINT)
         numbers = statement.values.among(STEP_KINDS[statement.kind])
         return Step(statement.kind, numbers, target, statement.where)
+
+    def _goals(self) -> Goals:
+        stated: dict[str, float] = {}
+        for statement in self._statements.of_kinds({"Goals"}):
+            for goal in statement.values:
+                if goal in stated:
+                    raise statement.values.fail(goal, f"There is already a goal for the {goal}. Keep one.")
+            stated |= statement.values
+        return Goals(**stated)
 
 
 def _stated_pose(values: Values, pos_key: str, rpy_key: str) -> Array:

@@ -19,12 +19,12 @@ from ..model.fields import (
     Flag,
     Format,
     Node,
-    Number,
     Record,
     Several,
     Text,
     positive,
 )
+from ..model.goals import GOALS_RECORD
 from ..model.part import COLLISION_MODES
 from ..model.part_kinds import BASE_KIND, KINDS, PartKind
 from ..model.spec import PartSpec
@@ -78,7 +78,7 @@ PASSTHROUGH_MJCF_KEY = "carried_mjcf"  # in Extra, the file of MJCF elements tha
 PASSTHROUGH_KEY = "carried"  # in Extra, the file of URDF elements that Linkwright does not model
 WORLD_KINDS = get_args(WorldKind)
 KINDS_WITHOUT_REF = ("Component", BASE_KIND)  # these may state a mesh, or have no bodies
-UNNAMED_STATEMENTS = (*STEP_KINDS, "Library", "Extra", "Format")
+UNNAMED_STATEMENTS = (*STEP_KINDS, "Goals", "Library", "Extra", "Format")
 PLAIN_JOINT_KEYS = ("flip", "roll", "axis")  # each is the field of a Joint as it stands
 
 # A part that is one mesh file states these as the body of a part file would.
@@ -209,6 +209,7 @@ def _statement_records() -> dict[str, Record]:
         records[name] = _world_record(name)
     for name in STEP_KINDS:
         records[name] = _step_record(name)
+    records["Goals"] = GOALS_RECORD
     records["Library"] = Record(required={"path": Text()})
     records["Extra"] = Record(optional=dict.fromkeys((*EXTRA_KINDS, PASSTHROUGH_KEY, PASSTHROUGH_MJCF_KEY), Text()))
     records["Format"] = Record(required={"version": Format()})

@@ -198,7 +198,7 @@ class _ProgramWriter:
         self._joint_names = design.names.joints
 
     def lines(self) -> list[str]:
-        """The placements, the joints, the world and the task."""
+        """The placements, the joints, the world, the goals and the task."""
         assembly = self._design.assembly
         placements = assembly.placements
         if self._root_is_implied():
@@ -213,6 +213,8 @@ class _ProgramWriter:
         if assembly.world_objects:
             lines.append("")
             lines += self._world_lines()
+        if goals := stated_values(assembly.goals):
+            lines += ["", statement_text("Goals", None, goals)]
         if assembly.task:
             lines.append("")
             lines += [self._step(step) for step in assembly.task]

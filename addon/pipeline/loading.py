@@ -55,6 +55,8 @@ def read_design(source: Source, options: Options, fallback_name: str = "robot") 
         assembly = assign_chassis(assembly, options.chassis, options.wheels, options.casters)
     if options.base:
         assembly = _with_base(assembly, floating=options.base == "floating")
+    if options.goals:
+        assembly = replace(assembly, goals=replace(assembly.goals, **options.goal_values), is_open_scene=False)
     if options.find_joints or options.chassis or options.base:
         assembly = replace(assembly, is_open_scene=False)
     if assembly.is_assumed_floating:

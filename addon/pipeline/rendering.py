@@ -10,6 +10,7 @@ from ..model.findings import Omission
 from ..model.options import Options
 from ..rules import check_design
 from .report import Report, make_report
+from .swaps import add_goals
 from .targets import TARGETS
 
 
@@ -17,7 +18,12 @@ def render_target(
     design: Design, target: str, options: Options, names: FileNames | None = None
 ) -> tuple[Report, Output]:
     """A refused design has no files. Without `names`, they are named after "robot"."""
-    names = names or FileNames("robot", TARGETS[target].suffix)
+    report, output = _render(design, target, options, names or FileNames("robot", TARGETS[target].suffix))
+    add_goals(report, design, options)
+    return report, output
+
+
+def _render(design: Design, target: str, options: Options, names: FileNames) -> tuple[Report, Output]:
     module = TARGETS[target].load()
     if TARGETS[target].saves_design:
         findings = check_design(design, target, Claims())

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..compiler.circuit import battery_of, driver_of, placements_of_kind
+from ..compiler.circuit import battery_of, driver_of, is_oversupplied, is_undersupplied, placements_of_kind
 from ..compiler.design import Design
 from ..compiler.servos import is_servo
 from ..model.assembly import Assembly, Placement
@@ -11,7 +11,6 @@ from ..model.findings import Finding, error, warning
 from ..model.part_specs import BatterySpec, MotorDriverSpec, MotorSpec
 
 HAS_DRIVER = "power.motor_has_driver"
-MOST_OVERVOLTAGE = 1.3  # of the rated voltage; two lithium cells on a 6 V motor are usual
 
 
 def check_motor_has_driver(design: Design) -> Iterator[Finding]:
@@ -54,15 +53,14 @@ def check_rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
         if not rated_voltage or not battery_voltages:
             continue
         full_voltage = max(battery_voltages)
-        nominal_voltage = sum(battery_voltages) / 2
-        if full_voltage < rated_voltage:
+        if is_undersupplied(motor.part, battery.part):
             message = (
                 f"'{motor.name}' is rated at {rated_voltage:g} V, but '{battery.name}' gives {full_voltage:g} V when "
                 "full, so the real motor is slower and weaker than the simulated one. "
                 "Use a higher voltage, or another motor."
             )
             yield warning("power.rated_voltage_in_supply", motor, message)
-        elif nominal_voltage > MOST_OVERVOLTAGE * rated_voltage and motor.name not in regulated:
+        elif is_oversupplied(motor.part, battery.part) and motor.name not in regulated:
             message = (
                 f"'{motor.name}' is rated at {rated_voltage:g} V, but '{battery.name}' gives {full_voltage:g} V when "
                 "full, so the real motor is faster than the simulated one, and may burn out. "

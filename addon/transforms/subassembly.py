@@ -10,6 +10,7 @@ from ..geometry import pose
 from ..model.assembly import Assembly, FoundJoint, Joint, Placement, Side
 from ..model.errors import InputError
 from ..model.findings import Omission
+from ..model.goals import Goals
 from ..model.layout import Layout
 from ..model.part_kinds import BASE_KIND
 from ..model.robot import BASE_LINK
@@ -142,6 +143,8 @@ def _left_out(assembly: Assembly, name: str) -> list[Omission]:
     omissions = []
     if assembly.task:
         omissions.append(Omission(name, "its task", reason))
+    if assembly.goals != Goals():
+        omissions.append(Omission(name, "its goals", reason))
     if assembly.world_objects:
         omissions.append(Omission(name, "its obstacles and props", reason))
     for kind in assembly.extras:

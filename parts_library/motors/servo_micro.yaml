@@ -8,6 +8,7 @@ rated_voltage_v: 4.8
 stall_current_a: 0.7
 no_load_current_a: 0.1
 armature_kg_m2: 0.0005
+servo: true
 connectors:
   shaft: {pos: [0, 0.004, 0], dir: [0, 1, 0]}
 bodies:

@@ -8,6 +8,7 @@ rated_voltage_v: 6
 stall_current_a: 2.5
 no_load_current_a: 0.17
 armature_kg_m2: 0.006
+servo: true
 connectors:
   shaft: {pos: [0, 0.004, 0], dir: [0, 1, 0]}
 bodies:

@@ -435,6 +435,13 @@ def use_dismiss_import_notes(press):
     assert not bpy.context.scene.linkwright.import_warnings
 
 
+def use_meet_goals(press):
+    ops.add_starter(name="two_wheel")
+    bpy.context.scene.linkwright.goals.speed = 1
+    press()
+    assert bpy.data.objects["motor_r"].linkwright.ref == "gearmotor_25d"
+
+
 def use_set_parameter(press):
     ops.add_part(ref="plate_base")
     press(name="width", value=0.3)

@@ -88,6 +88,7 @@ class Author:
         for key, name in extras.items():
             (folder / name).write_text(EXTRA_TEXTS.get(key, "a: 1"))
         lines = ['Library(path = ".")', f"Extra{_spelled_arguments(extras)}"]
+        lines.append("Goals" + _spelled_arguments(self._record(STATEMENTS["Goals"], {})))
         for name, (kind, arguments) in self.statements.items():
             line = f"{kind} {name}{_spelled_arguments(arguments)}"
             lines.append(f"outer {{ inner {{ {line} }} }}" if name.startswith("lead") else line)

@@ -14,6 +14,7 @@ from ...geometry.pose import Array
 from ...model.assembly import Glue, Joint, Placement, Side
 from ...model.part_kinds import BASE_KIND
 from ..read.world_index import has_robot_role
+from ..storage.goals import store_goals
 from ..storage.import_notes import keep_import_notes
 from ..storage.imported_mjcf import store_imported_mjcf
 from ..storage.records import write_record
@@ -63,6 +64,7 @@ class DesignBuilder:
         for kind, extra in self._assembly.extras.items():
             setattr(self._scene.linkwright, f"extra_{kind}", str(extra.path))
         self._add_task()
+        store_goals(self._scene, self._assembly.goals)
         keep_import_notes(self._scene, self._assembly)
         return self._objects
 

@@ -11,6 +11,7 @@ from ...files.text import read_text
 from ...model.assembly import CHECK_KINDS, EXTRA_KINDS, STEP_KINDS, Assembly, Extra, Step
 from ...model.errors import InputError
 from ...model.findings import Finding, a_or_an
+from ..storage.goals import read_goals
 from ..storage.import_notes import import_omissions, import_warnings
 from ..storage.imported_mjcf import read_imported_mjcf
 from ..storage.numbers import NotFiniteError, find_not_finite, read_float, unit_scale
@@ -93,6 +94,7 @@ def _read(
         findings=tuple(scene_map.findings),
         omissions=(*import_omissions(scene), *index.omissions),
         extras=_read_extras(scene) if body_reader else {},
+        goals=read_goals(scene),
         passthrough_xml=scene.linkwright.carried,
         passthrough_mjcf=read_imported_mjcf(scene, scene_map.first_names) if body_reader else "",
     )

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
+from .goals import LinkwrightGoals
 from .imported_mjcf import LinkwrightImportedMjcf, LinkwrightNamedObject
 from .object_properties import LinkwrightConnector, LinkwrightGlue, LinkwrightJoint, LinkwrightObject
 from .overrides import OVERRIDABLE, make_overridable, repoint_overrides
@@ -31,6 +32,7 @@ _GROUPS = (
     LinkwrightSize,
     LinkwrightObject,
     LinkwrightStep,
+    LinkwrightGoals,
     LinkwrightLastExport,
     LinkwrightCadFile,
     LinkwrightImportWarning,

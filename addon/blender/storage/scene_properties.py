@@ -10,6 +10,7 @@ from ...model.assembly import STEP_KINDS
 from ...model.errors import InputError
 from ...model.format import SCENE_FORMAT
 from . import enums
+from .goals import LinkwrightGoals
 from .imported_mjcf import LinkwrightImportedMjcf
 from .object_properties import object_pointer
 from .optional import optional_number
@@ -101,6 +102,7 @@ class LinkwrightScene(bpy.types.PropertyGroup):
     format: IntProperty(description="The version of what is stored; 0 until Linkwright first edits the scene")
     task: CollectionProperty(type=LinkwrightStep)
     active_step: IntProperty()
+    goals: PointerProperty(type=LinkwrightGoals)
     extra_urdf: _extra_file("URDF")
     extra_mjcf: _extra_file("MJCF")
     extra_controllers: _extra_file("Controllers")

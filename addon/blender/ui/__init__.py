@@ -22,6 +22,7 @@ from . import (
     exporting,
     find_joints,
     glue_tool,
+    goals,
     grouping,
     import_panel,
     importing,
@@ -86,6 +87,7 @@ _MODULES = (
     joint_panel,
     browser,
     checks,
+    goals,
     task,
     overlays,
 )

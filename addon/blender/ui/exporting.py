@@ -1,6 +1,7 @@
 """The export operator and its file dialog."""
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from ..storage.paths import path_property
 from . import live
 from .actions import Action
 from .checks import draw_findings
+from .preferences import readable_library_folders
 from .progress import showing_progress
 from .widgets import draw_properties, put_labels_left
 
@@ -109,7 +111,8 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
         path = bpy.path.abspath(self.filepath)
         target = None if self.target == _BY_SUFFIX else self.target
         with showing_progress(context) as show_progress:
-            report = export(None, path, target, self.as_options(), show_progress)
+            options = replace(self.as_options(), libraries=readable_library_folders())
+            report = export(None, path, target, options, show_progress)
         if self._is_from_dialog:
             self._remember(design_scene(context.scene).linkwright.last_export, path, report["target"])
         self._report_result(report, Path(path).name)

@@ -21,6 +21,7 @@ from ..edit.session import SESSION
 from ..edit.sliders import slider_rig
 from ..read.scene_map import SceneMap
 from .link_rows import LinkRows, link_rows, list_rows
+from .preferences import readable_library_folders
 from .viewport import is_mid_gesture, redraw_viewports
 
 HOLE_RULE = "mass.closed_solids"
@@ -38,6 +39,7 @@ class _Signature(NamedTuple):
     unit_scale: float
     unit_system: str
     task: list[list[str]]
+    goals: list[str]
     export_settings: list[str]
 
 
@@ -105,7 +107,7 @@ def refresh(scene: Any, target: str | None = None) -> None:
 def _check(scene: Any, target: str, state: State) -> None:
     """Fill in the state. If a step raises, what the earlier ones found stays there."""
     editor = SceneEditor(scene, None, with_bodies=True)
-    options = scene.linkwright.last_export.as_options()
+    options = replace(scene.linkwright.last_export.as_options(), libraries=readable_library_folders())
     if options.collision == "convex":  # a decomposition takes seconds, and changes no finding
         options = replace(options, collision="hull")
     if target in TARGETS and not TARGETS[target].describes_robot:
@@ -149,6 +151,7 @@ def _signature(scene: Any) -> _Signature:
         unit_scale=scene.unit_settings.scale_length,
         unit_system=scene.unit_settings.system,
         task=[_values_as_text(step) for step in scene.linkwright.task],
+        goals=_values_as_text(scene.linkwright.goals),
         export_settings=_values_as_text(scene.linkwright.last_export),
     )
 

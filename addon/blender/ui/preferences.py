@@ -1,5 +1,6 @@
 """The add-on's preferences: the user's own part libraries."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,11 @@ def library_folders() -> tuple[Path, ...]:
         if library.folder:
             folders.append(Path(bpy.path.abspath(library.folder)))
     return tuple(folders)
+
+
+def readable_library_folders() -> tuple[Path, ...]:
+    """For what must work without a missing folder. The part browser tells of that."""
+    return tuple(folder for folder in library_folders() if folder.is_dir() and os.access(folder, os.R_OK | os.X_OK))
 
 
 def user_library() -> Library:

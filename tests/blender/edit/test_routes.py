@@ -94,6 +94,7 @@ def meaning(design):
     found = {"extras": {kind: extra.text for kind, extra in assembly.extras.items()}}
     found["carried"] = passthrough_text(passthrough_elements(assembly.passthrough_xml))
     found["carried_mjcf"] = assembly.passthrough_mjcf
+    found["goals"] = assembly.goals
     found["task"] = [{**fields_of(step, "where"), "target": link(step.target)} for step in assembly.task]
     for placement in assembly.placements:
         part = placement.part

@@ -1,0 +1,170 @@
+"""Goals are judged as closed forms say, and what is offered for them does meet them."""
+
+import math
+import re
+from pathlib import Path
+
+import bpy
+import pytest
+
+from linkwright.commands.mcp_tools import TOOLS
+from linkwright.export import check
+from linkwright.model.errors import InputError
+from linkwright.model.options import Options
+from linkwright.native.library import SHIPPED, Library
+from tests.compiler.test_power import LIBRARY, LIDAR_W, NOMINAL_V, TWO_WHEEL, changed_part, watts_37d
+from tests.support.programs import STARTERS, command, exported, findings, omissions, program
+
+SKID_STEER = STARTERS["skid_steer"].read_text()
+
+
+def judged(text, goals):
+    report = check(program(text, f"Goals({goals})"))
+    return report, {verdict["goal"]: verdict for verdict in report["goals"]}
+
+
+def offers(report):
+    return [(swap.get("motor"), swap.get("battery")) for swap in report["swaps"]]
+
+
+def with_refs(text, refs):
+    for name, ref in refs.items():
+        text = re.sub(rf'( {name}\(ref = )"\w+"', rf'\1"{ref}"', text)
+    return text
+
+
+def test_each_goal_is_judged_with_the_payload_aboard():
+    report, verdicts = judged(TWO_WHEEL, "speed = 0.9, slope = 0.1, payload = 60, runtime = 3600")
+    weight = (report["mass_kg"] + 60) * 9.81
+    pull = 2 * 2 / 0.04
+    watts = 2 * watts_37d(0.015 * weight * 0.04 / 2, 20.9 / 2) + LIDAR_W
+    expected = {
+        "speed": 20.9 * 0.04,
+        "slope": math.asin(pull / weight),
+        "payload": pull / math.sin(0.1) / 9.81 - report["mass_kg"],
+        "runtime": 2.2 * 3600 * NOMINAL_V / watts,
+    }
+    assert {goal: verdict["reached"] for goal, verdict in verdicts.items()} == pytest.approx(expected, rel=1e-3)
+    assert [goal for goal, verdict in verdicts.items() if not verdict["met"]] == ["speed"]
+    assert findings(report) == {"power.goal_met": "The goal is a speed of 0.9 m/s, but the robot reaches 0.836 m/s.\n"}
+
+
+def test_a_payload_alone_is_carried_up_a_ramp_of_one_in_twelve():
+    report, verdicts = judged(TWO_WHEEL, "payload = 1")
+    assert verdicts["payload"]["reached"] == pytest.approx(100 * 145**0.5 / 9.81 - report["mass_kg"], rel=1e-3)
+    assert not report["findings"] and "swaps" not in report
+
+
+def test_a_goal_that_equals_the_reports_figure_is_met():
+    assert judged(TWO_WHEEL, "speed = 0.836")[1]["speed"]["met"]
+
+
+@pytest.mark.parametrize(
+    "text, goals, expected",
+    [
+        (
+            TWO_WHEEL,
+            "speed = 1",
+            [("gearmotor_25d", None), ("gearmotor_n20", "lipo_2s"), ("gearmotor_n20", "nimh_6aa")],
+        ),
+        (TWO_WHEEL, "speed = 1, payload = 20", [("gearmotor_25d", None)]),
+        (SKID_STEER, "speed = 0.5, slope = 0.3, payload = 150", [("planetary_42", "lipo_6s")]),
+        (TWO_WHEEL, "speed = 3", []),
+        (TWO_WHEEL, "slope = 1.2", []),  # no motor helps a wheel that slips
+    ],
+    ids=["faster", "faster with a load", "stronger", "too fast", "too steep"],
+)
+def test_what_is_offered_meets_every_goal_once_it_is_in_the_program(text, goals, expected):
+    report, _ = judged(text, goals)
+    assert sorted(offers(report)) == expected
+    for swap in report["swaps"]:
+        after, verdicts = judged(with_refs(text, swap["refs"]), goals)
+        assert all(verdict["met"] for verdict in verdicts.values())
+        assert swap["reached"] == {goal: verdict["reached"] for goal, verdict in verdicts.items()}
+        assert swap["warnings"] == [finding["message"] for finding in after["findings"]]
+
+
+@pytest.mark.parametrize("payload, swapped", [(0.9, {"shoulder_servo"}), (1.05, {"shoulder_servo", "elbow_servo"})])
+def test_an_arm_is_offered_motors_for_the_joints_that_limit_it(payload, swapped):
+    text = STARTERS["arm"].read_text().replace('elbow_servo(ref = "servo_bus"', 'elbow_servo(ref = "gearmotor_37d"')
+    report, verdicts = judged(text, f"payload = {payload}")
+    assert verdicts["payload"]["reached"] == report["arms"][0]["payload_kg"] < payload
+    (swap,) = [swap for swap in report["swaps"] if swap["motor"] == "planetary_42"]
+    assert set(swap["refs"]) == swapped
+    assert check(program(with_refs(text, swap["refs"])))["arms"][0]["payload_kg"] >= payload
+
+
+def test_no_servo_is_offered_for_a_wheel():
+    text = TWO_WHEEL.replace("gearmotor_37d", "gearmotor_25d")
+    motors = {motor for motor, _ in offers(judged(text, "payload = 150")[0])}  # the bus servo has the torque
+    assert motors == {"gearmotor_37d_slow", "planetary_42"}
+    assert all(Library().part(path.stem).spec.servo for path in SHIPPED.rglob("servo_*.yaml"))
+
+
+def test_a_programs_own_library_is_searched_and_a_broken_part_is_named():
+    changed_part("lipo_3s", capacity_ah=20)
+    Path("parts/lipo_3s.yaml").rename("parts/big.yaml")
+    Path("parts/broken.yaml").write_text("kind: Battery\ncapacity_ah: much")
+    report, _ = judged(f"{LIBRARY}\n{TWO_WHEEL}", "runtime = 150000")
+    assert [swap["refs"] for swap in report["swaps"]] == [{"battery": "big"}]
+    assert "broken.yaml:2" in omissions(report)["broken", "a swap for this part"]
+
+
+def test_a_goal_that_cannot_be_judged_is_not_met():
+    report, verdicts = judged(STARTERS["quadruped"].read_text(), "speed = 0.1, slope = 0.1")
+    assert verdicts["speed"]["met"] and not verdicts["slope"]["met"] and "reached" not in verdicts["slope"]
+    assert "needs a base on wheels" in findings(report)["power.goal_met"] and report["swaps"] == []
+
+
+@pytest.mark.parametrize(
+    "goals, message",
+    [
+        ("slope = 15", "Angles are in radians"),
+        ("speed = 0", "above 0"),
+        ("sped = 1", "Did you mean 'speed'"),
+        ("speed = 1) Goals(speed = 2", "already a goal for the speed"),
+    ],
+)
+def test_a_wrong_goal_is_refused(goals, message):
+    with pytest.raises(InputError, match=message):
+        judged(TWO_WHEEL, goals)
+
+
+def test_the_command_line_and_mcp_take_goals_and_tell_of_them(capfd):
+    source = program(TWO_WHEEL, "Goals(speed = 0.5, payload = 20)")
+    status, out, _ = command(capfd, "check", source, "--goal", "speed=1")
+    assert status == 0 and "Goal: speed 1 m/s, NOT met (0.836 m/s)." in out and "Goal: payload 20 kg, met" in out
+    assert "All are met with motor gearmotor_25d: 1.22 m/s" in out
+    for wrong, message in (("speed", "NAME=VALUE"), ("sped=1", "'speed'"), ("slope=15", "radians")):
+        status, _, err = command(capfd, "check", source, "--goal", wrong)
+        assert status == 2 and message in err
+    assert "goals" in TOOLS["check"].arguments.fields
+    assert offers(check(source, options=Options(goals=("speed=1",)))) == [("gearmotor_25d", None)]
+
+
+def test_one_operator_swaps_the_motors_and_the_battery_of_a_scene(scene):
+    bpy.ops.linkwright.add_starter(name="two_wheel")
+    with pytest.raises(RuntimeError, match="State a goal"):
+        bpy.ops.linkwright.meet_goals()
+    goals = scene.linkwright.goals
+    goals.speed = 3
+    with pytest.raises(RuntimeError, match="No motor and battery"):
+        bpy.ops.linkwright.meet_goals()
+    goals.speed = 1.25
+    goals.runtime_minutes = 60
+    offer = next(swap for swap in check(None)["swaps"] if swap["battery"] == "nimh_6aa")
+
+    bpy.ops.linkwright.meet_goals(motor="gearmotor_n20", battery="nimh_6aa")
+    report = check(None)
+    assert {verdict["goal"]: verdict["reached"] for verdict in report["goals"]} == pytest.approx(offer["reached"])
+    assert report["mass_kg"] == pytest.approx(offer["mass_kg"], rel=1e-5) and not report["findings"]
+    text = exported(None, "out/robot.assembly")[0].read_text()
+    assert text.count('ref = "gearmotor_n20"') == 2 and "Goals(speed = 1.25, runtime = 3600)" in text
+
+
+def test_an_old_scene_is_offered_the_same_parts_with_their_currents(scene):
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[1] / "fixtures/format_1/rover.blend"))
+    bpy.context.scene.linkwright.goals.runtime = 600
+    assert "reached" not in check(None)["goals"][0]
+    bpy.ops.linkwright.meet_goals(motor="gearmotor_37d", battery="lipo_3s")
+    assert check(None)["goals"][0]["met"]
