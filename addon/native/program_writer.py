@@ -235,7 +235,7 @@ class _ProgramWriter:
         root = assembly.root
         if root.kind != BASE_KIND or root.part.bodies or root.part.connectors or root.link_name or root.floating:
             return False
-        if root.collision or any(getattr(root.part, key) for key in PART_KEYS):
+        if root.collision or root.part.spec.to_data() or any(getattr(root.part, key) for key in PART_KEYS):
             return False
         if any(root.name in (joint.a.part, joint.b.part) for joint in self._layout.joints):
             return False

@@ -36,6 +36,7 @@ FIXED = {
     "slab": {"points": [[0, 0], [0.1, 0], [0, 0.1]], "height_m": 0.02, "round_m": 0.004, "wall_m": 0.002},
     "mesh": "cube.stl",
     "count": 2,
+    "stall_current_a": 2.5,  # above any no-load current
     "range_rad": [-1.5, 1.25],
     "mates_by": NAMES[0],
     "observations": ["clock"],
@@ -108,6 +109,7 @@ class Author:
         shapes = self.random.sample(list(SHAPES), 2)
         given = {"kind": kind, "bodies": [self._body(shape) for shape in shapes]}
         left_out = ["com_m", "inertia_kg_m2"] if kind in LEGGED_KINDS else []
+        left_out.append("parameters")  # a part that names other files, as these do, is saved at its one size
         self.parts[ref] = self._record(part_record(kind), given, left_out)
         return ref
 

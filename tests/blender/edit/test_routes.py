@@ -21,7 +21,7 @@ from linkwright.model.part_kinds import KINDS, ROOT_KINDS
 from linkwright.model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES
 from linkwright.native import program_writer
 from linkwright.native.part_schema import BODY, part_record
-from linkwright.native.program_schema import MESH_KEYS, STATEMENTS
+from linkwright.native.program_schema import MESH_KEYS, SPEC_KEYS, STATEMENTS
 from linkwright.pipeline.loading import read_design
 from tests.support.programs import cube, program
 from tests.support.stating import Author
@@ -143,7 +143,7 @@ def assert_read_as_written(author, assembly):
         for key, field in declared.items():
             assert getattr(record, key) == arguments.get(key, field.default), (name, key)
         if arguments.get("ref") in author.parts:
-            written = author.parts[arguments["ref"]]
+            written = author.parts[arguments["ref"]] | {key: arguments[key] for key in SPEC_KEYS if key in arguments}
             spec = {key: written[key] for key in KINDS[kind].spec_type.record().fields if key in written}
             assert not differences(spec, assembly.placed[name].part.spec.to_data())
 
@@ -185,4 +185,4 @@ def test_the_cases_state_every_key():
     records = [BODY, *map(part_record, KINDS)]
     records += [record for kind, record in STATEMENTS.items() if kind not in ("Library", "Format", "Extra", "Include")]
     declared = {key for record in records for key in record.fields}
-    assert declared - stated == {"moves_with", "densities_kg_m3"}
+    assert declared - stated == {"moves_with", "densities_kg_m3", "parameters"}
