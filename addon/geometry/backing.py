@@ -21,6 +21,7 @@ MAX_BACKING_M = 0.05  # behind a facet of a solid: deeper than anything sinks in
 SHEET_HALF_THICKNESS_M = 0.001  # of an open surface
 _LEAST_BACKING_M = 1e-4
 _STEEP = 0.1  # a facet whose normal rises less than this is a wall
+_ONE_LAYER = 0.9  # the net area of ground, seen from above, as a share of its whole area
 _FLAT_WITHIN_RAD = 1e-3
 _FLAT_WITHIN_M = 1e-4
 _NARROWEST_M = 1e-5  # a narrower facet is only a crack between its neighbours
@@ -28,16 +29,16 @@ _BACK_GAP_M = 1e-4  # between the two sides of an open surface, so that no reade
 _RAY_START_M = 1e-6  # a ray starts this far along, to miss the surface that it leaves
 
 
-def backed_pieces(mesh: Mesh, below_sheets: Array | None = None) -> Iterator[Array]:
-    """The closed solids must face outward. `below_sheets` leads from the top of an open surface to its underside.
+def backed_pieces(mesh: Mesh, below_ground: Array | None = None) -> Iterator[Array]:
+    """The closed solids must face outward. `below_ground` leads from the top of open ground to its underside.
 
-    Without it, and where such a surface is steep, it gets a little thickness on both sides.
+    Any other open surface gets a little thickness on both sides.
     """
     is_closed = find_solids(mesh).closed
     if is_closed.any():
         yield from _pieces_of_solids(from_corners(mesh.corners[is_closed]))
     if not is_closed.all():
-        yield from _pieces_of_sheets(from_corners(mesh.corners[~is_closed]), below_sheets)
+        yield from _pieces_of_sheets(from_corners(mesh.corners[~is_closed]), below_ground)
 
 
 def two_sided(mesh: Mesh) -> Mesh:
@@ -51,13 +52,24 @@ def two_sided(mesh: Mesh) -> Mesh:
 
 
 def _pieces_of_sheets(mesh: Mesh, below: Array | None) -> Iterator[Array]:
+    is_ground = None if below is None else _is_ground(mesh, unit_vectors(below))
     for facet in _facets(mesh):
         corners = mesh.vertices[facet.corners]
-        if below is not None and abs(facet.normal @ below) > _STEEP * np.linalg.norm(below):
+        if is_ground is not None and is_ground[facet.triangles[0]]:
             yield np.concatenate([corners, corners + below])
         else:
             offset = SHEET_HALF_THICKNESS_M * facet.normal
             yield np.concatenate([corners + offset, corners - offset])
+
+
+def _is_ground(mesh: Mesh, down: Array) -> Array:
+    """Whether each triangle is no wall, and is on a sheet without an underside. A table with a hole in it has one."""
+    sheet_of = connected(len(mesh.triangles), *_neighbours(mesh))
+    from_above = area_vectors(mesh.corners) @ down
+    net = np.bincount(sheet_of, from_above)
+    total = np.bincount(sheet_of, np.abs(from_above))
+    is_one_layer = np.abs(net) >= _ONE_LAYER * total
+    return is_one_layer[sheet_of] & (np.abs(normals(mesh.corners) @ down) > _STEEP)
 
 
 def _pieces_of_solids(mesh: Mesh) -> Iterator[Array]:
