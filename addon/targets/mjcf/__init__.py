@@ -55,7 +55,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     if robot.legged_base and robot.legged_base.policy_network:
         output.add_asset(policy_file, robot.legged_base.policy_network)
     output.add(names.description, encode_xml(model))
-    scene = scene_around(robot, world, names.description)
-    WorldBodyWriter(scene, output, meshes, options).add(world, robot)
-    output.add(f"{names.stem}-scene.xml", encode_xml(scene))
+    scene = WorldBodyWriter(scene_around(robot, world, names.description), output, meshes, options)
+    scene.add(world, robot)
+    output.add(f"{names.stem}-scene.xml", scene.encoded_scene)
     return output

@@ -1,8 +1,9 @@
 """Obstacles and props in the scene file."""
 
 import itertools
+from collections.abc import Iterator
 
-from ...files.markup import Element, add
+from ...files.markup import Element, add, encode_xml
 from ...files.meshes.writing import MeshWriter
 from ...files.output import Output
 from ...geometry import pose
@@ -21,13 +22,14 @@ ALL_CONTACT_BITS = 2**31 - 1  # so that it meets every shape that meets anything
 VISUAL = {"group": 1, "contype": 0, "conaffinity": 0}  # a lidar sees this group, and not the robot's
 SOLID: dict[str, object] = {"group": 3, "contype": ALL_CONTACT_BITS, "conaffinity": ALL_CONTACT_BITS}
 MAX_PIECES = 50_000  # of one scene
-SHEET_DEPTH_M = 0.02  # below an open obstacle, so that nothing falls through it
+GROUND_DEPTH_M = 0.02  # below open terrain, so that nothing falls through it
 _LEAST_PRIORITY = 2  # above a tyre's
 _VERTEX_DECIMALS = 7
 
 
 class WorldBodyWriter:
     def __init__(self, scene: Element, output: Output, meshes: MeshWriter, options: Options) -> None:
+        self._scene = scene
         self._worldbody = scene.find("worldbody")
         self._asset = scene.find("asset")
         self._output = output
@@ -35,7 +37,7 @@ class WorldBodyWriter:
         self._mesh_prefix = options.mesh_prefix or ""
         self._looks = Looks(self._asset, output, meshes, options, name_prefix="scene:look:")
         self._mesh_assets: set[str] = set()
-        self._piece_count = 0
+        self._unfinished: list[tuple[Element, WorldBody, dict[str, object]]] = []  # each with its contact
 
     def add(self, world: World, robot: Robot) -> None:
         if any(body.is_prop for body in world.bodies):
@@ -44,13 +46,31 @@ class WorldBodyWriter:
         frictions = sorted({body.friction for body in world.bodies if body.friction is not None}, reverse=True)
         for body in world.bodies:
             self._add_body(body, world.start @ body.pose, _contact(body, frictions, robot))
-            if self._piece_count > MAX_PIECES:
-                message = (
-                    f"With '{body.stated.name}', the world has over {MAX_PIECES:,} flat pieces to collide with, which "
-                    "is too many for MuJoCo. Decimate the largest meshes."
-                )
-                self._output.findings.append(error("world.size", body.stated, message))
-                return
+        self._check_size(world.bodies)
+
+    def encoded_scene(self) -> bytes:
+        """Only now are the collision geoms added. They may be thousands, and a check needs none."""
+        numbers = itertools.count(1)
+        for element, body, contact in self._unfinished:
+            for shape in body.collisions:
+                for form in self._solid_forms(body, shape, numbers):
+                    add(element, "geom", **form, **placed(shape.origin), **contact)
+        self._unfinished.clear()
+        return encode_xml(self._scene)
+
+    def _check_size(self, bodies: tuple[WorldBody, ...]) -> None:
+        shapes = [(body, shape.geometry) for body in bodies for shape in body.collisions]
+        surfaces = [(body, form) for body, form in shapes if isinstance(form, Surface)]
+        if sum(len(surface.mesh.triangles) for _, surface in surfaces) <= MAX_PIECES:
+            return  # each piece takes at least one triangle
+        pieces = (body for body, surface in surfaces for _ in backed_pieces(surface.mesh))
+        if next(itertools.islice(pieces, MAX_PIECES, None), None):
+            largest, _ = max(surfaces, key=lambda each: len(each[1].mesh.triangles))
+            message = (
+                f"The world has over {MAX_PIECES:,} flat pieces to collide with, which is too many for MuJoCo. "
+                f"Decimate its finest meshes, first '{largest.stated.name}'."
+            )
+            self._output.findings.append(error("world.size", largest.stated, message))
 
     def _add_body(self, body: WorldBody, frame: Array, contact: dict[str, object]) -> None:
         element = add(self._worldbody, "body", name=body.name, **placed(frame))
@@ -59,10 +79,7 @@ class WorldBodyWriter:
             add_inertial(element, body.inertia)
         for shape in body.visuals:
             self._add_visual(element, shape)
-        below = None if body.is_prop else -SHEET_DEPTH_M * pose.Z @ frame[:3, :3]
-        for shape in body.collisions:
-            for form in self._solid_forms(shape, below):
-                add(element, "geom", **form, **placed(shape.origin), **contact)
+        self._unfinished.append((element, body, contact))
 
     def _add_visual(self, body: Element, shape: Shape) -> None:
         for piece in self._looks.pieces(shape):
@@ -74,18 +91,16 @@ class WorldBodyWriter:
             material = self._looks.material_name(piece.material)
             add(body, "geom", **form, material=material, **placed(shape.origin), **VISUAL)
 
-    def _solid_forms(self, shape: Shape, below_sheets: Array | None) -> list[dict[str, object]]:
+    def _solid_forms(self, body: WorldBody, shape: Shape, numbers: Iterator[int]) -> Iterator[dict[str, object]]:
         """MuJoCo would collide a mesh as its hull, so it gets convex pieces."""
         form = shape.geometry
         if not isinstance(form, Surface):
-            return [primitive_attributes(form)]
-        forms = []
-        for points in itertools.islice(backed_pieces(form.mesh, below_sheets), MAX_PIECES + 1):
-            self._piece_count += 1
+            yield primitive_attributes(form)
+            return
+        below_ground = None if body.is_prop else -GROUND_DEPTH_M * pose.Z @ body.pose[:3, :3]
+        for points in backed_pieces(form.mesh, below_ground):
             # A piece has few corners and there may be thousands, so it gets no file. MuJoCo finds its faces.
-            vertices = points.round(_VERTEX_DECIMALS).ravel().tolist()
-            forms.append(self._mesh(f"piece:{self._piece_count}", vertex=vertices))
-        return forms
+            yield self._mesh(f"piece:{next(numbers)}", vertex=points.round(_VERTEX_DECIMALS).ravel().tolist())
 
     def _mesh(self, name: str, **content: object) -> dict[str, object]:
         """The attributes of a geom of that mesh. Its asset is added if it is new."""

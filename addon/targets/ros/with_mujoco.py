@@ -52,11 +52,11 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     simulated = replace(robot, passthrough_mjcf=None)
     options = replace(options, mesh_prefix="../meshes/")
     model = MjcfWriter(simulated, world, output, package.meshes, options).describe()
-    scene = _scene_with_room(robot, world)
-    WorldBodyWriter(scene, output, package.meshes, options).add(world, robot)
+    scene = WorldBodyWriter(_scene_with_room(robot, world), output, package.meshes, options)
+    scene.add(world, robot)
     scene_path = f"mujoco/{robot.name}-scene.xml"
     output.add(f"mujoco/{robot.name}.xml", encode_xml(model))
-    output.add(scene_path, encode_xml(scene))
+    output.add(scene_path, scene.encoded_scene)
 
     bridged = [sensor for sensor in robot.sensors if sensor.kind in BRIDGED_SENSORS]
     bridge = {
