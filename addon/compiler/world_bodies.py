@@ -1,6 +1,7 @@
 """Name and weigh the obstacles and props."""
 
 from ..geometry.inertia import Inertia
+from ..geometry.mesh import area_vectors
 from ..model.assembly import Assembly, Placement, WorldObject
 from ..model.findings import Finding, error
 from ..model.names import NamePool, legal_name
@@ -21,7 +22,7 @@ def world_bodies(assembly: Assembly, robot: Robot, names: Names) -> tuple[tuple[
         name = body_names[stated]
         if name != stated.name:
             names.changed.append({"kind": stated.kind.lower(), "from": stated.name, "to": name})
-        if all(body.role == "visual" for body in stated.part.bodies):
+        if not any(body.role != "visual" and area_vectors(body.mesh.corners).any() for body in stated.part.bodies):
             message = f"'{stated.name}' has no shape that collides. Give it a mesh with faces, or remove it."
             findings.append(error("world.has_shape", stated, message))
             continue

@@ -119,7 +119,9 @@ def _obstruction_finding(number: int, step: Report) -> Finding:
     heading = f"Step {number}, {a_or_an(step['step'])},"
     if has_failed(step):
         return Finding("task.followed", "warning", name, f"{heading} failed: {obstruction_text(step)}")
-    return Finding("world.collision", "warning", name, f"{heading} was followed, but {obstruction_text(step)}")
+    return Finding(
+        "world.collision", "warning", name, f"{heading} ended near its command, but {obstruction_text(step)}"
+    )
 
 
 def _twist_findings(design: Design, twist: Twist) -> list[dict[str, str]]:
