@@ -114,6 +114,21 @@ def test_a_wall_of_one_face_stops_a_robot_from_either_side(faces_robot):
     assert 0.3 < driver.data.body("base_link").xpos[0] < 0.45
 
 
+def test_a_table_with_a_missing_face_is_no_lower_than_it_looks():
+    top = trimesh.creation.box((0.5, 0.5, 0.01))
+    top.update_faces(top.face_normals[:, 0] < 0.5)
+    driver = driver_of(starter_with(stated("Obstacle", "top", top, "pos = (2, 0, 0.5)")))
+    below = driver.data.body("top").xpos - (0.1, 0, 0.1)
+    solid = (np.arange(6) == 3).astype(np.uint8)
+    gap = mujoco.mj_ray(driver.model, driver.data, below, np.array([0, 0, 1.0]), solid, 1, -1, np.zeros(1, np.int32))
+    assert gap == pytest.approx(0.095, abs=0.0011)
+
+
+def test_a_mesh_with_no_area_is_refused():
+    line = trimesh.Trimesh([(1, 0, 0), (2, 0, 0), (3, 0, 0)], [(0, 1, 2)])
+    assert "'line' has no shape" in errors(starter_with(stated("Obstacle", "line", line)), "mjcf")["world.has_shape"]
+
+
 def test_a_block_rests_on_each_stair():
     blocks = [f"Prop b{n}(box = (0.04, 0.04, 0.04), pos = ({1.125 + 0.25 * n}, 0, {0.2 + 0.1 * n}))" for n in range(5)]
     driver = driver_of(starter_with(stated("Obstacle", "stairs", worlds.stairs(), f"pos = (1, 0, {GROUND})"), *blocks))

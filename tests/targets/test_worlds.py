@@ -15,8 +15,8 @@ from linkwright.export import check
 from tests import tools
 from tests.support import worlds
 from tests.support.programs import exported, omissions
-from tests.support.worlds import GROUND, starter_with, stated
-from tests.targets.test_gazebo import system, twist_message
+from tests.support.worlds import GROUND, driver_of, run, starter_with, stated
+from tests.targets.test_gazebo import base_of, converted, system, twist_message
 
 WALL = "Obstacle wall(box = (0.1, 2, 0.5), pos = (0.55, 0, 0.1))"
 
@@ -104,6 +104,15 @@ def run_world(path, link, seconds, edit):
     return np.array(json.loads(result.stdout.splitlines()[-1]))
 
 
+def watching(prop):
+    def rename(world):
+        for model in world.findall("model[@name='robot']"):
+            model.set("name", "bystander")
+        world.find(f"model[@name='{prop}']").set("name", "robot")
+
+    return rename
+
+
 def drive_in_world_file(source, speed, seconds):
     """The `sdf` target's robot is commanded after one second."""
 
@@ -146,9 +155,48 @@ def test_a_prop_lands_on_an_obstacle_in_the_packages_world(everything):
         'Prop block(mesh = "cube.stl", pos = (1.375, 0, 0.25), mass = 0.1)',
     )
     package, _ = exported(source, "bot", "ros-gazebo-nav2")
-
-    def watch_block(world):
-        world.find("model[@name='block']").set("name", "robot")
-
-    poses = run_world(package / "worlds/room.sdf", "block", 2, watch_block)
+    poses = run_world(package / "worlds/room.sdf", "block", 2, watching("block"))
     assert poses[-1, :3] == pytest.approx((1.375, 0, 0.25), abs=0.005)
+
+
+def test_a_bowl_holds_a_ball_in_gazebo(everything):
+    bowl = stated("Prop", "bowl", worlds.bowl(), f"pos = (1, 0, {GROUND + 0.097}), mass = 0.1")
+    out, _ = exported(starter_with(bowl, "Prop ball(sphere = 0.02, pos = (1, 0, 0.05), mass = 0.01)"), "out/robot.sdf")
+    poses = run_world(out.with_name("robot-world.sdf"), "ball", 1.5, watching("ball"))
+    assert poses[-1, :3] == pytest.approx((1, 0, 0.022), abs=0.004)
+
+
+def test_a_block_slides_by_the_lower_friction_in_gazebo(everything):
+    tilt = 0.4
+    place = 0.06 * np.array([np.sin(tilt), 0, np.cos(tilt)]) + (0, 3, 1)
+    source = starter_with(
+        f"Obstacle slope(box = (3, 1, 0.1), pos = (0, 3, 1), rpy = (0, {tilt}, 0), friction = 0.2)",
+        f"Prop block(box = (0.1, 0.1, 0.02), pos = {tuple(place.tolist())}, rpy = (0, {tilt}, 0), friction = 0.9)",
+    )
+    out, _ = exported(source, "out/robot.sdf")
+    poses = run_world(out.with_name("robot-world.sdf"), "block", 1, watching("block"))
+    slid = (poses[-1, 0] - place[0]) / np.cos(tilt)
+    assert slid == pytest.approx(9.81 * (np.sin(tilt) - 0.2 * np.cos(tilt)) / 2, rel=0.03)
+
+
+def test_a_wall_stops_the_packages_robot_in_gazebo(everything):
+    """The car's drive centre is not its origin. Gazebo's system stands in for ros2_control."""
+    source = starter_with(WALL, starter="car")
+    package, _ = exported(source, "bot", "ros-gazebo-nav2")
+    base = base_of(source)
+
+    def add_car(world):
+        model = converted(package)
+        model.set("name", "robot")
+        for uri in model.iter("uri"):
+            uri.text = uri.text.replace("model://bot", "..")
+        for wheel in base.wheels:
+            if wheel.driven:
+                model.append(system("JointController", joint_name=wheel.joint, initial_velocity=0.3 / wheel.radius))
+        world.append(model)
+
+    poses = run_world(package / "worlds/room.sdf", "base_footprint", 2.5, add_car)  # it would go 0.75 m
+    in_mujoco = driver_of(source)
+    run(in_mujoco, 2.5, 0.3)
+    assert 0.2 < poses[:, 0].max() < 0.5
+    assert poses[:, 0].max() == pytest.approx(in_mujoco.data.body("base_link").xpos[0], abs=0.01)
