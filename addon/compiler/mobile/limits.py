@@ -7,6 +7,7 @@ from ...geometry.inertia import Inertia
 from ...model.contact import GROUND_FRICTION
 from ...model.wheeled_base import AccelerationLimits, WheeledBase
 from ...model.world import GRAVITY
+from .inner_axles import with_inner_axles
 from .skidding import Skidding
 from .slope import Hill, ways_to_drive
 from .upright import cornering_limits, tipping_acceleration
@@ -18,7 +19,9 @@ ACCELERATION_SHARE = 0.7  # of the most that torque, grip and balance allow
 def as_driven(base: WheeledBase, inertia: Inertia) -> WheeledBase:
     """The base with all that depends on its mass. Its wheels must be aligned."""
     base = with_motion_limits(base, inertia)
-    return replace(base, skid=Skidding(base, inertia).summary()) if base.type.skids else base
+    if not base.type.skids:
+        return base
+    return replace(base, skid=with_inner_axles(Skidding(base, inertia).summary(), base))
 
 
 def with_motion_limits(base: WheeledBase, inertia: Inertia) -> WheeledBase:

@@ -5,6 +5,7 @@ import pytest
 import yaml
 from lxml import etree
 
+from linkwright.drive import drive
 from linkwright.export import check
 from linkwright.model.errors import InputError
 from linkwright.model.options import Options
@@ -32,6 +33,13 @@ def test_it_drives(axles, wheelbase):
     report = assert_follows(many_wheeled(axles))
     assert len(report["actuators"]) == 2 * len(axles)
     assert report["drive"]["wheelbase_m"] == pytest.approx(wheelbase)
+
+
+@pytest.mark.parametrize("axles", [SIX, EIGHT])
+def test_odometry_counts_a_spin(axles):
+    source = many_wheeled(axles)
+    source.write_text(source.read_text() + "\nSpin(angle = 2, speed = 1)")
+    assert abs(drive(source)["trial"]["odometry_error"]["heading_rad"]) < 0.03 * 2
 
 
 def test_the_wheels_of_a_side_share_one_motor():
