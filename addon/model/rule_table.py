@@ -170,6 +170,9 @@ RULES: dict[str, dict[Severity, str]] = {
     "kinematics.suspension_holds": {
         "warning": "a suspension lets a wheel move by over a fifth of its radius under the robot's weight",
     },
+    "kinematics.wheels_stay_down": {
+        "warning": "a suspension lets a skidding base lift a wheel in a spin",
+    },
     "kinematics.ground_clearance": {
         "warning": "a part reaches below the wheels or feet",
     },

@@ -2,11 +2,12 @@ import sys
 
 import linkwright
 
-from . import exports, interface, joints, simulation
+from . import exports, interface, joints, simulation, steps
 
 BENCHMARKS = {
     "exports": exports.main,
     "simulation": simulation.main,
+    "steps": steps.main,
     "interface": interface.main,
     "joints": joints.main,
 }

@@ -48,7 +48,7 @@ def test_the_mujoco_bridge(name):
     x, y, _ = urdf.pose(scan["frame"])[:3, 3]
     for bearing, wall in ((0, 4 - x), (math.pi / 2, 4 - y), (-math.pi, 4 + x)):
         assert scan["ranges"][round((bearing - scan["first"]) / scan["step"])] == pytest.approx(wall, abs=0.01)
-    assert result["joints"].keys() == set(urdf.urdf.actuated_joint_names)
+    assert result["joints"].keys() == {joint.name for joint in urdf.urdf.robot.joints if joint.type != "fixed"}
     assert result["clock"] == pytest.approx(2.5 + 3 * len(twists))
 
 

@@ -13,7 +13,7 @@ from linkwright.native.library import starters
 STARTERS = starters()
 LEGGED_STARTERS = ("quadruped", "hexapod", "quadruped_policy")
 ROS_STARTERS = tuple(name for name in STARTERS if name not in LEGGED_STARTERS)
-MOBILE_STARTERS = ("two_wheel", "tracked", "skid_steer", "mecanum", "omni_four", "omni_three", "tricycle", "car")
+MOBILE_STARTERS = tuple(name for name in ROS_STARTERS if name != "arm")
 
 
 def program(*lines, name="robot"):

@@ -1,9 +1,12 @@
-"""Write skid-steer bases with any number of axles."""
+"""Write skid-steer bases with any number of axles, or on springs."""
 
 from pathlib import Path
 
 import yaml
 
+from tests.support.programs import STARTERS, program
+
+CORNERS = ("fl", "fr", "rl", "rr")
 SIDES = (("left", 1), ("right", -1))
 SIX = {"front": 0.11, "mid": 0.0, "rear": -0.11}
 EIGHT = {"front": 0.045, "nose": 0.135, "rear": -0.045, "tail": -0.135}
@@ -34,3 +37,14 @@ def many_wheeled(axles=SIX, kind="Diff_drive", belted=False, without=()):
     path = Path("many.assembly").absolute()
     path.write_text("\n".join(lines))
     return path
+
+
+def strut(name, host, part, more):
+    return f"Slider {name}(a = @{host}, b = @{part}, passive = true, effort = 100, velocity = 1, {more})"
+
+
+def sprung(stiffness, more="", damping=20):
+    """The skid-steer starter, with each motor on a strut."""
+    keys = f"limits = (-0.03, 0.03), damping = {damping}, spring = {stiffness}, {more}"
+    struts = [strut(f"strut_{corner}", "chassis", f"motor_{corner}", keys) for corner in CORNERS]
+    return program(STARTERS["skid_steer"].read_text(), *struts)

@@ -39,6 +39,7 @@ class Disc(NamedTuple):
     radius: float
     grip: float = 0.0  # the most that it pushes for each newton of load
     motor_push: float = math.inf  # N
+    wheel: Wheel | None = None
 
 
 class Placed(NamedTuple):
@@ -218,12 +219,12 @@ def _wheel_discs(wheel: Wheel, tread: Shape, body: int, centre: Array) -> list[D
     if wheel.run is not None:
         # The two ends of a track share its motor.
         centres = wheel.run + centre - wheel.run.mean(axis=0)
-        return [Disc(body, each, wheel.radius, grip, motor_push / 2) for each in centres]
+        return [Disc(body, each, wheel.radius, grip, motor_push / 2, wheel) for each in centres]
 
     # Seen at an angle, a wheel curves more tightly at the ground. Seen along its plane, only a roller is left.
     roller = ROLLER_RADIUS * wheel.radius
     radius = roller + (wheel.radius - roller) * math.cos(heading) ** 2
-    return [Disc(body, centre - pose.Z * (wheel.radius - radius), radius, grip, motor_push)]
+    return [Disc(body, centre - pose.Z * (wheel.radius - radius), radius, grip, motor_push, wheel)]
 
 
 def _lower_outline(shape: Shape, link_frame: Array) -> Planar:
