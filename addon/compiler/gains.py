@@ -38,6 +38,7 @@ LEAST_FREQUENCY = 100.0  # rad/s: of a servo with its load
 SERVO_LAG_S = 0.02  # kv / kp
 SPEED_LAG_S = 0.01  # how quickly a speed loop would bring its load, or a wheel's share of the robot, up to speed
 LEAST_RIGID_SHARE = 1e-3  # of the inertia that a joint moves: with less on its own child, it blows up
+_LEG_DAMPING_STEPS = 2  # the timesteps in which its damping may stop a leg's joint
 
 
 class _Tuning(NamedTuple):
@@ -199,8 +200,12 @@ def _damping(joint: LinkJoint, actuator: Actuator) -> float:
 
 def _tune_leg_servo(joint: LinkJoint, actuator: Actuator, load: Load) -> _Tuning:
     assert actuator.kp is not None
-    least_armature = actuator.kp * TIMESTEP**2 - _damping(joint, actuator) * TIMESTEP - load.rigid_inertia
-    return _Tuning(actuator.kp, 0, _four_digits(least_armature))
+    damping = _damping(joint, actuator)
+    least_inertia = actuator.kp * TIMESTEP**2 - damping * TIMESTEP
+    if joint.properties.armature is None:
+        # The ground's force on a foot is solved without the damping, so the foot of a light leg would skate.
+        least_inertia = max(least_inertia, _LEG_DAMPING_STEPS * damping * TIMESTEP)
+    return _Tuning(actuator.kp, 0, _four_digits(least_inertia - load.rigid_inertia))
 
 
 def _tune_servo(joint: LinkJoint, actuator: Actuator, kp: float, load: Load) -> _Tuning:
