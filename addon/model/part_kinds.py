@@ -32,13 +32,6 @@ class PartKind:
     needs_connector: bool = False  # it cannot be glued on a bare surface
     object_name: str = ""  # what a new object of it is called; by default the kind's name in lower case
     usual_connector: str = "top"  # how the name starts of the connector that Add Part prefers for it
-    is_made_from_meshes: bool = True  # false where a mesh cannot be one, whatever its spec says
-
-    @property
-    def in_make_part(self) -> bool:
-        """Make Part states the typical value of each field, so it needs one for each that is required."""
-        required = [field for field in self.spec_type.fields().values() if field.is_required]
-        return self.is_made_from_meshes and all(field.typical is not None for field in required)
 
     @property
     def is_sensor(self) -> bool:
@@ -92,8 +85,8 @@ _ROWS = [
 ]
 for _type in CHASSIS_TYPES.values():
     _spec_type = LeggedSpec if _type.walks else PartSpec
-    _ROWS.append(PartKind(_type.name, "Chassis", _spec_type, is_root=True, is_made_from_meshes=not _type.walks))
-_ROWS.append(PartKind(BASE_KIND, "Chassis", placement_keys=("floating",), is_root=True, is_made_from_meshes=False))
+    _ROWS.append(PartKind(_type.name, "Chassis", _spec_type, is_root=True))
+_ROWS.append(PartKind(BASE_KIND, "Chassis", placement_keys=("floating",), is_root=True))
 
 KINDS = {row.name: row for row in _ROWS}
 

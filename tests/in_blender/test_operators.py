@@ -194,6 +194,12 @@ def use_edit_figures(press):
     assert 'effort="1.375"' in urdf_text()
 
 
+def use_part_from_datasheet(press):
+    press(kind="Battery", folder=str(Path.cwd()), mass="180", size="105 x 34 x 24", voltage_v="3S")
+    assert interface("catalogue").parts()["my_battery"].spec.voltage_v == (9.9, 12.6)
+    libraries().clear()
+
+
 def use_make_part(press):
     cube = add_cube("cube")
     press(kind="Battery")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import time
 import traceback
@@ -102,10 +103,14 @@ class Hands:
         yield from self.find("123", region.x + region.width * 0.7, region.y + region.height - 20, region.y)
         setattr(dialog, name, 0)
         yield from self.click()
-        for index, number in enumerate(numbers, 1):
-            yield from self.write(number)
-            yield from self.key("TAB" if index < len(numbers) else "RET")
-            self.numbers += 1
+        yield from self.type_numbers(*numbers)
+
+    def type_numbers(self, *entries):
+        """In the field that is being edited, and in those below it. A size such as 37 x 70 is two numbers."""
+        for index, entry in enumerate(entries, 1):
+            yield from self.write(entry)
+            yield from self.key("TAB" if index < len(entries) else "RET")
+            self.numbers += len(re.findall(r"[\d.]+", entry))
 
     def choose_file(self, path):
         """In the open file dialog: one click for the file, and one for the dialog's button."""

@@ -21,10 +21,7 @@ def value(name, parameter):
 def type_over(hands, shown, *numbers):
     """Type in the field that shows that number, and in those below it."""
     yield from hands.press(shown, across=0.45)
-    for index, number in enumerate(numbers, 1):
-        yield from hands.write(number)
-        yield from hands.key("TAB" if index < len(numbers) else "RET")
-        hands.numbers += 1
+    yield from hands.type_numbers(*numbers)
     yield from hands.wait()
 
 

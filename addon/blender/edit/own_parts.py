@@ -1,7 +1,7 @@
 """Make parts of a user's own meshes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,15 +10,20 @@ import numpy as np
 from ...compiler.mobile.treads import measure_tread
 from ...geometry import pose
 from ...geometry.pose import Array, Vector
-from ...model.chassis import CASTER_MOUNT, CHASSIS_TYPES, MOUNT_PLACES, SHAFT, ChassisType
+from ...model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, MOUNT_PLACES, SHAFT, SIDES, ChassisType
+from ...model.errors import InputError
+from ...model.leg_specs import Gait, LeggedSpec, LegSpec, Servo
 from ...model.part import MATE, Connector, Part, Steering
-from ...model.part_kinds import KINDS, WHEEL_KINDS
+from ...model.part_kinds import BASE_KIND, KINDS, ROOT_KINDS, WHEEL_KINDS
+from ...model.part_specs import Belt, BeltRun, TrackSpec
 from ...model.spec import PartSpec
-from ..storage.specs import write_spec
+from ...model.stretch import Stretch
+from ..storage.specs import read_spec, write_spec
 from ..storage.transforms import Transforms
 from .builder import Builder
 from .joint_sides import keeping_joints
 from .loose_objects import set_aside_default_cube
+from .own_legs import as_leg, prepare_segments, with_servo
 from .scene_editor import SceneEditor
 
 _MARKERS_PER_PART = 5  # the part's size over that of a connector's Empty
@@ -34,6 +39,18 @@ _MOTOR_MATE_OFFSET = 0.5
 _X_SIGN_OF_END = {"front": 1, "rear": -1, None: 0}
 _Y_SIGN_OF_SIDE = {"left": 1, "right": -1, None: 0}
 
+_MEASURED_KINDS = ("Track", "Leg", "Legged")  # their specs hold lengths, and have no typical values
+_UPRIGHT_COSINE = 0.99
+_TROT_PHASES = {("front", "left"): 0.0, ("front", "right"): 0.5, ("rear", "left"): 0.5, ("rear", "right"): 0.0}
+_TROT = Gait(
+    phases={f"{LEG_MOUNT}_{end}_{side}": phase for (end, side), phase in _TROT_PHASES.items()},
+    duty=0.5,
+    frequency_hz=2.5,
+    lift_m=0.02,
+    turns=SIDES,
+    steps_aside=SIDES,
+)
+
 
 class _Bounds(NamedTuple):
     middle: Array
@@ -44,21 +61,74 @@ class _Bounds(NamedTuple):
         return pose.frame_along(direction, self.middle + self.half_size * offset)
 
 
-def make_part(scene: Any, main: Any, others: Sequence[Any], kind: str) -> None:
+def make_part(
+    scene: Any, main: Any, others: Sequence[Any], kind: str, servo: Servo, travel_per_turn: float | None = None
+) -> None:
     """Make `main` a part with the others as its bodies, and give it the connectors that its kind needs.
 
     They start at plausible places on its bounds, for the user to move or to pick again.
+    `servo` is for the joints of a Leg, and `travel_per_turn`, in metres, for a Track.
     """
-    if kind in CHASSIS_TYPES:
+    if kind == main.linkwright.kind == "Leg" and not others:  # it has its joints already
+        leg = read_spec(main)
+        assert isinstance(leg, LegSpec)
+        write_spec(main, with_servo(leg, servo))
+        return
+    if kind in ROOT_KINDS:
         SceneEditor(scene, None).require_no_chassis(other_than=main)
     builder = Builder(scene, main.users_collection[0])
+    if kind == "Track":
+        _require_upright_shape(main, others, builder.transforms)
+    segments = prepare_segments(main, others, builder.transforms) if kind == "Leg" else []
+
+    is_measured = kind in _MEASURED_KINDS
     with keeping_joints(scene):
         _parent_in_place(main, others, builder.transforms)
         main.linkwright.role = "COMPONENT"
-        main.linkwright.kind = kind
+        main.linkwright.kind = "Component" if is_measured else kind  # it cannot be read as its kind without a spec
     set_aside_default_cube(scene)
-    write_spec(main, _typical_spec(kind))
-    _add_missing_connectors(builder, main)
+    write_spec(main, _typical_spec(main.linkwright.kind))
+
+    editor = SceneEditor(scene, None, with_bodies=True)
+    part = editor.part_of(main)
+    if not part.bodies:
+        return
+    frame = editor.world_frame(editor.name_of(main))
+    to_part = pose.invert(frame) @ pose.scaling(builder.scale)
+    bounds = _bounds_of(part)
+    if kind == "Leg":
+        usual = as_leg(part, segments, to_part, servo)
+    elif kind == "Track":
+        usual = _as_track(part, bounds, travel_per_turn)
+    elif kind == "Legged":
+        usual = replace(part, kind=kind, spec=LeggedSpec(gait=_TROT), connectors=_leg_mounts(bounds), mates_by=None)
+    else:
+        usual = replace(part, connectors=_usual_connectors(part, bounds), mates_by=None)
+
+    builder.marker_size = float(2 * bounds.half_size.max()) / _MARKERS_PER_PART
+    _add_missing_connectors(builder, main, part, usual.connectors, frame)
+    if is_measured:  # a spec's lengths are stored in the object's own coordinates
+        stretch = Stretch(np.linalg.inv(to_part @ Transforms().world(main)), usual.mating_frame)
+        main.linkwright.kind = kind
+        write_spec(main, usual.spec.stretched(stretch))
+
+
+def _add_missing_connectors(
+    builder: Builder, obj: Any, part: Part, usual: Mapping[str, Connector], frame: Array
+) -> None:
+    for label, connector in usual.items():
+        is_mate = label == MATE
+        if label in part.connectors or (is_mate and part.mates_by):
+            continue
+        builder.add_connector(obj, label, frame @ connector.frame, connector, is_mate)
+
+
+def _require_upright_shape(main: Any, others: Sequence[Any], transforms: Transforms) -> None:
+    """A track is measured along its own axes."""
+    if not any(any(obj.dimensions) for obj in (main, *main.children_recursive, *others)):
+        raise InputError(f"'{main.name}' has no shape to measure. Select the track's meshes.")
+    if pose.unit(transforms.world(main)[:3, 2])[2] < _UPRIGHT_COSINE:
+        raise InputError(f"The Z axis of '{main.name}' is not up. Stand the track as it runs, and apply its rotation.")
 
 
 def _parent_in_place(main: Any, others: Sequence[Any], transforms: Transforms) -> None:
@@ -74,23 +144,27 @@ def _typical_spec(kind: str) -> PartSpec:
     return spec_type(**{name: field.typical for name, field in spec_type.fields().items()})
 
 
-def _add_missing_connectors(builder: Builder, obj: Any) -> None:
-    editor = SceneEditor(builder.scene, None, with_bodies=True)
-    part = editor.part_of(obj)
-    if not part.bodies:
-        return
+def _bounds_of(part: Part) -> _Bounds:
     points = np.concatenate([body.points for body in part.bodies])
     low = points.min(axis=0)
     high = points.max(axis=0)
-    bounds = _Bounds(middle=(low + high) / 2, half_size=(high - low) / 2)
-    builder.marker_size = float((high - low).max()) / _MARKERS_PER_PART
+    return _Bounds(middle=(low + high) / 2, half_size=(high - low) / 2)
 
-    frame = editor.world_frame(editor.name_of(obj))
-    for label, connector in _usual_connectors(part, bounds).items():
-        is_mate = label == MATE
-        if label in part.connectors or (is_mate and part.mates_by):
-            continue
-        builder.add_connector(obj, label, frame @ connector.frame, connector, is_mate)
+
+def _as_track(part: Part, bounds: _Bounds, travel_per_turn: float | None) -> Part:
+    """It runs along its longer side, between two round ends. The front one is the sprocket."""
+    along = pose.X if bounds.half_size[0] >= bounds.half_size[1] else pose.Y
+    axle = np.cross(pose.Z, along)
+    radius = float(bounds.half_size[2])
+    to_front = along * max(bounds.half_size @ along - radius, 0)
+    underside = bounds.middle - pose.Z * radius
+    belt = Belt(
+        travel_per_turn_m=travel_per_turn or math.tau * radius,
+        width_m=2 * abs(float(bounds.half_size @ axle)),
+        run=BeltRun(start=tuple((underside - to_front).tolist()), end=tuple((underside + to_front).tolist())),
+    )
+    mate = Connector(pose.frame_along(axle, bounds.middle + to_front))
+    return replace(part, kind="Track", spec=TrackSpec(belt=belt), connectors={MATE: mate}, mates_by=MATE)
 
 
 def _usual_connectors(part: Part, bounds: _Bounds) -> dict[str, Connector]:
@@ -107,7 +181,7 @@ def _usual_connectors(part: Part, bounds: _Bounds) -> dict[str, Connector]:
         }
     if part.kind == "Caster":
         return {MATE: Connector(bounds.frame(offset=pose.Z, direction=-pose.Z))}
-    if part.kind == "Component":
+    if part.kind in ("Component", BASE_KIND):
         return {}
     return {MATE: Connector(bounds.frame(offset=-pose.Z, direction=pose.Z))}
 
@@ -139,6 +213,14 @@ def _chassis_mounts(chassis: ChassisType, bounds: _Bounds) -> dict[str, Connecto
         mounts[name] = Connector(frame, steering=steering)
     if chassis.needs_caster:
         mounts[CASTER_MOUNT] = Connector(bounds.frame(offset=(-_AXLE_OFFSET, 0, -1), direction=-pose.Z))
+    return mounts
+
+
+def _leg_mounts(bounds: _Bounds) -> dict[str, Connector]:
+    mounts = {}
+    for end, side in _TROT_PHASES:
+        offset = (_AXLE_OFFSET * _X_SIGN_OF_END[end], _AXLE_OFFSET * _Y_SIGN_OF_SIDE[side], -1)
+        mounts[f"{LEG_MOUNT}_{end}_{side}"] = Connector(bounds.frame(offset, direction=-pose.Z))
     return mounts
 
 

@@ -86,6 +86,7 @@ class LINKWRIGHT_PT_parts(RobotPanel):
             layout.label(text="No part matches")
         elif not parts:
             layout.label(text="Nothing is missing")
+        layout.operator("linkwright.part_from_datasheet", text="From a Datasheet...", icon="TEXT")
 
 
 def _draw_filters(layout: Any, settings: Any) -> None:

@@ -1,5 +1,6 @@
 """Operators for a user's own meshes: orient them, make a part of them, and save that in a library."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,10 @@ from ...files.output import Output
 from ...files.writer import write_files
 from ...geometry import pose
 from ...model.errors import InputError
+from ...model.leg_specs import Servo
 from ...model.names import legal_file_name
 from ...model.part_kinds import KINDS
+from ...model.units import SIZE, UNITS_FOR, Units
 from ...native.part_writer import add_part_file
 from ..edit.orienting import orient
 from ..edit.own_parts import make_part
@@ -20,13 +23,13 @@ from ..edit.scene_editor import SceneEditor
 from ..storage.enums import MAKE_PART_NUMBERS, fixed_items, numbered_items
 from ..storage.numbers import unit_scale
 from ..storage.paths import path_property
-from . import catalogue
+from . import catalogue, widgets
 from .actions import ObjectAction, require_active, select_only
 from .preferences import add_library, library_folders
 from .viewport import frame_selected
 
 PLAIN_KIND = "Component"  # a link that is no particular kind of part
-_MAKEABLE_KINDS = [kind.name for kind in KINDS.values() if kind.in_make_part]
+_FIGURES_ASKED = {"Leg": ("servo_torque", "servo_speed"), "Track": ("travel_per_turn",)}  # a mesh does not show them
 _DIRECTIONS = {"X": pose.X, "Y": pose.Y, "Z": pose.Z, "-X": -pose.X, "-Y": -pose.Y, "-Z": -pose.Z}
 _UNIT_ITEMS = [(name, name, "") for name in UNITS]
 
@@ -37,27 +40,69 @@ class LINKWRIGHT_OT_make_part(ObjectAction):
     bl_idname = "linkwright.make_part"
     bl_label = "Make Part"
 
-    kind: EnumProperty(name="Kind", items=numbered_items(_MAKEABLE_KINDS, MAKE_PART_NUMBERS), default=PLAIN_KIND)
+    kind: EnumProperty(name="Kind", items=numbered_items(KINDS, MAKE_PART_NUMBERS), default=PLAIN_KIND)
+    servo_torque: StringProperty(name="Servo Torque", description="At stall, for each joint", default="30 kg·cm")
+    servo_speed: StringProperty(name="Servo Speed", description="With no load, for each joint", default="0.12 s/60°")
+    travel_per_turn: StringProperty(
+        name="Travel per Turn",
+        description="The sprocket's teeth times the belt's pitch. Empty takes pi times the track's height",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         # A ghost is a value that Blender remembers from the last run.
-        if self.properties.is_property_set("kind", ghost=False):
+        if self.properties.is_property_set("kind", ghost=False) and self.kind not in _FIGURES_ASKED:
             return self.execute(context)
         return self.open_dialog(context)
+
+    def draw(self, context: Any) -> None:
+        widgets.put_labels_left(self.layout)
+        widgets.draw_properties(self.layout, self, "kind", *_FIGURES_ASKED.get(self.kind, ()))
 
     def run(self, context: Any) -> None:
         active = require_active(context)
         other_bodies = [obj for obj in context.selected_objects if obj != active and obj.linkwright.role == "BODY"]
-        make_part(context.scene, active, other_bodies, self.kind)
+        servo = Servo(
+            stall_torque_nm=self._figure("servo_torque", UNITS_FOR["N m"]),
+            no_load_speed_rad_s=self._figure("servo_speed", UNITS_FOR["rad/s"]),
+        )
+        travel = self._figure("travel_per_turn", SIZE) if self.travel_per_turn.strip() else None
+        make_part(context.scene, active, other_bodies, self.kind, servo, travel)
         SceneEditor(context.scene, None).wire_up()
         select_only(context, [active])
 
+    def _figure(self, name: str, units: Units) -> float:
+        label = self.properties.bl_rna.properties[name].name
+        try:
+            value = units.read(getattr(self, name))
+        except InputError as problem:
+            raise InputError(f"{label}: {problem}") from None
+        if not value:
+            raise InputError(f"{label} cannot be zero. Type it from the datasheet.")
+        return value
 
-def _suggested_library() -> Path:
+
+def suggested_library() -> str:
     folders = library_folders()
     if folders:
-        return folders[0]
-    return Path.home() / "Linkwright parts"
+        return str(folders[0])
+    return "~/Linkwright parts"
+
+
+def library_for_new_part(typed_folder: str, ref: str, may_replace: bool) -> Path:
+    if not typed_folder:
+        raise InputError("Choose the library's folder.")
+    folder = Path(os.path.expanduser(bpy.path.abspath(typed_folder))).absolute()
+    if (folder / f"{ref}.yaml").exists() and not may_replace:
+        raise InputError(f"{folder} already has a part '{ref}'. Choose another name, or tick Replace.")
+    return folder
+
+
+def store_in_library(folder: Path, output: Output) -> None:
+    """Write a part's files, and have the browser show it."""
+    write_files(folder, output.files)
+    add_library(folder)
+    catalogue.forget()
 
 
 class LINKWRIGHT_OT_save_part(ObjectAction):
@@ -74,24 +119,17 @@ class LINKWRIGHT_OT_save_part(ObjectAction):
     def invoke(self, context: Any, event: Any) -> set[str]:
         self.ref = context.active_object.name if context.active_object else ""
         if not self.folder:
-            self.folder = str(_suggested_library())
+            self.folder = suggested_library()
         return self.open_dialog(context)
 
     def run(self, context: Any) -> None:
         obj = require_active(context)
-        if not self.folder:
-            raise InputError("Choose the library's folder.")
         ref = legal_file_name(self.ref or obj.name)
-        folder = Path(bpy.path.abspath(self.folder)).absolute()
-        if (folder / f"{ref}.yaml").exists() and not self.overwrite:
-            raise InputError(f"{folder} already has a part '{ref}'. Choose another name, or tick Replace.")
-
+        folder = library_for_new_part(self.folder, ref, self.overwrite)
         part = SceneEditor(context.scene, None, with_bodies=True).part_of(obj)
         output = Output()
         add_part_file(part, ref, "", output)
-        write_files(folder, output.files)
-        add_library(folder)
-        catalogue.forget()
+        store_in_library(folder, output)
         self.report({"INFO"}, f"Saved '{ref}' in {folder}")
 
 

@@ -6,11 +6,13 @@ from typing import Any
 
 from bpy.props import FloatProperty, FloatVectorProperty, IntProperty, IntVectorProperty, StringProperty
 
+from ...model.errors import InputError
 from ...model.fields import Number, Several, Text
 from ...model.part_kinds import KINDS
 from ...model.part_specs import MecanumSpec
 from ...model.sensor_specs import SensorSpec
 from ...model.spec import COMMON_FIELDS, Spec, SpecField
+from ...model.units import UNITS_FOR, Units
 from ..storage.numbers import read_float, read_floats
 from ..storage.optional import read_optional
 from ..storage.records import with_properties
@@ -18,6 +20,7 @@ from ..storage.specs import read_spec, read_spec_data, spec_type_of, write_spec
 from .actions import ObjectAction, require_active, selected_like_active
 
 _INSIDE_BOUND = 0.01  # a field excludes its bounds, and Blender includes them
+_NOT_ON_DATASHEETS = ("N m", "rad/s", "A h")  # the dialog takes these as text, in a datasheet's units
 
 
 def _labelled_fields(spec_type: type[Spec]) -> dict[str, SpecField]:
@@ -26,6 +29,25 @@ def _labelled_fields(spec_type: type[Spec]) -> dict[str, SpecField]:
 
 def editable_fields(obj: Any) -> dict[str, SpecField]:
     return _labelled_fields(spec_type_of(obj))
+
+
+def _datasheet_units(field: SpecField) -> Units | None:
+    if isinstance(field.type, Number) and field.type.unit in _NOT_ON_DATASHEETS:
+        return UNITS_FOR[field.type.unit]
+    return None
+
+
+def _typed_name(name: str) -> str:
+    return f"typed_{name}"
+
+
+def _as_typed(value: float | None, units: Units) -> str:
+    return units.show(value) if value else ""
+
+
+def _typed_property(field: SpecField, units: Units) -> Any:
+    description = f"Type any of these after the number: {', '.join(units.names)}"
+    return StringProperty(name=f"{field.label} ({units.usual})", description=description, options={"SKIP_SAVE"})
 
 
 def _blender_property(field: SpecField) -> Any:
@@ -62,6 +84,8 @@ def _dialog_properties() -> dict[str, Any]:
     for kind in KINDS.values():
         for name, field in _labelled_fields(kind.spec_type).items():
             properties.setdefault(name, _blender_property(field))
+            if units := _datasheet_units(field):
+                properties[_typed_name(name)] = _typed_property(field, units)
     return properties
 
 
@@ -71,6 +95,13 @@ def _blank(field: SpecField) -> Any:
     if isinstance(field.type, Several):
         return (0,) * field.type.counts[0]
     return 0
+
+
+def _read_typed(text: str, field: SpecField, units: Units) -> float | None:
+    try:
+        return (units.read(text) or None) if text else None
+    except InputError as problem:
+        raise InputError(f"{field.label}: {problem}") from None
 
 
 @with_properties(_dialog_properties())
@@ -85,12 +116,14 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
         data = read_spec_data(context.active_object)
         for name, field in editable_fields(context.active_object).items():
             setattr(self, name, data.get(field.key or name, _blank(field)))
+            if units := _datasheet_units(field):
+                setattr(self, _typed_name(name), _as_typed(getattr(self, name), units))
         return self.open_dialog(context)
 
     def draw(self, context: Any) -> None:
         self.layout.use_property_split = True
-        for name in editable_fields(context.active_object):
-            self.layout.prop(self, name)
+        for name, field in editable_fields(context.active_object).items():
+            self.layout.prop(self, _typed_name(name) if _datasheet_units(field) else name)
 
     def run(self, context: Any) -> None:
         active = require_active(context)
@@ -113,6 +146,11 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
     def _entered(self, name: str, field: SpecField) -> Any:
         if isinstance(field.type, Text):
             return getattr(self, name).strip() or None
+        units = _datasheet_units(field)
+        if units and self.properties.is_property_set(_typed_name(name)):
+            typed = getattr(self, _typed_name(name)).strip()
+            if typed != _as_typed(getattr(self, name), units):  # what is shown is rounded, so it is not read back
+                return _read_typed(typed, field, units)
         if isinstance(field.type, Several):
             numbers = read_floats(getattr(self, name))
             if field.is_required or all(numbers):
