@@ -174,15 +174,15 @@ def _stall_torque(motor: Part) -> float:
 
 
 def _with_parts(assembly: Assembly, parts: dict[str, Part]) -> Assembly:
-    """What is glued on them follows, so nothing is where a scene shows it now."""
     placements = []
     for placement in assembly.placements:
-        placements.append(replace(placement, part=parts.get(placement.name, placement.part), shown=None))
+        placements.append(replace(placement, part=parts.get(placement.name, placement.part)))
     return replace(assembly, placements=tuple(placements))
 
 
 def _findings_of(design: Design) -> list[Finding]:
-    return check_design(design, "", Claims())
+    """What is glued on a new part follows it, so it does not matter where a scene shows that now."""
+    return [finding for finding in check_design(design, "", Claims()) if finding.rule != "assembly.placed_as_shown"]
 
 
 def _entry(choice: _Choice, attempt: _Attempt, new_findings: list[Finding]) -> Report:

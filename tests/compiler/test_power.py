@@ -80,7 +80,7 @@ def test_a_steady_run_takes_the_energy_that_the_cruise_current_gives(name):
 
 
 @pytest.mark.parametrize("name", ["two_wheel", "tracked", "mecanum", "omni_three"])
-def test_so_does_a_heavy_robot_whose_motors_take_it_all_once_it_is_up_to_speed(name):
+def test_so_does_a_heavy_robot_whose_motors_take_it_all_once_it_is_up_to_speed(everything, name):
     text = STARTERS[name].read_text().replace('"lidar_360"', '"lidar_360", power_w = 0')
     source = program(text.replace("chassis(", "chassis(mass = 12, "))
     checked = check(source, "mjcf")

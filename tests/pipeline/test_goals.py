@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 import pytest
 
-from linkwright.commands.mcp_tools import TOOLS
+from linkwright.commands.mcp import call_tool
 from linkwright.export import check
 from linkwright.model.errors import InputError
 from linkwright.model.options import Options
@@ -138,8 +138,9 @@ def test_the_command_line_and_mcp_take_goals_and_tell_of_them(capfd):
     for wrong, message in (("speed", "NAME=VALUE"), ("sped=1", "'speed'"), ("slope=15", "radians")):
         status, _, err = command(capfd, "check", source, "--goal", wrong)
         assert status == 2 and message in err
-    assert "goals" in TOOLS["check"].arguments.fields
-    assert offers(check(source, options=Options(goals=("speed=1",)))) == [("gearmotor_25d", None)]
+    arguments = {"program": source.read_text(), "goals": ["speed=1"], "format": "bom"}
+    report, failed = call_tool("check", arguments, Options(allow_paths=(Path.cwd(),)))
+    assert not failed and offers(report) == [("gearmotor_25d", None)] and report["bom"] and report["power"]
 
 
 def test_one_operator_swaps_the_motors_and_the_battery_of_a_scene(scene):
@@ -153,6 +154,7 @@ def test_one_operator_swaps_the_motors_and_the_battery_of_a_scene(scene):
     goals.speed = 1.25
     goals.runtime_minutes = 60
     offer = next(swap for swap in check(None)["swaps"] if swap["battery"] == "nimh_6aa")
+    assert not offer["warnings"]
 
     bpy.ops.linkwright.meet_goals(motor="gearmotor_n20", battery="nimh_6aa")
     report = check(None)
@@ -160,6 +162,14 @@ def test_one_operator_swaps_the_motors_and_the_battery_of_a_scene(scene):
     assert report["mass_kg"] == pytest.approx(offer["mass_kg"], rel=1e-5) and not report["findings"]
     text = exported(None, "out/robot.assembly")[0].read_text()
     assert text.count('ref = "gearmotor_n20"') == 2 and "Goals(speed = 1.25, runtime = 3600)" in text
+
+
+def test_an_arm_in_a_scene_gets_the_payload_that_was_offered(scene):
+    bpy.ops.linkwright.add_starter(name="arm")
+    scene.linkwright.goals.payload = 0.9
+    offer = check(None)["swaps"][0]
+    bpy.ops.linkwright.meet_goals()
+    assert check(None)["arms"][0]["payload_kg"] == pytest.approx(offer["reached"]["payload"], rel=1e-3)
 
 
 def test_an_old_scene_is_offered_the_same_parts_with_their_currents(scene):
