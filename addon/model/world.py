@@ -44,6 +44,9 @@ class World:
     floor_height: float
     room: Room
     bodies: tuple[WorldBody, ...] = ()  # the user's obstacles and props
+    home: Array | None = (
+        None  # the root's pose at an imported keyframe, in place of `start`: the bodies are around that
+    )
 
     @property
     def obstacles(self) -> list[WorldBody]:

@@ -1,5 +1,7 @@
 """Obstacles and props in MuJoCo."""
 
+from pathlib import Path
+
 import mujoco
 import numpy as np
 import pytest
@@ -45,6 +47,23 @@ def test_a_prop_has_its_name_its_mass_and_its_place_at_the_keyframe(starter):
 
     run(driver, 1.5)
     assert data.body("block").xpos[2] - model.geom("floor").pos[2] < 0.031
+
+
+def test_an_imported_robot_is_at_its_keyframe_in_its_world():
+    Path("hopper.xml").write_text(
+        """<mujoco><worldbody><body name="hopper" pos="0 0 2"><freejoint/>
+        <geom size="0.1" contype="4" conaffinity="8"/></body></worldbody>
+        <keyframe><key name="home" qpos="0.5 0 0.1 1 0 0 0"/></keyframe></mujoco>"""
+    )
+    saved, _ = exported("hopper.xml", "saved/hopper.assembly")
+    saved.write_text(saved.read_text() + "\nObstacle landing(box = (1, 1, 0.4), pos = (0, 0, -0.3))")
+    out, _ = exported(saved, "out/robot.xml")
+    model = mujoco.MjModel.from_xml_path(str(out.with_name("robot-scene.xml")))
+    data = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, data, model.key("home").id)
+    mujoco.mj_step(model, data, 250)
+    assert data.body("landing").xpos - data.body("hopper").xpos == pytest.approx((0, 0, -0.3), abs=0.001)
+    assert model.geom("floor").pos[2] == pytest.approx(-0.4)
 
 
 def test_a_saved_program_has_the_same_world():

@@ -37,4 +37,9 @@ def with_imported_start(world: World, robot: Robot) -> World:
     heights = [mesh.bounds_under(home @ frame)[0, 2] for mesh, frame in robot.placed_meshes()]
     lowest = round(float(min(heights, default=0)), 6)
     is_above_zero = lowest > -_MOST_SUNK * extent(robot.bounds)
-    return replace(world, start=start, floor_height=0.0 if is_above_zero else lowest)
+    floor_height = 0.0 if is_above_zero else lowest
+    if world.floor_height < round(
+        float(robot.bounds[0, 2]), 6
+    ):  # it stands on obstacles, which the floor must not hide
+        floor_height = min(floor_height, world.floor_height + float(home[2, 3]))
+    return replace(world, start=start, home=home, floor_height=floor_height)
