@@ -7,6 +7,7 @@ from tests.support.programs import cube, exported, program
 from tests.support.worlds import starter_with
 
 G = 9.81
+FALLEN = 0.5  # of the reach. The weight is a force without inertia, and would whip a light arm about
 # N m: what holds `two_links` level
 OWN_AT_SHOULDER = G * (1 * 0.2 + 0.5 * 0.55)
 OWN_AT_ELBOW = G * 0.5 * 0.15
@@ -64,18 +65,24 @@ class Loaded:
     def tip(self):
         """Where it is, and the body that it is on."""
         site = mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_SITE, self.arm["tip"])
+        if site < 0:  # a URDF's frame that has a token mass
+            body = self.data.body(self.arm["tip"])
+            return body.xpos.copy(), body.id
         return self.data.site_xpos[site].copy(), self.model.site_bodyid[site]
 
     def drop_under(self, share):
-        """How far the tip sinks in three seconds, as a share of the reach. The weight comes on over the first."""
+        """How far the tip sinks in 3 s, as a share of the reach, up to FALLEN. The weight comes on over the first."""
         model, data = self.model, self.data
         self.pose(self.arm["joint_values"])
         start, body = self.tip()
         lowest = start[2]
-        while data.time < 3:
+        for _ in range(round(3 / model.opt.timestep)):
             weight = np.array([0, 0, -G * share * self.arm["payload_kg"] * min(data.time, 1)])
             data.qfrc_applied = 0
             mujoco.mj_applyFT(model, data, weight, np.zeros(3), self.tip()[0], body, data.qfrc_applied)
             mujoco.mj_step(model, data)
             lowest = min(lowest, self.tip()[0][2])
+            if start[2] - lowest > FALLEN * self.arm["reach_m"]:
+                break
+        assert not any(warning.number for warning in data.warning)
         return (start[2] - lowest) / self.arm["reach_m"]

@@ -10,7 +10,7 @@ from ...compiler.design import Design
 from ...geometry.pose import Array
 from .overlay_lines import joined
 
-_POINTS = 8000  # of one arm
+_POINTS = 4000  # of one arm
 _SWEEP_SEGMENTS = 64
 
 

@@ -28,8 +28,7 @@ def measure_arms(robot: Robot) -> Arms:
         return Arms()
     footing = find_footing(robot)
     if footing is None:
-        legs = ground_loads(robot)
-        chains = [chain for chain in chains if chain.joints[0].name not in legs]
+        chains = _without_legs(robot, chains)
     if len(chains) > MOST_ARMS:
         reason = f"it has {len(chains)} chains of joints, and they are worked out for at most {MOST_ARMS}"
         return Arms(omissions=(Omission(robot.name, _BOTH, reason),))
@@ -51,6 +50,13 @@ def measure_arms(robot: Robot) -> Arms:
             )
             omissions.append(Omission(chain.tip, "tipping", reason))
     return Arms(tuple(arms), tuple(omissions))
+
+
+def _without_legs(robot: Robot, chains: list[Chain]) -> list[Chain]:
+    """A floating robot stands on the chains that end near the floor, unless there is only one."""
+    near_floor = ground_loads(robot)
+    others = [chain for chain in chains if chain.joints[-1].name not in near_floor]
+    return others if len(chains) - len(others) > 1 else chains
 
 
 def _why_unmeasurable(chain: Chain) -> str:
