@@ -249,7 +249,10 @@ def lint() -> None:
 def bench(benchmark_arguments: list[str]) -> None:
     python = test_environment()
     run(python, "-m", "pip", "install", "--quiet", "-e", ".[bench]")
-    run(python, "-m", "tests.benchmarks", *benchmark_arguments)
+    variables = dict(os.environ)
+    if not benchmark_arguments or "live" in benchmark_arguments:  # it runs in the real Blender
+        variables["LINKWRIGHT_ZIP"] = str(build_zip(this_platform()))
+    run(python, "-m", "tests.benchmarks", *benchmark_arguments, env=variables)
 
 
 def train() -> None:

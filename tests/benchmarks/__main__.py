@@ -2,7 +2,7 @@ import sys
 
 import linkwright
 
-from . import exports, interface, joints, simulation, steps
+from . import arms, exports, interface, joints, live, simulation, steps
 
 BENCHMARKS = {
     "exports": exports.main,
@@ -10,6 +10,8 @@ BENCHMARKS = {
     "steps": steps.main,
     "interface": interface.main,
     "joints": joints.main,
+    "arms": arms.main,
+    "live": live.main,
 }
 
 linkwright.register()

@@ -15,6 +15,7 @@ PICTURES = {
     "two_wheel.py": ("start", "glue", "robot", "drive", "export"),
     "cad_arm.py": ("cad_links", "cad_find", "cad_pick", "cad_posed"),
     "course.py": ("course",),
+    "live.py": ("live",),
 }
 STEP_FILE = Path(os.environ["LINKWRIGHT_CORPUS"]) / "so101" / "so101_assembly.step"
 VIEWPORT, OPTIONS = (0, 26, 1186, 996), (1190, 64, 1440, 370)

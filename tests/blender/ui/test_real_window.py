@@ -36,6 +36,25 @@ def test_long_work_leaves_the_window_alive_and_can_be_cancelled(blender, tmp_pat
     assert ends_soon(result["child_at_exit"])
 
 
+def test_a_robot_is_driven_by_keys_up_a_ramp_and_an_arm_by_a_slider(blender, tmp_path):
+    result = blender.in_window("live.py", tmp_path)
+    slope = np.arctan(1 / 8)
+    wheel_radius = 0.04
+    on_slope = result["on_slope"]
+    assert_allclose(on_slope["tilt"], slope, atol=0.005)
+    report = json.loads((tmp_path / "robot.compile.json").read_text())
+    assert_allclose(on_slope["speed"], 0.2 * report["drive"]["top_speed_m_s"], rtol=0.03)
+    # The two wheels share the part of the weight that pulls downhill.
+    model = Mjcf(tmp_path / "robot.xml").model
+    torque = model.body_mass.sum() * 9.81 * np.sin(slope) * wheel_radius / 2
+    assert_allclose(on_slope["shares"], torque / model.actuator_forcerange[:, 1], rtol=0.1)
+
+    assert_allclose([result["climbed"], result["speed_at_rest"]], [0.1, 0], atol=0.003)
+    assert result["crate_pushed"] > 0.1 and result["points_on_wall"] > 50
+    assert result["pan_goal"] > 0.3
+    assert_allclose(result["pan"], result["pan_goal"], atol=0.01)
+
+
 def test_every_menu_panel_and_dialog_draws(blender, tmp_path):
     assert blender.in_window("tour.py", tmp_path)["drawn"] > 20
 

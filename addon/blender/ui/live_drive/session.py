@@ -28,7 +28,7 @@ _RETRY_S = 0.003  # until the next look for a frame that is late
 _POINT_COLOR = drawing.Color(1, 0.25, 0.2)
 _POINT_SIZE = 4  # pixels
 # From the viewer to the robot at the start, in times the robot's size.
-_DRIVING_DISTANCE = 7
+_DRIVING_DISTANCE = 6
 _STANDING_DISTANCE = 3
 
 
