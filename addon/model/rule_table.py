@@ -130,6 +130,9 @@ RULES: dict[str, dict[Severity, str]] = {
         "error": "standing takes more than a leg servo's stall torque, with the floor pushing straight up",
         "warning": "the feet that a gait leaves on the ground need over 80% of the stall torque",
     },
+    "power.arm_lifts_itself": {
+        "warning": "a joint is too weak to hold its empty arm in some pose within the limits",
+    },
     "kinematics.gait_fits_legs": {
         "error": (
             "there is no gait or policy; the phases are not those of the legs; a foot cannot move as the gait asks"
@@ -172,6 +175,9 @@ RULES: dict[str, dict[Severity, str]] = {
     },
     "kinematics.wheels_stay_down": {
         "warning": "a suspension lets a skidding base lift a wheel in a spin",
+    },
+    "kinematics.arm_keeps_balance": {
+        "warning": "in some pose within the limits, an empty arm takes the centre of mass outside the supports",
     },
     "kinematics.ground_clearance": {
         "warning": "a part reaches below the wheels or feet",

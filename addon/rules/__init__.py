@@ -13,6 +13,7 @@ from ..compiler.design import Design
 from ..model.features import Claims
 from ..model.findings import Finding
 from . import (
+    arms,
     balance,
     glue,
     hinge_axes,
@@ -44,6 +45,7 @@ DESIGN_MODULES = (
     power,
     kinematics,
     balance,
+    arms,
     suspension,
     skidding,
     task,
