@@ -6,6 +6,7 @@ from ..model.durations import in_hours_and_minutes
 from ..model.goals import in_words
 from ..native.parameters import spelt_out
 from ..pipeline.report import Report
+from ..simulation.outcome import has_failed, obstruction_text
 
 
 def describe(command: str, report: Report) -> str:
@@ -127,7 +128,9 @@ def _step_lines(step: Report) -> list[str]:
     commanded = _columns(step["commanded"])
     achieved = _columns(step["achieved"])
     lines = [f"{step['step']:7} commanded {commanded}   achieved {achieved}   ({_column_names(step)})"]
-    if not step.get("reached", True):
+    if "obstruction" in step and has_failed(step):
+        lines.append(f"FAILED: {obstruction_text(step)}")
+    elif not step.get("reached", True):
         lines.append(f"FAILED: {step['joint']} is too weak for this pose, or something is in its way.")
     if "within_limits" in step and step["within_limits"] != step["commanded"]:
         lines.append(f"{'':7} limited to{_columns(step['within_limits'])}")

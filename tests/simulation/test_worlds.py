@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import trimesh
 
+from linkwright.commands.summary import describe
 from linkwright.drive import drive
 from linkwright.export import check
 from linkwright.targets.mjcf import world_bodies
@@ -230,6 +231,7 @@ def test_a_step_says_what_the_robot_hit():
     assert blocked["obstruction"]["position_m"][0] == pytest.approx(0.5, abs=0.003)
     assert "Step 2, a Move, failed: 'base_link' hit 'wall' after 0." in findings(report)["task.followed"]
     assert not report["trial"]["passed"]
+    assert "FAILED: 'base_link' hit 'wall'" in describe("drive", report)
 
 
 def test_a_step_that_ends_against_a_wall_is_warned_of():

@@ -61,9 +61,8 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
             bridge += [_bridged(topic, "GZ_TO_ROS") for topic in needs.topics]
 
     package.output.add("config/bridge.yaml", encode_yaml(bridge))
-    robot_frame = (
-        pose.translation(-world.room.middle) @ world.start
-    )  # it is spawned with its drive centre at the origin
+    # The robot is spawned with its drive centre at the origin.
+    robot_frame = pose.translation(-world.room.middle) @ world.start
     filler = LinkFiller(package.meshes, "../meshes/", options.mesh_format)
     room = world_file(world, robot_frame, robot.name, filler, sensor_systems, package.output)
     package.output.add("worlds/room.sdf", encode_xml(room))
