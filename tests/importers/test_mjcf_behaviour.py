@@ -63,6 +63,10 @@ def test_the_cassie_moves_as_it_did_and_its_loops_stay_closed_on_the_floor(scene
     path = through_a_scene(source)
     assert_moves_alike(load(source), load(path))
 
+    # Some links have a single collision geom, and that keeps its settings too.
+    solids = [model.geom_condim[model.geom_contype > 0].tolist() for model in (load(source), load(path))]
+    assert solids[1] == solids[0]
+
     model = load(path.with_name("r-scene.xml"))
     data = started(model)
     widest_gap = 0

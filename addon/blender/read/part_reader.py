@@ -204,7 +204,9 @@ def named_bodies(obj: Any, body_reader: BodyReader) -> list[Body]:
     """An object's bodies, with the name and the role that the object gives them."""
     stored = obj.linkwright
     bodies = body_reader.bodies(obj)
-    if len(bodies) == 1 and not stored.ref:
+    # An imported geom's contact settings are found by the name of its body.
+    is_imported_solid = stored.body_role == "collision" and obj.parent and obj.parent.linkwright.verbatim
+    if len(bodies) == 1 and not stored.ref and not is_imported_solid:
         bodies = [replace(bodies[0], name=obj.name)]
     if stored.body_role != "both":
         bodies = [replace(body, role=stored.body_role) for body in bodies]
