@@ -15,6 +15,7 @@ class Contact:
     cross_friction: float | None = None  # across that way
     settling_time: float | None = None  # s: how quickly the contact pushes back what has sunk in
     give: float | None = None  # m: the depth over which a soft contact firms up
+    is_firm: bool = False  # it gives as little as the simulator allows, so that what is gripped stays
 
 
 SOLID = Contact()

@@ -14,6 +14,7 @@ from ...model.world import World
 from ..common.extras import merge_xml
 from ..common.inertias import report_mended_inertias
 from .geoms import GeomWriter
+from .grasping import FRICTION_IMPEDANCE_RATIO, as_firm, can_grasp
 from .imported.writer import ImportedWriter
 from .joints import JointWriter
 from .sections import STIFF, Sections, add_inertial, placed
@@ -37,6 +38,8 @@ class MjcfWriter:
         self._geoms = GeomWriter(self._sections, output, meshes, options)
         self._joints = JointWriter(robot, self._sections, output)
         self._bodies: dict[str, Element] = {}  # by link
+        self._can_grasp = can_grasp(robot)
+        self._imported_shapes = self._imported.shape_sources() if self._imported else set()
 
     def describe(self, policy_file: str = "") -> Element:
         """`policy_file` is where the driver finds the network of a base that walks by a policy."""
@@ -45,6 +48,8 @@ class MjcfWriter:
         if self._is_too_deep():
             return sections.finish()
         report_mended_inertias(robot, self._output)
+        if self._can_grasp and not robot.base and not self._imported:  # it would change how those drive and move
+            sections.option.set("impratio", str(FRICTION_IMPEDANCE_RATIO))
         wheels = None
         if robot.wheeled_base:
             wheels = WheelWriter(robot, robot.wheeled_base, sections, self._joints, self._output)
@@ -112,7 +117,7 @@ class MjcfWriter:
             self._geoms.add_visual(body, shape)
         for shape in link.collisions:
             if shape.contact.kind != "wheel":  # the WheelWriter adds those
-                self._geoms.add_collision(body, shape)
+                self._geoms.add_collision(body, as_firm(shape, self._imported_shapes) if self._can_grasp else shape)
 
     def _add_loop(self, loop: Loop) -> None:
         for step in loop.chain:

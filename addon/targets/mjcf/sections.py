@@ -14,6 +14,7 @@ from ...model.contact import Contact
 from ...model.names import NamePool
 from ...model.world import TIMESTEP
 from ...runtime.linkwright_runtime.kinematics import CENTRE_SITE, DRIVE_DATA
+from .grasping import FIRM
 
 # As stiff as the timestep allows: MuJoCo's default lets a loaded linkage stretch by millimetres.
 STIFF = {"solref": (2 * TIMESTEP, 1), "solimp": (0.999, 0.9999, 0.001)}
@@ -106,6 +107,8 @@ def _contact_attributes(contact: Contact) -> dict[str, object]:
     if contact.kind == "caster":
         attributes["priority"] = CASTER_PRIORITY
     attributes |= softness(contact)
+    if contact.is_firm:
+        attributes |= {"priority": 1, **FIRM}  # or MuJoCo would average it with a soft geom's
     if contact.give:
         attributes["margin"] = round(contact.give / 2, 6)  # it starts early by as much as it sinks
     return attributes

@@ -15,6 +15,7 @@ from ...model.robot import Robot, Shape, Surface
 from ...model.world import World
 from ...model.world_body import WorldBody
 from .geoms import primitive_attributes
+from .grasping import FIRM, can_grasp
 from .looks import Looks
 from .sections import CASTER_PRIORITY, LEAST_FRICTION, add_inertial, placed, softness
 
@@ -114,11 +115,12 @@ class WorldBodyWriter:
 
 def _contact(body: WorldBody, frictions: list[float], robot: Robot) -> dict[str, object]:
     """Of two geoms, the one of higher priority sets the contact. `frictions` are all that are stated, highest first."""
+    solid = SOLID | FIRM if body.is_prop and can_grasp(robot) else SOLID
     if body.friction is None:
-        return SOLID
+        return solid
     # The more slippery has its way, as in Gazebo.
     priority = min(_LEAST_PRIORITY + frictions.index(body.friction), CASTER_PRIORITY - 1)
-    attributes = SOLID | {"priority": priority, "friction": body.friction or (LEAST_FRICTION, 0, 0)}
+    attributes = solid | {"priority": priority, "friction": body.friction or (LEAST_FRICTION, 0, 0)}
     base = robot.wheeled_base
     if base and not body.is_prop:
         # It overrules the tyres, which must be as soft on it as on the floor.

@@ -44,6 +44,10 @@ class ImportedWriter:
         sensors = tuple(sensor for sensor in self._robot.sensors if sensor.name not in imported_sensors)
         return replace(self._robot, steadying_armature=armature, sensors=sensors)
 
+    def shape_sources(self) -> set[object]:
+        """Those of the shapes that were geoms of an imported file."""
+        return {(element.get("part"), element.get("of")) for element in self._all("shapes/shape")}
+
     def add_to(self, bodies: dict[str, Element], geoms: GeomWriter) -> None:
         self._bodies = {WORLD: self._sections.world, **bodies}
         self._joints = {joint.get("name"): joint for joint in self._sections.world.iter("joint")}
