@@ -13,6 +13,7 @@ from .balls import with_ball_joints
 from .default_limits import with_default_limits
 from .gains import with_gains
 from .merging import with_casters_apart
+from .mobile.contact import with_true_wheel_widths
 from .mobile.limits import as_driven
 
 
@@ -24,6 +25,7 @@ def finish_robot(robot: Robot, claims: Claims) -> Robot:
         robot = with_casters_apart(robot)
     if claims.needs_limits:
         robot = with_default_limits(robot)
+    robot = with_true_wheel_widths(robot)
     base = robot.base
     if robot.wheeled_base:
         base = as_driven(robot.wheeled_base, robot.inertia)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from tests import tools
 from tests.support.controllers import load_controllers
 from tests.support.driving import mean_twist, trial_twists, twist_error
 from tests.support.generated import Rover
-from tests.support.programs import MOBILE_STARTERS, STARTERS, exported, program
+from tests.support.programs import MOBILE_STARTERS, STARTERS, exported, omissions, program
 
 pytestmark = pytest.mark.usefixtures("everything")
 PHASE_S = 3
@@ -106,6 +107,9 @@ def test_the_ros_package(tmp_path, name):
         model.append(system("DiffDrive", **settings))
         phases = [[twist_message("/cmd_vel", twist)] for twist in twists]
     else:
+        if name in ("skid_steer", "Diff_drive"):
+            stated = load_controllers(package)["diff_drive_controller"][1]
+            base = replace(base, track_multiplier=stated["wheel_separation_multiplier"])
         # These stand in for gz_ros2_control, which also commands a joint's velocity.
         for wheel in base.wheels:
             if wheel.driven:
@@ -151,6 +155,28 @@ def test_a_skid_steer_base_turns_about_its_middle_with_its_weight_off_centre(tmp
     model = etree.parse(exported(rover.write(tmp_path), "out/robot.sdf")[0]).find("model")
     poses = simulate(room(), model, "base_link", [[twist_message("/cmd_vel", (0, 0, 1))]])
     assert_followed(poses, [(0, 0, 1)], (0, 0), 0.3)
+
+
+@pytest.mark.parametrize("kind", ["Diff_two_caster", "Diff_drive"])
+def test_a_base_passes_a_gap_that_is_16_mm_wider_than_its_wheels(tmp_path, kind):
+    model = etree.parse(exported(Rover(kind, track=0.3).write(tmp_path), "out/robot.sdf")[0]).find("model")
+    world = room()
+    for side in (1, -1):
+        wall = (
+            f'<model name="wall{side}"><static>true</static><pose>0.45 {side * (0.5 + 0.34 / 2)} 0 0 0 0</pose>'
+            '<link name="wall"><collision name="wall"><geometry><box><size>0.2 1 1</size></box></geometry>'
+            "</collision></link></model>"
+        )
+        world.append(etree.fromstring(wall))
+    poses = simulate(world, model, "base_link", [[twist_message("/cmd_vel", (0.3, 0, 0))]])
+    assert poses[-1, :2] == pytest.approx((0.3 * PHASE_S, 0), abs=0.04)
+
+
+def test_a_parts_friction_reaches_gazebo_from_the_ros_package():
+    text = STARTERS["arm"].read_text().replace('"gripper_finger"', '"gripper_finger", friction = 1.7')
+    package, report = exported(program(text), "bot", "ros-gazebo-nav2")
+    assert converted(package).xpath("link[collision//mu = 1.7]/@name") == ["finger_l", "finger_r"]
+    assert ("finger_l", "surface friction") not in omissions(report)
 
 
 def test_an_arm_goes_to_its_current_values_and_holds_them():

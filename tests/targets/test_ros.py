@@ -121,7 +121,7 @@ def test_a_stock_controllers_commands_roll_our_wheels_at_the_twist(tmp_path, kin
     commands = stock_commands(name, parameters, twist)
     urdf.at(**{joint: angle for joint, angle in commands.items() if joint.endswith("steer")})
     for joint in (urdf.joints[name] for name in commands if name.endswith("joint")):
-        pose, radius = urdf.pose(joint.child), urdf.links[joint.child].collisions[0].geometry.sphere.radius
+        pose, radius = urdf.pose(joint.child), urdf.links[joint.child].collisions[0].geometry.cylinder.radius
         assert pose[2, 3] == pytest.approx(radius), "base_footprint is on the ground"
         spin = pose[:3, :3] @ joint.axis * commands[joint.name]
         slip = (*twist[:2], 0) + np.cross((0, 0, twist[2]), pose[:3, 3]) + np.cross(spin, (0, 0, -radius))

@@ -43,10 +43,17 @@ def add_grip(collision: Element, wheel: Wheel, contact: Contact, base: WheeledBa
         # The direction must not turn with the wheel.
         add(friction, "fdir1", tidy(gripping)).set(f"{{{GZ}}}expressed_in", fixed_link)
     elif contact.cross_friction != contact.friction:
-        # The axle is the one direction of a wheel that does not turn.
-        add_friction(collision, mu=contact.cross_friction, mu2=contact.friction, fdir1=tidy(wheel.axis))
+        # The axle is the one direction of a wheel that does not turn. It is the cylinder's own Z.
+        add_friction(collision, mu=contact.cross_friction, mu2=contact.friction, fdir1=tidy(pose.Z))
     else:
         add_friction(collision, mu=contact.friction, mu2=contact.cross_friction)
+
+
+def turning_width(base: WheeledBase) -> float:
+    """The track width that a base turns with. A wide shape touches at its edges, and in a skid the outer ones hold."""
+    if not base.type.skids:
+        return base.track_width
+    return base.track_width + sum(wheel.width for wheel in base.wheels) / len(base.wheels)
 
 
 def add_wheel_slip(model: Element, base: WheeledBase) -> None:
@@ -65,13 +72,11 @@ def add_wheel_slip(model: Element, base: WheeledBase) -> None:
 
 
 def add_tracks(model: Element, robot: Robot, base: WheeledBase, topic: str, odometry_topic: str | None) -> None:
-    # A box touches at its corners, and in a turn it is the outer ones that hold.
-    outer_width = base.track_width + sum(track.width for track in base.wheels) / 2
     vehicle = add_system(
         model,
         "TrackedVehicle",
         tracks_separation=base.track_width,
-        steering_efficiency=round(base.track_width / outer_width, 6),
+        steering_efficiency=round(base.track_width / turning_width(base), 6),
         topic=topic,
         tracks_height=2 * mean_radius(base.wheels),
         odom_topic=odometry_topic,

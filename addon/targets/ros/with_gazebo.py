@@ -19,8 +19,8 @@ from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, PackageBuilder
 from .controllers import UPDATE_RATE_HZ
 
 CLAIMS = Claims(
-    features=(*PACKAGE_FEATURES, "spring", "rollers", "skidding", "extra nav2", *SENSOR_WRITERS),
-    reasons={**PACKAGE_REASONS, "track_multiplier": "It describes the real floor; Gazebo's needs none."},
+    features=(*PACKAGE_FEATURES, "spring", "surface friction", "rollers", "skidding", "extra nav2", *SENSOR_WRITERS),
+    reasons={**PACKAGE_REASONS, "track_multiplier": "It describes the real floor; Gazebo's has its own."},
     needs_limits=True,
     ignores_mimics=True,
     refuses_legs=True,
@@ -34,7 +34,7 @@ TRACK_COMMANDS = Topic("/track_cmd_vel", "geometry_msgs/msg/Twist", "gz.msgs.Twi
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     if options.hardware_plugin:
         raise InputError("In this target Gazebo is the hardware. Use --target ros with --hardware-plugin.")
-    robot = _without_track_multiplier(robot)
+    robot = _with_gazebos_track_multiplier(robot)
     package = PackageBuilder(robot, names.stem, options, HARDWARE_PLUGIN, gazebo.NAMESPACES)
     package.dependencies += ["ros_gz_bridge", "ros_gz_sim"]
     model = add(package.urdf, "gazebo")
@@ -44,6 +44,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
         _add_control_plugin(model, package.name)
         package.dependencies.append("gz_ros2_control")
     _add_springs(package.urdf, robot)
+    _add_frictions(package.urdf, robot, package.output)
     base = robot.wheeled_base
     if base:
         gazebo.add_wheel_slip(model, base)
@@ -70,11 +71,13 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     return package.finish("gazebo")
 
 
-def _without_track_multiplier(robot: Robot) -> Robot:
+def _with_gazebos_track_multiplier(robot: Robot) -> Robot:
     base = robot.wheeled_base
     if base is None:
         return robot
-    settings = replace(base.settings, track_multiplier=1.0)
+    # TrackedVehicle makes up for the width of tracks itself.
+    multiplier = 1.0 if base.type.is_tracked else round(gazebo.turning_width(base) / base.track_width, 6)
+    settings = replace(base.settings, track_multiplier=multiplier)
     return replace(robot, base=replace(base, settings=settings))
 
 
@@ -92,6 +95,20 @@ def _add_springs(urdf: Element, robot: Robot) -> None:
         if stated.spring:
             hints = add(urdf, "gazebo", reference=joint.name)
             add_each(hints, springStiffness=stated.spring, springReference=stated.spring_rest)
+
+
+def _add_frictions(urdf: Element, robot: Robot, output: Output) -> None:
+    """The friction that parts state."""
+    for link in robot.links:
+        frictions = {shape.contact.friction for shape in link.collisions if shape.contact.kind == "solid"}
+        if frictions <= {None}:
+            continue
+        if len({shape.contact for shape in link.collisions}) == 1:
+            (friction,) = frictions
+            add_each(add(urdf, "gazebo", reference=link.name), mu1=friction, mu2=friction)
+        else:
+            reason = "URDF has one friction for a link, and its parts differ. Keep fixed links apart."
+            output.omit(link.name, "surface friction", reason)
 
 
 def _add_grips(urdf: Element, robot: Robot, base: WheeledBase) -> None:

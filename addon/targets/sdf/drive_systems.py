@@ -9,7 +9,7 @@ from ...model.robot import Robot
 from ...model.stated import ChassisSettings
 from ...model.wheeled_base import WheeledBase, mean_radius
 from ...runtime.linkwright_runtime.kinematics import ACTUATOR_TOPIC
-from ..common.gazebo import STEERING_GAIN, add_range, add_system, add_tracks
+from ..common.gazebo import STEERING_GAIN, add_range, add_system, add_tracks, turning_width
 from .joint_systems import add_speed_servo
 
 COMMAND_TOPIC = "/cmd_vel"
@@ -89,7 +89,7 @@ def _add_side_joints(system: Element, base: WheeledBase) -> None:
 
 
 def _add_wheel_geometry(system: Element, robot: Robot, base: WheeledBase, output: Output) -> None:
-    add_each(system, wheel_separation=base.track_width, wheel_radius=mean_radius(base.unsteered))
+    add_each(system, wheel_separation=turning_width(base), wheel_radius=mean_radius(base.unsteered))
     add_each(system, topic=COMMAND_TOPIC, odom_topic=ODOMETRY_TOPIC)
     if len({wheel.radius for wheel in base.driven}) > 1:
         output.omit(robot.name, "wheels of different sizes", "Gazebo's drive system takes one radius: their mean.")
