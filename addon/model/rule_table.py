@@ -192,7 +192,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "a skidding base slides sideways by about 3% or more in a brisk arc",
     },
     "kinematics.steady_in_a_spin": {
-        "warning": "a skidding base's weight is so high that it may rock at half its top turn rate",
+        "warning": "a skidding base's weight is so high that it is held to slow turns, or may rock at its stated rate",
     },
     "task.check_needs_a_joint": {
         "error": (

@@ -99,8 +99,9 @@ class Skid(NamedTuple):
     track_multiplier: float
     track_shift: float
     real_track_multiplier: float  # a real track bears along its whole run
+    softening: float  # its contacts in MuJoCo give this many times as far as usual
     turns: bool  # its grip and its motors can skid it round
-    top_turn_rate: float | None  # rad/s: the fastest that its motors hold under that load, and that leaves it upright
+    top_turn_rate: float | None  # rad/s: what its motors hold under that load, and it does without rocking
 
 
 @dataclass(frozen=True, eq=False)

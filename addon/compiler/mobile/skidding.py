@@ -15,13 +15,19 @@ from .contact import SKID_FRICTION
 from .sliding import Footing
 
 BELT_CONTACTS = 12  # they stand for a real belt, which bears along its whole run
+MIDWAY_WITHIN = 0.1  # of the length
+MIDWAY_CREEP = 0.3  # a wheel there hardly slides, so it creeps sideways and does not pin the base
+SHARING_MARGIN = 1.2  # the motors of a side do not share its load quite evenly
 TOP_RATE_SHARE = 0.94  # in a fast spin the outer axles take more of the load, and slip more than in a slow one
 
-# Friction pulls inward at the wheels of one diagonal and outward at those of the other. Under a high weight that
-# sets the base rocking. These three bound what generated robots did in MuJoCo.
-ROCKS_FROM_HEIGHT = 0.6  # of the centre of mass, as a share of the distance to the furthest contact
-ROCKS_FROM_SLIP = 0.1  # the sliding speed over sqrt(g * wheel radius), where that share is 1
-ROCKING_TIP_SHARE = 0.3  # of the acceleration that would tip it: the most at its furthest contact in a spin
+# Load that shifts forward drags the base sideways, and load that shifts sideways drags it forward. Under a high weight
+# that sets it rocking, and sooner on hard contacts. These figures bound what generated robots did in MuJoCo.
+# Heights are those of the centre of mass, as shares of the distance to the furthest contact.
+SOFTENED_FROM_HEIGHT = 0.5
+SOFTENING = 2.5
+ROCKS_FROM_HEIGHT = 0.6
+LEAST_SIDE_LOAD = 0.7  # of an even share: a lighter side was no worse
+ROCKS_FROM_SLIP = 0.32  # the sliding speed over sqrt(g * wheel radius), at a height of 1
 
 
 class Skidding:
@@ -32,8 +38,10 @@ class Skidding:
         contacts = [(point, wheel) for point, wheel in base.ground_contacts if isinstance(wheel, Wheel)]
         self._wheel_of_contact = [wheel for _, wheel in contacts]
         points = np.array([point for point, _ in contacts]) - base.centre[:2]
-        self.footing = Footing(points, GROUND_FRICTION, inertia.mass, inertia.centre - base.centre)
         self.length = float(np.ptp(points[:, 0]))
+        is_midway = np.abs(points[:, 0]) < MIDWAY_WITHIN * self.length
+        centre_of_mass = inertia.centre - base.centre
+        self.footing = Footing(points, GROUND_FRICTION, inertia.mass, centre_of_mass, MIDWAY_CREEP * is_midway)
 
     def summary(self) -> Skid:
         """What the targets need."""
@@ -42,7 +50,9 @@ class Skidding:
         # average load still gives way in proportion, and the base turns about its middle.
         drag_share = SKID_FRICTION / 2 * min(1.0, track / self.length)
         left_slip, right_slip = _slips(self.footing)
-        top_turn_rate = min(self.motor_turn_rate or math.inf, self.upright_turn_rate)
+        # A stated rate is the user's word that the base is steady at it. A rule says if that is doubtful.
+        steady_turn_rate = self._base.settings.max_turn_rate or self.rocking_turn_rate
+        top_turn_rate = min(self.motor_turn_rate or math.inf, steady_turn_rate)
         return Skid(
             length=self.length,
             load=self.footing.mass * GRAVITY / len(self.footing.points),
@@ -50,8 +60,9 @@ class Skidding:
             track_multiplier=round(1 + (left_slip + right_slip) / track, 4),
             track_shift=round((left_slip - right_slip) / 2, 5) + 0.0,
             real_track_multiplier=round(1 + sum(_slips(self._real_footing)) / track, 3),
+            softening=SOFTENING if self.height_share > SOFTENED_FROM_HEIGHT else 1.0,
             turns=self.motor_turn_rate > 0,
-            top_turn_rate=float(f"{top_turn_rate:.4g}") if top_turn_rate < math.inf else None,
+            top_turn_rate=round(top_turn_rate, 6) if top_turn_rate < math.inf else None,
         )
 
     @cached_property
@@ -63,25 +74,33 @@ class Skidding:
         torques = dict.fromkeys(self._base.wheels, 0.0)
         for wheel, push in zip(self._wheel_of_contact, spin.pushes.tolist(), strict=True):
             torques[wheel] += push * wheel.radius
+        if np.any(self.footing.side_creeps):
+            # A wheel that is midway may stall at no cost, if the others of its side can take over.
+            for side in (self._base.on("left"), self._base.on("right")):
+                shared = sum(torques[wheel] for wheel in side) / len(side)
+                torques |= dict.fromkeys(side, shared * SHARING_MARGIN)
         return {wheel: abs(torque) for wheel, torque in torques.items()}
 
     @cached_property
     def motor_turn_rate(self) -> float:
         """The fastest spin that the motors hold under that load; 0 if one stalls."""
+        if any(torque > (wheel.rating.effort or math.inf) for wheel, torque in self.torques.items()):
+            return 0.0
         left_slip, right_slip = _slips(self.footing)
         rates = []
         for wheel, torque in self.torques.items():
             side = float(wheel.centre[1] - self._base.centre[1])
             rim_travel = abs(side) + (left_slip if side > 0 else right_slip)
-            if torque > (wheel.rating.effort or math.inf):
-                return 0.0
             droop = torque / wheel_speed_gain(self._base, wheel, self.footing.mass)
             rates.append(((wheel.rating.velocity or math.inf) - droop) * wheel.radius / rim_travel)
         return max(TOP_RATE_SHARE * min(rates, default=0.0), 0.0)
 
     @property
     def height_share(self) -> float:
-        return float(self.footing.centre_of_mass[2] / self.footing.reach)
+        """That of the centre of mass. It counts for more toward one side, since the other then lifts sooner."""
+        _, left, height = self.footing.centre_of_mass.tolist()
+        light_side_load = max(1 - 2 * abs(left) / self._base.track_width, LEAST_SIDE_LOAD)
+        return float(height / self.footing.reach / light_side_load**2)
 
     @property
     def rocking_turn_rate(self) -> float:
@@ -93,24 +112,14 @@ class Skidding:
         return sliding_speed / math.hypot(max(_slips(self.footing)), self.length / 2)
 
     @property
-    def upright_turn_rate(self) -> float:
-        """The fastest turn in which rocking does not throw it over."""
-        if self.height_share < ROCKS_FROM_HEIGHT:
-            return math.inf
-        points = self.footing.points
-        centre = self.footing.centre_of_mass
-        clearance = min(*(points.max(axis=0) - centre[:2]), *(centre[:2] - points.min(axis=0)))
-        tips_at = GRAVITY * max(clearance, 0) / centre[2]
-        return max(math.sqrt(ROCKING_TIP_SHARE * tips_at / self.footing.reach), self.rocking_turn_rate)
-
-    @property
     def _real_footing(self) -> Footing:
         """A simulator's track bears at its two ends."""
         if not self._base.type.is_tracked:
             return self.footing
         shares = (np.arange(BELT_CONTACTS)[:, None] + 0.5) / BELT_CONTACTS
         runs = self.footing.points.reshape(-1, 2, 2)
-        return replace(self.footing, points=np.vstack([rear + shares * (front - rear) for rear, front in runs]))
+        points = np.vstack([rear + shares * (front - rear) for rear, front in runs])
+        return replace(self.footing, points=points, side_creeps=0.0)
 
 
 def _slips(footing: Footing) -> tuple[float, float]:

@@ -37,6 +37,7 @@ class Footing:
     friction: float
     mass: float
     centre_of_mass: Array
+    side_creeps: Array | float = 0.0  # the least of each contact across its wheel, as in CREEPS
 
     @cached_property
     def reach(self) -> float:
@@ -97,10 +98,10 @@ class Footing:
         is_left = y > 0
         along = np.where(is_left, left_slip + y[is_left].mean(), y[~is_left].mean() - right_slip) - y
         across = x - pivot
-        sliding = np.sqrt(along**2 + across**2 + (creep * self.reach) ** 2)
-        drag = math.copysign(self.friction, turn_rate) * self._load_shares(accelerations) / sliding
-        pushes = -drag * along
-        side_pushes = -drag * across
+        sliding = np.hypot(along, across)
+        grip = math.copysign(self.friction, turn_rate) * self._load_shares(accelerations)
+        pushes = -grip * along / np.hypot(sliding, creep * self.reach)
+        side_pushes = -grip * across / np.hypot(sliding, np.maximum(creep, self.side_creeps) * self.reach)
 
         forces = np.column_stack([pushes.sum(axis=1), side_pushes.sum(axis=1)])
         moments = side_pushes @ (x - centre_x) - pushes @ (y - centre_y)

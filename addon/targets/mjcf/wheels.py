@@ -41,7 +41,8 @@ class WheelWriter:
                     sections.contact_class(shape.contact)
         self._tread_classes = {}
         for wheel in base.wheels:
-            self._tread_classes[wheel] = sections.contact_class(robot.tread_contact(wheel), wheel.has_rollers)
+            contact = robot.tread_contact(wheel).softened(base.skid.softening if base.skid else 1.0)
+            self._tread_classes[wheel] = sections.contact_class(contact, wheel.has_rollers)
         if base.type.holonomic:
             # At the default tolerance, MuJoCo 3.3 blows up when a small roller meets a box.
             sections.option.set("ccd_tolerance", "1e-8")

@@ -13,4 +13,12 @@ CLAIMS = Claims(
 
 
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
-    return PackageBuilder(robot, names.stem, options, options.hardware_plugin).finish()
+    package = PackageBuilder(robot, names.stem, options, options.hardware_plugin)
+    base = robot.wheeled_base
+    if base and base.skid and not base.settings.track_multiplier:
+        reason = (
+            f"It is estimated at {base.skid.real_track_multiplier:g}, from the wheels' and the weight's places. "
+            "Spin the real base, multiply that by the commanded rate over the true one, and state track_multiplier."
+        )
+        package.output.omit(robot.name, "a measured track multiplier", reason)
+    return package.finish()
