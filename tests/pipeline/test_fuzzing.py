@@ -87,6 +87,14 @@ def damaged(draw, text):
     return text
 
 
+@st.composite
+def with_a_wrong_number(draw, text):
+    """The text with one number too large or too small. It still parses, so it reaches the compiler and the writers."""
+    number = draw(st.sampled_from(list(re.finditer(r"(?<![\w.])\d+\.\d+", text))))
+    factor = draw(st.sampled_from([0.5, 2, 0.1, 10, 1000]))
+    return f"{text[: number.start()]}{float(number.group()) * factor:f}{text[number.end() :]}"
+
+
 def numbers_not_finite(text):
     """Each nan and inf in XML, YAML, JSON or a program. A slip may give a thing such a name, which is no number."""
     without_names = re.sub(NAMED, "", text)
@@ -223,10 +231,11 @@ def test_a_plate_robot_with_a_damaged_part_file_or_size(kind, data, target):
     ref = data.draw(st.sampled_from(sorted(set(re.findall(r'ref = "(\w+)".*= [\d.]+\)', text)))))
     file = Path(f"library/{ref}.yaml")
     file.parent.mkdir(exist_ok=True)
+    slip = data.draw(st.sampled_from([damaged, with_a_wrong_number]))
     if data.draw(st.booleans()):
-        text = data.draw(damaged(text))
+        text = data.draw(slip(text))
     else:
-        file.write_text(data.draw(damaged(Library().files[ref][0].read_text())), encoding="utf-8")
+        file.write_text(data.draw(slip(Library().files[ref][0].read_text())), encoding="utf-8")
     try:
         survives(program(text), target, libraries=(file.parent,))
     finally:
