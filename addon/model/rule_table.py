@@ -168,7 +168,7 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "the centre of mass is outside the supports, or a support is over 1 mm off the ground",
     },
     "kinematics.balanced_in_a_stop": {
-        "warning": "the base tips at under 70% of the acceleration that it is driven with",
+        "warning": "the base tips at its stated max_accel, or at under 0.5 m/s2 if it states none",
     },
     "kinematics.suspension_holds": {
         "warning": "a suspension lets a wheel move by over a fifth of its radius under the robot's weight",
