@@ -2,7 +2,8 @@
 
 python build.py                the extension zip for this machine, in dist/ (--platform all: every one, validated)
 python build.py demo           export a starter robot to demo/, and drive it in MuJoCo
-python build.py test           the tests; --all adds the real Blender and the other heavy tools
+python build.py test           the tests; --all adds the real Blender and the other heavy tools,
+                               and --peers other people's planners and simulators
 python build.py lint           ruff, mypy and import-linter
 python build.py bench          the benchmarks
 python build.py train          the policy of the quadruped_policy starter
@@ -227,7 +228,7 @@ def demo() -> None:
     print(f"\nThe files are in demo/. To steer it:\n  {python.relative_to(ROOT)} demo/mjcf/runtime/mujoco_drive.py")
 
 
-def test(everything: bool, bpy: str | None, pytest_arguments: list[str]) -> None:
+def test(everything: bool, peers: bool, bpy: str | None, pytest_arguments: list[str]) -> None:
     python = test_environment(bpy)
     variables = dict(os.environ)
     variables.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
@@ -235,6 +236,9 @@ def test(everything: bool, bpy: str | None, pytest_arguments: list[str]) -> None
         run(python, "-m", "tests.tools")
         variables["LINKWRIGHT_ALL"] = "1"
         variables["LINKWRIGHT_ZIP"] = str(build_release()[this_platform()])
+    if peers:
+        run(python, "-m", "tests.tools.peers")
+        variables["LINKWRIGHT_PEERS"] = "1"
     run(python, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *pytest_arguments, env=variables)
 
 
@@ -271,6 +275,7 @@ def main() -> None:
     parser.add_argument("command", nargs="?", default="zip", choices=commands)
     parser.add_argument("--platform", default=this_platform(), choices=(*PIP_PLATFORMS, "all"))
     parser.add_argument("--all", action="store_true", help="test: install and run the heavy tools; none may be missing")
+    parser.add_argument("--peers", action="store_true", help="test: install and ask other planners and simulators")
     parser.add_argument("--bpy", metavar="X.Y", help="test: use this release of bpy, such as 4.2")
     arguments, passed_on = parser.parse_known_args()
     if passed_on and arguments.command not in ("test", "bench"):
@@ -283,7 +288,7 @@ def main() -> None:
     elif arguments.command == "demo":
         demo()
     elif arguments.command == "test":
-        test(arguments.all, arguments.bpy, passed_on)
+        test(arguments.all, arguments.peers, arguments.bpy, passed_on)
     elif arguments.command == "lint":
         lint()
     elif arguments.command == "bench":

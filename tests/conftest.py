@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests import tools
+from tests.tools import peers
 from tests.tools.blender import Blender
 
 pytest.register_assert_rewrite("tests.support")
@@ -14,6 +15,11 @@ pytest.register_assert_rewrite("tests.support")
 def pytest_unconfigure():
     # Hypothesis's callback would keep every module alive, and bpy hangs on exit unless it is freed.
     gc.callbacks.clear()
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("peers") and not peers.ENABLED:
+        pytest.skip("needs `build.py test --peers`")
 
 
 def _available(present, what):
