@@ -107,7 +107,7 @@ def test_the_ros_package(tmp_path, name):
         model.append(system("DiffDrive", **settings))
         phases = [[twist_message("/cmd_vel", twist)] for twist in twists]
     else:
-        if name in ("skid_steer", "Diff_drive"):
+        if report["drive"]["type"] == "Diff_drive":
             stated = load_controllers(package)["diff_drive_controller"][1]
             base = replace(base, track_multiplier=stated["wheel_separation_multiplier"])
         # These stand in for gz_ros2_control, which also commands a joint's velocity.
