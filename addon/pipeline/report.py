@@ -57,6 +57,8 @@ def make_report(
         "sensors": [_sensor(sensor) for sensor in robot.sensors],
         "actuators": _actuators(finished or robot),
     }
+    if parameters := _parameters(design):
+        report["parameters"] = parameters
     if design.assembly.found_joints is not None:
         report["found_joints"] = [_found_joint(found, design.names) for found in design.assembly.found_joints]
     if design.arms.measured:
@@ -98,6 +100,11 @@ def _found_joint(found: FoundJoint, names: Names) -> Report:
         "b": names.links.get(found.b, found.b),
         "confidence": found.confidence,
     }
+
+
+def _parameters(design: Design) -> Report:
+    """By the name in the design, since that is where one is changed."""
+    return {each.name: dict(each.part.parameters) for each in design.assembly.placements if each.part.parameters}
 
 
 def _links(robot: Robot) -> list[Report]:
