@@ -87,7 +87,10 @@ class BatterySpec(PartSpec):
         return sum(self.voltage_v) / 2 if self.voltage_v else None
 
     def summary(self) -> list[str]:
-        return [f"{self.voltage_v[1]:g} V"] if self.voltage_v else []
+        words = [f"{self.voltage_v[1]:g} V"] if self.voltage_v else []
+        if self.capacity_ah:
+            words.append(f"{self.capacity_ah * 1000:.0f} mAh")
+        return words
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -192,6 +192,8 @@ class Datasheet:
             raise InputError(f"Type its {', '.join(missing)}.")
 
         figures = {name: self.values[name] for name, entry in self.entries.items() if entry.field and self._typed[name]}
+        if "/60" in self._typed.get("no_load_speed_rad_s", "").replace(" ", ""):  # only a servo's speed is given so
+            figures["servo"] = True
         spec = KINDS[self.kind].spec_type.from_data(figures, "The datasheet", self.kind)
         # It has no description, so the bill of materials gives the figures that it has then.
         heading = {"format": FORMAT, "kind": self.kind, "mass_kg": self.values["mass"]}

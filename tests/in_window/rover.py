@@ -1,7 +1,7 @@
 """From an empty scene to a four-wheel rover of a given size, with a motor from its datasheet, a mast and two sensors.
 
 Every press of a mouse button counts as a click, and so does a key that does a button's work. The Tab or Enter that ends
-a typed number does not.
+typing does not.
 """
 
 import os
@@ -64,18 +64,54 @@ def type_motor(hands):
     yield from hands.answer("RET")
 
 
-def choose_category(hands, letter):
-    """One click opens the list, and the entry's letter does the second one's work."""
+def search(hands, word):
     region = hands.region("UI")
     yield from hands.find("reload_parts", region.x + region.width - 45, region.y + region.height - 43, region.y)
-    yield from hands.move(region.x + region.width / 2, hands.at[1] - 24)
+    yield from hands.move(region.x + region.width / 2, hands.at[1])
     yield from hands.click()
-    yield from hands.answer(letter)
+    yield from hands.write(word)
+    yield from hands.key("RET")
+
+
+def export_bill_of_materials(hands):
+    bpy.context.scene.linkwright.last_export.path = str(WORK / "robot.csv")  # the folder that a user is in already
+    yield from hands.move(48, hands.window.height - 13)
+    yield from hands.click()
+    yield from hands.answer("E")  # Export
+    targets = [target.name for target in sys.modules["bl_ext.user_default.linkwright.blender.ui.menus"].MENU_TARGETS]
+    for _ in targets[targets.index("bom") :]:  # as the pointer would move over the entries
+        yield from hands.key("UP_ARROW")
+    yield from hands.answer("RET")
+    yield from hands.move(600, 400)
+    yield from hands.wait()
+    yield from hands.answer("RET")
+    yield from hands.wait_for_the_operator()
+
+
+def mend_a_refused_battery(hands):
+    """The dialog comes back with what was typed, and gluing its part is one undo step."""
+    bpy.context.window_manager.linkwright.search = "lipo"
+    yield from hands.press("part_from_datasheet")
+    assert Dialog.operator.kind == "Battery" and not Dialog.operator.size
+    yield from click_mass_field(hands)
+    yield from hands.type_numbers("0.18", "34 x 105 x 24", "11.1", "2200")
+    yield from hands.answer("RET")
+    yield from hands.look("refused")
+    assert (Dialog.operator.mass, Dialog.operator.capacity_ah) == ("0.18", "2200")
+    yield from click_mass_field(hands)
+    yield from hands.type_numbers("0.18 kg")
+    yield from hands.answer("RET")
+    yield from hands.point_at((0.1, -0.1, 0))
+    yield from hands.click()
+    assert bpy.data.objects["battery_2"].linkwright.ref == "my_battery"
+    yield from hands.undo()
+    assert "battery_2" not in bpy.data.objects and "lidar" in bpy.data.objects
 
 
 def script(hands):
     os.environ["HOME"] = str(WORK)  # where the new part's library goes
     yield from hands.open_sidebar()
+    hands.clicks += 2  # the N key, and the Robot tab
     yield from hands.press('"plate_base"')
     yield from hands.press("0.3", across=0.45)
     yield from hands.type_numbers("0.45", "0.32")
@@ -89,20 +125,26 @@ def script(hands):
     yield from glue(hands, "lipo_3s", "chassis.battery_tray")
     yield from glue(hands, "quad_hbridge", "chassis.driver_tray")
 
-    yield from choose_category(hands, "O")
+    yield from search(hands, "mast")
     yield from glue(hands, "extrusion", "chassis.top_rear")
-    yield from choose_category(hands, "S")
+    yield from search(hands, "camera")
     yield from glue(hands, "camera_vga", "extrusion.top")
+    yield from search(hands, "lidar")
     yield from glue(hands, "lidar_270", "chassis.top_front")
+    yield from hands.move(400, 800)
+    for _ in range(2):
+        yield from hands.key("WHEELDOWNMOUSE")
     yield from hands.look("rover")
 
     yield from hands.press("test_drive", across=0.25)
     yield from hands.wait_for_the_operator()
     assert bpy.context.scene.linkwright.replay_of
     yield from hands.press("end_test_drive")
-    bpy.ops.linkwright.export(filepath=str(WORK / "out/robot.xml"))
-    bpy.ops.linkwright.export(filepath=str(WORK / "parts.csv"))
-    return {"clicks": hands.clicks, "numbers": hands.numbers}
+    yield from export_bill_of_materials(hands)
+    counts = {"clicks": hands.clicks, "numbers": hands.numbers}
+    bpy.ops.linkwright.export(filepath=str(WORK / "out/robot.xml"))  # for the test to drive
+    yield from mend_a_refused_battery(hands)
+    return counts
 
 
 perform(script)

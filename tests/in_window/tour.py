@@ -59,6 +59,10 @@ def script(hands):
         bpy.ops.linkwright.check()
         yield from pop_up(bpy.ops.linkwright.edit_figures, ref)
 
+    for kind in ("Lidar", "Camera", "MotorDriver"):
+        yield from pop_up(bpy.ops.linkwright.part_from_datasheet, f"datasheet_{kind}", kind=kind)
+    yield from pop_up(bpy.ops.linkwright.make_part, "make_leg", kind="Leg")
+
     bpy.ops.mesh.primitive_cylinder_add(radius=0.0015, depth=0.01)
     yield from pop_up(bpy.ops.linkwright.drop_fasteners, "fasteners")
     bpy.ops.object.delete()

@@ -45,7 +45,8 @@ def test_what_depends_on_another_entry():
     assert part_file("Battery", "Lead-acid", voltage_v="12")["voltage_v"] == [10.8, 12.9]
     assert part_file("Lidar", fov_rad="270", samples="0.25°")["samples"] == 1081  # a ray at each end
     assert part_file("Motor", mass="7.4 oz")["mass_kg"] == pytest.approx(7.4 * 0.02834952)
-    assert "rated_voltage_v" not in part_file("Motor")
+    assert not {"rated_voltage_v", "servo"} & part_file("Motor").keys()
+    assert part_file("Motor", no_load_speed_rad_s="0.2 s/60°")["servo"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from .blender import Blender
 PICTURES = {
     "two_wheel.py": ("start", "glue", "robot", "drive", "export"),
     "cad_arm.py": ("cad_links", "cad_find", "cad_pick", "cad_posed"),
+    "rover.py": ("datasheet", "rover"),
     "course.py": ("course",),
     "live.py": ("live",),
 }

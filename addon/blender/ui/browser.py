@@ -72,6 +72,7 @@ class LINKWRIGHT_PT_parts(RobotPanel):
         if not context.scene.linkwright.format:
             layout.menu("LINKWRIGHT_MT_starters", icon="AUTO")
         _draw_filters(layout, settings)
+        layout.operator("linkwright.part_from_datasheet", text="From a Datasheet...", icon="TEXT")
 
         parts = shown_parts(context)  # first, since reading the parts finds the problems
         for problem in catalogue.problems()[:_MOST_PROBLEMS_SHOWN]:
@@ -86,7 +87,6 @@ class LINKWRIGHT_PT_parts(RobotPanel):
             layout.label(text="No part matches")
         elif not parts:
             layout.label(text="Nothing is missing")
-        layout.operator("linkwright.part_from_datasheet", text="From a Datasheet...", icon="TEXT")
 
 
 def _draw_filters(layout: Any, settings: Any) -> None:

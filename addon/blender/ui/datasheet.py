@@ -15,10 +15,10 @@ from ..edit.numbering import first_free_name
 from ..storage.enums import MAKE_PART_NUMBERS, fixed_items, numbered_items
 from ..storage.paths import path_property
 from ..storage.records import with_properties
-from . import catalogue, live, widgets
+from . import catalogue, widgets
 from .actions import ObjectAction
+from .browser import shown_parts
 from .own_parts import library_for_new_part, store_in_library, suggested_library
-from .suggestions import needed_kinds
 from .viewport import is_in_viewport
 
 _DIALOG_WIDTH = 380
@@ -73,7 +73,7 @@ class LINKWRIGHT_OT_part_from_datasheet(ObjectAction):
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         self._has_dialog = True
-        if not self.properties.is_property_set("kind", ghost=False):
+        if not self.properties.is_property_set("kind"):
             self.kind = _likeliest_kind(context) or self.kind
         if not self.folder:
             self.folder = suggested_library()
@@ -123,9 +123,7 @@ class LINKWRIGHT_OT_part_from_datasheet(ObjectAction):
 
 def _likeliest_kind(context: Any) -> str | None:
     """That of the parts which the browser shows."""
-    category = context.window_manager.linkwright.category
-    kinds = catalogue.CATEGORIES.get(category) or needed_kinds(live.design_of(context.scene))
-    return next((kind for kind in kinds if kind in DATASHEET_KINDS), None)
+    return next((part.kind for part in shown_parts(context) if part.kind in DATASHEET_KINDS), None)
 
 
 def _offer(context: Any, ref: str) -> None:

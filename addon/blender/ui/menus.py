@@ -73,7 +73,6 @@ class LINKWRIGHT_MT_add(bpy.types.Menu):
         self.layout.menu("LINKWRIGHT_MT_parts")
         self.layout.operator_context = "INVOKE_REGION_WIN"
         self.layout.operator("linkwright.part_from_datasheet", text="Part from a Datasheet...")
-        self.layout.operator_context = "EXEC_REGION_WIN"
         self.layout.separator()
         for name, label in _COURSE_LABELS.items():
             self.layout.operator(f"linkwright.{name}", text=label)

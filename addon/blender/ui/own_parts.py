@@ -50,8 +50,7 @@ class LINKWRIGHT_OT_make_part(ObjectAction):
     )
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        # A ghost is a value that Blender remembers from the last run.
-        if self.properties.is_property_set("kind", ghost=False) and self.kind not in _FIGURES_ASKED:
+        if self.properties.is_property_set("kind") and self.kind not in _FIGURES_ASKED:
             return self.execute(context)
         return self.open_dialog(context)
 

@@ -16,6 +16,7 @@ from ...native.program_syntax import parse_statements
 from . import catalogue
 
 _CASTER_KIND = "Caster"  # it has no spec of its own to be found by
+_SIZED_KINDS = (*ROLLING_KINDS, _CASTER_KIND, "Component")
 
 
 def _kinds_with(spec_type: type[Spec]) -> tuple[str, ...]:
@@ -79,13 +80,13 @@ def suited_refs(design: Design | None) -> set[str]:
 
 
 def _refs_for_a_plate(chassis_kind: str) -> set[str]:
-    """What rolls on a chassis of any size is of any size too. The rest is as in the first starter of its type."""
+    """Wheels and structure for a chassis of any size are of any size too. The rest is as in a starter of its type."""
     parts = catalogue.parts()
-    refs = {ref for ref, part in parts.items() if part.parameters and part.kind in (*ROLLING_KINDS, _CASTER_KIND)}
+    refs = {ref for ref, part in parts.items() if part.parameters and part.kind in _SIZED_KINDS}
     for starter_refs in _refs_of_each_starter():
         kinds = {ref: parts[ref].kind for ref in starter_refs if ref in parts}
         if chassis_kind in kinds.values():
-            return refs | {ref for ref, kind in kinds.items() if kind not in (*ROLLING_KINDS, _CASTER_KIND)}
+            return refs | {ref for ref, kind in kinds.items() if kind not in _SIZED_KINDS}
     return refs
 
 
