@@ -19,7 +19,8 @@ PICTURES = {
     "live.py": ("live",),
 }
 STEP_FILE = Path(os.environ["LINKWRIGHT_CORPUS"]) / "so101" / "so101_assembly.step"
-VIEWPORT, OPTIONS = (0, 26, 1186, 996), (1190, 64, 1440, 370)
+VIEWPORT = (0, 26, 1186, 996)
+DETAILS = {"export": (1190, 64, 1440, 370), "datasheet": (700, 610, 1130, 1075)}
 
 install_blender()
 (ROOT / "docs" / "images").mkdir(exist_ok=True)
@@ -30,6 +31,6 @@ with tempfile.TemporaryDirectory() as settings:
             shutil.copy(STEP_FILE, work)
             blender.in_window(script, Path(work))
             for name in names:
-                picture = Image.open(Path(work) / f"{name}.png").crop(OPTIONS if name == "export" else VIEWPORT)
+                picture = Image.open(Path(work) / f"{name}.png").crop(DETAILS.get(name, VIEWPORT))
                 picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
                 picture.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)
