@@ -5,12 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..model.assembly import Assembly
+from ..model.clearance import Clearance
 from ..model.findings import Finding
 from ..model.layout import Layout
 from ..model.options import Options
 from ..model.robot import Robot
 from ..model.world_body import WorldBody
 from .arms.survey import Arms, measure_arms
+from .clearance.clashes import find_clashes
+from .clearance.placed import PlacedShapes
+from .clearance.sight import find_views
 from .joint_order import with_joint_order
 from .joint_state import JointState, solve_joint_state
 from .joints import JointMaker
@@ -45,6 +49,12 @@ class Design:
     @cached_property
     def arms(self) -> Arms:
         return measure_arms(self.robot)
+
+    @cached_property
+    def clearance(self) -> Clearance:
+        shapes = PlacedShapes(self.layout, self.joint_state.values)
+        clashes, is_complete = find_clashes(shapes, self.robot.wheeled_base)
+        return Clearance(clashes, is_complete, find_views(shapes))
 
 
 def compile_design(assembly: Assembly, options: Options, progress: Callable[[float], object] | None = None) -> Design:

@@ -108,7 +108,10 @@ class Collider:
         ends = points.copy()
         ends[:, 2] = top
         crossings = TriangleTree(self.shrunk(above, depth)).crossings(points, ends)
-        return np.bincount(crossings.segment, np.where(crossings.enters, -1, 1), minlength=len(points)) > 0
+        # The tree may give a crossing twice.
+        _, once = np.unique(crossings.segment * len(above) + crossings.triangle, return_index=True)
+        signs = np.where(crossings.enters[once], -1, 1)
+        return np.bincount(crossings.segment[once], signs, minlength=len(points)) > 0
 
     def probes(self, bodies: Array, depth: float) -> Array:
         """A point just under the surface of each of some bodies."""

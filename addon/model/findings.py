@@ -23,6 +23,11 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class PairFinding(Finding):
+    other: str  # the part that its subject runs into, or is blocked by
+
+
+@dataclass(frozen=True)
 class Omission:
     """Something that an import or a target leaves out, or has to assume."""
 

@@ -243,6 +243,15 @@ RULES: dict[str, dict[Severity, str]] = {
     "target.tree_depth": {
         "error": "the tree is over 490 links deep, for MJCF",
     },
+    "clearance.clash": {
+        "warning": "two parts run into each other: at rest, as a wheel turns, or as it steers",
+    },
+    "clearance.sensor_blocked": {
+        "warning": "the robot hides some of a lidar's sweep or a camera's image",
+    },
+    "clearance.limit": {
+        "warning": "too many parts are in one place for every pair to be checked for a clash",
+    },
     "sensor.as_stated": {
         "warning": "a sensor cannot have the name, the frame or the topic that it states",
     },

@@ -13,9 +13,11 @@ from ..compiler.mobile.step import highest_step
 from ..compiler.names import Names
 from ..compiler.power import PowerBudget
 from ..model.assembly import FoundJoint
+from ..model.clearance import Clash
 from ..model.findings import Finding, Omission
 from ..model.legged_base import LeggedBase
-from ..model.robot import BallJoint, Robot, Sensor
+from ..model.robot import BallJoint, Robot
+from ..model.sensor_specs import CameraSpec, LidarSpec
 from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, mean_radius
 from ..runtime.linkwright_runtime.legs import Walker
 from .arm_metrics import arm_metrics
@@ -54,8 +56,9 @@ def make_report(
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
         "centre_of_mass_m": _rounded(robot.inertia.centre),
         "links": _links(finished or robot),
-        "sensors": [_sensor(sensor) for sensor in robot.sensors],
+        "sensors": _sensors(design),
         "actuators": _actuators(finished or robot),
+        "clashes": [_clash(clash, design.names) for clash in design.clearance.clashes],
     }
     if parameters := _parameters(design):
         report["parameters"] = parameters
@@ -111,9 +114,29 @@ def _links(robot: Robot) -> list[Report]:
     return [{"name": link.name, "mass_kg": float(f"{link.inertia.mass:.9g}")} for link in robot.links]
 
 
-def _sensor(sensor: Sensor) -> Report:
-    entry = {"name": sensor.name, "kind": sensor.kind, "frame": sensor.message_frame, "topic": sensor.topic}
-    return {**entry, **sensor.side_topics}
+def _sensors(design: Design) -> list[Report]:
+    views = iter(design.clearance.views)  # in the order of the lidars and cameras
+    entries = []
+    for sensor in design.robot.sensors:
+        entry: Report = {"name": sensor.name, "kind": sensor.kind, "frame": sensor.message_frame, "topic": sensor.topic}
+        entry |= sensor.side_topics
+        if isinstance(sensor.spec, LidarSpec | CameraSpec):
+            view = next(views)
+            entry |= {"blocked_rad": round(view.blocked_rad, 4), "blocked_share": round(view.blocked_share, 4)}
+        entries.append(entry)
+    return entries
+
+
+def _clash(clash: Clash, names: Names) -> Report:
+    entry = {
+        "a": names.links[clash.part],
+        "b": names.links[clash.other],
+        "when": clash.when,
+        "point_m": _rounded(clash.point.round(4)),
+    }
+    if clash.steering_rad is not None:
+        return {**entry, "steering_rad": round(clash.steering_rad, 4)}
+    return entry
 
 
 def _actuators(robot: Robot) -> list[Report]:

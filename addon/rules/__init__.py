@@ -15,6 +15,7 @@ from ..model.findings import Finding
 from . import (
     arms,
     balance,
+    clearance,
     glue,
     hinge_axes,
     joints,
@@ -50,6 +51,7 @@ DESIGN_MODULES = (
     skidding,
     task,
     world,
+    clearance,
 )
 
 

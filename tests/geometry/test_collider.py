@@ -64,6 +64,15 @@ def test_a_copy_in_the_same_place_and_a_buried_shape_overlap():
     assert meet(box(0.1, 0.1, 0.1), box(0.01, 0.01, 0.01), (0.02, 0, 0))
 
 
+@pytest.mark.parametrize("sections", [5, 6, 7, 11])
+def test_a_tube_holds_the_points_in_its_wall_only(sections):
+    points = np.random.RandomState(0).uniform(-0.04, 0.04, (2000, 3))
+    bearings = (np.arange(sections) + 0.5) * math.tau / sections
+    radii = (points[:, :2] @ (np.cos(bearings), np.sin(bearings))).max(axis=1) / math.cos(math.pi / sections)
+    expected = (radii > 0.01) & (radii < 0.03) & (np.abs(points[:, 2]) < 0.025)
+    assert (Collider([(tube(0.01, 0.03, sections), pose.IDENTITY)]).holds(points) == expected).all()
+
+
 def test_a_shape_in_a_cavity_is_clear():
     hollow = trimesh.util.concatenate(trimesh.creation.box((0.1,) * 3), trimesh.creation.box((0.06,) * 3).invert())
     assert not meet(mesh_of(hollow), box(0.06, 0.06, 0.06))

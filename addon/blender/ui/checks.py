@@ -34,14 +34,17 @@ def draw_findings(layout: Any, context: Any, clickable: bool = True) -> None:
         # Any other subject is named as in the assembly, or as in the export.
         uid = state.warned_objects.get((finding["rule"], subject))
         uid = uid or state.objects.get(subject) or state.exported_objects.get(subject)
-        _draw_finding(layout, context, finding, objects.get(uid), clickable)
+        other = objects.get(state.objects.get(finding.get("other", "")))
+        _draw_finding(layout, context, finding, objects.get(uid), other, clickable)
     if len(findings) > _MOST_FINDINGS_SHOWN:
         layout.label(text=f"and {len(findings) - _MOST_FINDINGS_SHOWN} more")
 
 
-def _draw_finding(layout: Any, context: Any, finding: dict[str, str], obj: Any, clickable: bool) -> None:
-    """`obj` is the finding's object, or None."""
+def _draw_finding(layout: Any, context: Any, finding: dict[str, str], obj: Any, other: Any, clickable: bool) -> None:
+    """`obj` is the finding's object, and `other` the one that is in its way. Either may be None."""
     name = obj.name if obj else finding["subject"]
+    if other and other != obj:
+        name += f" and {other.name}"
     is_error = finding["severity"] == "error"
     icon = "CANCEL" if is_error else "ERROR"  # Blender's ERROR icon is a warning triangle
     box = layout.box().column()
@@ -50,7 +53,9 @@ def _draw_finding(layout: Any, context: Any, finding: dict[str, str], obj: Any, 
     if clickable and finding["rule"] == live.HOLE_RULE and objects_with_holes(context.scene, finding["subject"]):
         header.operator("linkwright.show_holes", text=name, icon=icon).part = finding["subject"]
     elif clickable and obj:
-        header.operator("linkwright.show", text=name, icon=icon).uid = obj.session_uid
+        button = header.operator("linkwright.show", text=name, icon=icon)
+        button.uid = obj.session_uid
+        button.other_uid = other.session_uid if other else 0
     else:
         header.label(text=name, icon=icon)
     wrapped_label(box, context, in_dialog_words(finding["message"]))
@@ -103,7 +108,7 @@ def _draw_metrics(layout: Any, report: Report) -> None:
 
 
 class LINKWRIGHT_OT_show(ObjectAction):
-    """Select this object"""
+    """Select what this is about"""
 
     bl_idname = "linkwright.show"
     bl_label = "Select"
@@ -111,12 +116,15 @@ class LINKWRIGHT_OT_show(ObjectAction):
 
     name: StringProperty(options={"SKIP_SAVE"})
     uid: IntProperty(description="The object's session_uid, in place of its name", options={"SKIP_SAVE"})
+    other_uid: IntProperty(description="The session_uid of a second object to select", options={"SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
-        obj = object_by_uid(context, self.uid) if self.uid else named_object(context, self.name)
-        if obj in set(context.view_layer.objects):
+        objects = [object_by_uid(context, self.uid) if self.uid else named_object(context, self.name)]
+        if self.other_uid:
+            objects.append(object_by_uid(context, self.other_uid))
+        for obj in set(objects).intersection(context.view_layer.objects):
             obj.hide_set(False)
-        select_only(context, [obj])
+        select_only(context, objects)
 
 
 class LINKWRIGHT_OT_check(ObjectAction):
