@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 from linkwright.export import check
 from tests.support.oracle import frame
-from tests.support.programs import STARTERS, cube, errors, exported, findings, program, warnings
+from tests.support.programs import STARTERS, besides_clashes, cube, errors, exported, findings, program, warnings
 from tests.support.readers import Urdf
 
 GROUND = cube("post", "grounded = true, pos = (1, 2, 3)")
@@ -106,7 +106,7 @@ def peg():
 def test_a_joint_brings_two_snap_points_together(peg, adjust, expected):
     urdf, report = build(peg, 'Component b(ref = "peg")', f"Rigid r(a = @post.tip, b = @b.tip, {adjust})")
     assert_allclose(urdf.pose("b"), expected, atol=1e-9)
-    assert not report["findings"]
+    assert not besides_clashes(report)
 
 
 def test_a_part_that_its_joints_place_goes_there_with_a_warning(peg):

@@ -15,7 +15,7 @@ from tests.support.urdfs import inertial, joint, link, mesh_visual, urdf_file
 MESH = "mes pièces/côté.stl"
 FILES = {
     "r.assembly": f'Library(path = ".")\nComponent a(ref = "p", grounded = true, pos = (0, -0.001, 0))\n'
-    f'Component b(mesh = "{MESH}", mass = 0.001, grounded = true)\n',
+    f'Component b(mesh = "{MESH}", mass = 0.001, grounded = true, pos = (1, 0, 0))\n',
     "p.yaml": f'kind: Component\nmass_kg: 0.001\nbodies:\n  - {{mesh: "{MESH}", pos: [0, -0.001, 0]}}\n',
     "r.urdf": "\n".join(
         [

@@ -30,7 +30,10 @@ def test_format_1(scene, suffix):
     source = FIXTURES / "format_1" / f"rover.{suffix}"
     path, report = exported(shutil.copy(source, ".") if suffix == "blend" else source)
     urdf, figures = Urdf(path), report["drive"]
-    assert not report["findings"] and report["joint_values"] == {"pan": 0.5, "lift": 0.02}
+    assert report["joint_values"] == {"pan": 0.5, "lift": 0.02}
+    # Its motors are 18.5 mm in radius, and their axles 10 mm under the plate.
+    found = sorted((finding["rule"], finding["subject"]) for finding in report["findings"])
+    assert found == [("clearance.clash", "motor_l"), ("clearance.clash", "motor_r")]
     assert (figures["wheel_radius_m"], figures["track_m"], figures["top_speed_m_s"]) == (0.04, 0.24, 0.5)
     masses = {"base_link": 500 * 0.3 * 0.2 * 0.02 + 2 * 0.05, "mast": 2000 * BLOCK_M3, "jaw": 0.01, "caster": 0.02}
     assert {link: urdf.mass(link) for link in masses} == pytest.approx(masses)

@@ -104,12 +104,15 @@ def test_errors_in_a_starter(starter, changes, rule, words):
 )
 def test_warnings_in_a_starter(changes, rule, words):
     found = warnings(edited("two_wheel", *changes))
-    assert found.keys() == {rule} and words in found[rule]
+    is_too_big = "lipo_6s" in changes  # for the room under the riser
+    assert found.keys() == ({rule, "clearance.clash"} if is_too_big else {rule}) and words in found[rule]
 
 
 @pytest.mark.parametrize("kind", TYPES)
 def test_a_robot_without_electronics_needs_no_driver(tmp_path, kind):
-    assert warnings(Rover(kind).write(tmp_path)).keys() <= {"joint.default_limits"}
+    # The box of these two has no cut-out for the caster, or the front wheel.
+    clashes = {"clearance.clash"} if kind in ("Diff_two_caster", "Tricycle") else set()
+    assert warnings(Rover(kind).write(tmp_path)).keys() - {"joint.default_limits"} == clashes
 
 
 def test_a_check_on_a_track_is_fine_in_mujoco():
@@ -173,6 +176,7 @@ def test_a_wheel_with_an_odd_number_of_sides_is_on_its_axis(tmp_path):
     rover = Rover("Diff_two_caster")
     profile = [[0, -0.01], [0.04, -0.01], [0.04, 0.01], [0, 0.01]]
     rover.parts["wheel"]["bodies"] = [{"lathe": {"profile": profile, "segments": 7}, "rpy": [math.pi / 2, 0, 0]}]
+    rover.parts["base"]["bodies"][0]["box"][0] = 0.25  # clear of the caster
     assert not warnings(rover.write(tmp_path))
 
 

@@ -8,7 +8,7 @@ import yaml
 
 from tests.support.driving import achieved_twist, load_driver
 from tests.support.generated import Rover
-from tests.support.programs import exported, findings, omissions
+from tests.support.programs import besides_clashes, exported, omissions
 from tests.support.upright import top_heavy, worst_tilt
 
 GRIPPING_TYPES = ("Diff_two_caster", "Mecanum_four_wheel", "Omni_drive", "Omni_three_wheel", "Tricycle", "Ackermann")
@@ -41,7 +41,7 @@ def test_a_tall_two_wheeler_brakes_as_gently_as_it_must(tmp_path):
     tips_at = 9.81 * (0.27 / 4 - x) / (z + 0.04)
     assert tips_at < 0.9
     assert driver.kinematics.max_accel == pytest.approx(0.7 * tips_at, rel=0.01)
-    assert worst_tilt(driver) < math.radians(2) and not findings(report)
+    assert worst_tilt(driver) < math.radians(2) and not besides_clashes(report)
 
 
 def test_weak_motors_get_an_acceleration_that_they_reach(tmp_path):

@@ -43,6 +43,11 @@ def findings(report, severity=None):
     return by_rule
 
 
+def besides_clashes(report):
+    """The other findings, of a design whose parts are rough blocks that do overlap."""
+    return [finding for finding in report["findings"] if finding["rule"] != "clearance.clash"]
+
+
 def errors(source, target="urdf"):
     return findings(check(source, target), "error")
 

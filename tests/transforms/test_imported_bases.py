@@ -12,7 +12,7 @@ from linkwright.model.options import Options
 from linkwright.pipeline.loading import read_design
 from linkwright.transforms.chassis.guessing import guess_chassis
 from tests.support.driving import achieved_twist, load_driver
-from tests.support.programs import STARTERS, exported, omissions
+from tests.support.programs import STARTERS, besides_clashes, exported, omissions
 from tests.support.readers import Urdf
 from tests.support.scenes import reopen
 from tests.support.urdfs import inertial, link, urdf_file
@@ -110,7 +110,9 @@ CAR_WHEELS = ("fl", "fr", "rl", "rr")
 @pytest.mark.parametrize("route", ["command", "blender"])
 def test_four_driven_wheels_steer_on_a_rocking_axle(scene, route):
     source, options = with_chassis(car(), "Ackermann", CAR_WHEELS, route)
-    assert not assert_drives(source, **options)["findings"]
+    report = assert_drives(source, **options)
+    assert not besides_clashes(report)
+    assert {(clash["a"], clash["when"]) for clash in report["clashes"]} == {("fl", "steering"), ("fr", "steering")}
     assert actuators() == {"fl_j", "fr_j", "rl_j", "rr_j", "fl_steer", "fr_steer"}
     rocked = Urdf(exported(source, **options)[0]).at(axle_j=0.2)
     assert_allclose(rocked.pose("fl")[:3, 3], (0.15, 0.15 * math.cos(0.2), 0.15 * math.sin(0.2) - 0.05), atol=1e-6)

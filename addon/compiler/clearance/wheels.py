@@ -84,6 +84,8 @@ class _RunningGear:
                 if self._steers_with.get(other) is wheel:
                     continue
                 meeting = partial(self._meeting, name, other)
+                if self._seams.are_drawn_together(name, other) and len(meeting(0.0)):
+                    continue
                 is_near = boxes_overlap(boxes[:, None], self._body_boxes(other, angles)).any(axis=1)
                 for angle in angles[is_near].tolist():
                     points = meeting(angle)

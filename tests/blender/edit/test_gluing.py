@@ -67,7 +67,8 @@ def test_swapping_keeps_names_glue_and_wiring():
     urdf, report = export_scene()
     assert (report["drive"]["wheel_radius_m"], report["drive"]["track_m"]) == (0.0625, 0.28)
     assert urdf.joints["wheel_fl_joint"].limit.effort == 9 and findings(report).keys() == {
-        "power.rated_voltage_in_supply"
+        "power.rated_voltage_in_supply",
+        "clearance.clash",  # motors this long meet in the middle
     }
 
 

@@ -26,7 +26,9 @@ def test_moving_a_connector_takes_its_parts_along_and_moving_a_glued_part_is_a_f
     assert "'wheel_l' is exported where its glue puts it, 10 mm" in warnings(None)["assembly.placed_as_shown"]
     bpy.ops.linkwright.snap_back()
     report = export_scene()[1]
-    assert not report["findings"] and report["drive"]["track_m"] == 0.25
+    assert report["drive"]["track_m"] == 0.25
+    # The motor now reaches through its bracket, which has stayed.
+    assert [(each["rule"], each["subject"]) for each in report["findings"]] == [("clearance.clash", "motor_l")]
 
 
 def test_a_part_moved_by_hand_goes_back_or_takes_its_glue_along():

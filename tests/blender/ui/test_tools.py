@@ -163,7 +163,9 @@ def test_shift_d_gives_a_second_mechanism_or_a_clear_finding():
     bpy.ops.object.select_all(action="SELECT")
     bpy.ops.object.duplicate()
     urdf, report = export_scene(effort=1, velocity=1)
-    assert not report["findings"] and (urdf.joints["j_001"].parent, urdf.joints["j_001"].child) == ("a_001", "b_001")
+    assert (urdf.joints["j_001"].parent, urdf.joints["j_001"].child) == ("a_001", "b_001")
+    # Each copy is still where its original is.
+    assert [(each["subject"], each["other"]) for each in report["findings"]] == [("a.001", "a"), ("b.001", "b")]
 
     bpy.ops.wm.read_homefile(use_empty=True)
     ops.add_starter()

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from tests.support.generated import TYPES, Rover
-from tests.support.programs import STARTERS, exported, findings, omissions, program
+from tests.support.programs import STARTERS, besides_clashes, exported, findings, omissions, program
 from tests.support.readers import Mjcf, Urdf, check_urdf
 
 CORE = """core {
@@ -170,9 +170,8 @@ def without_motors(rover):
 def test_a_wheel_without_a_motor_is_driven_without_limits(tmp_path):
     source = without_motors(Rover("Diff_two_caster")).write(tmp_path)
     urdf, report = built(source)
-    assert (
-        limits(urdf, "wheel_left_joint") is None and not report["findings"] and "top_speed_m_s" not in report["drive"]
-    )
+    assert limits(urdf, "wheel_left_joint") is None and "top_speed_m_s" not in report["drive"]
+    assert not besides_clashes(report)
     assert "No motor" in omissions(report)["wheel_left_joint", "effort and velocity limits"]
     model = Mjcf(exported(source, "o/r.xml")[0]).model
     assert model.nu == 2 and not model.actuator_forcelimited.any()
