@@ -16,7 +16,7 @@ from ..model.assembly import FoundJoint
 from ..model.clearance import Clash
 from ..model.findings import Finding, Omission
 from ..model.legged_base import LeggedBase
-from ..model.robot import BallJoint, Robot
+from ..model.robot import BallJoint, Robot, Sensor
 from ..model.sensor_specs import CameraSpec, LidarSpec
 from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, mean_radius
 from ..runtime.linkwright_runtime.legs import Walker
@@ -32,8 +32,9 @@ def make_report(
     findings: Iterable[Finding],
     omissions: Iterable[Omission],
     finished: Robot | None = None,
+    with_clearance: bool = True,
 ) -> Report:
-    """`finished` is the robot as the target got it, if it got one."""
+    """`finished` is the robot as the target got it, if it got one. A search over many designs skips their clearance."""
     robot = design.robot
     errors_first = sorted(findings, key=lambda finding: not finding.is_error)
     joint_values = {}
@@ -56,12 +57,13 @@ def make_report(
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
         "centre_of_mass_m": _rounded(robot.inertia.centre),
         "links": _links(finished or robot),
-        "sensors": _sensors(design),
+        "sensors": [_sensor(sensor) for sensor in robot.sensors],
         "actuators": _actuators(finished or robot),
-        "clashes": [_clash(clash, design.names) for clash in design.clearance.clashes],
     }
     if parameters := _parameters(design):
         report["parameters"] = parameters
+    if with_clearance:
+        _add_clearance(report, design)
     if design.assembly.found_joints is not None:
         report["found_joints"] = [_found_joint(found, design.names) for found in design.assembly.found_joints]
     if design.arms.measured:
@@ -114,17 +116,18 @@ def _links(robot: Robot) -> list[Report]:
     return [{"name": link.name, "mass_kg": float(f"{link.inertia.mass:.9g}")} for link in robot.links]
 
 
-def _sensors(design: Design) -> list[Report]:
+def _sensor(sensor: Sensor) -> Report:
+    entry = {"name": sensor.name, "kind": sensor.kind, "frame": sensor.message_frame, "topic": sensor.topic}
+    return {**entry, **sensor.side_topics}
+
+
+def _add_clearance(report: Report, design: Design) -> None:
+    report["clashes"] = [_clash(clash, design.names) for clash in design.clearance.clashes]
     views = iter(design.clearance.views)  # in the order of the lidars and cameras
-    entries = []
-    for sensor in design.robot.sensors:
-        entry: Report = {"name": sensor.name, "kind": sensor.kind, "frame": sensor.message_frame, "topic": sensor.topic}
-        entry |= sensor.side_topics
+    for sensor, entry in zip(design.robot.sensors, report["sensors"], strict=True):
         if isinstance(sensor.spec, LidarSpec | CameraSpec):
             view = next(views)
             entry |= {"blocked_rad": round(view.blocked_rad, 4), "blocked_share": round(view.blocked_share, 4)}
-        entries.append(entry)
-    return entries
 
 
 def _clash(clash: Clash, names: Names) -> Report:

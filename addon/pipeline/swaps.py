@@ -99,7 +99,7 @@ class _Search:
         parts = self._parts_of(choice)
         while True:
             design = compile_design(_with_parts(self._assembly, parts), self._options)
-            report = make_report(design, "", [], [])
+            report = make_report(design, "", [], [], with_clearance=False)
             further = [name for name in _weak_arm_motors(design, report) if name not in parts]
             if not further or choice.motor is None:
                 return _Attempt(parts, design, judge(design, report))

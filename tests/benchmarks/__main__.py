@@ -2,7 +2,7 @@ import sys
 
 import linkwright
 
-from . import arms, exports, interface, joints, live, simulation, steps
+from . import arms, clashes, exports, interface, joints, live, simulation, steps
 
 BENCHMARKS = {
     "exports": exports.main,
@@ -10,6 +10,7 @@ BENCHMARKS = {
     "steps": steps.main,
     "interface": interface.main,
     "joints": joints.main,
+    "clashes": clashes.main,
     "arms": arms.main,
     "live": live.main,
 }

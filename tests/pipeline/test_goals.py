@@ -154,13 +154,13 @@ def test_one_operator_swaps_the_motors_and_the_battery_of_a_scene(scene):
     goals.speed = 1.25
     goals.runtime_minutes = 60
     offer = next(swap for swap in check(None)["swaps"] if swap["battery"] == "nimh_6aa")
-    assert not offer["warnings"]
+    assert all("runs into" in warning for warning in offer["warnings"])  # a short shaft, and a wide battery
 
     bpy.ops.linkwright.meet_goals(motor="gearmotor_n20", battery="nimh_6aa")
     report = check(None)
     assert {verdict["goal"]: verdict["reached"] for verdict in report["goals"]} == pytest.approx(offer["reached"])
     assert report["mass_kg"] == pytest.approx(offer["mass_kg"], rel=1e-5)
-    assert {finding["rule"] for finding in report["findings"]} == {"clearance.clash"}  # a swap moves no other part
+    assert [finding["message"] for finding in report["findings"]] == offer["warnings"]
     text = exported(None, "out/robot.assembly")[0].read_text()
     assert text.count('ref = "gearmotor_n20"') == 2 and "Goals(speed = 1.25, runtime = 3600)" in text
 
