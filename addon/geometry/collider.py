@@ -5,7 +5,7 @@ the other, overlaps. Only the triangles near the other shape are worked on, so a
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ _OPEN_SHARE = 0.4  # an open surface may face either way, so it must move less t
 _ON_SURFACE_M = 1e-7
 _SHARPEST = 0.5  # a vertex moves at most its depth over this
 _OFF_CENTRE = np.array([0.2871, 0.3319, 0.3810])  # a point of a triangle that lines up with no edge of a regular mesh
+_OFF_EDGES_M = np.array([1.3e-8, 2.9e-8, 0])  # a ray through an edge would count both its triangles
 _HASH = (0.8191725134, 0.6710436067, 0.5497004779)
 _NO_POINTS = np.zeros((0, 3))
 
@@ -79,8 +80,10 @@ class Collider:
         a, b, c = beyond.take(self.mesh.triangles).T
         return np.flatnonzero(a & b & c == 0)
 
-    def is_closed(self, triangles: Array) -> Array:
-        return self._surface.is_closed[triangles]
+    @property
+    def is_closed(self) -> Array:
+        """A mask of the triangles that belong to a solid."""
+        return self._surface.is_closed
 
     def shrunk(self, triangles: Array, depth: float) -> Array:
         """The corners of some triangles, facing outward, and moved inward. Those of a thin body move less."""
@@ -97,12 +100,13 @@ class Collider:
         is_held = np.zeros(len(points), dtype=bool)
         if len(points) == 0:
             return is_held
+        points = points + _OFF_EDGES_M
         top = self.bounds[1, 2] + FIT_M
         column = padded(bounds(points))
         column[1, 2] = top
         above = self.within(column)
         if len(above):
-            above = above[self.is_closed(above)]
+            above = above[self.is_closed[above]]
         if len(above) == 0:
             return is_held
         ends = points.copy()
@@ -158,12 +162,31 @@ def collide(first: Collider, second: Collider, second_in_first: Array) -> bool:
     return len(overlap_points(first, second, second_in_first)) > 0
 
 
-def overlap_points(first: Collider, second: Collider, second_in_first: Array) -> Array:
-    """In the first's frame: where the surfaces cross, and a point of each body that is buried in the other."""
+def overlap_points(
+    first: Collider, second: Collider, second_in_first: Array, is_allowed: Callable[[Array], Array] | None = None
+) -> Array:
+    """In the first's frame: where the surfaces cross, and a point of each body that is buried in the other.
+
+    `is_allowed` takes such points, and masks those at which the two may overlap.
+    """
     if not boxes_overlap(first.bounds, second.bounds_under(second_in_first)):
         return _NO_POINTS
     key = (first.key, second.key, pose_key(second_in_first))
-    return _overlaps.recall(key, lambda: _find_overlap_points(first, second, second_in_first))
+    points = _overlaps.recall(key, lambda: _find_overlap_points(first, second, second_in_first))
+    if len(points) == 0:
+        return points
+    counts = ~is_allowed(points) if is_allowed else np.ones(len(points), dtype=bool)
+    key_of_rest = (key, np.packbits(counts).tobytes())
+    return _overlaps.recall(key_of_rest, lambda: _in_both(points[counts], first, second, second_in_first))
+
+
+def _in_both(points: Array, first: Collider, second: Collider, second_in_first: Array) -> Array:
+    """A rib or a fillet that is finer than the shrink turns inside out, and may then stick out of its own solid."""
+    if first.is_closed.all():
+        points = points[first.holds(points)]
+    if second.is_closed.all():
+        points = points[second.holds(pose.apply(pose.invert(second_in_first), points))]
+    return points
 
 
 def _find_overlap_points(first: Collider, second: Collider, second_in_first: Array) -> Array:

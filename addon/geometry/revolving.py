@@ -31,7 +31,7 @@ class Revolved:
         self._ring_m = max(FIT_M / 4, radius / _MOST_RINGS)
         self._rings = int(radius / self._ring_m) + 2
 
-        is_closed = collider.is_closed(triangles)
+        is_closed = collider.is_closed
         surfaces = np.zeros(
             (self._slices, self._rings), dtype=np.int32
         )  # how many begin at each ring, less those that end

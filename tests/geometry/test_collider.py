@@ -91,6 +91,13 @@ def test_foils_overlap_when_crossed_but_not_when_stacked():
     assert not meet(foil, foil, (0.01, 0, 0.0001))
 
 
+def test_a_fin_that_is_thinner_than_the_fit_does_not_reach_what_is_beside_it():
+    solid = manifold3d.Manifold.cube((0.1, 0.1, 0.1)) + manifold3d.Manifold.cube((0.2, 0.00002, 0.1))
+    finned = solid.to_mesh()
+    finned = Mesh(finned.vert_properties.astype(float), finned.tri_verts.astype(int))
+    assert not meet(finned, box(0.15, 0.0002, 0.05), (0.2, -0.00012, 0.05))
+
+
 def test_a_sheet_may_lie_or_stand_on_a_solid_but_not_cut_it():
     flat = Mesh(np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]) * 0.02, np.array([(0, 1, 2), (0, 2, 3)]))
     cube = box(0.1, 0.1, 0.1)

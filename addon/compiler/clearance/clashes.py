@@ -3,8 +3,6 @@
 import itertools
 from collections.abc import Iterator
 
-from ...geometry import pose
-from ...geometry.collider import overlap_points
 from ...model.clearance import Clash
 from ...model.wheeled_base import WheeledBase
 from .placed import PlacedShapes
@@ -40,12 +38,6 @@ def _at_rest(shapes: PlacedShapes, seams: Seams, pairs: Iterator[tuple[str, str]
     for first, second in pairs:
         if seams.are_drawn_together(first, second):
             continue
-        second_in_first = shapes.pose_in(second, shapes.poses[first])
-        points = overlap_points(shapes.colliders[first], shapes.colliders[second], second_in_first)
-        if len(points) == 0:
-            continue
-        points = pose.apply(shapes.poses[first], points)
-        for seam in seams.between(first, second):
-            points = points[~seam.holds(points)]
+        points = seams.overlap(first, second, shapes.poses[first], shapes.poses[second])
         if len(points):
             yield Clash.near(points, second, first, "rest")

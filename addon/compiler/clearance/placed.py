@@ -1,5 +1,6 @@
 """The shapes of a design's parts, where they are at rest."""
 
+import itertools
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from ...model.layout import Layout
 from ...model.part import Part
 from ..posing import Values, part_poses
 
-_BOXES_AT_ONCE = 128  # bounds the memory where all the parts are in one place
+_BOXES_AT_ONCE = 128  # bounds the memory
 
 
 def is_drawn(part: Part) -> bool:
@@ -66,8 +67,9 @@ class PlacedShapes:
         if len(boxes) < 2:
             return
         tree = TriangleTree(boxes[:, (0, 1, 1)])  # a diagonal has the box that it crosses
-        for start in range(0, len(boxes), _BOXES_AT_ONCE):
-            for firsts, seconds in tree.near_boxes(boxes[start : start + _BOXES_AT_ONCE]):
+        # The first few go alone: where all the parts are in one place, the caller has had enough by then.
+        for start, stop in itertools.pairwise([0, 1, 2, 4, *range(8, len(boxes) + _BOXES_AT_ONCE, _BOXES_AT_ONCE)]):
+            for firsts, seconds in tree.near_boxes(boxes[start:stop]):
                 pairs = np.column_stack([firsts + start, seconds])[firsts + start < seconds]
                 pairs = pairs[boxes_overlap(boxes[pairs[:, 0]], boxes[pairs[:, 1]])]
                 for first, second in pairs[np.lexsort(pairs.T[::-1])]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry import pose
+from ...geometry.collider import overlap_points
 from ...geometry.pose import Array
 from ...model.assembly import Assembly, Joint
 from ...model.chassis import SHAFT
@@ -65,7 +66,25 @@ class Seams:
             return True
         return frozenset((one, other)) in self._closing or frozenset((first, second)) in self._mjcf_ties
 
-    def between(self, first: str, second: str) -> list[Seam]:
+    def overlap(self, first: str, second: str, first_pose: Array, second_pose: Array) -> Array:
+        """Where two parts at those poses overlap outside their seams, in the robot's frame."""
+        second_in_first = pose.invert(first_pose) @ second_pose
+
+        def is_in_a_seam(points: Array) -> Array:
+            # If they have moved against each other, a seam may have gone with either.
+            with_first = pose.apply(self._shapes.poses[first], points)
+            with_second = pose.apply(self._shapes.poses[second] @ pose.invert(second_in_first), points)
+            is_in = np.zeros(len(points), dtype=bool)
+            for seam in self._between(first, second):
+                is_in |= seam.holds(with_first) | seam.holds(with_second)
+            return is_in
+
+        colliders = self._shapes.colliders
+        return pose.apply(
+            first_pose, overlap_points(colliders[first], colliders[second], second_in_first, is_in_a_seam)
+        )
+
+    def _between(self, first: str, second: str) -> list[Seam]:
         """In the robot's frame, at rest."""
         if (first, second) not in self._found:
             self._found[first, second] = self._find_between(first, second)
@@ -142,7 +161,7 @@ class Seams:
         """A chassis that is drawn as a solid block stands for a box with its motors inside."""
         middle = self._shapes.colliders[motor].bounds.mean(axis=0, keepdims=True)
         in_host = pose.apply(self._shapes.pose_in(motor, self._shapes.poses[host]), middle)
-        return bool(self._shapes.colliders[host].holds(in_host + (1.3e-6, 2.9e-6, 0))[0])  # off any edge
+        return bool(self._shapes.colliders[host].holds(in_host)[0])
 
     def _through_wall(self, motor: str) -> list[Seam]:
         """The holes that a motor needs in what it is on: for its shaft, and for the boss or horn ahead of its face."""

@@ -8,7 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 from ...geometry import pose
-from ...geometry.collider import SHRINKS_M, Collider, boxes_overlap, boxes_under, overlap_points, padded
+from ...geometry.collider import SHRINKS_M, Collider, boxes_overlap, boxes_under, padded
 from ...geometry.pose import Array
 from ...geometry.remembering import Memory, pose_key
 from ...geometry.revolving import Revolved
@@ -145,15 +145,7 @@ class _RunningGear:
         other_pose = self._steered(other, angle) @ self._shapes.poses[other]
         if name in self._turns_with:
             return self._meeting_as_it_turns(name, steered, self._shapes.colliders[other], other_pose)
-
-        own_pose = steered @ self._shapes.poses[name]
-        colliders = self._shapes.colliders
-        points = pose.apply(
-            own_pose, overlap_points(colliders[name], colliders[other], pose.invert(own_pose) @ other_pose)
-        )
-        for seam in self._seams.between(name, other) if len(points) else ():
-            points = points[~seam.holds(points) & ~seam.holds(pose.apply(pose.invert(steered), points))]
-        return points
+        return self._seams.overlap(name, other, steered @ self._shapes.poses[name], other_pose)
 
     def _meeting_as_it_turns(self, name: str, steered: Array, other: Collider, other_pose: Array) -> Array:
         rest_axle, box = self._swept_box(name)
