@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from tests import tools
+from tests.support.controllers import controllers_file
 from tests.support.driving import TOLERANCES, mean_twist, trial_twists, twist_error
 from tests.support.generated import Rover
 from tests.support.programs import MOBILE_STARTERS, ROS_STARTERS, STARTERS, exported, program
@@ -111,9 +112,7 @@ def test_a_runtime_drive_as_a_real_node(tmp_path, case):
     package = exported(rover.write(tmp_path), "bot", "ros")[0]
     speeds = {}
     if name != "track":
-        joints = yaml.safe_load((package / "config/controllers.yaml").read_text())["wheel_controller"][
-            "ros__parameters"
-        ]["joints"]
+        joints = controllers_file(package)["wheel_controller"]["ros__parameters"]["joints"]
         speeds = dict(zip(joints, expected["/wheel_controller/commands"], strict=True))
     result = ros("script", package, name=f"run_{name}_drive.py", twist=twist, speeds=speeds)
     assert result["driving"] == {topic: pytest.approx(values, abs=1e-6) for topic, values in expected.items()}
@@ -156,6 +155,7 @@ def test_rclpy_reads_every_parameter_as_it_was_meant(workspace):
     for path in sorted([*workspace.glob("src/*/config/controllers.yaml"), *workspace.glob("src/*/config/nav2.yaml")]):
         file = str(path.relative_to(workspace))
         for name, block in yaml.safe_load(path.read_text()).items():
+            name = name.removeprefix("/**/")
             node = f"{name}/{name}" if name in block else name
             files.setdefault(file, []).append(node)
             meant[f"{file}:{node}"] = flattened(block.get(name, block)["ros__parameters"])

@@ -7,11 +7,19 @@ import yaml
 _TYPES = {"string": str, "double": float, "int": int, "bool": bool}
 
 
+def controllers_file(package):
+    """Each node's block, by its plain name."""
+    config = yaml.safe_load((package / "config" / "controllers.yaml").read_text())
+    assert all(name.startswith("/**/") for name in config), "or it would not load in a namespace"
+    return {name.removeprefix("/**/"): block for name, block in config.items()}
+
+
 def load_controllers(package):
     """Each controller's plugin and parameters."""
-    config = yaml.safe_load((package / "config" / "controllers.yaml").read_text())
+    config = controllers_file(package)
     listed = config.pop("controller_manager")["ros__parameters"]
     assert type(listed.pop("update_rate")) is int
+    assert listed.pop("enforce_command_limits") is True
     assert config.keys() <= listed.keys()
     return {name: (entry["type"], config.get(name, {}).get("ros__parameters", {})) for name, entry in listed.items()}
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import mujoco
 import pytest
-import yaml
 from lxml import etree
 
+from tests.support.controllers import controllers_file
 from tests.support.docs import examples
 from tests.support.programs import STARTERS, command, exported, findings, program
 
@@ -69,7 +69,7 @@ def test_a_link_or_joint_that_is_joined_to_nothing_is_a_warning(tag, ours):
 
 def drive_parameters(text):
     package, _ = exported(with_extra("controllers", text), "bot", "ros")
-    return yaml.safe_load((package / "config/controllers.yaml").read_text())["diff_drive_controller"]["ros__parameters"]
+    return controllers_file(package)["diff_drive_controller"]["ros__parameters"]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from lxml import etree
 
 from linkwright.export import check
 from tests.runtime.test_ros_nodes import ros
+from tests.support.controllers import controllers_file
 from tests.support.programs import STARTERS, cube, exported, findings, omissions, program
 from tests.support.urdfs import joint, link, urdf_file
 from tests.targets.test_gazebo import converted, room, simulate
@@ -44,7 +45,7 @@ def test_each_control_gets_its_interface_and_its_controller(target):
     interfaces = {each.getparent().get("name"): each.get("name") for each in urdf.iter("command_interface")}
     assert interfaces == {"servo": "position", "fan": "velocity", "sprung": "effort"}
 
-    controllers = yaml.safe_load((package / "config/controllers.yaml").read_text())
+    controllers = controllers_file(package)
     assert controllers["joint_trajectory_controller"]["ros__parameters"]["joints"] == ["servo"]
     spawners = yaml.safe_load((package / "config/launch.yaml").read_text())["spawners"]
     for name, interface in (("fan", "velocity"), ("sprung", "effort")):
@@ -145,7 +146,7 @@ def test_joints_and_actuators_keep_the_files_order(by_way_of):
     assert [model.joint(index).name for index in range(1, model.njnt)] == ["right", "wrist", "left"]
 
     package, _ = exported(source, "bot", "ros-mujoco-nav2")
-    controllers = yaml.safe_load((package / "config/controllers.yaml").read_text())
+    controllers = controllers_file(package)
     assert controllers["joint_trajectory_controller"]["ros__parameters"]["joints"] == order
     assert json.loads((package / "config/mujoco.json").read_text())["joints"] == order
 

@@ -80,7 +80,7 @@ def test_each_type_gets_its_controller(name, plugins, script):
     else:
         assert {plugin for plugin, _ in load_controllers(package).values() if "broadcaster" not in plugin} == plugins
     remapped = {topic for topics in launch["spawners"].values() for topic in topics.values()}
-    assert script or remapped >= {"/cmd_vel", "/odom"}
+    assert script or remapped >= {"cmd_vel", "odom"}
 
 
 def stock_commands(name, p, twist):

@@ -1,11 +1,8 @@
-"""Nav2's configuration, launch files, the macro, Extra files, and exporting again."""
+"""Nav2's configuration, the macro, Extra files, and exporting again."""
 
 import json
 import math
-import runpy
-import sys
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -19,6 +16,7 @@ from scipy.spatial import Delaunay
 from linkwright.model.errors import InputError
 from tests.support.controllers import load_controllers
 from tests.support.generated import Rover
+from tests.support.launching import launched
 from tests.support.oracle import frame
 from tests.support.programs import MOBILE_STARTERS, STARTERS, command, cube, exported, findings, program
 from tests.support.readers import Mjcf, Urdf, check_urdf
@@ -81,7 +79,7 @@ def test_a_robot_without_a_lidar_navigates_on_odometry_and_the_map(tmp_path):
         "scan" not in (package / "config/nav2.yaml").read_text() and "static_layer" in nav2["local_costmap"]["plugins"]
     )
     assert (nav2["velocity_smoother"]["max_velocity"][0], nav2["velocity_smoother"]["max_accel"][0]) == (0.25, 0.4)
-    assert "static_transform_publisher" in str(launched(package, "nav2"))
+    assert "static_transform_publisher" in launched(package, "nav2").executables
 
 
 def test_the_map_shows_the_world():
@@ -101,38 +99,6 @@ def test_the_map_shows_the_world():
     boxes = np.flatnonzero((model.geom_bodyid == 0) & (model.geom_type == 6))
     assert len(boxes) == 7 and not any(cell(model.geom_pos[box, :2]) for box in boxes)
     assert cell(np.zeros(2)) == cell(model.geom("crate").pos[:2] * (-1, -1)) == 254
-
-
-def launched(package, name):
-    """The calls that a launch file makes. `launch` cannot be installed, so recorders stand in for it."""
-    recorder = mock.MagicMock()
-    names = ("launch", "launch.actions", "launch.launch_description_sources", "launch_ros", "launch_ros.actions")
-    modules = dict.fromkeys((*names, "launch_ros.parameter_descriptions", "launch_ros.substitutions"), recorder)
-    with mock.patch.dict(sys.modules, modules):
-        runpy.run_path(str(package / "launch" / f"{name}.launch.py"))["generate_launch_description"]()
-    return recorder.mock_calls
-
-
-def strings(value):
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings(item)
-
-
-@pytest.mark.parametrize("target", ["ros", "ros-gazebo-nav2", "ros-mujoco-nav2"])
-@pytest.mark.parametrize("name", ["car", "tracked", "mecanum", "arm"])
-def test_launch_files_name_only_files_and_packages_that_the_package_has(name, target):
-    package = exported(STARTERS[name], "bot", target)[0]
-    depends = {each.text for each in etree.parse(package / "package.xml").iter("exec_depend")}
-    for path in package.glob("launch/*.launch.py"):
-        calls = launched(package, path.name.split(".")[0])
-        said = [text for call in calls for text in strings([call.args, call.kwargs])]
-        assert all(Path(text).exists() for text in said if text.startswith(str(package)))
-        assert path.name != "control.launch.py" or "$(find" not in "".join(said)
-        assert {call.kwargs["package"] for call in calls if "package" in call.kwargs} <= depends
-        assert any(call[0] == "Node" for call in calls)
 
 
 def test_real_hardware_replaces_the_mock(capfd):

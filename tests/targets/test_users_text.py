@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 import trimesh
 import xacro
-import yaml
 from lxml import etree
 
 from tests import tools
 from tests.runtime.test_ros_nodes import ros
+from tests.support.controllers import controllers_file
+from tests.support.launching import launched
 from tests.support.programs import cube, exported, findings, omissions, program
-from tests.targets.test_ros_package import launched
 
 NOT_TEXT_TO_ROS = ["x", "y", "z", "n", "Y", "N", "nan", "inf", "Infinity", "on", "NO", "null"]
 
@@ -98,8 +98,8 @@ def test_an_sdf_model_does_not_take_the_reserved_name_world():
 
 
 def launched_urdf(package):
-    (call,) = [call for call in launched(package, "control") if call[0] == "ParameterValue"]
-    return etree.fromstring(call.args[0])
+    publisher = launched(package, "control").node("robot_state_publisher")
+    return etree.fromstring(publisher.parameters["robot_description"])
 
 
 def test_the_launch_file_puts_its_folder_into_the_urdf_as_text():
@@ -164,7 +164,7 @@ def test_a_program_names_a_file_that_holds_a_quote():
     Path('mine.5"').write_text("mine: {ros__parameters: {size: 5}}")
     saved, _ = exported(program(cube("a"), "Extra(controllers = 'mine.5\"')"), "saved/robot.assembly")
     package, _ = exported(saved, "bot", "ros")
-    assert yaml.safe_load((package / "config/controllers.yaml").read_text())["mine"] == {"ros__parameters": {"size": 5}}
+    assert controllers_file(package)["mine"] == {"ros__parameters": {"size": 5}}
 
 
 @pytest.mark.parametrize("mesh_format", ["stl", "obj"])

@@ -21,6 +21,7 @@ CENTRE_SITE = "drive:centre"  # the MJCF site at the drive centre
 WHEEL_CONTROLLER = "wheel_controller"  # the two ros2_control controllers that the ROS node commands
 STEERING_CONTROLLER = "steering_controller"
 ACTUATOR_TOPIC = "/actuators"  # in Gazebo without ROS: every wheel's speed and every kingpin's angle
+CONTROLLER_RATE_HZ = 100  # of ros2_control's loop
 COMMAND_TIMEOUT_S = 0.5  # under ROS, a base stops when its last command is this old
 ODOMETRY_VARIANCES = (0.001, 0.001, 0.001, 0.001, 0.001, 0.01)  # in x, y, z, roll, pitch and yaw
 
@@ -38,6 +39,7 @@ class Kingpin:
     y: float
     max_angle: float  # rad, to either side
     axis: Sequence[float] = (0.0, 0.0, 1.0)
+    max_rate: float | None = None  # rad/s, at which the ROS node ramps its commands
 
     def angle_for(self, heading: float) -> float:
         """The joint angle that points the wheel along `heading`; the two differ if the kingpin leans."""

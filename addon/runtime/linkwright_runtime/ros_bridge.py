@@ -3,7 +3,9 @@
 
 import contextlib
 import json
+import threading
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -25,6 +27,7 @@ from .ros_sensors import SENSORS
 
 STEPS_PER_TICK = 5  # physics steps between two messages
 MAX_CATCH_UP_S = 0.1  # a machine that falls further behind real time does not make that up in a rush
+VIEWER_CLOSING_S = 10  # the longest wait for the window to close
 _TIME_TOLERANCE_S = 1e-9
 _NANOSECONDS_PER_SECOND = 10**9
 _NOT_FOUND = -1  # what mj_name2id gives
@@ -75,6 +78,8 @@ class Bridge(Node):
             self._add_sensor(sensor_settings)
 
     def _add_sensor(self, settings: dict[str, Any]) -> None:
+        # Its topics are stated from the root, and belong in the node's namespace.
+        settings = settings | {key: topic.lstrip("/") for key, topic in settings.items() if key.endswith("topic")}
         try:
             sensor = SENSORS[settings["kind"]](self, self.model, settings)
         except Exception as problem:  # each OpenGL back end fails in its own way
@@ -190,6 +195,22 @@ def _spin_until(node: Node, deadline: float) -> None:
         rclpy.spin_once(node, timeout_sec=remaining)
 
 
+@contextlib.contextmanager
+def _opened_viewer(bridge: Bridge) -> Iterator[Any]:
+    """Closing only asks the viewer's thread to end. If Python exits while that still draws, it crashes."""
+    from mujoco.viewer import launch_passive
+
+    earlier_threads = set(threading.enumerate())
+    viewer = launch_passive(bridge.model, bridge.data)
+    viewer_threads = set(threading.enumerate()) - earlier_threads
+    try:
+        yield viewer
+    finally:
+        viewer.close()
+        for thread in viewer_threads:
+            thread.join(VIEWER_CLOSING_S)
+
+
 def run() -> None:
     """Run the bridge in step with real time, until it is told to end or its viewer is closed."""
     is_running = start_ros()
@@ -197,11 +218,7 @@ def run() -> None:
     with contextlib.ExitStack() as cleanup:
         cleanup.callback(rclpy.try_shutdown)
         cleanup.callback(bridge.destroy_node)
-        viewer = None
-        if bridge.shows_viewer:
-            from mujoco.viewer import launch_passive
-
-            viewer = cleanup.enter_context(launch_passive(bridge.model, bridge.data))
+        viewer = cleanup.enter_context(_opened_viewer(bridge)) if bridge.shows_viewer else None
 
         next_tick = time.monotonic()
         while is_running() and (viewer is None or viewer.is_running()):

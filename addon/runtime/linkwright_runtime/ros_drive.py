@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT-0
-"""ROS 2 nodes that turn /cmd_vel into wheel or belt speeds, and those speeds into /odom."""
+"""ROS 2 nodes that turn cmd_vel into wheel or belt speeds, and those speeds into odom, in their namespace."""
 
 import json
 import math
@@ -7,6 +7,7 @@ import signal
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import rclpy
 from geometry_msgs.msg import Quaternion, TransformStamped, TwistStamped
@@ -20,6 +21,7 @@ from tf2_msgs.msg import TFMessage
 
 from .kinematics import (
     COMMAND_TIMEOUT_S,
+    CONTROLLER_RATE_HZ,
     ODOMETRY_VARIANCES,
     STEERING_CONTROLLER,
     STILL,
@@ -28,11 +30,12 @@ from .kinematics import (
     Command,
     Twist,
     advance,
+    clamp,
 )
+from .ros_stop_guard import LAST_STOPS, StopGuard
 
 PERIOD_S = 0.02  # of the control loop
 SHUTDOWN_POLL_S = 0.1
-LAST_STOPS = 15  # the stop is repeated, since a message sent just before its publisher goes away may never be read
 ODOM_FRAME = "odom"
 BASE_FRAME = "base_footprint"
 PACKAGE = Path(__file__).absolute().parents[2]
@@ -68,7 +71,7 @@ class Odometer:
     def __init__(self, node: Node) -> None:
         self.pose = (0.0, 0.0, 0.0)  # x, y and heading
         self._odometry_publisher = node.create_publisher(Odometry, "odom", 10)
-        self._tf_publisher = node.create_publisher(TFMessage, "/tf", 100)
+        self._tf_publisher = node.create_publisher(TFMessage, "tf", 100)
 
     def update(self, twist: Twist, seconds: float, stamp: object) -> None:
         self.pose = advance(self.pose, twist, seconds)
@@ -107,7 +110,7 @@ def _transform_of(odometry: Odometry) -> TransformStamped:
 
 
 class DriveNode(Node):
-    """The control loop: odometry from `speeds`, and a ramp toward /cmd_vel. A subclass sends the commands."""
+    """The control loop: odometry from `speeds`, and a ramp toward /cmd_vel. A subclass makes the messages."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -133,6 +136,11 @@ class DriveNode(Node):
         self.send(self.base.command(self._twist))
 
     def send(self, command: Command) -> None:
+        for publisher, message in self.messages(command):
+            publisher.publish(message)
+
+    def messages(self, command: Command) -> list[tuple[Any, Any]]:
+        """The messages that carry a command out, each with its publisher."""
         raise NotImplementedError
 
 
@@ -145,8 +153,14 @@ class WheelDrive(DriveNode):
         if self.base.steers:
             self._steering_publisher = self.create_publisher(Float64MultiArray, f"{STEERING_CONTROLLER}/commands", 1)
         self.create_subscription(JointState, "joint_states", self._on_joint_state, 10)
+        self._kingpins = [wheel.kingpin for wheel in self.base.wheels if wheel.kingpin]
+        self._angles = {kingpin.joint: 0.0 for kingpin in self._kingpins}  # as measured, and later as last sent
+        self._has_steered = False
 
     def _on_joint_state(self, state: JointState) -> None:
+        for joint, angle in zip(state.name, state.position, strict=False):
+            if joint in self._angles and math.isfinite(angle) and not self._has_steered:
+                self._angles[joint] = angle
         measured = {}
         for joint, speed in zip(state.name, state.velocity, strict=False):
             if math.isfinite(speed):  # hardware that lacks a speed reports NaN, which would spoil the odometry for good
@@ -156,14 +170,25 @@ class WheelDrive(DriveNode):
             speeds.append(measured.get(wheel.joint, last_speed))
         self.speeds = speeds
 
-    def send(self, command: Command) -> None:
+    def messages(self, command: Command) -> list[tuple[Any, Any]]:
         driven_speeds = []
         for wheel, speed in zip(self.base.wheels, command.speeds, strict=True):
             if wheel.driven:
                 driven_speeds.append(speed)
-        self._wheel_publisher.publish(Float64MultiArray(data=driven_speeds))
+        messages = [(self._wheel_publisher, Float64MultiArray(data=driven_speeds))]
         if command.angles:
-            self._steering_publisher.publish(Float64MultiArray(data=list(command.angles.values())))
+            messages.append((self._steering_publisher, Float64MultiArray(data=self._steer_toward(command.angles))))
+        return messages
+
+    def _steer_toward(self, wanted: dict[str, float]) -> list[float]:
+        """ros2_control holds each step to what the joint may turn in one of its own cycles, and logs a larger one."""
+        self._has_steered = True
+        for kingpin in self._kingpins:
+            largest_step = (kingpin.max_rate or math.inf) / CONTROLLER_RATE_HZ
+            angle = self._angles[kingpin.joint]
+            angle += clamp(wanted[kingpin.joint] - angle, largest_step)
+            self._angles[kingpin.joint] = clamp(angle, kingpin.max_angle)
+        return list(self._angles.values())
 
 
 class TrackDrive(DriveNode):
@@ -177,16 +202,18 @@ class TrackDrive(DriveNode):
 
     def send(self, command: Command) -> None:
         self.speeds = command.speeds  # a belt has no joint to measure, so the odometry trusts the command
+        super().send(command)
+
+    def messages(self, command: Command) -> list[tuple[Any, Any]]:
         belt_speeds = []
         for track, speed in zip(self.base.wheels, command.speeds, strict=True):
             belt_speeds.append(speed * track.radius)
-        self._belt_publisher.publish(Float64MultiArray(data=belt_speeds))
 
         vx, _, wz = command.twist
         twist = PlainTwist()
         twist.linear.x = vx
         twist.angular.z = wz
-        self._twist_publisher.publish(twist)
+        return [(self._belt_publisher, Float64MultiArray(data=belt_speeds)), (self._twist_publisher, twist)]
 
 
 def start_ros() -> Callable[[], bool]:
@@ -212,12 +239,16 @@ def run(node_class: type[DriveNode], name: str) -> None:
     """Run a drive node until it is told to end, and then stop the wheels."""
     is_running = start_ros()
     node = node_class(name)
+    standstill = node.base.command(STILL)
+    guard = StopGuard(node, {publisher.topic_name: message for publisher, message in node.messages(standstill)})
     try:
         while is_running():
+            guard.reassure()
             rclpy.spin_once(node, timeout_sec=SHUTDOWN_POLL_S)
     finally:
         for _ in range(LAST_STOPS):
-            node.send(node.base.command(STILL))
+            node.send(standstill)
             time.sleep(PERIOD_S)
+        guard.dismiss()
         node.destroy_node()
         rclpy.try_shutdown()

@@ -17,9 +17,9 @@ from ..urdf import DESCRIPTION_FEATURES, DESCRIPTION_REASONS
 from ..urdf.srdf import add_srdf
 from ..urdf.writer import UrdfWriter
 from . import nav2
-from .controllers import plan_controllers
+from .controllers import drive_data, plan_controllers, warn_of_runaway
 from .description import add_footprint, add_ros2_control, as_macro, macro_name
-from .extra_parameters import merge_yaml
+from .extra_parameters import in_any_namespace, merge_yaml
 from .package import RESERVED_NAMES, cmake_lists, package_xml, readme
 from .rviz import navigation_view, robot_view
 
@@ -34,6 +34,7 @@ PACKAGE_REASONS = {
         ("actuator gains", "kp", "kv"), "ros2_control passes commands on, and leaves the gains to the hardware."
     ),
 }
+DRIVE_NODE_FILES = ("linkwright_runtime/ros_drive.py", "linkwright_runtime/ros_stop_guard.py")
 _LAUNCH_FILES = Path(__file__).parent / "launch"
 
 
@@ -42,6 +43,11 @@ def package_name(folder: str) -> str:
     if name[:1].isalpha() and name not in RESERVED_NAMES:
         return name
     return f"robot_{name}".rstrip("_")
+
+
+def _sensor_topics(robot: Robot) -> list[str]:
+    topics = [topic for sensor in robot.sensors for topic in (sensor.topic, *sensor.side_topics.values())]
+    return [topic for topic in topics if topic.startswith("/")]
 
 
 class PackageBuilder:
@@ -59,6 +65,7 @@ class PackageBuilder:
         self.name = package_name(folder)
         self.meshes = MeshWriter(self.output, legal_file_name(robot.name), "meshes/")
         self.dependencies: list[str] = []  # the ROS packages that it needs, besides those of its controllers
+        self.topics = ["/odom", *_sensor_topics(robot)]  # absolute in some file, so a launch in a namespace remaps them
         self._robot = robot
         self._options = options
         self._nav2_servers: dict[str, str] = {}  # each with its ROS package
@@ -119,12 +126,13 @@ class PackageBuilder:
         base = self._robot.wheeled_base
         controllers = self._controllers
         if base and controllers.drive_script:
-            self.output.add_runtime("linkwright_runtime/ros_drive.py", controllers.drive_script)
-            self.output.add("config/drive.json", encode_json(base.kinematics.to_data()))
+            self.output.add_runtime(*DRIVE_NODE_FILES, controllers.drive_script)
+            self.output.add("config/drive.json", encode_json(drive_data(self._robot, base)))
         extra = self._robot.extras.get("controllers")
         if controllers.spawners or extra:
             parameters = merge_yaml(controllers.parameters, extra, self.output)
-            self.output.add("config/controllers.yaml", encode_yaml(parameters))
+            warn_of_runaway(parameters, self.output)
+            self.output.add("config/controllers.yaml", encode_yaml(in_any_namespace(parameters)))
 
     def _launch_data(self, urdf_path: str, simulator: str | None) -> dict[str, object]:
         """The launch files are the same for every robot, and read this."""
@@ -139,6 +147,7 @@ class PackageBuilder:
             "drive_script": self._controllers.drive_script,
             "simulator": simulator,
             "nav2": self._nav2_servers,
+            "topics": self.topics,
         }
 
     def _add_launch_files(self, simulator: str | None) -> None:
@@ -147,5 +156,6 @@ class PackageBuilder:
             sources["sim"] = simulator
         if self._nav2_servers:
             sources["nav2"] = "nav2"
+        self.output.copy("launch/linkwright_launch.py", _LAUNCH_FILES / "linkwright_launch.py")
         for name, source in sources.items():
             self.output.copy(f"launch/{name}.launch.py", _LAUNCH_FILES / f"{source}.launch.py")

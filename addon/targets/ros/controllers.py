@@ -1,18 +1,22 @@
 """Which ros2_control controllers a robot gets: one for the joint states, and one for each group of joints."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ...files.output import Output
 from ...model.actuator import ROS_INTERFACES
 from ...model.findings import Finding
 from ...model.robot import JointGroup, Robot
 from ...model.wheeled_base import WheeledBase
-from ...runtime.linkwright_runtime.kinematics import STEERING_CONTROLLER, WHEEL_CONTROLLER
-from .extra_parameters import Parameters
+from ...runtime.linkwright_runtime.kinematics import CONTROLLER_RATE_HZ, STEERING_CONTROLLER, WHEEL_CONTROLLER
+from .extra_parameters import Parameters, dotted_parameters
 from .stock_controllers import ODOMETRY_PARAMETERS, STOCK_CONTROLLERS
 
-UPDATE_RATE_HZ = 100
+UPDATE_RATE_HZ = CONTROLLER_RATE_HZ
 MAX_MODEL_ERROR = 0.005  # relative: a stock controller that is further off gets a warning
+_STEERING_RATE_SHARE = 0.9  # of a kingpin's limit: rounding and jitter must not take a ramp past it
+_MECANUM = "mecanum_drive_controller"
+_TRICYCLE = "tricycle_controller"
 
 # By the role of their joints: the controllers that the runtime's drive node sends its commands to.
 _FORWARDING_CONTROLLERS = {"wheel": WHEEL_CONTROLLER, "steer": STEERING_CONTROLLER}
@@ -31,7 +35,9 @@ class ControllerPlan:
         self, name: str, package: str, plugin: str, parameters: Parameters, remappings: dict[str, str] | None = None
     ) -> None:
         if "controller_manager" not in self.parameters:
-            self.parameters["controller_manager"] = {"ros__parameters": {"update_rate": UPDATE_RATE_HZ}}
+            # Jazzy ignores the URDF's limits unless it is told.
+            manager = {"update_rate": UPDATE_RATE_HZ, "enforce_command_limits": True}
+            self.parameters["controller_manager"] = {"ros__parameters": manager}
         self.parameters["controller_manager"]["ros__parameters"][name] = {"type": f"{package}/{plugin}"}
         if parameters:
             self.parameters[name] = {"ros__parameters": parameters}
@@ -68,10 +74,37 @@ def forwarded_joints(robot: Robot) -> dict[str, list[str]]:
     return joints
 
 
+def drive_data(robot: Robot, base: WheeledBase) -> dict[str, Any]:
+    """What the drive node knows of its base: the kinematics, and how fast it may steer."""
+    wheels = []
+    for wheel in base.kinematics.wheels:
+        if wheel.kingpin:
+            wheel = replace(wheel, kingpin=replace(wheel.kingpin, max_rate=_steering_rate(robot, wheel.kingpin.joint)))
+        wheels.append(wheel)
+    return replace(base.kinematics, wheels=tuple(wheels)).to_data()
+
+
+def warn_of_runaway(parameters: Parameters, output: Output) -> None:
+    """An Extra file may add the limits that the mecanum controller is not given."""
+    for key, value in dotted_parameters(parameters, _MECANUM).items():
+        is_off = value != value  # NaN
+        if ("celeration" in key or key.endswith("_jerk")) and not is_off:
+            message = f"With '{key}', {_MECANUM} may never stop when its commands do. Remove it from the Extra file."
+            output.findings.append(Finding("target.extra_key", "warning", key, message))
+
+
+def _steering_rate(robot: Robot, kingpin: str) -> float | None:
+    """A command that moves faster than its joint may is clipped by ros2_control, with an error in the log."""
+    limit = next(joint for joint in robot.moving_joints if joint.name == kingpin).properties.velocity
+    return round(_STEERING_RATE_SHARE * limit, 6) if limit else None
+
+
 def _add_stock_controller(plan: ControllerPlan, robot: Robot, base: WheeledBase, output: Output) -> None:
     name = base.type.controller
     controller = STOCK_CONTROLLERS[name]
     parameters = controller.parameters(base) | ODOMETRY_PARAMETERS
+    if name == _TRICYCLE and (rate := _steering_rate(robot, parameters["steering_joint_name"])):
+        parameters["steering.max_velocity"] = rate
     plan.add(name, package=name, plugin=controller.plugin, parameters=parameters, remappings=controller.remappings)
 
     error = controller.model_error(base)
@@ -81,14 +114,39 @@ def _add_stock_controller(plan: ControllerPlan, robot: Robot, base: WheeledBase,
             "Use equal wheels, placed symmetrically, with a steered wheel under its kingpin."
         )
         output.findings.append(Finding("target.controller_fits", "warning", robot.root.name, message))
+    _omit_unkept_limits(name, base, output)
+
+
+def _omit_unkept_limits(name: str, base: WheeledBase, output: Output) -> None:
     reason = f"{name} limits each speed alone, so a command at several limits at once bends the path."
     output.omit(name, "scaling a command down whole", reason)
     if base.slows_for_turns:
         reason = f"{name} does not, so a fast turn can tip or slide the base. Nav2's limits allow for that."
         output.omit(name, "slowing down for a turn", reason)
-    if base.type.holonomic and base.acceleration.enforced and not base.settings.max_accel:
-        reason = f"With one, {name} may never stop. Ramp commands at {base.acceleration.enforced:g} m/s2, or it tips."
-        output.omit(name, "an acceleration limit", reason)
+    acceleration = base.acceleration.enforced
+    if name == _MECANUM and acceleration:
+        reason = f"With one, {name} may never stop. Ramp commands at {acceleration:g} m/s2"
+        if base.settings.max_accel:
+            output.omit(name, "max_accel", f"{reason}; Nav2 does.")
+        else:
+            output.omit(name, "an acceleration limit", f"{reason}, or it tips.")
+    elif base.settings.max_accel and base.type.spins:
+        reason = f"{name} ramps the forward speed alone, so a spin starts and stops at once."
+        output.omit(name, "max_accel, in a turn", reason)
+    if name == _TRICYCLE:
+        _omit_for_tricycle(base, output)
+
+
+def _omit_for_tricycle(base: WheeledBase, output: Output) -> None:
+    if base.settings.max_turn_rate:
+        output.omit(_TRICYCLE, "max_turn_rate", f"{_TRICYCLE} has no such limit. Nav2 keeps to it.")
+    radius = base.kinematics.min_turning_radius
+    if radius > base.wheelbase / 1000:  # or it steers a right angle, and can spin
+        reason = (
+            f"Asked for a circle tighter than {radius:.3g} m, or for a spin, {_TRICYCLE} drives forward at full lock, "
+            "faster than it was told. Nav2 asks for neither."
+        )
+        output.omit(_TRICYCLE, "refusing a turn that is too tight", reason)
 
 
 def _add_drive_node(plan: ControllerPlan, robot: Robot, base: WheeledBase) -> None:

@@ -1,6 +1,7 @@
 """Merge a user's own YAML file of ROS parameters into ours."""
 
 import difflib
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ Parameters = dict[str, Any]
 KeyPath = tuple[str, ...]  # the keys that lead to one value, from the top of the file
 
 _PARAMETERS_KEY = "ros__parameters"
+_ANY_NAMESPACE = "/**"
+_NODE_WITH_PREFIX = re.compile(r"(/\*\*)?/(?P<node>\w+)")  # /name, or /**/name
 _MISSPELT_SIMILARITY = 0.91  # a new key that is at least this much like one of ours may be a typing error
 
 
@@ -27,7 +30,7 @@ def merge_yaml(ours: Parameters, extra: Extra | None, output: Output) -> Paramet
     """Our parameters with the file's added. Where both state one, the file's value is used."""
     if extra is None:
         return ours
-    theirs = read_parameters(extra)
+    theirs = _with_plain_names(read_parameters(extra))
     _warn_of_misspelt_keys(ours, theirs, extra, output)
 
     values = _flattened(ours)
@@ -48,9 +51,40 @@ def merge_yaml(ours: Parameters, extra: Extra | None, output: Output) -> Paramet
     return _nested(values, extra)
 
 
-def _is_under_ros_parameters(path: KeyPath) -> bool:
+def in_any_namespace(parameters: Parameters) -> Parameters:
+    """A node's plain name matches only outside a namespace."""
+    return {name if name.startswith("/") else f"{_ANY_NAMESPACE}/{name}": block for name, block in parameters.items()}
+
+
+def _with_plain_names(theirs: dict[Any, Any]) -> dict[Any, Any]:
+    """A user may head a node `name`, `/name` or `/**/name`, or put `name` under `/**`. All mean our node."""
+    plain: dict[Any, Any] = {}
+    for heading, block in theirs.items():
+        if heading == _ANY_NAMESPACE and isinstance(block, dict):
+            for key, value in block.items():
+                _join(plain, {heading: {key: value}} if _is_parameters_key(str(key)) else {key: value})
+        else:
+            prefixed = _NODE_WITH_PREFIX.fullmatch(str(heading))
+            _join(plain, {prefixed["node"] if prefixed else heading: block})
+    return plain
+
+
+def _join(into: dict[Any, Any], more: dict[Any, Any]) -> None:
+    for key, value in more.items():
+        if isinstance(value, dict) and isinstance(into.get(key), dict):
+            into[key] = dict(into[key])  # an alias may share it with another node
+            _join(into[key], value)
+        elif value is not None or key not in into:
+            into[key] = value
+
+
+def _is_parameters_key(key: str) -> bool:
     """A misspelt heading counts, since it gets a warning of its own."""
-    return bool(difflib.get_close_matches(_PARAMETERS_KEY, path[:-1], cutoff=_MISSPELT_SIMILARITY))
+    return bool(difflib.get_close_matches(_PARAMETERS_KEY, [key], cutoff=_MISSPELT_SIMILARITY))
+
+
+def _is_under_ros_parameters(path: KeyPath) -> bool:
+    return any(_is_parameters_key(key) for key in path[:-1])
 
 
 def _nesting_error(extra: Extra, problem: str) -> InputError:
@@ -76,6 +110,12 @@ def _near_misses(ours: Parameters, theirs: dict[Any, Any]) -> Iterator[_NearMiss
             similar_keys = difflib.get_close_matches(str(key), ours, n=1, cutoff=_MISSPELT_SIMILARITY)
             if similar_keys:
                 yield _NearMiss(str(key), similar_keys[0])
+
+
+def dotted_parameters(parameters: Parameters, node: str) -> Parameters:
+    """One node's values, by the names that ROS gives them."""
+    block = parameters.get(node, {}).get(_PARAMETERS_KEY, {})
+    return {".".join(path): value for path, value in _flattened(block).items()}
 
 
 def _flattened(mapping: dict[Any, Any], parents: KeyPath = ()) -> dict[KeyPath, Any]:

@@ -9,6 +9,7 @@ from .controllers import ControllerPlan
 # What the runtime's nodes, the launch files and the controllers need.
 NODE_PACKAGES = ("geometry_msgs", "nav_msgs", "python3-numpy", "rclpy", "sensor_msgs", "std_msgs", "tf2_msgs")
 _LAUNCH_PACKAGES = (
+    "joint_state_publisher",
     "joint_state_publisher_gui",
     "launch",
     "launch_ros",

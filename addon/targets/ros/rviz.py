@@ -1,4 +1,7 @@
-"""RViz's two configurations: a close view of the robot, and a wide one for navigating."""
+"""RViz's two configurations: a close view of the robot, and a wide one for navigating.
+
+Their topics are relative, so that RViz shows the robot of its own namespace.
+"""
 
 from typing import Any
 
@@ -17,14 +20,14 @@ def robot_view(robot: Robot) -> Settings:
 
 
 def navigation_view(robot: Robot) -> Settings:
-    costmap = _display("Map", "Costs", "/local_costmap/costmap", latched=True)
+    costmap = _display("Map", "Costs", "local_costmap/costmap", latched=True)
     costmap["Color Scheme"] = "costmap"
     costmap["Alpha"] = 0.4
     displays = [
         *_robot_displays(),
-        _display("Map", "Map", "/map", latched=True),
+        _display("Map", "Map", "map", latched=True),
         costmap,
-        _display("Path", "Plan", "/plan"),
+        _display("Path", "Plan", "plan"),
     ]
     for sensor in robot.sensors:
         if isinstance(sensor.spec, LidarSpec):
@@ -32,8 +35,8 @@ def navigation_view(robot: Robot) -> Settings:
         if isinstance(sensor.spec, LidarSpec) and "points_topic" in sensor.side_topics:
             displays.append(_display("PointCloud2", f"{sensor.name} points", sensor.side_topics["points_topic"]))
     tools = [
-        {"Class": "rviz_default_plugins/SetGoal", "Topic": {"Value": "/goal_pose"}},
-        {"Class": "rviz_default_plugins/SetInitialPose", "Topic": {"Value": "/initialpose"}},
+        {"Class": "rviz_default_plugins/SetGoal", "Topic": {"Value": "goal_pose"}},
+        {"Class": "rviz_default_plugins/SetInitialPose", "Topic": {"Value": "initialpose"}},
     ]
     return _configuration("map", displays, tools, camera_distance=_WIDE_DISTANCE_M)
 
@@ -41,7 +44,7 @@ def navigation_view(robot: Robot) -> Settings:
 def _robot_displays() -> list[Settings]:
     return [
         {"Class": "rviz_default_plugins/Grid", "Name": "Grid", "Enabled": True, "Cell Size": 0.25},
-        _display("RobotModel", "Robot", "/robot_description", latched=True, topic_key="Description Topic"),
+        _display("RobotModel", "Robot", "robot_description", latched=True, topic_key="Description Topic"),
         {"Class": "rviz_default_plugins/TF", "Name": "TF", "Enabled": False, "Marker Scale": 0.2},
     ]
 
@@ -53,7 +56,7 @@ def _display(plugin: str, name: str, topic: str, latched: bool = False, topic_ke
         "Class": f"rviz_default_plugins/{plugin}",
         "Name": name,
         "Enabled": True,
-        topic_key: {"Value": topic, "Durability Policy": durability},
+        topic_key: {"Value": topic.lstrip("/"), "Durability Policy": durability},
     }
 
 

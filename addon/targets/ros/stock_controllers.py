@@ -20,6 +20,8 @@ ODOMETRY_PARAMETERS: Parameters = {
     "twist_covariance_diagonal": list(ODOMETRY_VARIANCES),
 }
 
+# In a namespace, two of the controllers would put its name before their frames, which the URDF's would lack.
+_PLAIN_FRAMES: Parameters = {"tf_frame_prefix_enable": False}
 _LEFT_TURN_SIGN = {"left": -1, "right": 1}  # the way that each side's wheels roll in a spin to the left
 _CRAWL_M_S = 0.01  # a command this slow is within the base's limits
 
@@ -53,7 +55,9 @@ def _diff_drive_parameters(base: WheeledBase) -> Parameters:
         if side_radius != radius:
             parameters[f"{side}_wheel_radius_multiplier"] = round(side_radius / radius, 9)
     parameters["cmd_vel_timeout"] = COMMAND_TIMEOUT_S
-    return parameters | _twist_limits(base, base.acceleration.enforced)
+    return (
+        parameters | _twist_limits(base) | _acceleration_limits("linear.x", base.acceleration.enforced) | _PLAIN_FRAMES
+    )
 
 
 def _diff_drive_error(base: WheeledBase) -> float:
@@ -76,7 +80,8 @@ def _mecanum_parameters(base: WheeledBase) -> Parameters:
     parameters["kinematics.wheels_radius"] = mean_radius(base.wheels)
     parameters["kinematics.sum_of_robot_center_projection_on_X_Y_axis"] = _mecanum_lever_arm(base)
     parameters["reference_timeout"] = COMMAND_TIMEOUT_S
-    return parameters | _twist_limits(base, base.settings.max_accel)
+    # It gets no acceleration limit: with one, it drives on after its timeout.
+    return parameters | _twist_limits(base) | _PLAIN_FRAMES
 
 
 def _mecanum_error(base: WheeledBase) -> float:
@@ -112,13 +117,10 @@ def _largest_rate_error(base: WheeledBase, assumed: list[_WheelRates]) -> float:
     return float(max(forward, turning))
 
 
-def _twist_limits(base: WheeledBase, acceleration: float | None) -> Parameters:
+def _twist_limits(base: WheeledBase) -> Parameters:
     speeds = base.top_speeds
     limits = _speed_limits("linear.x", speeds.forward)
-    limits |= _acceleration_limits("linear.x", acceleration)
     limits |= _speed_limits("linear.y", speeds.sideways)
-    if base.type.holonomic:
-        limits |= _acceleration_limits("linear.y", acceleration)
     limits |= _speed_limits("angular.z", speeds.turning)
     return limits
 
@@ -186,8 +188,8 @@ def _front_wheel_and_kingpin(base: WheeledBase) -> tuple[Wheel, Kingpin]:
     return wheel, wheel.kingpin
 
 
-_STANDARD_TOPICS = {"~/cmd_vel": "/cmd_vel", "~/odom": "/odom"}
-_CHAINABLE_TOPICS = {"~/reference": "/cmd_vel", "~/odometry": "/odom", "~/tf_odometry": "/tf"}
+_STANDARD_TOPICS = {"~/cmd_vel": "cmd_vel", "~/odom": "odom"}
+_CHAINABLE_TOPICS = {"~/reference": "cmd_vel", "~/odometry": "odom", "~/tf_odometry": "tf"}
 
 # By the names in the table of chassis types.
 STOCK_CONTROLLERS = {

@@ -53,6 +53,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
         gazebo.add_tracks(model, robot, base, TRACK_COMMANDS.name, odometry_topic=None)
         _keep_track_links(package.urdf, robot, base)
         bridge.append(_bridged(TRACK_COMMANDS, "ROS_TO_GZ"))
+        package.topics.append(TRACK_COMMANDS.name)
 
     sensor_systems = set()
     for sensor in robot.sensors:

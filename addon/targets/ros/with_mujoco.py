@@ -14,7 +14,7 @@ from ..mjcf import DRIVER_FILES
 from ..mjcf.model import MjcfWriter
 from ..mjcf.scene import scene_around
 from ..mjcf.world_bodies import WorldBodyWriter
-from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, PackageBuilder
+from .builder import DRIVE_NODE_FILES, PACKAGE_FEATURES, PACKAGE_REASONS, PackageBuilder
 from .controllers import forwarded_joints
 from .package import NODE_PACKAGES
 
@@ -22,7 +22,7 @@ from .package import NODE_PACKAGES
 BRIDGED_SENSORS = ("Lidar", "Imu", "Camera", "Depth_camera", "Gps", "Force_torque", "Contact")
 BRIDGE_FILES = (
     "linkwright_runtime/mujoco_lidar.py",
-    "linkwright_runtime/ros_drive.py",
+    *DRIVE_NODE_FILES,
     "linkwright_runtime/ros_sensors.py",
     "linkwright_runtime/ros_bridge.py",
     "run_mujoco_bridge.py",

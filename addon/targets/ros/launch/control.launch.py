@@ -6,45 +6,58 @@ import sys
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-import yaml
-from launch import LaunchDescription
-from launch_ros.actions import Node
-from launch_ros.parameter_descriptions import ParameterValue
+from launch import Action, LaunchDescription
+from launch.actions import Shutdown, TimerAction
 
 SHARE = Path(__file__).absolute().parent.parent
-CONTROLLERS_FILE = str(SHARE / "config" / "controllers.yaml")
+sys.path.append(str(SHARE / "launch"))
+
+from linkwright_launch import CLOCK, Bringup, describe, read_settings  # noqa: E402
+
+SPAWNER_PATIENCE = ["--switch-timeout", "60", "--service-call-timeout", "70"]  # in seconds: Gazebo may start slowly
+STOPPING_S = 0.5  # the controllers outlive the drive node by this, to pass its last stop on to the wheels
+_GAZEBOS_PARAMETERS = re.compile(r"<parameters>\$\(find \w+\)/config/controllers\.yaml</parameters>")
 
 
-def read_urdf(path: Path) -> str:
-    """The URDF, with the $(find ...) before its controllers file resolved, since it does not pass through xacro."""
-    urdf = path.read_text(encoding="utf-8")
-    package_folder = r"(?<=<parameters>)\$\(find \w+\)(?=/config/controllers\.yaml)"
+def for_gazebo(robot: Bringup, urdf: str, controllers_file: str) -> str:
+    """The URDF, with what Gazebo's controller manager has to know. The URDF does not pass through xacro."""
+    settings = f"<parameters>{escape(controllers_file)}</parameters>"
+    if robot.namespace:
+        rules = [f"<remapping>{old}:={escape(new)}</remapping>" for old, new in robot.remappings().items()]
+        settings += f"<ros><namespace>{robot.namespace}</namespace>{''.join(rules)}</ros>"
     # Given as a function, the folder's backslashes are not read as escapes.
-    return re.sub(package_folder, lambda _: escape(str(SHARE)), urdf, count=1)
+    return _GAZEBOS_PARAMETERS.sub(lambda _: settings, urdf, count=1)
 
 
-def spawner(controller: str, remappings: dict[str, str]) -> Node:
+def spawner(robot: Bringup, controller: str, controllers_file: str) -> Action:
     # From Lyrical on, a controller gets its parameters and remappings from its spawner only.
-    arguments = [controller, "--param-file", CONTROLLERS_FILE]
+    arguments = [controller, "--param-file", controllers_file, *SPAWNER_PATIENCE]
+    remappings = robot.settings["spawners"][controller] | robot.remappings()
     if remappings:
         rules = [f"-r {old}:={new}" for old, new in remappings.items()]
         arguments += ["--controller-ros-args", " ".join(rules)]
-    return Node(package="controller_manager", executable="spawner", arguments=arguments)
+    return robot.node(package="controller_manager", executable="spawner", arguments=arguments)
+
+
+def start(robot: Bringup) -> list[Action]:
+    settings = robot.settings
+    urdf = robot.urdf()
+    actions = []
+    if settings["spawners"]:
+        controllers_file = robot.parameter_file("controllers.yaml")
+        if settings["simulator"] == "gazebo":  # Gazebo's plugin is its own controller manager
+            urdf = for_gazebo(robot, urdf, controllers_file)
+        else:
+            manager = {"package": "controller_manager", "executable": "ros2_control_node"}
+            actions.append(robot.node(**manager, parameters=[controllers_file], on_exit=Shutdown()))
+        actions += [spawner(robot, controller, controllers_file) for controller in settings["spawners"]]
+    if settings["drive_script"]:
+        script = str(SHARE / "runtime" / settings["drive_script"])
+        end_the_launch = TimerAction(period=STOPPING_S, actions=[Shutdown(reason="the drive node ended")])
+        actions.append(robot.node(executable=sys.executable, arguments=[script], on_exit=end_the_launch))
+    return [robot.state_publisher(urdf), *actions, *robot.rviz("robot.rviz")]
 
 
 def generate_launch_description() -> LaunchDescription:
-    settings = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
-    in_gazebo = settings["simulator"] == "gazebo"
-    clock = {"use_sim_time": in_gazebo}
-    urdf = read_urdf(SHARE / settings["description"])
-    description = {"robot_description": ParameterValue(urdf, value_type=str)}
-
-    nodes = [Node(package="robot_state_publisher", executable="robot_state_publisher", parameters=[description, clock])]
-    if settings["spawners"] and not in_gazebo:  # Gazebo's plugin is its own controller manager
-        nodes.append(Node(package="controller_manager", executable="ros2_control_node", parameters=[CONTROLLERS_FILE]))
-    for controller, remappings in settings["spawners"].items():
-        nodes.append(spawner(controller, remappings))
-    if settings["drive_script"]:
-        script = str(SHARE / "runtime" / settings["drive_script"])
-        nodes.append(Node(executable=sys.executable, arguments=[script], parameters=[clock]))
-    return LaunchDescription(nodes)
+    in_gazebo = read_settings(SHARE)["simulator"] == "gazebo"
+    return describe(SHARE, start, use_sim_time=in_gazebo, clock=CLOCK, rviz=False)

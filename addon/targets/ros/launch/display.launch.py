@@ -1,29 +1,23 @@
 # SPDX-License-Identifier: MIT-0
 """Show the robot in RViz, with a slider for each joint."""
 
+import sys
 from pathlib import Path
 
-import yaml
-from launch import LaunchDescription
-from launch_ros.actions import Node
-from launch_ros.parameter_descriptions import ParameterValue
+from launch import Action, LaunchDescription
 
 SHARE = Path(__file__).absolute().parent.parent
+sys.path.append(str(SHARE / "launch"))
+
+from linkwright_launch import CLOCK, Bringup, describe  # noqa: E402
+
+
+def start(robot: Bringup) -> list[Action]:
+    home_pose = {f"zeros.{joint}": value for joint, value in robot.settings["home"].items()}
+    publisher = "joint_state_publisher_gui" if robot.flag("gui") else "joint_state_publisher"
+    joint_states = robot.node(package=publisher, executable=publisher, parameters=[home_pose] if home_pose else [])
+    return [robot.state_publisher(robot.urdf()), joint_states, *robot.rviz("robot.rviz")]
 
 
 def generate_launch_description() -> LaunchDescription:
-    settings = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
-    urdf = (SHARE / settings["description"]).read_text(encoding="utf-8")
-    description = {"robot_description": ParameterValue(urdf, value_type=str)}
-    home_pose = {f"zeros.{joint}": value for joint, value in settings["home"].items()}
-
-    state_publisher = Node(
-        package="robot_state_publisher", executable="robot_state_publisher", parameters=[description]
-    )
-    sliders = Node(
-        package="joint_state_publisher_gui",
-        executable="joint_state_publisher_gui",
-        parameters=[home_pose] if home_pose else None,
-    )
-    rviz = Node(package="rviz2", executable="rviz2", arguments=["-d", str(SHARE / "config" / "robot.rviz")])
-    return LaunchDescription([state_publisher, sliders, rviz])
+    return describe(SHARE, start, use_sim_time=False, clock=CLOCK, gui=True, rviz=True)

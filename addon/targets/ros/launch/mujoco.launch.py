@@ -4,27 +4,30 @@
 import sys
 from pathlib import Path
 
-import yaml
-from launch import LaunchDescription
-from launch.actions import IncludeLaunchDescription
-from launch.launch_description_sources import PythonLaunchDescriptionSource
-from launch_ros.actions import Node
+from launch import Action, LaunchDescription
+from launch.actions import Shutdown
 from launch_ros.parameter_descriptions import ParameterValue
 
 SHARE = Path(__file__).absolute().parent.parent
+sys.path.append(str(SHARE / "launch"))
+
+from linkwright_launch import Bringup, describe_simulation  # noqa: E402
+
+
+def start(robot: Bringup) -> list[Action]:
+    parameters: dict[str, object] = {"viewer": robot.flag("gui")}
+    scene = robot.file("world")
+    if scene:
+        parameters["scene"] = ParameterValue(scene, value_type=str)
+    bridge = robot.node(
+        executable=sys.executable,
+        arguments=[str(SHARE / "runtime" / "run_mujoco_bridge.py")],
+        parameters=[parameters, {"use_sim_time": False}],  # it makes the clock, and need not listen to it
+        output="screen",
+        on_exit=Shutdown(),
+    )
+    return [bridge, robot.state_publisher(robot.urdf()), *robot.navigation()]
 
 
 def generate_launch_description() -> LaunchDescription:
-    settings = yaml.safe_load((SHARE / "config" / "launch.yaml").read_text(encoding="utf-8"))
-    urdf = (SHARE / settings["description"]).read_text(encoding="utf-8")
-    description = {"robot_description": ParameterValue(urdf, value_type=str), "use_sim_time": True}
-    bridge_script = str(SHARE / "runtime" / "run_mujoco_bridge.py")
-
-    actions = [
-        Node(executable=sys.executable, arguments=[bridge_script], parameters=[{"viewer": True}], output="screen"),
-        Node(package="robot_state_publisher", executable="robot_state_publisher", parameters=[description]),
-    ]
-    if settings["nav2"]:
-        nav2 = PythonLaunchDescriptionSource(str(SHARE / "launch" / "nav2.launch.py"))
-        actions.append(IncludeLaunchDescription(nav2))
-    return LaunchDescription(actions)
+    return describe_simulation(SHARE, start)
