@@ -12,7 +12,7 @@ from ..model.sensor_specs import LidarSpec
 _MOST_CLASHES_TOLD = 5  # a CAD assembly has dozens, such as its screws in holes without threads
 _MOST_SECTORS_TOLD = 4
 _LEAST_BLOCKED_RAD = math.radians(0.5)
-_LEAST_BLOCKED_SHARE = 0.001
+_LEAST_BLOCKED_IMAGE = 0.02  # a camera often has a corner of its robot in view, and no harm done
 _MM_PER_M = 1000
 
 
@@ -36,8 +36,12 @@ def check_clashes(design: Design) -> Iterator[Finding]:
 
 def check_views(design: Design) -> Iterator[Finding]:
     for view in design.clearance.views:
-        if view.blocked_rad >= _LEAST_BLOCKED_RAD and view.blocked_share >= _LEAST_BLOCKED_SHARE:
-            sensor = design.assembly.placed[view.sensor]
+        sensor = design.assembly.placed[view.sensor]
+        if isinstance(sensor.part.spec, LidarSpec):
+            is_blocked = view.blocked_rad >= _LEAST_BLOCKED_RAD
+        else:
+            is_blocked = view.blocked_share >= _LEAST_BLOCKED_IMAGE
+        if is_blocked:
             yield _pair_warning("clearance.sensor_blocked", sensor, view.blocked_by[0], _view_message(view, sensor))
 
 
@@ -72,9 +76,10 @@ def _view_message(view: View, sensor: Placement) -> str:
     sectors = ", ".join(
         f"{round(math.degrees(first))} to {round(math.degrees(last))}" for first, last in sorted(widest)
     )
+    sectors += " degrees"
     if len(view.sectors) > len(widest):
-        sectors += " and other"
+        sectors += f" and in {len(view.sectors) - len(widest)} more place(s)"
     return (
-        f"'{view.sensor}' is blocked by {listed(list(view.blocked_by))} over {amount}: from {sectors} degrees, where 0 "
+        f"'{view.sensor}' is blocked by {listed(list(view.blocked_by))} over {amount}: from {sectors}, where 0 "
         "is ahead and 90 is to its left. Move it, or narrow its field of view."
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import trimesh
 
+from linkwright.commands.mcp import call_tool
 from linkwright.compiler.clearance import clashes
 from linkwright.export import check
 from linkwright.model.options import Options
@@ -227,6 +228,20 @@ def test_a_plate_hides_its_share_of_a_cameras_image():
     assert camera["blocked_share"] == pytest.approx(0.04 * 0.03 / (width * width * 480 / 640), rel=0.02)
     assert camera["blocked_rad"] == pytest.approx(math.atan(0.4), abs=0.004)
     assert "blocked by 'plate' over" in findings(report)[BLOCKED]
+
+
+def test_a_sliver_of_an_image_is_reported_without_a_warning():
+    report, camera = sensor_report(
+        "Camera", "camera_vga", (0.014, 0, 0.022), block("tip", (0.001, 0.01, 0.01), (0.1, 0, 0))
+    )
+    assert camera["blocked_share"] == pytest.approx(0.01**2 / (0.75 * (0.199 * math.tan(1.085 / 2)) ** 2), rel=0.08)
+    assert BLOCKED not in findings(report)
+
+
+def test_an_agent_is_told_of_a_clash():
+    source = program(block("one", (0.1,) * 3), block("two", (0.1,) * 3, (0.05, 0, 0)))
+    report, failed = call_tool("check", {"input": source.name}, Options(allow_paths=(Path.cwd(),)))
+    assert not failed and pairs(report) == {("two", "one", "rest")}
 
 
 def test_an_imported_lidar_sees_out_of_its_own_link_but_not_through_another():
