@@ -1,7 +1,7 @@
 """Compile an assembly, keeping the steps that the rules look at."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..model.assembly import Assembly
@@ -41,6 +41,7 @@ class Design:
     defaulted: tuple[str, ...]  # the joints that got a default effort or velocity
     findings: tuple[Finding, ...]
     world_bodies: tuple[WorldBody, ...] = ()  # the obstacles and props, without their shapes
+    joint_steps: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by joint: the robot's, one per motion
 
     @property
     def assembly(self) -> Assembly:
@@ -77,7 +78,7 @@ def compile_design(assembly: Assembly, options: Options, progress: Callable[[flo
 
         robot, passthrough_findings = with_passthrough_mjcf(robot, assembly.passthrough_mjcf, names)
     if options.merge_fixed:
-        robot = merge_fixed(robot)
+        robot = merge_fixed(robot, tips=[names.links.get(arm.tip, "") for arm in assembly.arms])
     robot = with_joint_order(robot, joint_maker.stated_order())
     no_contact, contact_findings = no_contact_pairs(robot)
     bodies, world_findings = world_bodies(assembly, robot, names)
@@ -99,4 +100,5 @@ def compile_design(assembly: Assembly, options: Options, progress: Callable[[flo
             *world_findings,
         ),
         world_bodies=bodies,
+        joint_steps=joint_maker.step_names,
     )

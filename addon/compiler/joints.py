@@ -32,19 +32,19 @@ class JointMaker:
 
         # A joint of several values becomes a chain of steps, with massless links between them.
         # Names go with values, so they do not depend on the way the tree runs through the joint.
-        self._step_names: dict[str, list[str]] = {}
+        self.step_names: dict[str, list[str]] = {}
         self._backwards: set[str] = set()  # the joints that the tree reaches from side B
         self._inner_links: dict[str, list[str]] = {}
         for joint in layout.joints:
             name = names.joints[joint.name]
             inner = range(1, len(joint.motions))
-            self._step_names[joint.name] = [names.derived(f"{name}_dof{k}", "joint") for k in inner] + [name]
+            self.step_names[joint.name] = [names.derived(f"{name}_dof{k}", "joint") for k in inner] + [name]
             self._inner_links[joint.name] = [names.derived(f"{name}_link{k}", "link") for k in inner]
 
     def stated_order(self) -> list[str]:
         """The names of the design's joints, each as its steps. Call it once they are all made."""
         names = []
-        for joint, steps in self._step_names.items():
+        for joint, steps in self.step_names.items():
             names += steps[::-1] if joint in self._backwards else steps
         return names
 
@@ -70,7 +70,7 @@ class JointMaker:
             if index < len(joint.motions) - 1:  # the rest is that of the last value, which has the joint's name
                 properties = replace(properties, spring_rest=0.0)
             step = LinkJoint(
-                name=self._step_names[joint.name][index],
+                name=self.step_names[joint.name][index],
                 parent=links[position],
                 child=links[position + 1],
                 origin=origin if position == 0 else pose.IDENTITY,
@@ -147,7 +147,7 @@ class JointMaker:
         if source is None:
             return None
         leader, leader_index = source.leader
-        return Mimic(self._step_names[leader][leader_index], source.ratio, source.offset)
+        return Mimic(self.step_names[leader][leader_index], source.ratio, source.offset)
 
     def _is_whole_ball(self, joint: Joint) -> bool:
         """Limits, mimics and a spring's rest belong to single values, which a simulator's ball joint does not have."""

@@ -1,6 +1,7 @@
 """Merge the links that are fixed to each other."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..geometry import pose
@@ -10,17 +11,18 @@ from ..model.names import NamePool
 from ..model.robot import Link, LinkJoint, Robot, Shape
 
 
-def merge_fixed(robot: Robot) -> Robot:
+def merge_fixed(robot: Robot, tips: Iterable[str] = ()) -> Robot:
     """Frames stay, since other software looks them up. So do tracks, which simulators move.
 
-    A link that is a sensor's frame leaves a frame behind. A link stays whole if a sensor feels it, if its file says so,
-    or if an imported MJCF element names it.
+    A sensor's frame, or one of the `tips` of arms, leaves a frame behind. A link stays whole if a sensor feels it, if
+    its file says so, or if an imported MJCF element names it.
     """
     kept = {link.name for link in robot.links if link.is_frame}
     if robot.passthrough_mjcf:
         kept |= robot.passthrough_mjcf.named_links
     kept |= {sensor.link for sensor in robot.sensors if sensor.spec.feels_its_link}
     looked_up = {frame for sensor in robot.sensors for frame in (sensor.frame, sensor.message_frame)}
+    looked_up.update(tips)
     if robot.passthrough:
         from ..files.passthrough_xml import joints_to_keep, links_with_sensors
 

@@ -14,6 +14,7 @@ from ..geometry.pose import Array
 from .findings import Finding, Omission
 from .goals import Goals
 from .part import Part
+from .planning import SavedPose, StatedArm
 from .sensor_specs import SensorSpec
 from .stated import ChassisSettings, JointProperties
 
@@ -233,6 +234,8 @@ class Assembly:
     world_objects: tuple[WorldObject, ...] = ()
     goals: Goals = Goals()
     libraries: tuple[Path, ...] = ()  # the folders that a program names, in the order that they are searched in
+    arms: tuple[StatedArm, ...] = ()
+    saved_poses: tuple[SavedPose, ...] = ()
 
     @property
     def root(self) -> Placement:

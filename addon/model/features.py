@@ -149,4 +149,4 @@ _FINDERS: dict[str, Callable[[Robot], Iterator[Feature]]] = {
     "passthrough_mjcf": _passthrough_mjcf_features,
 }
 # Every format has a name and a root. The others only help a target to write what the rest of the Robot says.
-_NO_FEATURE = ("name", "floating", "joint_order", "joint_groups", "steadying_armature")
+_NO_FEATURE = ("name", "floating", "joint_order", "joint_groups", "steadying_armature", "planning")

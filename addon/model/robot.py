@@ -16,6 +16,7 @@ from .actuator import Actuator, Control
 from .assembly import Extra, Limits, Motion
 from .contact import SOLID, Contact
 from .legged_base import LeggedBase
+from .planning import Planning
 from .sensor_specs import SensorSpec
 from .stated import JointProperties
 from .wheeled_base import Wheel, WheeledBase
@@ -188,6 +189,7 @@ class JointGroup:
     role: Role
     control: Control
     joints: tuple[str, ...]
+    name: str = ""  # of the arm or the gripper that they are, for a motion planner
 
 
 @dataclass(frozen=True)
@@ -232,6 +234,7 @@ class Robot:
     # These two are worked out when the robot is finished.
     joint_groups: tuple[JointGroup, ...] = ()
     steadying_armature: Mapping[str, float] = field(default_factory=dict)  # by joint, where less is stated
+    planning: Planning | None = None  # only if an export asks for it
 
     @property
     def root(self) -> Link:

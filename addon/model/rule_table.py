@@ -273,6 +273,27 @@ RULES: dict[str, dict[Severity, str]] = {
     "target.package_name": {
         "warning": "the folder's name is not a valid ROS package name",
     },
+    "moveit.arm": {
+        "error": "with `--moveit`, there is no arm, or a stated one is no chain of driven joints",
+    },
+    "moveit.pose": {
+        "error": "with `--moveit`, a saved pose sets a joint that has no actuator, or is past its limits",
+    },
+    "moveit.size": {
+        "error": "with `--moveit`, the robot has over 400 links",
+    },
+    "moveit.arm_resolves": {
+        "warning": "an object that a scene's arm names is gone",
+    },
+    "moveit.executes": {
+        "warning": "a joint of an arm or a gripper is not under position control",
+    },
+    "moveit.acceleration": {
+        "warning": "a joint has no effort to spare in some pose",
+    },
+    "moveit.contact": {
+        "warning": "links touch in a saved pose, or at home though they are apart in most poses",
+    },
     "import.body_read": {
         "warning": "an imported mesh or texture is missing or damaged, or a shape has no size",
     },

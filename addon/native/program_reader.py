@@ -31,6 +31,7 @@ from ..model.robot import BASE_LINK
 from ..model.stated import CHASSIS_SETTINGS, JOINT_PROPERTIES, ChassisSettings, JointProperties
 from .library import Library
 from .program_parts import stated_part
+from .program_planning import read_arms, read_saved_poses
 from .program_schema import (
     ANCHOR_KEYS,
     PASSTHROUGH_KEY,
@@ -101,7 +102,12 @@ class _ProgramReader:
         findings: list[Finding] = []
         omissions: list[Omission] = []
         found_joints: list[FoundJoint] = []
+        arms = read_arms(self._statements)
+        saved_poses = read_saved_poses(self._statements)
+        states_arms = bool(arms)  # they replace those of the included designs too
         for included in self._included.values():
+            arms += () if states_arms else included.arms
+            saved_poses += included.saved_poses
             joints += included.joints
             findings += included.findings
             omissions += included.omissions
@@ -127,6 +133,8 @@ class _ProgramReader:
             passthrough_mjcf=_merged_mjcf(mjcf_texts),
             world_objects=tuple(world_objects),
             goals=self._goals(),
+            arms=tuple(arms),
+            saved_poses=tuple(saved_poses),
             libraries=tuple(beside(self._path, each.values["path"]) for each in self._statements.of_kinds({"Library"})),
         )
 

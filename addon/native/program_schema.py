@@ -72,13 +72,23 @@ class _PerMotion(Field):
         return Several(self.item, (self.count,)).read(node, key)
 
 
+class _JointValuesField(Field):
+    """A joint, then its values."""
+
+    def read(self, node: Node, key: str) -> tuple[Reference, tuple[float, ...]]:
+        if not isinstance(node.value, list) or len(node.value) < 2:
+            raise node.fail(f"'{key}' lists each joint with its value, such as ((@pan, 0.5), (@elbow, 1.2)).")
+        joint, *numbers = node.value
+        return _REFERENCE.read(joint, key), tuple(NUMBER.read(number, key) for number in numbers)
+
+
 _REFERENCE = _ReferenceField()
 
 PASSTHROUGH_MJCF_KEY = "carried_mjcf"  # in Extra, the file of MJCF elements that Linkwright does not model
 PASSTHROUGH_KEY = "carried"  # in Extra, the file of URDF elements that Linkwright does not model
 WORLD_KINDS = get_args(WorldKind)
 KINDS_WITHOUT_REF = ("Component", BASE_KIND)  # these may state a mesh, or have no bodies
-UNNAMED_STATEMENTS = (*STEP_KINDS, "Goals", "Library", "Extra", "Format")
+UNNAMED_STATEMENTS = (*STEP_KINDS, "Goals", "Arm", "Saved_pose", "Library", "Extra", "Format")
 PLAIN_JOINT_KEYS = ("flip", "roll", "axis")  # each is the field of a Joint as it stands
 
 # A part that is one mesh file states these as the body of a part file would.
@@ -210,6 +220,10 @@ def _statement_records() -> dict[str, Record]:
     for name in STEP_KINDS:
         records[name] = _step_record(name)
     records["Goals"] = GOALS_RECORD
+    records["Arm"] = Record(
+        required={"tip": _REFERENCE}, optional={"name": Text(), "first": _REFERENCE, "gripper": Several(_REFERENCE)}
+    )
+    records["Saved_pose"] = Record(required={"name": Text(), "values": Several(_JointValuesField())})
     records["Library"] = Record(required={"path": Text()})
     records["Extra"] = Record(optional=dict.fromkeys((*EXTRA_KINDS, PASSTHROUGH_KEY, PASSTHROUGH_MJCF_KEY), Text()))
     records["Format"] = Record(required={"version": Format()})

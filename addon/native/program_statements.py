@@ -54,6 +54,9 @@ class Statements:
     def has_name(self, name: str) -> bool:
         return name in self._by_name
 
+    def kind_of(self, name: str) -> str:
+        return self._by_name[name].kind
+
     def add_included_names(self, include: CheckedStatement, included: Assembly) -> None:
         """Let references name what an Include brings in. Its root already has the Include's own name."""
         groups = (*include.groups, include.name)
@@ -76,9 +79,11 @@ class Statements:
             raise values.fail(key, f"'{key}' takes no connector. Write @{reference.name}.")
         return reference.name
 
-    def checked_reference(self, values: Values, key: str, referent: Referent = A_PART) -> Reference:
-        """The key's reference, once it is known to name something of the right kind."""
-        reference: Reference = values[key]
+    def checked_reference(
+        self, values: Values, key: str, referent: Referent = A_PART, item: Reference | None = None
+    ) -> Reference:
+        """The key's reference, or an `item` of its list, once it is known to name something of the right kind."""
+        reference: Reference = item or values[key]
         target = self._by_name.get(reference.name)
         if target is None:
             known = [name for name, statement in self._by_name.items() if statement.kind in referent.kinds]

@@ -21,6 +21,7 @@ from .library import Library
 from .likeness import as_of_copy, have_equal, is_like
 from .part_reader import build_part
 from .part_writer import add_part_file, pose_keys
+from .program_planning import arm_text, saved_pose_text
 from .program_schema import (
     KINDS_WITHOUT_REF,
     MASS_KEYS,
@@ -198,7 +199,7 @@ class _ProgramWriter:
         self._joint_names = design.names.joints
 
     def lines(self) -> list[str]:
-        """The placements, the joints, the world, the goals and the task."""
+        """The placements, the joints, the world, the arms, the goals and the task."""
         assembly = self._design.assembly
         placements = assembly.placements
         if self._root_is_implied():
@@ -213,6 +214,10 @@ class _ProgramWriter:
         if assembly.world_objects:
             lines.append("")
             lines += self._world_lines()
+        if assembly.arms or assembly.saved_poses:
+            lines.append("")
+            lines += [arm_text(arm, self._placement_names, self._joint_names) for arm in assembly.arms]
+            lines += [saved_pose_text(saved, self._joint_names) for saved in assembly.saved_poses]
         if goals := stated_values(assembly.goals):
             lines += ["", statement_text("Goals", None, goals)]
         if assembly.task:
@@ -238,6 +243,8 @@ class _ProgramWriter:
         if root.collision or root.part.spec.to_data() or any(getattr(root.part, key) for key in PART_KEYS):
             return False
         if any(root.name in (joint.a.part, joint.b.part) for joint in self._layout.joints):
+            return False
+        if any(arm.tip == root.name for arm in assembly.arms):
             return False
         return all(placement.parent != root.name for placement in assembly.placements)
 

@@ -27,6 +27,10 @@ class Target:
     def is_folder(self) -> bool:
         return not self.suffix
 
+    @property
+    def is_ros_package(self) -> bool:
+        return self.module.startswith("targets.ros.")
+
     def load(self) -> Any:
         """Its module. Loading only the one that is asked for keeps a command quick to start."""
         return importlib.import_module(f"..{self.module}", __package__)

@@ -13,6 +13,7 @@ from ..model.findings import Omission
 from ..model.goals import Goals
 from ..model.layout import Layout
 from ..model.part_kinds import BASE_KIND
+from ..model.planning import SavedPose, StatedArm
 from ..model.robot import BASE_LINK
 
 
@@ -50,6 +51,8 @@ def as_subassembly(assembly: Assembly, name: str, prefix: str, where: str) -> As
         found_joints=_renamed_found_joints(assembly, names),
         passthrough_xml=_renamed_passthrough_xml(assembly, names),
         passthrough_mjcf=_renamed_passthrough_mjcf(assembly, names),
+        arms=tuple(_renamed_arm(arm, names) for arm in assembly.arms),
+        saved_poses=tuple(_renamed_pose(saved, prefix) for saved in assembly.saved_poses),
     )
 
 
@@ -111,6 +114,22 @@ def _renamed_joint(joint: Joint, layout: Layout, names: _NewNames) -> Joint:
         motor=names.reference(joint.motor),
         follows=leader,
     )
+
+
+def _renamed_arm(arm: StatedArm, names: _NewNames) -> StatedArm:
+    prefix = names.prefix
+    return replace(
+        arm,
+        name=prefix + arm.name,
+        tip=names.placements[arm.tip],
+        first=arm.first and prefix + arm.first,
+        gripper=arm.gripper and tuple(prefix + joint for joint in arm.gripper),
+    )
+
+
+def _renamed_pose(saved: SavedPose, prefix: str) -> SavedPose:
+    """It keeps its name, so that two arms' poses of one name are one pose of the whole robot."""
+    return replace(saved, values={prefix + joint: values for joint, values in saved.values.items()})
 
 
 def _renamed_found_joints(assembly: Assembly, names: _NewNames) -> tuple[FoundJoint, ...] | None:

@@ -448,6 +448,55 @@ def use_meet_goals(press):
     assert bpy.data.objects["motor_r"].linkwright.ref == "gearmotor_25d"
 
 
+def use_find_arms(press):
+    ops.add_starter(name="arm")
+    press()
+    assert [arm.tip.name for arm in bpy.context.scene.linkwright.arms] == ["tool0"]
+
+
+def use_add_arm(press):
+    add_cube("hand")
+    press()
+    assert bpy.context.scene.linkwright.arms["arm"].tip.name == "hand"
+
+
+def use_remove_arm(press):
+    add_cube("hand")
+    ops.add_arm()
+    press(index=0)
+    assert not bpy.context.scene.linkwright.arms
+
+
+def use_set_gripper(press):
+    ops.add_starter(name="arm")
+    ops.find_arms()
+    bpy.ops.object.select_all(action="DESELECT")
+    bpy.data.objects["jaw_l"].select_set(True)
+    press(index=0)
+    assert [entry.joint.name for entry in bpy.context.scene.linkwright.arms[0].gripper] == ["jaw_l"]
+
+
+def use_save_pose(press):
+    ops.add_starter(name="arm")
+    press(name="ready")
+    assert len(bpy.context.scene.linkwright.saved_poses["ready"].joints) == 5
+
+
+def use_go_to_pose(press):
+    ops.add_starter(name="arm")
+    ops.save_pose(name="ready")
+    bpy.data.objects["elbow"].linkwright.joint.values[0] = 0
+    press(name="ready")
+    assert bpy.data.objects["elbow"].linkwright.joint.values[0] == pytest.approx(1.1)
+
+
+def use_remove_pose(press):
+    ops.add_starter(name="arm")
+    ops.save_pose(name="ready")
+    press(name="ready")
+    assert not bpy.context.scene.linkwright.saved_poses
+
+
 def use_set_parameter(press):
     ops.add_part(ref="plate_base")
     press(name="width", value=0.3)

@@ -17,6 +17,7 @@ from ..read.world_index import has_robot_role
 from ..storage.goals import store_goals
 from ..storage.import_notes import keep_import_notes
 from ..storage.imported_mjcf import store_imported_mjcf
+from ..storage.planning import store_arm, store_pose
 from ..storage.records import write_record
 from .builder import Builder
 from .loose_objects import set_aside
@@ -65,6 +66,10 @@ class DesignBuilder:
             setattr(self._scene.linkwright, f"extra_{kind}", str(extra.path))
         self._add_task()
         store_goals(self._scene, self._assembly.goals)
+        for arm in self._assembly.arms:
+            store_arm(self._scene, arm, self._objects)
+        for saved in self._assembly.saved_poses:
+            store_pose(self._scene, saved, self._objects)
         keep_import_notes(self._scene, self._assembly)
         return self._objects
 

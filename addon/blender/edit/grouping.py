@@ -243,6 +243,9 @@ class Grouping:
         for step in self._before.scene.linkwright.task:
             if step.target == merged:
                 step.target = link
+        for arm in self._before.scene.linkwright.arms:
+            if arm.tip == merged:
+                arm.tip = link
 
     def _reparent(self, obj: Any, parent: Any) -> None:
         self._transforms.reparent(obj, parent, self._transforms.world(obj))

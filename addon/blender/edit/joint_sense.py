@@ -1,6 +1,6 @@
 """Change what a joint's value means: which way is positive, and where zero is. Nothing moves.
 
-Limits, springs, mimics and the task's poses are restated, so that each stands for the same pose as before.
+Limits, springs, mimics, the task and saved poses are restated, so that each stands for the same pose as before.
 """
 
 import math
@@ -134,6 +134,12 @@ def _restate(editor: SceneEditor, changes: dict[str, tuple[int, float]]) -> None
         if step.kind == "Pose" and name in changes:
             sign, zero = changes[name]
             step.value = sign * (read_float(step.value) - zero) + 0.0
+    for saved in editor.scene.linkwright.saved_poses:
+        for entry in saved.joints:
+            name = editor.scene_map.first_names.get(entry.joint)
+            if name in changes:
+                sign, zero = changes[name]
+                entry.numbers[0] = sign * (read_float(entry.numbers[0]) - zero) + 0.0
 
 
 def _restate_own_numbers(editor: SceneEditor, joint: Joint, sign: int, zero: float) -> None:

@@ -23,6 +23,7 @@ from .joint_reader import read_joints
 from .left_out import warn_of_left_out
 from .part_reader import PartReader
 from .placement_reader import read_placements
+from .planning_reader import read_arms, read_saved_poses
 from .scene_index import NOT_ATTACHED, SceneIndex
 from .scene_map import SceneMap
 from .stretched_parts import warn_of_stretched_parts
@@ -85,6 +86,7 @@ def _read(
     joints = read_joints(scene_map)
     _warn_of_settings_on_bodies(scene_map)
     task = _read_task(scene, scene_map)
+    arms = read_arms(scene, scene_map)
     scene_map.findings += import_warnings(scene)
     assembly = Assembly(
         name,
@@ -95,6 +97,8 @@ def _read(
         omissions=(*import_omissions(scene), *index.omissions),
         extras=_read_extras(scene) if body_reader else {},
         goals=read_goals(scene),
+        arms=arms,
+        saved_poses=read_saved_poses(scene, scene_map, joints),
         passthrough_xml=scene.linkwright.carried,
         passthrough_mjcf=read_imported_mjcf(scene, scene_map.first_names) if body_reader else "",
     )

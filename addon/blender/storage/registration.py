@@ -11,6 +11,7 @@ from .goals import LinkwrightGoals
 from .imported_mjcf import LinkwrightImportedMjcf, LinkwrightNamedObject
 from .object_properties import LinkwrightConnector, LinkwrightGlue, LinkwrightJoint, LinkwrightObject
 from .overrides import OVERRIDABLE, make_overridable, repoint_overrides
+from .planning import LinkwrightArm, LinkwrightJointValues, LinkwrightSavedPose
 from .scene_properties import (
     LinkwrightCadFile,
     LinkwrightImportOmission,
@@ -33,6 +34,9 @@ _GROUPS = (
     LinkwrightObject,
     LinkwrightStep,
     LinkwrightGoals,
+    LinkwrightJointValues,
+    LinkwrightArm,
+    LinkwrightSavedPose,
     LinkwrightLastExport,
     LinkwrightCadFile,
     LinkwrightImportWarning,

@@ -16,6 +16,7 @@ from .object_properties import object_pointer
 from .optional import optional_number
 from .options import ExportSettings
 from .paths import path_property
+from .planning import LinkwrightArm, LinkwrightSavedPose
 
 # In kg/m3.
 DENSITY_PRESETS = {
@@ -103,6 +104,8 @@ class LinkwrightScene(bpy.types.PropertyGroup):
     task: CollectionProperty(type=LinkwrightStep)
     active_step: IntProperty()
     goals: PointerProperty(type=LinkwrightGoals)
+    arms: CollectionProperty(type=LinkwrightArm)
+    saved_poses: CollectionProperty(type=LinkwrightSavedPose)
     extra_urdf: _extra_file("URDF")
     extra_mjcf: _extra_file("MJCF")
     extra_controllers: _extra_file("Controllers")

@@ -39,6 +39,7 @@ from . import (
     overlays,
     own_parts,
     pick_joint,
+    planning,
     preferences,
     regluing,
     remedies,
@@ -91,6 +92,7 @@ _MODULES = (
     checks,
     goals,
     task,
+    planning,
     overlays,
 )
 _SERVICES = (settings, link_tree, catalogue, live, live_drive, overlays)  # each has a `start` and a `stop`

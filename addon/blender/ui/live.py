@@ -40,6 +40,7 @@ class _Signature(NamedTuple):
     unit_system: str
     task: list[list[str]]
     goals: list[str]
+    arms: list[str]
     export_settings: list[str]
 
 
@@ -152,8 +153,13 @@ def _signature(scene: Any) -> _Signature:
         unit_system=scene.unit_settings.system,
         task=[_values_as_text(step) for step in scene.linkwright.task],
         goals=_values_as_text(scene.linkwright.goals),
+        arms=[_arm_as_text(arm) for arm in scene.linkwright.arms],
         export_settings=_values_as_text(scene.linkwright.last_export),
     )
+
+
+def _arm_as_text(arm: Any) -> str:
+    return str((arm.name, arm.tip, arm.first, arm.finds_gripper, [entry.joint for entry in arm.gripper]))
 
 
 def _values_as_text(group: Any) -> list[str]:

@@ -35,6 +35,7 @@ class Mechanism:
         carrier = {robot.root.name: body}
         for joint in robot.joints:
             carrier[joint.child] = index_of.get(joint.name, carrier[joint.parent])
+        self.carrier = carrier
         self.parents = [carrier[joint.parent] for joint in self.joints]
         self.carries = np.eye(body + 1)  # row i has a 1 for each joint whose child moves with joint i
         for index in reversed(range(body)):
@@ -81,17 +82,17 @@ class Statics:
         self._values = poses @ mechanism.ratios + mechanism.offsets
         firsts = np.where(mechanism.slides, self._values, np.sin(self._values))
         factors = np.stack([np.ones_like(firsts), firsts, 1 - np.cos(self._values)], axis=-1)
-        self._frames = np.empty((len(mechanism.joints) + 1, len(poses), 4, 4))  # by joint, and last the body's
-        self._frames[-1] = pose.IDENTITY
+        self.frames = np.empty((len(mechanism.joints) + 1, len(poses), 4, 4))  # by joint, and last the body's
+        self.frames[-1] = pose.IDENTITY
         for index, parent in enumerate(mechanism.parents):
             in_parent = (factors[:, index] @ mechanism.terms[index]).reshape(-1, 4, 4)
-            np.matmul(self._frames[parent], in_parent, out=self._frames[index])
-        self.tip: Array = self._frames[mechanism.tip_carrier, :, :3] @ mechanism.tip
+            np.matmul(self.frames[parent], in_parent, out=self.frames[index])
+        self.tip: Array = self.frames[mechanism.tip_carrier, :, :3] @ mechanism.tip
 
     @cached_property
     def _carried(self) -> Array:
         """By joint and pose: mass times (x, y, z, 1) of all that the joint moves."""
-        own = np.einsum("jpab,jb->jpa", self._frames, self._mechanism.moments)
+        own = np.einsum("jpab,jb->jpa", self.frames, self._mechanism.moments)
         return np.tensordot(self._mechanism.carries, own, axes=1)
 
     @property
@@ -116,7 +117,7 @@ class Statics:
 
     def _against_gravity(self, carried: Array) -> Array:
         """The effort at each joint that holds what it carries."""
-        frames = self._frames[:-1]
+        frames = self.frames[:-1]
         axes = np.einsum("jpab,jb->jpa", frames[..., :3, :3], self._mechanism.axes)
         mass = carried[..., 3]
         moment = carried[..., :3] - mass[..., None] * frames[..., :3, 3]

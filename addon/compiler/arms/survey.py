@@ -52,6 +52,11 @@ def measure_arms(robot: Robot) -> Arms:
     return Arms(tuple(arms), tuple(omissions))
 
 
+def arm_chains(robot: Robot) -> list[Chain]:
+    chains = find_chains(robot)
+    return _without_legs(robot, chains) if chains and find_footing(robot) is None else chains
+
+
 def _without_legs(robot: Robot, chains: list[Chain]) -> list[Chain]:
     """A floating robot stands on the chains that end near the floor, unless there is only one."""
     near_floor = ground_loads(robot)

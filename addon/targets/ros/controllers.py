@@ -6,6 +6,7 @@ from typing import Any
 from ...files.output import Output
 from ...model.actuator import ROS_INTERFACES
 from ...model.findings import Finding
+from ...model.names import NamePool
 from ...model.robot import JointGroup, Robot
 from ...model.wheeled_base import WheeledBase
 from ...runtime.linkwright_runtime.kinematics import CONTROLLER_RATE_HZ, STEERING_CONTROLLER, WHEEL_CONTROLLER
@@ -16,6 +17,7 @@ UPDATE_RATE_HZ = CONTROLLER_RATE_HZ
 MAX_MODEL_ERROR = 0.005  # relative: a stock controller that is further off gets a warning
 _STEERING_RATE_SHARE = 0.9  # of a kingpin's limit: rounding and jitter must not take a ramp past it
 _MECANUM = "mecanum_drive_controller"
+_TRAJECTORY = "joint_trajectory_controller"
 _TRICYCLE = "tricycle_controller"
 
 # By the role of their joints: the controllers that the runtime's drive node sends its commands to.
@@ -57,12 +59,23 @@ def plan_controllers(robot: Robot, output: Output) -> ControllerPlan:
     elif base:
         _add_drive_node(plan, robot, base)
 
+    for name, joints in trajectory_joints(robot).items():
+        _add_trajectory_controller(plan, name, joints)
     for group in robot.joint_groups:
-        if group.role == "free" and group.control == "position":
-            _add_trajectory_controller(plan, group.joints)
-        elif group.role == "free":
+        if group.role == "free" and group.control != "position":
             _add_forwarding_controller(plan, _FREE_JOINT_CONTROLLERS[group.control], group)
     return plan
+
+
+def trajectory_joints(robot: Robot) -> dict[str, list[str]]:
+    """The joints that follow trajectories, by their controller. With MoveIt, each arm and gripper has its own."""
+    others = (*STOCK_CONTROLLERS, *_FORWARDING_CONTROLLERS.values(), *_FREE_JOINT_CONTROLLERS.values())
+    names = NamePool((_TRAJECTORY, *others))
+    joints = {}
+    for group in robot.joint_groups:
+        if group.role == "free" and group.control == "position":
+            joints[names.take(f"{group.name}_controller") if group.name else _TRAJECTORY] = list(group.joints)
+    return joints
 
 
 def forwarded_joints(robot: Robot) -> dict[str, list[str]]:
@@ -166,12 +179,11 @@ def _add_forwarding_controller(plan: ControllerPlan, name: str, group: JointGrou
     )
 
 
-def _add_trajectory_controller(plan: ControllerPlan, joints: tuple[str, ...]) -> None:
-    name = "joint_trajectory_controller"
+def _add_trajectory_controller(plan: ControllerPlan, name: str, joints: list[str]) -> None:
     parameters = {
-        "joints": list(joints),
+        "joints": joints,
         "command_interfaces": ["position"],
         "state_interfaces": ["position", "velocity"],
         "allow_partial_joints_goal": True,
     }
-    plan.add(name, package=name, plugin="JointTrajectoryController", parameters=parameters)
+    plan.add(name, package=_TRAJECTORY, plugin="JointTrajectoryController", parameters=parameters)

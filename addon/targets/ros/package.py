@@ -91,6 +91,8 @@ def _launch_commands(package: str, robot: Robot, simulator: str | None) -> list[
         purposes["sim"] = "the simulator, Nav2 and RViz"
     elif simulator:
         purposes["sim"] = "the simulator"
+    if robot.planning:
+        purposes["moveit"] = "MoveIt and RViz, in a second terminal, while the controllers or the simulator run"
     return [f"ros2 launch {package} {name}.launch.py  # {purpose}" for name, purpose in purposes.items()]
 
 

@@ -19,6 +19,22 @@ def robot_view(robot: Robot) -> Settings:
     return _configuration(fixed_frame, _robot_displays(), tools=[], camera_distance=_CLOSE_DISTANCE_M)
 
 
+def planning_view(robot: Robot, group: str) -> Settings:
+    """MoveIt's display draws the robot itself."""
+    planning = {
+        "Class": "moveit_rviz_plugin/MotionPlanning",
+        "Name": "MotionPlanning",
+        "Enabled": True,
+        "Planning Request": {"Planning Group": group},
+        "Planning Scene Topic": "monitored_planning_scene",
+        "Planned Path": {"Trajectory Topic": "display_planned_path"},
+    }
+    fixed_frame = BASE_FOOTPRINT if robot.wheeled_base else robot.root.name
+    tools = [{"Class": "rviz_default_plugins/Interact"}]
+    grid, *_ = _robot_displays()
+    return _configuration(fixed_frame, [grid, planning], tools, camera_distance=_CLOSE_DISTANCE_M)
+
+
 def navigation_view(robot: Robot) -> Settings:
     costmap = _display("Map", "Costs", "local_costmap/costmap", latched=True)
     costmap["Color Scheme"] = "costmap"

@@ -123,11 +123,12 @@ class Bringup:
         description = {"robot_description": ParameterValue(urdf, value_type=str)}
         return self.node(package="robot_state_publisher", executable="robot_state_publisher", parameters=[description])
 
-    def rviz(self, view: str) -> list[Node]:
+    def rviz(self, view: str, parameters: Sequence[Any] = ()) -> list[Node]:
         """RViz with a view of config/, if it is wanted."""
         if not self.flag("rviz"):
             return []
-        return [self.node(package="rviz2", executable="rviz2", arguments=["-d", str(self.share / "config" / view)])]
+        arguments = ["-d", str(self.share / "config" / view)]
+        return [self.node(package="rviz2", executable="rviz2", arguments=arguments, parameters=parameters)]
 
     def include(self, name: str, **arguments: str) -> Action:
         """Another launch file of the package, for the same robot. Its arguments do not reach later files."""
