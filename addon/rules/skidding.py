@@ -26,6 +26,7 @@ TRIAL_RADIUS = 2  # times the base's size
 UNRATED_SPEED_M_S = 1.0  # the top speed that is assumed where nothing states one
 EVERYDAY_TURN_RATE = 0.5  # rad/s for a base of 1 m; one that is held to less is warned of
 ROCKING_ERROR = 0.5  # that of the worst generated robots in MuJoCo
+MOST_STALL_SHARE = 0.9  # in a spin; an arc shifts load onto the outer wheels, which then need more
 TORQUE_MARGIN = 2  # at half its stall torque, a real motor still has half its speed
 
 
@@ -48,7 +49,7 @@ def check_turns_as_commanded(design: Design) -> Iterator[Finding]:
     if skidding.footing.slow_spin is None:
         yield warning(WEIGHT_CENTRED, chassis, _lacks_grip(skidding))
         return
-    if skidding.motor_turn_rate == 0:
+    if max(skidding.stall_shares.values()) > MOST_STALL_SHARE:
         yield warning("kinematics.motors_can_skid", chassis, _lacks_torque(skidding))
 
     spin = trials.spin()
@@ -127,11 +128,12 @@ def _lacks_grip(skidding: Skidding) -> str:
 
 
 def _lacks_torque(skidding: Skidding) -> str:
-    torques = {wheel: torque for wheel, torque in skidding.torques.items() if wheel.rating.effort}
-    wheel = max(torques, key=lambda wheel: torques[wheel] / (wheel.rating.effort or 1))
+    wheel, share = max(skidding.stall_shares.items(), key=lambda item: item[1])
+    torque = skidding.torques[wheel]
+    can, error = ("cannot", "is up to 100%") if share > 1 else ("can barely", "may be 10%")
     return (
-        f"The motors cannot skid the base round: '{wheel.part}' needs {torques[wheel]:.3g} N m and stalls at "
-        f"{wheel.rating.effort:.3g}, so a turn is up to 100% slow. Give it {TORQUE_MARGIN * torques[wheel]:.2g} N m, "
+        f"The motors {can} skid the base round: '{wheel.part}' needs {torque:.3g} N m and stalls at "
+        f"{wheel.rating.effort:.3g}, so a turn {error} slow. Give it {TORQUE_MARGIN * torque:.2g} N m, "
         "or make the base lighter, shorter or wider."
     )
 

@@ -2,11 +2,12 @@ import sys
 
 import linkwright
 
-from . import arms, clashes, exports, interface, joints, live, simulation, steps
+from . import arms, bases, clashes, exports, interface, joints, live, simulation, steps
 
 BENCHMARKS = {
     "exports": exports.main,
     "simulation": simulation.main,
+    "bases": bases.main,
     "steps": steps.main,
     "interface": interface.main,
     "joints": joints.main,

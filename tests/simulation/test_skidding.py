@@ -65,12 +65,14 @@ def test_motors_that_cannot_skid_a_base_are_told_the_torque_that_can(tmp_path):
     assert verdict.follows and not verdict.warnings
 
 
-@pytest.mark.parametrize(("share", "turns"), [(0.9, False), (1.1, True)])
-def test_a_base_turns_from_the_torque_at_which_the_warning_ends(tmp_path, share, turns):
+@pytest.mark.parametrize(("share", "said"), [(0.9, "cannot"), (1.08, "can barely"), (1.15, None)])
+def test_a_base_turns_from_the_torque_that_the_warning_names(tmp_path, share, said):
     needed = 6 * 9.81 / 4 * 0.8 * 0.05
     driver, report = exported_driver(long_base(torque=share * needed), tmp_path)
     _, _, rate = achieved_twist(driver, (0, 0, 1), report["drive"]["centre_m"], settle=3, seconds=1)
-    assert (rate > 0.97) == turns == ("kinematics.motors_can_skid" not in kinematics_warnings(report))
+    assert (rate > 0.97) == (share > 1)
+    message = kinematics_warnings(report).get("kinematics.motors_can_skid")
+    assert (message and re.search("motors (.*) skid", message)[1]) == said
 
 
 def test_a_tall_base_spins_up_to_the_rate_that_it_is_held_to(tmp_path):
@@ -108,14 +110,16 @@ def test_an_arc_that_is_too_fast_is_told_its_drift_and_a_speed_that_holds(tmp_pa
     assert -slow[1] / slower < 0.03
 
 
-def test_ros_gets_the_multiplier_of_a_real_floor_and_gazebo_none(tmp_path):
+def test_ros_gets_the_multiplier_of_a_real_floor_and_gazebo_its_own(tmp_path):
     """Clearpath's Husky has this wheelbase and track, and its published controller settings have 1.875."""
     source = Rover("Diff_drive", length=0.512, track=0.555, radius=0.165, mass=50).write(tmp_path)
     multipliers = {}
     for target in ("ros", "ros-gazebo-nav2"):
         package, _ = exported(source, target.replace("-", "_"), target)
         multipliers[target] = load_controllers(package)["diff_drive_controller"][1]["wheel_separation_multiplier"]
-    assert multipliers == {"ros": pytest.approx(1.875, rel=0.02), "ros-gazebo-nav2": 1}
+    assert multipliers["ros"] == pytest.approx(1.875, rel=0.02)
+    # Gazebo's wheels turn on their outer edges, and are 0.099 m wide.
+    assert multipliers["ros-gazebo-nav2"] == pytest.approx((0.555 + 0.099) / 0.555)
 
 
 def test_a_real_track_bears_along_its_run(tmp_path):

@@ -82,9 +82,14 @@ class Skidding:
         return {wheel: abs(torque) for wheel, torque in torques.items()}
 
     @cached_property
+    def stall_shares(self) -> dict[Wheel, float]:
+        """Those torques, as shares of the most that each has."""
+        return {wheel: torque / (wheel.rating.effort or math.inf) for wheel, torque in self.torques.items()}
+
+    @cached_property
     def motor_turn_rate(self) -> float:
         """The fastest spin that the motors hold under that load; 0 if one stalls."""
-        if any(torque > (wheel.rating.effort or math.inf) for wheel, torque in self.torques.items()):
+        if any(share > 1 for share in self.stall_shares.values()):
             return 0.0
         left_slip, right_slip = _slips(self.footing)
         rates = []
