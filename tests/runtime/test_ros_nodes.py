@@ -103,7 +103,9 @@ def _omni():
 
 
 def _tracks():
-    return Rover("Tracked"), "track", (0.3, 0, 0.4), {"/belt_speeds": [0.3 - 0.06, 0.3 + 0.06]}
+    rover = Rover("Tracked")
+    rover.lines["chassis"] = 'Tracked chassis(ref = "base", track_multiplier = 1.5)'
+    return rover, "track", (0.3, 0, 0.4), {"/belt_speeds": [0.3 - 0.09, 0.3 + 0.09]}
 
 
 @pytest.mark.parametrize("case", [_car, _omni, _tracks])
@@ -160,6 +162,6 @@ def test_rclpy_reads_every_parameter_as_it_was_meant(workspace):
             files.setdefault(file, []).append(node)
             meant[f"{file}:{node}"] = flattened(block.get(name, block)["ros__parameters"])
     read = ros("parameters", workspace, files=files)
-    assert len(files) == 24 + 16
+    assert len(files) == 3 * (len(ROS_STARTERS) - 1) + 2 * len(MOBILE_STARTERS)  # tracks have no controllers
     for node, parameters in meant.items():
         assert json.dumps({key: read[node][key] for key in parameters}) == json.dumps(parameters), node

@@ -44,6 +44,12 @@ def merge_xml(root: Element, extra: Extra | None, output: Output) -> Element:
     return root
 
 
+def gives_a_parent(extra: Extra | None, link: str) -> bool:
+    """Whether a user's URDF file hangs this link on another."""
+    joints = [element for element in _read_elements(extra, _URDF_ROOT) if element.tag == "joint"] if extra else []
+    return any(child.get("link") == link for joint in joints for child in joint.iterchildren("child"))
+
+
 def merge_elements(root: Element, elements: list[Element]) -> None:
     """Append the elements. One that names a link or a joint of ours changes that one instead."""
     ours = {(element.tag, element.get("name")): element for element in root.iterchildren("link", "joint")}

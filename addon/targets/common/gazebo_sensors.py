@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...files.markup import Element, add, add_each, rpy, xyz
-from ...model.robot import BASE_FOOTPRINT, Robot, Sensor
+from ...model.robot import WORLD, Robot, Sensor
 from ...model.sensor_specs import CameraSpec, DepthCameraSpec, LidarSpec, Sweep
 
 _FARTHEST_SEEN_M = 100
@@ -52,8 +52,9 @@ def add_to_urdf(urdf: Element, robot: Robot, sensor: Sensor) -> GazeboSensor:
         add_each(add(urdf, "gazebo", reference=joint.name), preserveFixedJoint=True)
 
     stem = f"{sensor.link}_collision"
-    if joint is None and urdf.find(f"joint/child[@link='{sensor.link}']") is not None:
-        stem = f"{BASE_FOOTPRINT}_fixed_joint_lump__{stem}"
+    added_root = urdf.find(f"joint/child[@link='{sensor.link}']/../parent") if joint is None else None
+    if added_root is not None and added_root.get("link") != WORLD:
+        stem = f"{added_root.get('link')}_fixed_joint_lump__{stem}"
     collisions = [f"{stem}_{number}" if number else stem for number in range(len(robot.link[sensor.link].collisions))]
     mount = Mount(
         frame=lambda: add(urdf, "gazebo", reference=sensor.frame),

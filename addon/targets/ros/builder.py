@@ -11,14 +11,14 @@ from ...model.names import legal_file_name, legal_name
 from ...model.options import Options
 from ...model.robot import Robot
 from ...model.world import World
-from ..common.extras import merge_xml
+from ..common.extras import gives_a_parent, merge_xml
 from ..common.reasons import NO_PASSTHROUGH
 from ..urdf import DESCRIPTION_FEATURES, DESCRIPTION_REASONS
 from ..urdf.srdf import add_srdf
 from ..urdf.writer import UrdfWriter
 from . import nav2
 from .controllers import drive_data, plan_controllers, warn_of_runaway
-from .description import add_footprint, add_ros2_control, as_macro, macro_name
+from .description import add_footprint, add_massless_root, add_ros2_control, as_macro, macro_name
 from .extra_parameters import in_any_namespace, merge_yaml
 from .package import RESERVED_NAMES, cmake_lists, package_xml, readme
 from .rviz import navigation_view, robot_view
@@ -119,6 +119,8 @@ class PackageBuilder:
             self.output.omit(robot.name, "its name, for the macro", reason)
         if robot.wheeled_base:
             add_footprint(urdf, robot, robot.wheeled_base)
+        elif not gives_a_parent(robot.extras.get("urdf"), robot.root.name):
+            add_massless_root(urdf, robot)
         add_ros2_control(urdf, robot, hardware_plugin, self._options.hardware_params)
         return urdf
 

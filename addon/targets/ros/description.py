@@ -1,4 +1,4 @@
-"""What ROS adds to the plain URDF: a footprint link, the ros2_control block, and a copy as a xacro macro."""
+"""What ROS adds to the plain URDF: a root link without mass, the ros2_control block, and a copy as a xacro macro."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from lxml import etree
 from ...files.markup import Element, add, document, tidy
 from ...model.actuator import ROS_INTERFACES
 from ...model.names import NamePool
-from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD_JOINT, LinkJoint, Robot
+from ...model.robot import BASE_FOOTPRINT, FOOTPRINT_JOINT, WORLD, WORLD_JOINT, LinkJoint, Robot
 from ...model.wheeled_base import WheeledBase
 
 XACRO = "http://www.ros.org/wiki/xacro"
@@ -22,11 +22,29 @@ _MOCK_PARAMETERS = ("calculate_dynamics=true",)  # unless the mock integrates, a
 
 def add_footprint(urdf: Element, robot: Robot, base: WheeledBase) -> None:
     """Add a root link on the ground at the drive centre. It is the frame of twists and odometry."""
-    link = add(urdf, "link", name=BASE_FOOTPRINT)
-    joint = add(urdf, "joint", name=FOOTPRINT_JOINT, type="fixed")
-    add(joint, "parent", link=BASE_FOOTPRINT)
+    _add_root(urdf, robot, BASE_FOOTPRINT, FOOTPRINT_JOINT, tidy(-base.centre))
+
+
+def add_massless_root(urdf: Element, robot: Robot) -> None:
+    """For a robot without a chassis. KDL, in robot_state_publisher and MoveIt, takes no inertia on the root link."""
+    if robot.root.name == WORLD:
+        return
+    if robot.floating:
+        link = NamePool(link.name for link in robot.links).take(f"{robot.root.name}_root")
+        joint = NamePool(joint.name for joint in robot.joints).take(f"{link}_joint")
+        _add_root(urdf, robot, link, joint, (0, 0, 0))
+        return
+    # Gazebo holds a link of this name still, so the plain URDF's own joint to the world would be a second one.
+    urdf.remove(urdf.find(f"gazebo/joint[@name='{WORLD_JOINT}']/.."))
+    _add_root(urdf, robot, WORLD, WORLD_JOINT, (0, 0, 0))
+
+
+def _add_root(urdf: Element, robot: Robot, link_name: str, joint_name: str, offset: Sequence[float]) -> None:
+    link = add(urdf, "link", name=link_name)
+    joint = add(urdf, "joint", name=joint_name, type="fixed")
+    add(joint, "parent", link=link_name)
     add(joint, "child", link=robot.root.name)
-    add(joint, "origin", xyz=tidy(-base.centre), rpy=(0, 0, 0))
+    add(joint, "origin", xyz=offset, rpy=(0, 0, 0))
     # Move both to the top, since parents come first.
     urdf.insert(0, link)
     urdf.insert(1, joint)

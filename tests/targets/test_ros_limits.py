@@ -1,0 +1,94 @@
+"""What keeps a ROS package's robot within its limits and on the floor, and what the report says where nothing can."""
+
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+from tests.support.controllers import controllers_file, load_controllers
+from tests.support.generated import Rover
+from tests.support.programs import STARTERS, cube, exported, findings, omissions, program
+from tests.support.readers import Urdf, check_urdf
+from tests.targets.test_gazebo import converted, simulate
+
+
+def package_with(tmp_path, kind, limits, *lines):
+    rover = Rover(kind)
+    rover.lines["chassis"] = f'{kind} chassis(ref = "base", {limits})'
+    return exported(rover.write(tmp_path, *lines), "bot", "ros")
+
+
+@pytest.mark.parametrize("distro", ["jazzy", "kilted", "lyrical"])
+def test_ros2_control_enforces_the_urdfs_limits(distro):
+    package = exported(STARTERS["arm"], "bot", "ros", ros_distro=distro)[0]
+    assert controllers_file(package)["controller_manager"]["ros__parameters"]["enforce_command_limits"] is True
+    assert Urdf(package / "urdf/arm.urdf").joints["pan"].limit.upper == 2.6
+
+
+def test_the_mecanum_controller_gets_no_acceleration_limit(tmp_path):
+    package, report = package_with(tmp_path, "Mecanum_four_wheel", "max_accel = 0.4, max_speed = 0.3")
+    parameters = load_controllers(package)["mecanum_drive_controller"][1]
+    assert not [key for key in parameters if "celeration" in key]
+    assert (parameters["reference_timeout"], parameters["linear.y.max_velocity"]) == (0.5, 0.3)
+    assert "0.4 m/s2" in omissions(report)["mecanum_drive_controller", "max_accel"]
+
+
+@pytest.mark.parametrize(("value", "warns"), [("-1", True), (".nan", False)])
+def test_an_extra_file_that_would_keep_a_mecanum_base_driving_warns(value, warns):
+    block = f"{{ros__parameters: {{linear: {{x: {{max_deceleration: {value}}}}}}}}}"
+    Path("mine.yaml").write_text(f"mecanum_drive_controller: {block}")
+    report = exported(program(STARTERS["mecanum"].read_text(), 'Extra(controllers = "mine.yaml")'), "bot", "ros")[1]
+    assert ("may never stop" in findings(report).get("target.extra_key", "")) == warns
+
+
+def test_a_tricycle_ramps_its_steering_and_reports_what_it_cannot_hold(tmp_path):
+    package, report = package_with(tmp_path, "Tricycle", "max_turn_rate = 0.5")
+    parameters = load_controllers(package)["tricycle_controller"][1]
+    kingpin = Urdf(next(package.glob("urdf/*.urdf"))).joints[parameters["steering_joint_name"]]
+    assert kingpin.limit.velocity / 2 < parameters["steering.max_velocity"] < kingpin.limit.velocity
+    omitted = omissions(report)
+    assert ("tricycle_controller", "max_turn_rate") in omitted
+    assert "spin" in omitted["tricycle_controller", "refusing a turn that is too tight"]
+
+
+def test_a_differential_base_reports_that_a_spin_is_not_ramped(tmp_path):
+    package, report = package_with(tmp_path, "Diff_drive", "max_accel = 0.4")
+    assert load_controllers(package)["diff_drive_controller"][1]["linear.x.max_acceleration"] == 0.4
+    assert ("diff_drive_controller", "max_accel, in a turn") in omissions(report)
+
+
+def post(keys, *lines):
+    """A cube around the origin, with a joint. Half of it is below z = 0."""
+    base = f'Base post(mesh = "cube.stl", mass = 1, {keys})'
+    return program(base, cube("arm", "pos = (0, 0, 0.2)"), "Revolute j(a = @post, b = @arm)", *lines)
+
+
+FIXED, LOOSE = "floating = false", "floating = true"
+
+
+@pytest.mark.parametrize(("keys", "root"), [(FIXED, "world"), (LOOSE, "base_link_root")])
+def test_the_root_link_has_no_inertia(urdfdom, keys, root):
+    path = exported(post(keys), "bot", "ros")[0] / "urdf/robot.urdf"
+    assert f"root Link: {root} " in check_urdf(path)
+    urdf = etree.parse(path)
+    assert len(urdf.find(f"link[@name='{root}']")) == 0 and urdf.find("gazebo/joint") is None
+    assert float(urdf.find("link[@name='base_link']/inertial/mass").get("value")) == 1
+
+
+@pytest.mark.parametrize("root", ["world", "table"])
+def test_an_extra_file_keeps_the_root_that_it_gives(urdfdom, root):
+    joint = f'<joint name="bolt" type="fixed"><parent link="{root}"/><child link="base_link"/></joint>'
+    Path("mine.xml").write_text(f'<link name="{root}"/>{joint}')
+    path = exported(post(FIXED, 'Extra(urdf = "mine.xml")'), "bot", "ros")[0] / "urdf/robot.urdf"
+    assert f"root Link: {root} " in check_urdf(path)
+    assert etree.parse(path).xpath("joint[child/@link='base_link']/@name") == ["bolt"]
+
+
+@pytest.mark.parametrize(("keys", "link"), [(FIXED, "base_link"), (LOOSE, "base_link_root")])
+def test_a_robot_without_a_chassis_starts_on_gazebos_floor(everything, keys, link):
+    package = exported(post(keys), "bot", "ros-gazebo-nav2")[0]
+    world = etree.parse(package / "worlds/room.sdf").find("world")
+    assert float(world.findtext(".//collision[@name='floor_collision']/pose").split()[2]) == -0.05
+    model = converted(package)
+    assert model.xpath("joint[parent='world']/child/text()") == (["base_link"] if keys == FIXED else [])
+    assert abs(simulate(world, model, link, [], seconds=0.5)[:, :3]).max() < 1e-3
