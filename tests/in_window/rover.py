@@ -15,14 +15,26 @@ from hands import WORK, perform
 
 # Mass, size, stall torque, no-load speed, voltage, stall current and no-load current, as the dialog lists them.
 DATASHEET = ("215", "37 x 70", "21", "200", "12", "5.5", "150 mA")
+ABOVE_PARTS_PX = 400
 
 
 def place(name):
     return bpy.data.objects[name].matrix_world.translation
 
 
+def find_among_parts(hands, words, across=0.6):
+    """Each step of a search draws the window, so it starts below the panels that are always above the parts."""
+    region = hands.region("UI")
+    yield from hands.find(words, region.x + region.width * across, region.y + region.height - ABOVE_PARTS_PX, region.y)
+
+
+def press_among_parts(hands, words):
+    yield from find_among_parts(hands, words)
+    yield from hands.click()
+
+
 def glue(hands, ref, connector, **held):
-    yield from hands.press(f'"{ref}"')
+    yield from press_among_parts(hands, f'"{ref}"')
     yield from hands.point_at(place(connector))
     yield from hands.click(**held)
 
@@ -50,14 +62,14 @@ def click_mass_field(hands):
     dialog = Dialog.operator
     dialog.mass = "123"
     yield from hands.move(x + 1, hands.at[1])
-    yield from hands.find("123", x, min(hands.at[1] + 300, hands.window.height - 60))
+    yield from hands.find("123", x, min(hands.at[1] + 200, hands.window.height - 60))
     dialog.mass = ""
     yield from hands.click()
 
 
 def type_motor(hands):
     Dialog.watch()
-    yield from hands.press("part_from_datasheet")
+    yield from press_among_parts(hands, "part_from_datasheet")
     yield from click_mass_field(hands)
     yield from hands.type_numbers(*DATASHEET)
     yield from hands.look("datasheet")
@@ -66,7 +78,7 @@ def type_motor(hands):
 
 def search(hands, word):
     region = hands.region("UI")
-    yield from hands.find("reload_parts", region.x + region.width - 45, region.y + region.height - 43, region.y)
+    yield from find_among_parts(hands, "reload_parts", across=1 - 45 / region.width)
     yield from hands.move(region.x + region.width / 2, hands.at[1])
     yield from hands.click()
     yield from hands.write(word)
@@ -91,7 +103,7 @@ def export_bill_of_materials(hands):
 def mend_a_refused_battery(hands):
     """The dialog comes back with what was typed, and gluing its part is one undo step."""
     bpy.context.window_manager.linkwright.search = "lipo"
-    yield from hands.press("part_from_datasheet")
+    yield from press_among_parts(hands, "part_from_datasheet")
     assert Dialog.operator.kind == "Battery" and not Dialog.operator.size
     yield from click_mass_field(hands)
     yield from hands.type_numbers("0.18", "34 x 105 x 24", "11.1", "2200")

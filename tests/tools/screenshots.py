@@ -32,5 +32,5 @@ with tempfile.TemporaryDirectory() as settings:
             blender.in_window(script, Path(work))
             for name in names:
                 picture = Image.open(Path(work) / f"{name}.png").crop(DETAILS.get(name, VIEWPORT))
-                picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+                picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
                 picture.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)

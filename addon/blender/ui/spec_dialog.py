@@ -141,6 +141,8 @@ class LINKWRIGHT_OT_edit_figures(ObjectAction):
                 new = replace(new, grip_angle_rad=math.copysign(new.grip_angle_rad, old.grip_angle_rad))
             specs[obj] = new.from_data(new.to_data(), f"'{obj.name}'", f"A {obj.linkwright.kind}")  # this checks it
         for obj, new in specs.items():
+            if new.summary() != read_spec(obj).summary():
+                obj.linkwright.about = ""  # it may quote the old figures, and a bill of materials would too
             write_spec(obj, new)
 
     def _entered(self, name: str, field: SpecField) -> Any:

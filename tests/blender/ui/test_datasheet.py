@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linkwright.blender.storage.specs import read_spec
+from linkwright.export import check
 from linkwright.native.datasheet import DATASHEET_KINDS
 from linkwright.native.library import Library
 from tests.support.operators import ops, select
@@ -78,3 +79,11 @@ def test_figures_take_a_datasheets_units_and_keep_what_was_not_retyped():
     ops.edit_figures(**as_opened, typed_stall_torque_nm="10")
     spec = read_spec(bpy.context.object)
     assert (spec.stall_torque_nm, spec.no_load_speed_rad_s) == (0.980665, 20.9)
+
+
+def test_the_bill_of_materials_does_not_quote_figures_that_were_replaced():
+    ops.add_starter()
+    select("motor_l", "motor_r")
+    ops.edit_figures(typed_stall_torque_nm="3 Nm", typed_no_load_speed_rad_s="130", rated_voltage_v=12)
+    (row,) = [row for row in check(None, "bom")["bom"] if row["kind"] == "Motor"]
+    assert row["quantity"] == 2 and row["description"].startswith("3 N m, 130 rpm")

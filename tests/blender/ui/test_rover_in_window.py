@@ -23,6 +23,7 @@ QUANTITIES = {
 }
 
 
+@pytest.mark.timeout(900)  # as long as the window may take
 def test_a_rover_of_a_given_size_is_built_with_the_mouse_drives_and_lists_its_parts(blender, tmp_path):
     result = blender.in_window("rover.py", tmp_path)
     assert result["clicks"] <= 35 and result["numbers"] <= 12
