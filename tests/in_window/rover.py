@@ -139,6 +139,8 @@ def script(hands):
 
     yield from search(hands, "mast")
     yield from glue(hands, "extrusion", "chassis.top_rear")
+    yield from hands.press("0.2", across=0.45)
+    yield from hands.type_numbers("0.25")  # so that the camera looks over the lidar
     yield from search(hands, "camera")
     yield from glue(hands, "camera_vga", "extrusion.top")
     yield from search(hands, "lidar")

@@ -42,6 +42,7 @@ def test_a_rover_of_a_given_size_is_built_with_the_mouse_drives_and_lists_its_pa
     assert {ref: int(row["quantity"]) for ref, row in rows.items()} == QUANTITIES
     assert "length = 0.45, width = 0.32" in rows["plate_base"]["description"]
     assert "diameter = 0.15" in rows["standard_wheel"]["description"]
+    assert "length = 0.25" in rows["extrusion"]["description"]
     assert "200 rpm" in rows["my_motor"]["description"]
     masses = {ref: float(row["mass_kg"]) for ref, row in rows.items()}
     assert masses["my_motor"] == 0.215
