@@ -62,6 +62,7 @@ def export(
     """
     path = output_path(out)
     chosen = target_for(path, target)
+    options = chosen.suited(options)
     require_allowed(path, options.allow_paths)
     folder = path.parent
     names = FileNames(path.stem, path.suffix)
@@ -85,6 +86,7 @@ def export(
 def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIONS) -> Report:
     """The report of an export, without its files. What passes here exports."""
     chosen = target_named(target)
+    options = chosen.suited(options)
     with reading_normals(False):
         design = compile_design(read_design(source, options), options)
     report, _ = render_target(design, chosen.name, options)

@@ -16,7 +16,7 @@ from .naming import files_named_by, folders_installed_by
 from .records import Record, checksum_of, journal_name, read_records
 from .unchecked import is_released_runtime, is_unedited
 
-_DESCRIPTION_SUFFIXES = (".urdf", ".xml", ".sdf")
+_DESCRIPTION_SUFFIXES = (".urdf", ".xml", ".sdf", ".usda")
 
 
 class OnDisk(NamedTuple):

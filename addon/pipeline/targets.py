@@ -1,11 +1,12 @@
 """The table of targets: everything that a design can be exported to."""
 
 import importlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ..model.errors import InputError, suggest
+from ..model.options import Options
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Target:
     saves_design: bool = False  # it stores the design itself, so no rule stops it and it leaves nothing out
     lists_parts: bool = False  # it tells of the design's parts, and not of the Robot
     has_world: bool = False  # it writes the obstacles and props
+    holds_meshes: bool = False  # in its own format, with all their looks
 
     @property
     def describes_robot(self) -> bool:
@@ -31,6 +33,10 @@ class Target:
     def is_ros_package(self) -> bool:
         return self.module.startswith("targets.ros.")
 
+    def suited(self, options: Options) -> Options:
+        """For STL the compiler drops a mesh's looks, so a target that holds them asks for a format that has them."""
+        return replace(options, mesh_format="obj") if self.holds_meshes else options
+
     def load(self) -> Any:
         """Its module. Loading only the one that is asked for keeps a command quick to start."""
         return importlib.import_module(f"..{self.module}", __package__)
@@ -40,6 +46,7 @@ _ROWS = (
     Target("urdf", "URDF (.urdf)", ".urdf", "targets.urdf"),
     Target("mjcf", "MJCF (.xml)", ".xml", "targets.mjcf", has_world=True),
     Target("sdf", "SDF (.sdf)", ".sdf", "targets.sdf", has_world=True),
+    Target("usd", "USD Robot (.usda)", ".usda", "targets.usd", has_world=True, holds_meshes=True),
     Target("bom", "Bill of Materials (.csv)", ".csv", "pipeline.bill_of_materials", lists_parts=True),
     Target("blend", "Blender Scene (.blend)", ".blend", "pipeline.saving_scenes", saves_design=True),
     Target("assembly", "Robot Program (.assembly)", ".assembly", "native.program_writer", saves_design=True),

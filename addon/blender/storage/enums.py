@@ -83,6 +83,7 @@ TARGET_NUMBERS = {
     "assembly": 7,
     "blend": 8,
     "bom": 9,
+    "usd": 10,
 }
 MAKE_PART_NUMBERS = {
     "Standard": 0,
