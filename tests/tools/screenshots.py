@@ -16,7 +16,7 @@ PICTURES = {
     "cad_arm.py": ("cad_links", "cad_find", "cad_pick", "cad_posed"),
     "rover.py": ("datasheet", "rover"),
     "course.py": ("course",),
-    "live.py": ("live",),
+    "live.py": ("live", "workspace"),
 }
 STEP_FILE = Path(os.environ["LINKWRIGHT_CORPUS"]) / "so101" / "so101_assembly.step"
 VIEWPORT = (0, 26, 1186, 996)
