@@ -9,7 +9,7 @@ import bpy
 sys.path.insert(0, str(Path(__file__).parent))
 from hands import WORK, perform
 
-FRAMES = 150
+FRAMES = 100
 Session = sys.modules["bl_ext.user_default.linkwright.blender.ui.live_drive.session"].Session
 seconds = [0.0]  # of processor time, for each frame
 

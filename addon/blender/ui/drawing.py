@@ -69,15 +69,17 @@ def specks(points: Array, color: Color, size: float) -> None:
     view = bpy.context.region_data
     right, up, nearer = np.array(view.view_matrix, np.float32)[:3, :3]
     corners = _SQUARE @ np.array([right, up]) + _SPECK_LIFT * nearer
-    half_widths = (size / 2 * bpy.context.preferences.system.ui_scale * _pixel_sizes(points)).astype(np.float32)
-    triangles(points[:, None] + half_widths[:, None, None] * corners, color)
+    half_widths = size / 2 * bpy.context.preferences.system.ui_scale * _pixel_sizes(points)
+    # One product puts every corner at its point plus its offset, several times faster than broadcasting does.
+    to_corners = np.vstack([np.tile(np.eye(3), len(corners)), corners.ravel()], dtype=np.float32)
+    triangles(np.hstack([points, half_widths[:, None]], dtype=np.float32) @ to_corners, color)
 
 
 def _pixel_sizes(points: Array) -> Array:
     """The length in the world that one pixel covers, at each point."""
     view = bpy.context.region_data
-    homogeneous = np.column_stack([points, np.ones(len(points))])
-    depths = homogeneous @ np.array(view.perspective_matrix)[3]
+    *per_unit, at_origin = view.perspective_matrix[3]
+    depths = points @ np.array(per_unit) + at_origin
     view_heights = 2 * depths / view.window_matrix[1][1]
     return view_heights / bpy.context.region.height
 
