@@ -97,7 +97,7 @@ def install_conda(name, *packages):
 
 
 def install_ros():
-    """rclpy and colcon, with the one message that has no wheel built from tests/tools/tf2_msgs."""
+    """rclpy and colcon, with the messages that have no wheel built from the folders beside this file."""
 
     def install():
         python = ROS / "bin" / "python"
@@ -109,20 +109,29 @@ def install_ros():
         for path in (ROS / "share").rglob("*.cmake"):
             text = re.sub(r'/opt/python/cp3[^;"]*/numpy/_?core/include', numpy_include, path.read_text())
             path.write_text(re.sub(r"/opt/python/cp3[^/]*/include/python3\.\d+", sysconfig.get_path("include"), text))
+
+    _once(ROS, install)
+    for package in ("tf2_msgs", "control_msgs"):
+        _build_messages(package)
+
+
+def _build_messages(package):
+    source, build = Path(__file__).with_name(package), ROS / f"build_{package}"
+
+    def install():
         variables = os.environ | {"AMENT_PREFIX_PATH": str(ROS), "PATH": f"{ROS / 'bin'}:{os.environ['PATH']}"}
         settings = {
             "CMAKE_PREFIX_PATH": ROS,
             "CMAKE_INSTALL_PREFIX": ROS,
             "BUILD_TESTING": "OFF",
-            "Python3_EXECUTABLE": python,
+            "Python3_EXECUTABLE": ROS / "bin" / "python",
         }
-        source, build = Path(__file__).with_name("tf2_msgs"), ROS / "build"
         _quietly(
             "cmake", "-S", source, "-B", build, *(f"-D{key}={value}" for key, value in settings.items()), env=variables
         )
         _quietly("cmake", "--build", build, "--target", "install", env=variables)
 
-    _once(ROS, install)
+    _once(build, install)
 
 
 def run_isolated(home, *command, **variables):
