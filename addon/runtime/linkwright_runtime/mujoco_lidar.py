@@ -9,7 +9,11 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-_WORLD_GROUPS = np.array([1, 1, 0, 0, 0, 0], dtype=np.uint8)  # the robot's own geoms are in groups 2 and 3
+_ROBOT_VISUALS = 2  # a geom group
+_SEEN_GROUPS = np.array([1, 1, 1, 0, 0, 0], dtype=np.uint8)  # the room, obstacles and the robot; 3 is for collisions
+_HOUSING_MARGIN_M = 0.01  # a lidar's frame may be this far outside its housing
+_LARGEST_HOUSING_M = 0.3  # a larger geom is one only if it hides most of the view
+_TRIM_M = 0.005  # a lens may stand out this far from the housing
 _INCLUDE_STATIC_GEOMS = 1
 _EXCLUDE_NO_BODY = -1
 
@@ -18,7 +22,7 @@ Sweep = tuple[int, float, float]  # the number of rays, and the angles of the fi
 
 
 class LidarRays:
-    """The rays of a lidar at a site. They do not see the robot itself."""
+    """The rays of a lidar at a site. They see the robot too, but for the lidar's own housing."""
 
     def __init__(self, site: str, range_m: Sequence[float], bearings: Sweep, elevations: Sweep) -> None:
         self.site = site
@@ -29,6 +33,7 @@ class LidarRays:
         level = np.cos(elevation)
         # By channel and by ray, in the site's frame.
         self.directions = np.dstack([level * np.cos(bearing), level * np.sin(bearing), np.sin(elevation)])
+        self._starts: dict[int, Array] = {}  # by channel: how far along each ray it has left the housing
 
     def directions_in_world(self, data: mujoco.MjData, channel: int) -> Array:
         return self.directions[channel] @ data.site(self.site).xmat.reshape(3, 3).T
@@ -36,14 +41,47 @@ class LidarRays:
     def cast(self, model: mujoco.MjModel, data: mujoco.MjData, channel: int) -> Array:
         """The range along each ray of one channel."""
         origin = data.site(self.site).xpos
+        directions = self.directions_in_world(data, channel)
+        if channel not in self._starts:
+            self._starts[channel] = _past_housing(model, data, self.site, directions)
+        starts = self._starts[channel]
         hit_geom = np.zeros(1, dtype=np.int32)  # mj_ray writes to it
-        ranges = []
-        for direction in self.directions_in_world(data, channel):
-            distance = mujoco.mj_ray(
-                model, data, origin, direction, _WORLD_GROUPS, _INCLUDE_STATIC_GEOMS, _EXCLUDE_NO_BODY, hit_geom
-            )
-            ranges.append(distance if distance >= 0 else math.inf)  # MuJoCo gives -1 for a ray that hits nothing
-        return within_range(np.array(ranges), self.range_min, self.range_max)
+        distances = np.array(
+            [
+                mujoco.mj_ray(
+                    model, data, point, direction, _SEEN_GROUPS, _INCLUDE_STATIC_GEOMS, _EXCLUDE_NO_BODY, hit_geom
+                )
+                for point, direction in zip(origin + starts[:, np.newaxis] * directions, directions, strict=True)
+            ]
+        )
+        ranges = np.where(distances >= 0, starts + distances, math.inf)  # MuJoCo gives -1 for a ray that hits nothing
+        return within_range(ranges, self.range_min, self.range_max)
+
+
+def _past_housing(model: mujoco.MjModel, data: mujoco.MjData, site: str, directions: Array) -> Array:
+    """The distance along each ray to the outside of the visuals that are fixed around the site."""
+    origin = data.site(site).xpos
+    is_fixed = model.body_weldid[model.geom_bodyid] == model.body_weldid[model.site(site).bodyid[0]]
+    starts = np.zeros(len(directions))
+    for geom in np.flatnonzero(is_fixed & (model.geom_group == _ROBOT_VISUALS)):
+        centre, half_size = model.geom_aabb[geom].reshape(2, 3)
+        in_geom = (origin - data.geom_xpos[geom]) @ data.geom_xmat[geom].reshape(3, 3)
+        if (np.abs(in_geom - centre) > half_size + _HOUSING_MARGIN_M).any():
+            continue
+        diagonal = 2 * float(np.linalg.norm(half_size))
+        outside = diagonal + 2 * _HOUSING_MARGIN_M
+        inward = np.array([_ray_to(model, data, geom, origin + outside * each, -each) for each in directions])
+        is_hidden = (inward >= 0) & (inward < outside)
+        if diagonal < _LARGEST_HOUSING_M or is_hidden.mean() > 0.5:
+            starts = np.maximum(starts, np.where(is_hidden, outside - inward + _TRIM_M, 0))
+    return starts
+
+
+def _ray_to(model: mujoco.MjModel, data: mujoco.MjData, geom: int, point: Array, direction: Array) -> float:
+    if model.geom_type[geom] == mujoco.mjtGeom.mjGEOM_MESH:
+        return float(mujoco.mj_rayMesh(model, data, geom, point, direction))
+    placed = data.geom_xpos[geom], data.geom_xmat[geom], model.geom_size[geom]
+    return float(mujoco.mju_rayGeom(*placed, point, direction, model.geom_type[geom]))
 
 
 def _angles(count: int, first: float, last: float) -> Array:

@@ -20,7 +20,7 @@ from .looks import Looks
 from .sections import CASTER_PRIORITY, LEAST_FRICTION, add_inertial, placed, softness
 
 ALL_CONTACT_BITS = 2**31 - 1  # so that it meets every shape that meets anything, whatever an imported robot's masks
-VISUAL = {"group": 1, "contype": 0, "conaffinity": 0}  # a lidar sees this group, and not the robot's
+VISUAL = {"group": 1, "contype": 0, "conaffinity": 0}  # a lidar sees this group
 SOLID: dict[str, object] = {"group": 3, "contype": ALL_CONTACT_BITS, "conaffinity": ALL_CONTACT_BITS}
 MAX_PIECES = 50_000  # of one scene
 GROUND_DEPTH_M = 0.02  # below open terrain, so that nothing falls through it
