@@ -53,7 +53,7 @@ def test_nav2_moves_the_base_as_it_can_move(name, distro):
         == ("GoalAngleCritic" in mppi["critics"])
         == (not radius)
     )
-    assert len(trees) == 2 * bool(radius) and not any(etree.parse(tree).findall(".//Spin") for tree in trees)
+    assert [len(etree.parse(tree).findall(".//Spin")) for tree in trees] == [0 if radius else 1] * 2
     if radius:
         assert planner["plugin"].endswith("SmacPlannerHybrid") and planner["minimum_turning_radius"] == radius
         assert mppi["Ackermann" if distro == "lyrical" else "AckermannConstraints"]["min_turning_r"] == radius

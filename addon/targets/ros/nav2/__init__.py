@@ -25,6 +25,7 @@ PLUGIN_PACKAGES = (
     "nav2_smac_planner",
     "tf2_ros",
 )
+MAPPING_PACKAGES = ("slam_toolbox", "teleop_twist_keyboard")  # for a robot with a lidar
 
 
 class _Server(NamedTuple):
@@ -34,7 +35,7 @@ class _Server(NamedTuple):
 
 
 def add_nav2(robot: Robot, base: WheeledBase, world: World, distro: str, output: Output) -> dict[str, str]:
-    """Add the parameters, the map and any behaviour trees. Returns each server to start, with its package."""
+    """Add the parameters, the map and the behaviour trees. Returns each server to start, with its package."""
     envelope = measure_envelope(robot, base)
     lidar = first_lidar(robot)
     if lidar is None:
@@ -54,15 +55,17 @@ def add_nav2(robot: Robot, base: WheeledBase, world: World, distro: str, output:
     parameters: Parameters = {server.name: {"ros__parameters": server.parameters} for server in started}
     # A costmap is a node in a namespace of the same name.
     parameters["local_costmap"] = {"local_costmap": {"ros__parameters": local_costmap(envelope, room, lidar)}}
-    parameters["global_costmap"] = {"global_costmap": {"ros__parameters": global_costmap(envelope, room, lidar)}}
+    whole_map = global_costmap(envelope, room, lidar, room_map.resolution)
+    parameters["global_costmap"] = {"global_costmap": {"ros__parameters": whole_map}}
+    if lidar:
+        parameters["slam_toolbox"] = {"ros__parameters": servers.slam_toolbox(envelope, lidar)}
     parameters = merge_yaml(parameters, robot.extras.get("nav2"), output)
 
     output.add("config/nav2.yaml", encode_yaml(parameters))
     output.add("maps/room.pgm", room_map.image())
     output.add("maps/room.yaml", encode_yaml(room_map.description("room.pgm")))
-    if envelope.steers:
-        output.add("behavior_trees/navigate_to_pose.xml", encode_xml(navigate_to_pose()))
-        output.add("behavior_trees/navigate_through_poses.xml", encode_xml(navigate_through_poses()))
+    output.add("behavior_trees/navigate_to_pose.xml", encode_xml(navigate_to_pose(envelope, distro)))
+    output.add("behavior_trees/navigate_through_poses.xml", encode_xml(navigate_through_poses(envelope, distro)))
     return {server.name: server.package for server in started}
 
 

@@ -28,7 +28,7 @@ def local_costmap(envelope: Envelope, room: Room, lidar: Lidar | None) -> Parame
         "robot_base_frame": BASE_FOOTPRINT,
         "update_frequency": 5.0,
         "publish_frequency": 1.0,
-        "resolution": room.cell_size,
+        "resolution": envelope.cell_size,
         "rolling_window": True,
         "width": window_width,
         "height": window_width,
@@ -38,7 +38,7 @@ def local_costmap(envelope: Envelope, room: Room, lidar: Lidar | None) -> Parame
     }
 
 
-def global_costmap(envelope: Envelope, room: Room, lidar: Lidar | None) -> Parameters:
+def global_costmap(envelope: Envelope, room: Room, lidar: Lidar | None, map_resolution: float) -> Parameters:
     """The whole map, and whatever a lidar sees on it."""
     layers = {"static_layer": _static_layer()}
     if lidar:
@@ -49,7 +49,7 @@ def global_costmap(envelope: Envelope, room: Room, lidar: Lidar | None) -> Param
         "robot_base_frame": BASE_FOOTPRINT,
         "update_frequency": 1.0,
         "publish_frequency": 1.0,
-        "resolution": room.cell_size,
+        "resolution": map_resolution,
         "track_unknown_space": True,
         "footprint": _footprint_text(envelope),
         "plugins": list(layers),
@@ -67,15 +67,17 @@ def _static_layer() -> Parameters:
 
 
 def _obstacle_layer(room: Room, lidar: Lidar) -> Parameters:
+    highest = room.height + OBSTACLES_ABOVE_WALLS_M
     return {
         "plugin": "nav2_costmap_2d::ObstacleLayer",
+        "max_obstacle_height": highest,  # the layer and its source each drop what is higher
         "observation_sources": "scan",
         "scan": {
             "topic": lidar.topic,
             "data_type": "LaserScan",
             "marking": True,
             "clearing": True,
-            "max_obstacle_height": room.height + OBSTACLES_ABOVE_WALLS_M,
+            "max_obstacle_height": highest,
             "obstacle_max_range": round(MARKING_RANGE_SHARE * lidar.max_range, 3),
             "raytrace_max_range": lidar.max_range,
         },
