@@ -132,7 +132,7 @@ def test_a_simulator_without_windows_or_nav2(package_of):
 
 
 def test_another_map_and_scene(package_of):
-    Path("hall.yaml").touch()
+    Path("hall.yaml").write_text("resolution: 0.05")
     Path("hall.xml").touch()
     run = launched(package_of("car", MUJOCO), "sim", map="hall.yaml", world="hall.xml")
     assert run.node(sys.executable).parameters["scene"] == str(Path("hall.xml").absolute())

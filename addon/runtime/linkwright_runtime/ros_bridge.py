@@ -8,9 +8,8 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-import mujoco
 import numpy as np
 import rclpy
 from builtin_interfaces.msg import Time
@@ -19,25 +18,17 @@ from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray, Header
-from trajectory_msgs.msg import JointTrajectory
 
 from .mujoco_driver import Driver
 from .ros_drive import PACKAGE, Odometer, Watchdog, start_ros
 from .ros_sensors import SENSORS
+from .ros_trajectory import TrajectoryController
 
 STEPS_PER_TICK = 5  # physics steps between two messages
 MAX_CATCH_UP_S = 0.1  # a machine that falls further behind real time does not make that up in a rush
 VIEWER_CLOSING_S = 10  # the longest wait for the window to close
 _TIME_TOLERANCE_S = 1e-9
 _NANOSECONDS_PER_SECOND = 10**9
-_NOT_FOUND = -1  # what mj_name2id gives
-
-
-class _Waypoints(NamedTuple):
-    """One joint's part of a trajectory, in simulated time."""
-
-    times: list[float]
-    positions: list[float]
 
 
 @dataclass
@@ -64,11 +55,11 @@ class Bridge(Node):
         self._wheel_dofs = [self.model.joint(wheel.joint).dofadr[0] for wheel in self.driver.base.wheels]
         self._watchdog = Watchdog(self, lambda: self.data.time)
         self._odometer = Odometer(self) if self._wheel_dofs else None
-        self._waypoints: dict[int, _Waypoints] = {}  # by actuator
         self._clock_publisher = self.create_publisher(Clock, "/clock", 10)
         self._joint_state_publisher = self.create_publisher(JointState, "joint_states", 10)
-        trajectory_topic = "joint_trajectory_controller/joint_trajectory"
-        self.create_subscription(JointTrajectory, trajectory_topic, self._on_trajectory, 5)
+        self._trajectory_controllers = [
+            TrajectoryController(self, self.model, self.data, entry) for entry in settings["trajectories"]
+        ]
         self._forwarded: dict[str, list[str]] = settings["forwarded"]  # the velocity and torque joints, by controller
         for controller in self._forwarded:
             on_commands = partial(self._on_commands, controller)
@@ -94,38 +85,7 @@ class Bridge(Node):
             self.get_logger().error(f"{controller} needs a finite number for each of: {', '.join(joints)}.")
             return
         for joint, command in zip(joints, commands.data, strict=True):
-            self.data.ctrl[self._actuator_of(joint)] = command
-
-    def _on_trajectory(self, trajectory: JointTrajectory) -> None:
-        """Move through the points in straight lines, from where the joints are commanded now."""
-        if not (self._may_command(trajectory.joint_names) and _is_well_formed(trajectory)):
-            self.get_logger().error(
-                "A trajectory needs free-form joints under position control, a position for each, and rising times."
-            )
-            return
-        start = max(_seconds(trajectory.header.stamp), self.data.time)
-        for column, joint in enumerate(trajectory.joint_names):
-            actuator = self._actuator_of(joint)
-            waypoints = _Waypoints(times=[start], positions=[self.data.ctrl[actuator]])
-            for point in trajectory.points:
-                waypoints.times.append(start + _seconds(point.time_from_start))
-                waypoints.positions.append(point.positions[column])
-            self._waypoints[actuator] = waypoints
-
-    def _actuator_of(self, joint: str) -> int:
-        return mujoco.mj_name2id(self.model, mujoco.mjtObj.mjOBJ_ACTUATOR, joint)
-
-    def _may_command(self, joints: list[str]) -> bool:
-        """Whether each joint has a position actuator, and none is a wheel or a kingpin, which follow /cmd_vel."""
-        for forwarded in self._forwarded.values():
-            if set(forwarded) & set(joints):
-                return False
-        for wheel in self.driver.base.wheels:
-            if wheel.joint in joints:
-                return False
-            if wheel.kingpin and wheel.kingpin.joint in joints:
-                return False
-        return all(self._actuator_of(joint) != _NOT_FOUND for joint in joints)
+            self.data.actuator(joint).ctrl = command
 
     def tick(self) -> None:
         """Advance the simulation by a few steps, and publish what is due."""
@@ -137,6 +97,8 @@ class Bridge(Node):
         if self._odometer:
             twist = self.driver.base.odometry(mean_wheel_speeds)
             self._odometer.update(twist, self.data.time - start_time, stamp)
+        for controller in self._trajectory_controllers:
+            controller.report(Header(stamp=stamp))
         self._publish_due_sensors(stamp)
 
     def _simulate(self) -> NDArray[np.float64]:
@@ -144,8 +106,8 @@ class Bridge(Node):
         twist = self._watchdog.twist
         mean_wheel_speeds = np.zeros(len(self._wheel_dofs))
         for _ in range(STEPS_PER_TICK):
-            for actuator, waypoints in self._waypoints.items():
-                self.data.ctrl[actuator] = np.interp(self.data.time, waypoints.times, waypoints.positions)
+            for controller in self._trajectory_controllers:
+                controller.command()
             self.driver.step(*twist)
             mean_wheel_speeds += self.data.qvel[self._wheel_dofs] / STEPS_PER_TICK
         return mean_wheel_speeds
@@ -165,19 +127,6 @@ class Bridge(Node):
             if now >= scheduled.due - _TIME_TOLERANCE_S:
                 scheduled.due = max(scheduled.due + 1 / scheduled.rate_hz, now)
                 scheduled.sensor.publish(self.model, self.data, Header(stamp=stamp, frame_id=scheduled.frame))
-
-
-def _is_well_formed(trajectory: JointTrajectory) -> bool:
-    """Whether each point has a finite position for every joint, and the points are in order of time."""
-    for point in trajectory.points:
-        if len(point.positions) != len(trajectory.joint_names) or not np.isfinite(point.positions).all():
-            return False
-    times = [_seconds(point.time_from_start) for point in trajectory.points]
-    return times == sorted(times)
-
-
-def _seconds(time_or_duration: Any) -> float:
-    return float(time_or_duration.sec + time_or_duration.nanosec / _NANOSECONDS_PER_SECOND)
 
 
 def _stamp(seconds: float) -> Time:

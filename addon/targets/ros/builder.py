@@ -1,5 +1,6 @@
 """What every ROS package holds: the description, its controllers, launch files, and the files of a package."""
 
+import copy
 import re
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from ...model.findings import Finding
 from ...model.names import legal_file_name, legal_name
 from ...model.options import Options
 from ...model.robot import Robot
-from ...model.world import World
+from ...model.world import World, scanning_lidar
 from ..common.extras import gives_a_parent, merge_xml
 from ..common.reasons import NO_PASSTHROUGH
 from ..urdf import DESCRIPTION_FEATURES, DESCRIPTION_REASONS
@@ -19,7 +20,7 @@ from ..urdf.writer import UrdfWriter
 from . import nav2
 from .controllers import drive_data, plan_controllers, warn_of_runaway
 from .description import add_footprint, add_massless_root, add_ros2_control, as_macro, macro_name
-from .extra_parameters import in_any_namespace, merge_yaml
+from .extra_parameters import Parameters, in_any_namespace, merge_yaml
 from .package import RESERVED_NAMES, cmake_lists, package_xml, readme
 from .rviz import navigation_view, robot_view
 
@@ -66,9 +67,11 @@ class PackageBuilder:
         self.meshes = MeshWriter(self.output, legal_file_name(robot.name), "meshes/")
         self.dependencies: list[str] = []  # the ROS packages that it needs, besides those of its controllers
         self.topics = ["/odom", *_sensor_topics(robot)]  # absolute in some file, so a launch in a namespace remaps them
+        self.controller_parameters: Parameters = {}  # with those of any Extra file
         self._robot = robot
         self._options = options
         self._nav2_servers: dict[str, str] = {}  # each with its ROS package
+        self._hardware_urdf: str | None = None  # its path, if it is not the simulator's too
 
         if self.name != folder:
             message = f"'{folder}' is no legal name for a ROS package, so the package is named '{self.name}'."
@@ -80,6 +83,25 @@ class PackageBuilder:
         self._controllers = plan_controllers(robot, self.output)
         self._add_controller_files()
 
+    def add_hardware(self, robot: Robot) -> None:
+        """Add the real robot's URDF and controllers. Call it before a simulator adds its own settings to `urdf`."""
+        options = self._options
+        repeated = Output()  # its findings are those of the simulator's files again
+        urdf = copy.deepcopy(self.urdf.getroottree()).getroot()
+        for system in urdf.findall("ros2_control"):
+            urdf.remove(system)
+        add_ros2_control(urdf, robot, options.hardware_plugin, options.hardware_params)
+        merge_xml(urdf, robot.extras.get("urdf"), repeated)
+        self._hardware_urdf = f"urdf/{robot.name}.hardware.urdf"
+        self.output.add(self._hardware_urdf, encode_xml(urdf))
+
+        controllers = plan_controllers(robot, repeated)
+        if robot.wheeled_base and controllers.drive_script:
+            self.output.add("config/hardware/drive.json", encode_json(drive_data(robot, robot.wheeled_base)))
+        if controllers.spawners:
+            parameters = merge_yaml(controllers.parameters, robot.extras.get("controllers"), repeated)
+            self.output.add("config/hardware/controllers.yaml", encode_yaml(in_any_namespace(parameters)))
+
     def add_nav2(self, world: World) -> None:
         robot = self._robot
         if robot.wheeled_base is None:
@@ -88,6 +110,8 @@ class PackageBuilder:
         self._nav2_servers = nav2.add_nav2(robot, robot.wheeled_base, world, self._options.ros_distro, self.output)
         self.output.add("config/nav2.rviz", encode_yaml(navigation_view(robot)))
         self.dependencies += [*self._nav2_servers.values(), *nav2.PLUGIN_PACKAGES]
+        if scanning_lidar(robot):
+            self.dependencies += nav2.MAPPING_PACKAGES
 
     def finish(self, simulator: str | None = None) -> Output:
         robot = self._robot
@@ -103,7 +127,7 @@ class PackageBuilder:
         # The URDF and a simulator's model may both have added a mesh.
         output.files = list({file.path: file for file in output.files}.values())
         folders = sorted({file.path.split("/")[0] for file in output.files})
-        output.add("README.md", readme(self.name, robot, simulator, self._options.ros_distro))
+        output.add("README.md", readme(self.name, robot, simulator, self._options))
         output.add("CMakeLists.txt", cmake_lists(self.name, folders))
         output.add("package.xml", encode_xml(package_xml(self.name, robot, self._controllers, self.dependencies)))
         return output
@@ -121,7 +145,8 @@ class PackageBuilder:
             add_footprint(urdf, robot, robot.wheeled_base)
         elif not gives_a_parent(robot.extras.get("urdf"), robot.root.name):
             add_massless_root(urdf, robot)
-        add_ros2_control(urdf, robot, hardware_plugin, self._options.hardware_params)
+        is_users = hardware_plugin == self._options.hardware_plugin
+        add_ros2_control(urdf, robot, hardware_plugin, self._options.hardware_params if is_users else ())
         return urdf
 
     def _add_controller_files(self) -> None:
@@ -134,6 +159,7 @@ class PackageBuilder:
         if controllers.spawners or extra:
             parameters = merge_yaml(controllers.parameters, extra, self.output)
             warn_of_runaway(parameters, self.output)
+            self.controller_parameters = parameters
             self.output.add("config/controllers.yaml", encode_yaml(in_any_namespace(parameters)))
 
     def _launch_data(self, urdf_path: str, simulator: str | None) -> dict[str, object]:
@@ -148,6 +174,8 @@ class PackageBuilder:
             "spawners": self._controllers.spawners,
             "drive_script": self._controllers.drive_script,
             "simulator": simulator,
+            "hardware": self._hardware_urdf,
+            "hardware_plugin": self._options.hardware_plugin,
             "nav2": self._nav2_servers,
             "topics": self.topics,
         }

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from ...files.markup import NOTICE, Element, add, add_each, document
+from ...model.options import Options
 from ...model.robot import Robot
 from .controllers import ControllerPlan
+from .real_robot_steps import real_robot_steps
 
 # What the runtime's nodes, the launch files and the controllers need.
 NODE_PACKAGES = ("geometry_msgs", "nav_msgs", "python3-numpy", "rclpy", "sensor_msgs", "std_msgs", "tf2_msgs")
@@ -63,29 +65,45 @@ def cmake_lists(package: str, folders: list[str]) -> bytes:
     return ("\n".join(lines) + "\n").encode()
 
 
-def readme(package: str, robot: Robot, simulator: str | None, distro: str) -> bytes:
+def readme(package: str, robot: Robot, simulator: str | None, options: Options) -> bytes:
+    distro = options.ros_distro
+    has_plugin = bool(options.hardware_plugin)
     paragraphs = [
         f"# {package}",
         NOTICE,
-        f"Put this folder in the `src/` of a ROS 2 {distro.capitalize()} workspace. From there:",
-        _shell_block(_build_commands(simulator) + _launch_commands(package, robot, simulator)),
+        f"Install ROS 2 {distro.capitalize()}, and put this folder in the `src/` of a workspace. "
+        "In the workspace's own folder:",
+        _shell_block(_build_commands(simulator, distro)),
+        "Then start one of these:",
+        _shell_block(_launch_commands(package, robot, simulator, has_plugin)),
     ]
     if robot.wheeled_base:
         paragraphs += _how_to_drive(simulator)
+    if robot.wheeled_base and simulator:
+        steps = real_robot_steps(package, robot, has_plugin)
+        paragraphs += [step if isinstance(step, str) else _shell_block(step) for step in steps]
     return ("\n\n".join(paragraphs) + "\n").encode()
 
 
-def _build_commands(simulator: str | None) -> list[str]:
-    commands = ["rosdep install --from-paths src --ignore-src"]
+def _build_commands(simulator: str | None, distro: str) -> list[str]:
+    commands = [
+        "sudo apt install -y ros-dev-tools" + (" python3-pip" if simulator == "mujoco" else ""),
+        f"source /opt/ros/{distro}/setup.bash",
+        "[ -e /etc/ros/rosdep/sources.list.d/20-default.list ] || sudo rosdep init",
+        "rosdep update && rosdep install -y --from-paths src --ignore-src",
+    ]
     if simulator == "mujoco":
-        commands.append("pip install mujoco")
+        # ros2 launch runs the system's Python, which sees no virtual environment. This writes only to ~/.local.
+        commands.append("/usr/bin/python3 -m pip install --user --break-system-packages mujoco")
     commands.append("colcon build && source install/setup.bash")
     return commands
 
 
-def _launch_commands(package: str, robot: Robot, simulator: str | None) -> list[str]:
+def _launch_commands(package: str, robot: Robot, simulator: str | None, has_plugin: bool) -> list[str]:
     purposes = {"display": "RViz, with a slider for each joint"}
-    if simulator != "gazebo":  # there, the hardware that the URDF names is the simulator
+    if has_plugin:
+        purposes["control"] = "the controllers, on your hardware"
+    elif simulator != "gazebo":  # there, the hardware that the URDF names is the simulator
         purposes["control"] = "the controllers, on the hardware that the URDF names"
     if simulator and robot.wheeled_base:
         purposes["sim"] = "the simulator, Nav2 and RViz"

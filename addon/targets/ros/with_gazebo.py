@@ -5,7 +5,6 @@ from dataclasses import replace
 from ...files.markup import Element, add, add_each, encode_xml, encode_yaml
 from ...files.output import FileNames, Output
 from ...geometry import pose
-from ...model.errors import InputError
 from ...model.features import Claims
 from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
@@ -32,10 +31,11 @@ TRACK_COMMANDS = Topic("/track_cmd_vel", "geometry_msgs/msg/Twist", "gz.msgs.Twi
 
 
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
-    if options.hardware_plugin:
-        raise InputError("In this target Gazebo is the hardware. Use --target ros with --hardware-plugin.")
+    real_robot = robot
     robot = _with_gazebos_track_multiplier(robot)
     package = PackageBuilder(robot, names.stem, options, HARDWARE_PLUGIN, gazebo.NAMESPACES)
+    if options.hardware_plugin or (robot.wheeled_base and robot.wheeled_base.type.is_tracked):  # belts need no plugin
+        package.add_hardware(real_robot)
     package.dependencies += ["ros_gz_bridge", "ros_gz_sim"]
     model = add(package.urdf, "gazebo")
     bridge = [_bridged(CLOCK, "GZ_TO_ROS")]
@@ -77,7 +77,9 @@ def _with_gazebos_track_multiplier(robot: Robot) -> Robot:
     if base is None:
         return robot
     # TrackedVehicle makes up for the width of tracks itself.
-    multiplier = 1.0 if base.type.is_tracked else round(gazebo.turning_width(base) / base.track_width, 6)
+    multiplier = 1.0
+    if base.type.skids and not base.type.is_tracked:
+        multiplier = round(gazebo.turning_width(base) / base.track_width, 6)
     settings = replace(base.settings, track_multiplier=multiplier)
     return replace(robot, base=replace(base, settings=settings))
 

@@ -14,6 +14,7 @@ from ..mjcf import DRIVER_FILES
 from ..mjcf.model import MjcfWriter
 from ..mjcf.scene import scene_around
 from ..mjcf.world_bodies import WorldBodyWriter
+from .bridged_trajectories import trajectory_settings
 from .builder import DRIVE_NODE_FILES, PACKAGE_FEATURES, PACKAGE_REASONS, PackageBuilder
 from .controllers import forwarded_joints
 from .package import NODE_PACKAGES
@@ -24,6 +25,8 @@ BRIDGE_FILES = (
     "linkwright_runtime/mujoco_lidar.py",
     *DRIVE_NODE_FILES,
     "linkwright_runtime/ros_sensors.py",
+    "linkwright_runtime/trajectory.py",
+    "linkwright_runtime/ros_trajectory.py",
     "linkwright_runtime/ros_bridge.py",
     "run_mujoco_bridge.py",
 )
@@ -45,7 +48,7 @@ CLAIMS = Claims(
 
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     package = PackageBuilder(robot, names.stem, options, options.hardware_plugin)
-    package.dependencies += [*NODE_PACKAGES, "rosgraph_msgs", "trajectory_msgs"]
+    package.dependencies += [*NODE_PACKAGES, "control_msgs", "rosgraph_msgs", "trajectory_msgs"]
     output = package.output
 
     # The bridge commands each joint by an actuator of its name, in radians, as the URDF beside it promises.
@@ -63,6 +66,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
         "scene": scene_path,
         "joints": [joint.name for joint in robot.ordered_moving_joints],
         "forwarded": forwarded_joints(robot),
+        "trajectories": trajectory_settings(robot, package.controller_parameters, output),
         "sensors": [_sensor_settings(sensor, robot, world) for sensor in bridged],
     }
     output.add("config/mujoco.json", encode_json(bridge))

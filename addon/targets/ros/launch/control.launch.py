@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape
 
 from launch import Action, LaunchDescription
 from launch.actions import Shutdown, TimerAction
+from launch_ros.parameter_descriptions import ParameterValue
 
 SHARE = Path(__file__).absolute().parent.parent
 sys.path.append(str(SHARE / "launch"))
@@ -42,10 +43,17 @@ def spawner(robot: Bringup, controller: str, controllers_file: str) -> Action:
 def start(robot: Bringup) -> list[Action]:
     settings = robot.settings
     urdf = robot.urdf()
+    in_gazebo = settings["simulator"] == "gazebo"
+    folder = ""  # within config/
+    if settings.get("hardware") and not robot.use_sim_time:  # a package for Gazebo that describes the real robot too
+        urdf = Path(SHARE, settings["hardware"]).read_text(encoding="utf-8")
+        in_gazebo = False
+        folder = "hardware/"
+
     actions = []
     if settings["spawners"]:
-        controllers_file = robot.parameter_file("controllers.yaml")
-        if settings["simulator"] == "gazebo":  # Gazebo's plugin is its own controller manager
+        controllers_file = robot.parameter_file(f"{folder}controllers.yaml")
+        if in_gazebo:  # Gazebo's plugin is its own controller manager
             urdf = for_gazebo(robot, urdf, controllers_file)
         else:
             manager = {"package": "controller_manager", "executable": "ros2_control_node"}
@@ -54,10 +62,14 @@ def start(robot: Bringup) -> list[Action]:
     if settings["drive_script"]:
         script = str(SHARE / "runtime" / settings["drive_script"])
         end_the_launch = TimerAction(period=STOPPING_S, actions=[Shutdown(reason="the drive node ended")])
-        actions.append(robot.node(executable=sys.executable, arguments=[script], on_exit=end_the_launch))
+        base = {"drive_file": ParameterValue(str(SHARE / "config" / folder / "drive.json"), value_type=str)}
+        actions.append(
+            robot.node(executable=sys.executable, arguments=[script], parameters=[base], on_exit=end_the_launch)
+        )
     return [robot.state_publisher(urdf), *actions, *robot.rviz("robot.rviz")]
 
 
 def generate_launch_description() -> LaunchDescription:
-    in_gazebo = read_settings(SHARE)["simulator"] == "gazebo"
+    settings = read_settings(SHARE)
+    in_gazebo = settings["simulator"] == "gazebo" and not settings.get("hardware_plugin")
     return describe(SHARE, start, use_sim_time=in_gazebo, clock=CLOCK, rviz=False)

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import yaml
 from launch import Action, LaunchDescription
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -19,6 +20,7 @@ REMAPPINGS = {
     "behavior_server": [("cmd_vel", "cmd_vel_nav")],
     "velocity_smoother": [("cmd_vel", "cmd_vel_nav"), ("cmd_vel_smoothed", "cmd_vel")],
 }
+REPLACED_BY_SLAM = ("map_server", "amcl")
 BEHAVIOR_TREES = {
     "default_nav_to_pose_bt_xml": "navigate_to_pose.xml",
     "default_nav_through_poses_bt_xml": "navigate_through_poses.xml",
@@ -35,27 +37,60 @@ def path_parameters() -> dict[str, ParameterValue]:
     return {parameter: ParameterValue(str(path), value_type=str) for parameter, path in paths.items()}
 
 
+def resolution_of(map_file: str) -> float:
+    try:
+        return float(yaml.safe_load(Path(map_file).read_text(encoding="utf-8"))["resolution"])
+    except (yaml.YAMLError, ValueError, TypeError, KeyError):
+        raise ValueError(f"map:={map_file} states no resolution. Name the map's YAML file.") from None
+
+
+def cells_of(robot: Bringup, resolution: float) -> str:
+    """The planner of a base that steers turns its radius into cells as it starts, maybe before it has the map."""
+    return robot.overrides("global_costmap/global_costmap", {"resolution": resolution})
+
+
+def mapping_resolution(robot: Bringup) -> float:
+    if robot.arguments["map"]:
+        raise ValueError("slam:=true makes a new map, and map:= loads one. Give only one of them.")
+    configuration = yaml.safe_load((SHARE / "config" / "nav2.yaml").read_text(encoding="utf-8"))
+    try:
+        return float(configuration["slam_toolbox"]["ros__parameters"]["resolution"])
+    except KeyError:
+        remedy = "Export the robot with a Lidar, and the file has it."
+        raise ValueError(f"slam:=true needs slam_toolbox's resolution in config/nav2.yaml. {remedy}") from None
+
+
+def lifecycle_manager(robot: Bringup, nodes: list[str], name: str | None = None, **more: float) -> Action:
+    parameters = [{"autostart": True, "node_names": nodes, **more}]
+    return robot.node(
+        package="nav2_lifecycle_manager", executable="lifecycle_manager", name=name, parameters=parameters
+    )
+
+
 def start(robot: Bringup) -> list[Action]:
     servers = robot.settings["nav2"]
-    if robot.flag("slam"):
-        raise ValueError("slam:=true needs a configuration for slam_toolbox, and this package has none.")
     # The file comes after the package's map, so that it can name another.
     parameters: list[Any] = [path_parameters(), robot.parameter_file("nav2.yaml")]
+    actions = []
+    if robot.flag("slam"):
+        parameters.append(cells_of(robot, mapping_resolution(robot)))
+        servers = {name: package for name, package in servers.items() if name not in REPLACED_BY_SLAM}
+        actions.append(robot.node(package="slam_toolbox", executable="async_slam_toolbox_node", parameters=parameters))
+        # Its manager expects no heartbeat, so that a long loop closure does not bring Nav2 down.
+        actions.append(lifecycle_manager(robot, ["slam_toolbox"], "lifecycle_manager_slam", bond_timeout=0.0))
+    elif "amcl" not in servers:  # without a lidar, the odometry alone places the robot on the map
+        frames = ["--frame-id", "map", "--child-frame-id", "odom"]
+        actions.append(robot.node(package="tf2_ros", executable="static_transform_publisher", arguments=frames))
     map_file = robot.file("map")
     if map_file:
+        parameters.append(cells_of(robot, resolution_of(map_file)))
         parameters.append(robot.overrides("map_server", {"yaml_filename": map_file}))
 
-    actions = []
     for name, package in servers.items():
         actions.append(
             robot.node(package=package, executable=name, parameters=parameters, remappings=REMAPPINGS.get(name))
         )
-    if "amcl" not in servers:  # without a lidar, the odometry alone places the robot on the map
-        frames = ["--frame-id", "map", "--child-frame-id", "odom"]
-        actions.append(robot.node(package="tf2_ros", executable="static_transform_publisher", arguments=frames))
-    lifecycle = {"autostart": True, "node_names": list(servers)}
-    actions.append(robot.node(package="nav2_lifecycle_manager", executable="lifecycle_manager", parameters=[lifecycle]))
-    return [*actions, *robot.rviz("nav2.rviz")]
+    return [*actions, lifecycle_manager(robot, list(servers)), *robot.rviz("nav2.rviz")]
 
 
 def generate_launch_description() -> LaunchDescription:
