@@ -268,7 +268,10 @@ RULES: dict[str, dict[Severity, str]] = {
         "warning": "a file is kept because it is yours or edited, or is out of date and named by one of yours",
     },
     "target.extra_key": {
-        "warning": "in an Extra file, a YAML key is nearly one of ours, or a link or joint is joined to nothing",
+        "warning": "in an Extra file, a YAML key is unsafe or nearly one of ours, or a link or joint is unjoined",
+    },
+    "target.visuals_upright": {
+        "warning": "glb visuals are written for Lyrical, whose RViz shows them on their side",
     },
     "target.package_name": {
         "warning": "the folder's name is not a valid ROS package name",

@@ -92,3 +92,10 @@ def test_a_robot_without_a_chassis_starts_on_gazebos_floor(everything, keys, lin
     model = converted(package)
     assert model.xpath("joint[parent='world']/child/text()") == (["base_link"] if keys == FIXED else [])
     assert abs(simulate(world, model, link, [], seconds=0.5)[:, :3]).max() < 1e-3
+
+
+@pytest.mark.parametrize(("distro", "mesh_format"), [("lyrical", "glb"), ("lyrical", "obj"), ("jazzy", "glb")])
+def test_glb_visuals_warn_where_rviz_turns_them(distro, mesh_format):
+    report = exported(post(FIXED), "bot", "ros", ros_distro=distro, mesh_format=mesh_format)[1]
+    warning = findings(report, "warning").get("target.visuals_upright", "")
+    assert ("--mesh-format obj" in warning) == ((distro, mesh_format) == ("lyrical", "glb"))

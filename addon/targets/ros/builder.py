@@ -82,6 +82,9 @@ class PackageBuilder:
         self.urdf = self._describe(hardware_plugin, namespaces)
         self._controllers = plan_controllers(robot, self.output)
         self._add_controller_files()
+        if options.ros_distro == "lyrical" and any(file.path.endswith(".glb") for file in self.output.files):
+            message = "Lyrical's RViz takes glb for Y up, and shows these visuals turned 90°. Use --mesh-format obj."
+            self.output.findings.append(Finding("target.visuals_upright", "warning", robot.name, message))
 
     def add_hardware(self, robot: Robot) -> None:
         """Add the real robot's URDF and controllers. Call it before a simulator adds its own settings to `urdf`."""
