@@ -26,6 +26,7 @@ NEAR_MISS = 0.01
 TOUCH_WITHIN_M = 1e-4
 MOST_LINKS = 400  # with collision shapes, or that move
 _FIRST_POSES = 200  # most pairs that meet do so in these, and are spared the rest
+_CLOSING_STEPS = 9
 _CHANCE_POSES = 20  # a pair that is apart in half of these touches at home only by chance
 
 
@@ -93,13 +94,16 @@ class Contacts:
         return self._mechanism.at(np.array([row])).frames
 
     def _closings(self, gripper: PlanningGroup, poses: Mapping[str, Mapping[str, float]]) -> list[Array]:
-        """The poses in which its fingers may be meant to meet: home, the saved ones, and the ends of their travel."""
+        """The poses in which its fingers may be meant to meet: home, the saved ones, and along their travel."""
         joints = [joint for joint in self._mechanism.inputs if joint.name in gripper.joints]
-        ends: list[dict[str, float]] = []
+        along: list[dict[str, float]] = []
         if len(joints) <= 2:  # the fingers of a hand can run into each other, and must not
-            for values in itertools.product(*(joint.limits or (joint.value,) for joint in joints)):
-                ends.append({joint.name: value for joint, value in zip(joints, values, strict=True)})
-        return [self._frames_at(values) for values in ({}, *ends, *poses.values())]
+            travels = [
+                np.linspace(*joint.limits, _CLOSING_STEPS) if joint.limits else [joint.value] for joint in joints
+            ]
+            for values in itertools.product(*travels):
+                along.append({joint.name: value for joint, value in zip(joints, values, strict=True)})
+        return [self._frames_at(values) for values in ({}, *along, *poses.values())]
 
     def _pinch(self, pair: Pair, gripper: PlanningGroup, closings: list[Array]) -> bool:
         between = {joint.name for joint in self._paths[pair[0]] ^ self._paths[pair[1]]}

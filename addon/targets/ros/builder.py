@@ -17,7 +17,7 @@ from ..common.reasons import NO_PASSTHROUGH
 from ..urdf import DESCRIPTION_FEATURES, DESCRIPTION_REASONS
 from ..urdf.srdf import add_srdf
 from ..urdf.writer import UrdfWriter
-from . import nav2
+from . import moveit, nav2
 from .controllers import drive_data, plan_controllers, warn_of_runaway
 from .description import add_footprint, add_massless_root, add_ros2_control, as_macro, macro_name
 from .extra_parameters import Parameters, in_any_namespace, merge_yaml
@@ -122,10 +122,14 @@ class PackageBuilder:
         urdf_path = f"urdf/{robot.name}.urdf"
         output.add("config/launch.yaml", encode_yaml(self._launch_data(urdf_path, simulator)))
         output.add("config/robot.rviz", encode_yaml(robot_view(robot)))
-        add_srdf(robot, output, f"config/{robot.name}.srdf")
         self._add_launch_files(simulator)
         merge_xml(self.urdf, robot.extras.get("urdf"), output)
         output.add(urdf_path, encode_xml(self.urdf))
+        if robot.planning:
+            moveit.add_moveit(robot, robot.planning, self.urdf, output)
+            self.dependencies += moveit.PACKAGES
+        else:
+            add_srdf(robot, output, f"config/{robot.name}.srdf")
 
         # The URDF and a simulator's model may both have added a mesh.
         output.files = list({file.path: file for file in output.files}.values())
@@ -189,6 +193,8 @@ class PackageBuilder:
             sources["sim"] = simulator
         if self._nav2_servers:
             sources["nav2"] = "nav2"
+        if self._robot.planning:
+            sources["moveit"] = "moveit"
         self.output.copy("launch/linkwright_launch.py", _LAUNCH_FILES / "linkwright_launch.py")
         for name, source in sources.items():
             self.output.copy(f"launch/{name}.launch.py", _LAUNCH_FILES / f"{source}.launch.py")

@@ -120,6 +120,17 @@ def as_macro(urdf: Element, robot: Robot) -> Element:
     return root
 
 
+def as_xacro(urdf: Element) -> Element:
+    """The links and joints of a URDF, for a program that reads every description through xacro."""
+    root = document("robot", name=urdf.get("name"))
+    for original in urdf.iterchildren("material", "link", "joint"):
+        copy = etree.fromstring(etree.tostring(original, with_tail=False))
+        root.append(copy)
+        _escape_substitutions(copy)
+    etree.cleanup_namespaces(root)
+    return root
+
+
 def macro_name(robot: Robot) -> str:
     if robot.name in _XACRO_TAGS:
         return f"{robot.name}_robot"
