@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from linkwright.runtime.linkwright_runtime.mujoco_lidar import LidarRays
-from tests.support.programs import MOBILE_STARTERS, STARTERS, exported, program
+from tests.support.programs import STARTERS, exported, program
 
 FULL_TURN = (360, -math.pi, math.pi - math.tau / 360)
 LEVEL = (1, 0, 0)
@@ -45,6 +45,6 @@ def test_a_post_within_its_least_range_hides_the_wall():
     assert scan_of(with_post("lidar_360", 0.06), least_range=0.12)[180] == -math.inf
 
 
-@pytest.mark.parametrize("name", MOBILE_STARTERS)
+@pytest.mark.parametrize("name", ["two_wheel", "tracked"])
 def test_a_starters_lidar_has_a_clear_view(name):
     assert scan_of(STARTERS[name]).min() > 1

@@ -118,7 +118,7 @@ def _how_to_drive(simulator: str | None) -> list[str]:
     if not simulator:
         return ["To drive it:", _shell_block([f"ros2 topic pub -r 10 {_DRIVE_FORWARD}"])]
     command = f"ros2 topic pub -s -r 10 {_DRIVE_FORWARD}"  # -s stamps it with the simulator's clock
-    return ["To drive it, give a 2D Goal Pose in RViz, or:", _shell_block([command])]
+    return ["To drive it in the simulator, give a 2D Goal Pose in RViz, or:", _shell_block([command])]
 
 
 def _shell_block(commands: list[str]) -> str:

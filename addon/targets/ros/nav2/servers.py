@@ -9,6 +9,7 @@ from .lidar import Lidar
 # The hybrid planner ends its search with one curve to the goal, which must have room to turn.
 FINAL_CURVE_M = 3.0
 FINAL_CURVE_IN_TURNING_RADII = 5
+LOOKUP_TABLE_CELLS = 400  # along each side, as in Nav2's default; the time to start grows with its square
 SLOWEST_SPIN_SHARE = 0.25  # of the top turn rate
 SERVER_TIMEOUT_MS = 2000  # for a server to acknowledge a request; a busy computer misses Nav2's 20
 SERVER_START_MS = 5000
@@ -66,6 +67,7 @@ def _hybrid_planner(envelope: Envelope, distro: str) -> Parameters:
         "motion_model_for_search": "REEDS_SHEPP",
         "minimum_turning_radius": turning_radius,
         "analytic_expansion_max_length": round(longest_final_curve, 3),
+        "lookup_table_size": LOOKUP_TABLE_CELLS * envelope.cell_size,
     }
     if distro != "jazzy":
         planner["goal_heading_mode"] = "ALL_DIRECTION"
