@@ -53,7 +53,8 @@ def test_a_motor_is_repeated_with_its_wheel(parts, action):
         ops.add_part(ref=ref)
     select(next(obj for obj in bpy.data.objects if obj.linkwright.kind == "Motor"))
     getattr(ops, action)()
-    assert not export_scene()[1]["findings"]
+    nose_heavy = parts[0] == "tracked_base"  # its ballast balances a battery, which is not there yet
+    assert list(findings(export_scene()[1])) == (["kinematics.weight_centred"] if nose_heavy else [])
     with pytest.raises(RuntimeError, match="free"):
         getattr(ops, action)()
 
