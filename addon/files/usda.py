@@ -19,7 +19,9 @@ class Literal(str):
 
 def asset(file: str, prim: str = "") -> Literal:
     """A file beside the layer, or a prim in one."""
-    return Literal(f"@./{file}@<{prim}>" if prim else f"@./{file}@")
+    quote = "@@@" if "@" in file else "@"
+    path = quote + "./" + file.replace("@@@", r"\@@@") + quote
+    return Literal(f"{path}<{prim}>" if prim else path)
 
 
 def target(path: str) -> Literal:

@@ -6,7 +6,7 @@
     targets.velocities                              # rad/s by joint: the velocity targets of the wheels
     targets.positions                               # rad by joint: the position targets of the steering
 
-A base that skids turns far too slowly unless you also pass `turn_rate`, as measured about the root link's z.
+A base that skids turns far too slowly unless you also pass `measured`: its true twist, in its own frame.
 
 To print the steady targets for one twist, in m/s and rad/s:
 
@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from linkwright_runtime.kinematics import STILL, Base, Twist, clamp
 
-TRIM_LAG_S = 0.1  # the time constant of the loop on the turn rate
+TRIM_LAG_S = 0.1  # the time constant of the loop on the measured twist
 MAX_TRIM_M_S = 0.5  # the most that it adds to a wheel's speed, so that it does not wind up against a wall
 
 
@@ -45,26 +45,33 @@ class Drive:
     def reset(self) -> None:
         """Forget all motion, as after a reset of the simulation."""
         self.twist = STILL  # what the wheels are asked for now, on the way to the command
-        self._trim = 0.0  # rad/s: added to the turn rate
+        self._trim = STILL  # added to that, to make up for slip
         self._angles = {wheel.kingpin.joint: 0.0 for wheel in self.base.wheels if wheel.kingpin}
 
-    def step(self, twist: Twist, seconds: float, turn_rate: float | None = None) -> Targets:
+    def step(self, twist: Twist, seconds: float, measured: Twist | None = None) -> Targets:
         """The targets for the next `seconds`, within the base's limits of speed and acceleration."""
         self.twist = self.base.ramp(self.twist, self.base.limited(twist), seconds)
         command = self.base.command(self.twist)
         self._angles |= command.angles
-        if turn_rate is None or self.twist == STILL or self.base.track_multiplier == 1:
-            self._trim = 0.0
-        else:
-            max_trim = MAX_TRIM_M_S / max(abs(wheel.y) for wheel in self.base.wheels)
-            self._trim = clamp(self._trim + (command.twist[2] - turn_rate) * seconds / TRIM_LAG_S, max_trim)
-
-        speeds = command.speeds + self.base.rates[:, 2] * self._trim
+        self._update_trim(measured, seconds)
+        speeds = command.speeds + self.base.rates @ self._trim
         velocities: dict[str, float] = {}
         for wheel, speed in zip(self.base.wheels, speeds.tolist(), strict=True):
             if wheel.driven:
                 velocities |= dict.fromkeys(self._road_wheels.get(wheel.joint, [wheel.joint]), speed)
         return Targets(velocities, dict(self._angles))
+
+    def _update_trim(self, measured: Twist | None, seconds: float) -> None:
+        skids = self.base.track_multiplier != 1
+        if measured is None or self.twist == STILL or not skids:
+            self._trim = STILL
+            return
+        vx, _, wz = (
+            trim + (wanted - true) * seconds / TRIM_LAG_S
+            for trim, wanted, true in zip(self._trim, self.twist, measured, strict=True)
+        )
+        half_track = max(abs(wheel.y) for wheel in self.base.wheels)
+        self._trim = (clamp(vx, MAX_TRIM_M_S), 0.0, clamp(wz, MAX_TRIM_M_S / half_track))
 
 
 def main() -> None:

@@ -34,7 +34,7 @@ fuzzed = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
-TARGETS = st.sampled_from(["urdf", "mjcf", "sdf", "assembly", "ros", "ros-gazebo-nav2", "ros-mujoco-nav2"])
+TARGETS = st.sampled_from(["urdf", "mjcf", "sdf", "usd", "assembly", "ros", "ros-gazebo-nav2", "ros-mujoco-nav2"])
 NUMBERS = ["0", "-1", "1", "0.5", "3", "1e-9", "1e-300", "1e9", "-1e11", "1e308", "nan", "inf"]
 KEYS = sorted({key for record in STATEMENTS.values() for key in (*record.optional, *record.required)})
 MARKS = [*"()[]{}<>,:=@#&*\"'\n\t\\/.", "", "none", "true", "\x01", "\u202e", "é", "world", "base_link"]

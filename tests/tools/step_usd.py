@@ -5,7 +5,10 @@ paths) and `phases`, each with `seconds` and any of `positions` and `velocities`
 For each run, the answer lists the state at the start and after each phase: joint positions, and the poses of bodies.
 """
 
+import cmath
 import json
+import math
+import os
 import runpy
 import sys
 from pathlib import Path
@@ -67,8 +70,8 @@ class PhysX:
         self._engine.step(STEP_S)
         self._engine.wait_all()
 
-    def turn_rate(self):
-        return float(self._read("ROOT_VELOCITY")[0, 5])
+    def root_motion(self):
+        return self._read("LINK_POSE")[0, 0].tolist(), self._read("ROOT_VELOCITY")[0].tolist()
 
     def state(self):
         poses = dict(zip(self._bindings["LINK_POSE"].body_names, self._read("LINK_POSE")[0].tolist(), strict=True))
@@ -113,8 +116,8 @@ class Newton:
         self._solver.step(*self._states, self._control, None, STEP_S)
         self._states.reverse()
 
-    def turn_rate(self):
-        return float(self._states[0].body_qd.numpy()[0, 5])
+    def root_motion(self):
+        return self._states[0].body_q.numpy()[0].tolist(), self._states[0].body_qd.numpy()[0].tolist()
 
     def state(self):
         values = self._states[0].joint_q.numpy().tolist()
@@ -123,6 +126,13 @@ class Newton:
 
     def close(self):
         pass
+
+
+def level_twist(pose, velocity):
+    """A level body's twist in its own frame, from its pose and its velocity in the world."""
+    heading = 2 * math.atan2(pose[5], pose[6])
+    along = complex(*velocity[:2]) / cmath.rect(1, heading)
+    return along.real, along.imag, velocity[5]
 
 
 def drive_beside(scene):
@@ -140,7 +150,9 @@ def states_of(engine, run):
         simulator.command(phase.get("positions", {}), phase.get("velocities", {}))
         for _ in range(round(phase["seconds"] / STEP_S)):
             if "twist" in phase:
-                targets = drive.step(tuple(phase["twist"]), STEP_S, simulator.turn_rate() if skids else None)
+                targets = drive.step(
+                    tuple(phase["twist"]), STEP_S, level_twist(*simulator.root_motion()) if skids else None
+                )
                 simulator.command(targets.positions, targets.velocities)
             simulator.step()
         states.append(simulator.state())
@@ -149,7 +161,9 @@ def states_of(engine, run):
 
 
 if __name__ == "__main__":
+    reply = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # PhysX logs to stdout, even as it exits
     question = json.load(sys.stdin)
     engine = {"physx": PhysX, "newton": Newton}[question["engine"]]
     answer = [states_of(engine, run) for run in question["runs"]]
-    print(f"\n{json.dumps(answer)}", flush=True)
+    print(json.dumps(answer), file=reply, flush=True)

@@ -28,7 +28,7 @@ CLAIMS = Claims(
     ),
     reasons={
         **dict.fromkeys(SENSOR_KINDS, "Plain USD has no such sensor. Its frame is there, to put the simulator's on."),
-        "skidding": "Friction is alike in every direction there. To turn as told, the drive script needs a gyro.",
+        "skidding": "Friction is alike in every direction there. To turn, the drive script needs the true twist.",
         "track_multiplier": "It describes the real floor. The drive script has one for the simulated floor.",
         "belt torque": "The belt is a row of wheels, each with half of the torque, since two bear on level ground.",
         "belt hub": "The belt is a row of wheels, which the drive script turns together.",
@@ -88,5 +88,8 @@ def _report_omissions(robot: Robot, options: Options, output: Output) -> None:
         output.omit(
             robot.name, "hollows in collision meshes", "A link's mesh collides as its hull. 'convex' keeps them."
         )
+    if any(each.rating.velocity and each.motor_damping is None for each in robot.actuators):
+        reason = "They are written, but its MuJoCo solver does not enforce them. PhysX does."
+        output.omit(robot.name, "velocity limits, in Newton", reason)
     if options.mesh_prefix:
         output.omit(robot.name, "the mesh prefix", "USD finds its files beside the layer that names them.")

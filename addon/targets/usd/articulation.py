@@ -13,9 +13,12 @@ from ...model.sensor_specs import CameraSpec
 from .bodies import COLLISION, VISUAL, BodyWriter
 from .cameras import CAMERA_KINDS, describe_camera
 from .geometries import Geometries
+from .imported_loops import imported_pins
 from .joints import Anchor, JointWriter
 from .layers import Layers
 from .wheels import spinners_of
+
+_CLOSES_LOOP = "uniform bool physics:excludeFromArticulation"
 
 
 class ArticulationWriter:
@@ -54,6 +57,7 @@ class ArticulationWriter:
                 self._add_child(link, joint, robot.actuator.get(joint.name))
         for loop in robot.loops:
             self._add_loop(loop)
+        self._add_imported_loops()
         self._add_spinners()
         self._add_cameras()
         self._filter_collisions()
@@ -129,7 +133,7 @@ class ArticulationWriter:
     def _add_loop(self, loop: Loop) -> None:
         """An articulation is a tree, so the joint that closes a loop is outside it."""
         *steps, last = loop.chain
-        if _needs_articulation(last, self._robot):
+        if last.name in self._joints.coupled or _needs_articulation(last, self._robot):
             steps.append(last)
         for step in steps:
             self._add_child(Link(step.child), step, self._robot.actuator.get(step.name))
@@ -138,7 +142,16 @@ class ArticulationWriter:
             prim = self._joints.add_fixed(self._names.take(f"{loop.name}_weld"), self._anchors[last.child], other_end)
         else:
             prim = self._joints.add_joint(last, self._anchors[last.parent], other_end, None)
-        prim.set("uniform bool physics:excludeFromArticulation", True)
+        prim.set(_CLOSES_LOOP, True)
+
+    def _add_imported_loops(self) -> None:
+        for pin in imported_pins(self._robot):
+            name = self._names.take(pin.name)
+            first, second = (
+                self._anchors[link].moved(point) for link, point in zip(pin.links, pin.points, strict=True)
+            )
+            self._joints.add_pin(name, first, second).set(_CLOSES_LOOP, True)
+            self._output.omit(name, "its softness", "This imported equality is kept, as a rigid ball joint.")
 
     def _add_spinners(self) -> None:
         base = self._robot.wheeled_base
@@ -183,8 +196,5 @@ def _is_only_a_frame(link: Link, joint: LinkJoint) -> bool:
 def _needs_articulation(joint: LinkJoint, robot: Robot) -> bool:
     """Outside one, a joint only holds its two links together."""
     stated = joint.properties
-    is_followed = any(
-        each.mimic and each.mimic.leader == joint.name for each in (*robot.moving_joints, *robot.loop_joints)
-    )
     has_dynamics = stated.spring or stated.damping or stated.friction or stated.armature
-    return bool(joint.name in robot.actuator or joint.mimic or is_followed or joint.limits or has_dynamics)
+    return bool(joint.name in robot.actuator or joint.limits or has_dynamics)

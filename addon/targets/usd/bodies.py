@@ -1,5 +1,6 @@
 """What a link, an obstacle or a prop is made of: its mass, its visuals and its colliders."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from .materials import Materials
 
 VISUAL = "visual"  # the scopes below a body
 COLLISION = "collision"
-_CASTER_PRIORITY = 100
+_PRIORITY_WITHOUT_FRICTION = 1000
 
 
 class BodyWriter:
@@ -75,7 +76,8 @@ class BodyWriter:
         if contact.friction is None:
             return
         prim = self._layers.newton.prim(path)
-        prim.set("uniform int mjc:priority", _CASTER_PRIORITY if contact.kind == "caster" else 1)
+        # The more slippery has its way, as in PhysX.
+        prim.set("uniform int mjc:priority", math.ceil(_PRIORITY_WITHOUT_FRICTION / (1 + contact.friction)))
         if contact.friction == 0:
             prim.set("uniform int mjc:condim", 1)
 

@@ -10,10 +10,15 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.actuator import Actuator
 from ...model.robot import BallJoint, LinkJoint, Robot
+from ...model.world import TIMESTEP
 from .layers import Layers
 
 DEGREES_PER_RADIAN = math.degrees(1)
 _AXES = {"X": pose.X, "Y": pose.Y, "Z": pose.Z}
+_FAR_LIMIT = 1e9
+# By default, Newton's MuJoCo solver lets a loaded follower lag by millimetres.
+_STIFF_SOLREF = [2 * TIMESTEP, 1]
+_STIFF_SOLIMP = [0.999, 0.9999, 0.001, 0.5, 2]
 
 
 class Anchor(NamedTuple):
@@ -33,9 +38,16 @@ class JointWriter:
         self._scope = layers.physics.prim(scope, "Scope")
         self._output = output
         self._moving = {joint.name: joint for joint in (*robot.moving_joints, *robot.loop_joints)}
+        self.coupled: set[str] = set()  # the joints that follow or lead
+        for joint in self._moving.values():
+            if joint.mimic:
+                self.coupled |= {joint.name, joint.mimic.leader}
 
     def add_fixed(self, name: str, parent: Anchor, child: Anchor) -> Prim:
         return self._add(name, "PhysicsFixedJoint", parent, child)
+
+    def add_pin(self, name: str, first: Anchor, second: Anchor) -> Prim:
+        return self._add(name, "PhysicsSphericalJoint", first, second)
 
     def add_joint(self, joint: LinkJoint, parent: Anchor, child: Anchor, actuator: Actuator | None) -> Prim:
         """The anchors are the frames of its two links."""
@@ -52,6 +64,10 @@ class JointWriter:
         if joint.limits:
             prim.set("float physics:lowerLimit", joint.limits[0] * unit)
             prim.set("float physics:upperLimit", joint.limits[1] * unit)
+        elif joint.name in self.coupled:  # PhysX ignores a mimic on a joint without limits
+            far = self._layers.physx.prim(prim.path)
+            far.set("float physics:lowerLimit", -_FAR_LIMIT)
+            far.set("float physics:upperLimit", _FAR_LIMIT)
 
         axis = "linear" if joint.motion.slides else "angular"
         self._add_drive(prim, [axis], joint, actuator, joint.value)
@@ -61,11 +77,31 @@ class JointWriter:
         newton = self._layers.newton.prim(prim.path)
         newton.set(f"float newton:{axis}:position", joint.value * unit or None)
         if joint.mimic:
-            leader = self._moving[joint.mimic.leader]
-            newton.apply("NewtonMimicAPI").relate("newton:mimicJoint", [f"{self._scope.path}/{leader.name}"])
-            newton.set("float newton:mimicCoef0", joint.mimic.offset * unit)
-            newton.set("float newton:mimicCoef1", joint.mimic.ratio * unit / _unit(leader))
+            self._add_mimic(prim.path, joint, token)
         return prim
+
+    def _add_mimic(self, path: str, joint: LinkJoint, token: str) -> None:
+        mimic = joint.mimic
+        assert mimic is not None
+        leader = self._moving[mimic.leader]
+        leader_path = f"{self._scope.path}/{leader.name}"
+        newton = self._layers.newton.prim(path).apply("MjcEqualityJointAPI")
+        newton.set("uniform double[] mjc:solref", _STIFF_SOLREF)
+        newton.set("uniform double[] mjc:solimp", _STIFF_SOLIMP)
+        if _unit(joint) == _unit(leader):  # PhysX reads this schema too
+            newton.apply("NewtonMimicAPI").relate("newton:mimicJoint", [leader_path])
+            newton.set("float newton:mimicCoef0", mimic.offset * _unit(joint))
+            newton.set("float newton:mimicCoef1", mimic.ratio)
+            return
+
+        # Between a hinge and a slide, PhysX would take its ratio as per degree, and Newton as per radian.
+        newton.relate("mjc:target", [leader_path])
+        newton.set("uniform double mjc:coef0", mimic.offset)
+        newton.set("uniform double mjc:coef1", mimic.ratio)
+        physx = self._layers.physx.prim(path).apply(f"PhysxMimicJointAPI:rot{token}")
+        physx.relate(f"physxMimicJoint:rot{token}:referenceJoint", [leader_path])
+        physx.set(f"float physxMimicJoint:rot{token}:gearing", -mimic.ratio * _unit(joint) / _unit(leader))
+        physx.set(f"float physxMimicJoint:rot{token}:offset", -mimic.offset * _unit(joint))
 
     def _add_ball(self, joint: BallJoint, parent: Anchor, child: Anchor, actuator: Actuator | None) -> Prim:
         """Its zero is the current pose, since its drives hold well only near that."""
@@ -73,6 +109,8 @@ class JointWriter:
         is_driven = actuator is not None or joint.properties.spring
         type = "PhysicsJoint" if is_driven else "PhysicsSphericalJoint"  # the second takes no drive
         prim = self._add(joint.name, type, parent.moved(joint.home), child)
+        if joint.properties.spring and not actuator and not pose.is_identity(joint.rotation, within=1e-9):
+            self._output.omit(joint.name, "its spring's rest", "A ball's spring is slack at the current pose.")
         if is_driven:
             for token in _AXES:  # limits that cross lock an axis
                 prim.apply(f"PhysicsLimitAPI:trans{token}")
@@ -100,7 +138,8 @@ class JointWriter:
                 self._output.omit(joint.name, "spring", "A USD joint has one drive, which is its actuator's.")
         elif stated.spring:
             stiffness, damping, effort = stated.spring, 0, None
-            home = stated.spring_rest
+            if not isinstance(joint, BallJoint):
+                home = stated.spring_rest
         else:
             return
         unit = _unit(joint)

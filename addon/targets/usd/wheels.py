@@ -81,7 +81,6 @@ def _road_wheels(track: Wheel, robot: Robot, names: NamePool) -> Iterator[Spinne
     """Wheels of the hub's radius, which share its drive. On level ground only the two ends bear."""
     assert track.run is not None
     hub = robot.actuator[track.joint]
-    assert hub.kv is not None
     rating = hub.rating.geared(1, shared_by=2)
     armature = robot.steadying_armature.get(track.joint, track.rating.armature) or 0.0
     properties = JointProperties(armature=armature / ROAD_WHEELS)
@@ -92,4 +91,4 @@ def _road_wheels(track: Wheel, robot: Robot, names: NamePool) -> Iterator[Spinne
         name = names.take(f"{track.link}_road_wheel_{index + 1}")
         origin = pose.invert(robot.home[track.link]) @ pose.frame_along(track.axis, centre)
         joint = LinkJoint(names.take(f"{name}_spin"), track.link, name, origin, _ABOUT_Z, properties=properties)
-        yield Spinner(Link(name, collisions=tread), joint, replace(hub, joint=joint.name, kv=hub.kv / 2, rating=rating))
+        yield Spinner(Link(name, collisions=tread), joint, replace(hub, joint=joint.name, rating=rating))

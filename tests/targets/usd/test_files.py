@@ -36,16 +36,16 @@ def as_usd(source, **options):
     return UsdRobot(path), report
 
 
-def assert_sound(usd):
+def assert_sound(usd, imported_loops=()):
     assert not usd.complaints()
     assert len(usd.having("PhysicsArticulationRootAPI")) == 1
     for name, joint in usd.joints.items():
-        assert joint.mismatch() < FLOAT32, name
+        assert name in imported_loops or joint.mismatch() < FLOAT32, name
 
 
 def assert_agrees_with_urdf(source):
     usd, report = as_usd(source)
-    assert_sound(usd)
+    assert_sound(usd, [subject for subject, what in omissions(report) if what == "its softness"])
     path, urdf_report = exported(source)
     urdf = Urdf(path).at(**urdf_report["joint_values"])
     balls = {name for name, joint in usd.joints.items() if not (joint.moves or joint.prim.IsA(UsdPhysics.FixedJoint))}
@@ -140,6 +140,21 @@ def test_one_joint_of_a_loop_is_outside_the_articulation(last, value_of_crank):
     assert sorted(children) == sorted(usd.bodies)
 
 
+@pytest.mark.parametrize("file", ["agility_cassie/cassie.xml", "robotiq_2f85/2f85.xml"])
+def test_an_imported_mjcfs_loops_end_where_mujoco_has_them(corpus, file):
+    usd, _ = as_usd(corpus / file)
+    original = Mjcf(corpus / file)
+    model = original.model
+    pins = [joint for joint in usd.joints.values() if value(joint.prim, "physics:excludeFromArticulation")]
+    connects = np.flatnonzero(model.eq_type == 0)
+    assert len(pins) == len(connects) > 0
+    to_root = np.linalg.inv(original.pose(1)) if model.jnt_type[0] == 0 else np.eye(4)  # if it floats
+    for pin, index in zip(pins, connects, strict=True):
+        for side, body in enumerate((model.eq_obj1id[index], model.eq_obj2id[index])):
+            point = (*model.eq_data[index, 3 * side : 3 * side + 3], 1)
+            assert_allclose(pin.frame(side)[:, 3], to_root @ original.pose(body) @ point, atol=1e-5)
+
+
 def test_the_layout_is_that_of_rep_158():
     usd, _ = as_usd(STARTERS["two_wheel"])
     stage, root = usd.stage, usd.stage.GetDefaultPrim()
@@ -206,10 +221,10 @@ def test_links_may_have_the_names_of_our_scopes():
     joint = '<joint name="{0}" type="{1}"><parent link="a"/><child link="{0}"/><origin xyz="1 0 0"/></joint>'
     joints = "".join(map(joint.format, names, ("continuous", "continuous", "fixed")))
     Path("3 é.urdf").write_text(f'<robot name="3 é">{links}{joints}</robot>', encoding="utf-8")
-    usd = UsdRobot(exported(Path("3 é.urdf"), "usd/my robot é.usda")[0])
+    usd = UsdRobot(exported(Path("3 é.urdf"), "usd/my robot@é.usda")[0])
     assert_sound(usd)
     assert set(usd.bodies) == {"a", "joints", "materials"}
-    assert not UsdRobot("usd/my robot é-scene.usda").complaints()
+    assert not UsdRobot("usd/my robot@é-scene.usda").complaints()
 
 
 def test_a_copy_of_the_entry_file_keeps_its_layers_and_meshes():
