@@ -43,7 +43,7 @@ class PhysX:
         ovstage.population.open_usd(self._stage, run["scene"], ordinal=1, domains=ovstage.PopulationDomain.ALL)
         self._stage.advance_write_floor(ordinal=1).wait()
         engine.wait_task(engine.attach_ovstage(self._stage, read_ordinal=1))
-        engine.wait_all()
+        self.step()  # a read would first warm up with a step of 1 ns, in which a loop's rounding error flings it
 
         self._bindings = {
             name: engine.create_tensor_binding(pattern=run["root"], tensor_type=TensorType[f"ARTICULATION_{name}"])

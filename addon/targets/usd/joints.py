@@ -140,6 +140,9 @@ class JointWriter:
             stiffness, damping, effort = stated.spring, 0, None
             if not isinstance(joint, BallJoint):
                 home = stated.spring_rest
+            if joint.limits and not joint.limits[0] <= home <= joint.limits[1]:
+                reason = f"It drops a drive's target that is past the limits. Set it to {home:.6g} after loading."
+                self._output.omit(joint.name, "its spring's preload, in Newton", reason)
         else:
             return
         unit = _unit(joint)

@@ -90,8 +90,8 @@ def test_a_four_bar_stays_closed(engine, last):
 
 
 @in_both
-def test_cassies_imported_loops_stay_closed(engine, corpus):
-    state = stepped(engine, corpus / "agility_cassie/cassie.xml", hold(), base="fixed")[-1]
+def test_cassies_imported_loops_stay_closed_as_it_hangs(engine, corpus):
+    state = stepped(engine, corpus / "agility_cassie/cassie.xml", hold(), base="fixed", moved_to=(0, 0, 1))[-1]
     usd = UsdRobot("usd/robot.usda")
     pins = [joint for joint in usd.joints.values() if value(joint.prim, "physics:excludeFromArticulation")]
     assert len(pins) == 4

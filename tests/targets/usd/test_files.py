@@ -14,6 +14,7 @@ from numpy.testing import assert_allclose
 from pxr import Sdf, Usd, UsdGeom, UsdPhysics
 
 from tests.compiler.test_joints import four_bar
+from tests.support.docs import examples
 from tests.support.oracle import Mechanism
 from tests.support.programs import STARTERS, command, cube, exported, omissions, program
 from tests.support.readers import Mjcf, Urdf
@@ -121,13 +122,14 @@ def test_drives_are_mujocos_actuators_in_degrees(name):
 def test_a_spring_is_a_drive_unless_an_actuator_has_that():
     parts = cube("a", "grounded = true"), cube("b", "pos = (0, 0, 0.2)"), cube("c", "pos = (0, 0, 0.4)")
     joints = (
-        "Revolute free(a = @a, b = @b, passive = true, spring = 2, spring_rest = 0.5)",
+        "Revolute free(a = @a, b = @b, passive = true, spring = 2, spring_rest = 0.5, limits = (0, 0.2))",
         "Revolute held(a = @b, b = @c, spring = 2)",
     )
     usd, report = as_usd(program(*parts, *joints))
     assert usd.joints["free"].drive("stiffness") == pytest.approx(2 * math.pi / 180)
     assert usd.joints["free"].drive("targetPosition") == pytest.approx(28.64789)
     assert [subject for subject, what in omissions(report) if what == "spring"] == ["held"]
+    assert "0.5" in omissions(report)["free", "its spring's preload, in Newton"]
 
 
 @pytest.mark.parametrize(("last", "value_of_crank"), [("Revolute", 0), ("Revolute", 0.7), ("Ball", 0.7)])
@@ -246,3 +248,11 @@ def test_the_command_converts_a_urdf_and_the_script_gives_wheel_speeds(capfd):
     expected = {"wheel_l_joint": (0.2 - 0.5 * half_track) / radius, "wheel_r_joint": (0.2 + 0.5 * half_track) / radius}
     assert speeds == pytest.approx(expected, rel=1e-3)
     assert "VX VY WZ" in subprocess.run([*script, "fast"], capture_output=True, text=True).stderr
+
+
+def test_the_manuals_example_drives_a_track_by_all_its_wheels(monkeypatch):
+    usd = UsdRobot(exported(STARTERS["tracked"], "robot.usda")[0])
+    monkeypatch.syspath_prepend("runtime")
+    names = {}
+    exec(examples("docs/usd.md", "python")[0], names)
+    assert set(names["targets"].velocities) == {name for name, joint in usd.joints.items() if joint.drive("type")}
