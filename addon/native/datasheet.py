@@ -19,6 +19,9 @@ DATASHEET_KINDS = ("Motor", "Battery", "MotorDriver", *SENSOR_KINDS)
 Values = dict[str, Any]  # in a part file's units, by entry
 
 _DENSITY_KG_M3 = (20, 20_000)  # from an all but empty case to solid tungsten
+_ENERGY_WH_PER_KG = (2, 1000)  # lead-acid holds about 35, and the best lithium cells 300
+# Stall torque times no-load speed, over the watts at stall. It is 1 without losses, and makers exaggerate.
+_MOTOR_YIELD = (0.005, 5)
 _WHOLE_CELLS_WITHIN = 0.035  # makers call one lithium cell 3.6 V or 3.7 V
 _LEAST_CAPACITY_AH = 0.03  # a smaller one is surely in Ah
 _CELL_COUNT = re.compile(r"([1-9]\d?)\s*s(\d+p)?", re.IGNORECASE | re.ASCII)
@@ -178,10 +181,35 @@ class Datasheet:
                 self.problems["size"] = (
                     f"{MASS.show(values['mass'])} in this size is {density:.3g} kg/m³. Check the units of both."
                 )
+        self._check_energy()
+        self._check_stall_power()
         if "size" in values and values.get("beam_height", 0) > values["size"][-1]:
             self.problems["beam_height"] = "It is above the lidar's top. Measure it from the underside."
         if "range_m" in values and values["range_m"][0] >= values["range_m"][1]:
             self.problems["range_m"] = "Type the least first, and then the most."
+
+    def _check_energy(self) -> None:
+        """A capacity in Ah that is read as mAh would make the runtime a thousand times too short."""
+        values = self.values
+        if not {"mass", "voltage_v", "capacity_ah"} <= values.keys():
+            return
+        energy = values["capacity_ah"] * sum(values["voltage_v"]) / 2 / values["mass"]
+        if not _ENERGY_WH_PER_KG[0] <= energy <= _ENERGY_WH_PER_KG[1]:
+            self.problems["capacity_ah"] = (
+                f"{UNITS_FOR['A h'].show(values['capacity_ah'])} in {MASS.show(values['mass'])} is "
+                f"{energy:.3g} Wh/kg, which no battery holds. Type its unit, as in 2.2 Ah."
+            )
+
+    def _check_stall_power(self) -> None:
+        keys = ("stall_torque_nm", "no_load_speed_rad_s", "rated_voltage_v", "stall_current_a")
+        if not all(self.values.get(key) for key in keys):
+            return
+        torque, speed, voltage, current = (self.values[key] for key in keys)
+        if not _MOTOR_YIELD[0] <= torque * speed / (voltage * current) <= _MOTOR_YIELD[1]:
+            self.problems["stall_current_a"] = (
+                f"{current:g} A at {voltage:g} V does not suit {UNITS_FOR['N m'].show(torque)} and "
+                f"{UNITS_FOR['rad/s'].show(speed)}. Check their units, and type one as in 700 mA."
+            )
 
     def part_file(self) -> dict[str, Any]:
         """Raises for the first entry that is wrong, and for those that are missing."""

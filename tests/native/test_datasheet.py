@@ -67,6 +67,7 @@ def test_what_depends_on_another_entry():
         ("Battery", "capacity_ah", "2,200", "may be 2200 or 2.200"),
         ("Battery", "capacity_ah", "2 200", "cannot be read"),
         ("Battery", "capacity_ah", "2.2", "2.2 mAh would run no robot"),
+        ("Battery", "capacity_ah", "2200 Ah", "Wh/kg, which no battery holds"),
         ("Battery", "voltage_v", "12", "no whole number of LiPo cells"),
         ("Lidar", "range_m", "12 to 0.1", "least first"),
         ("Lidar", "beam_height", "50", "above the lidar's top"),
@@ -77,3 +78,15 @@ def test_what_depends_on_another_entry():
 def test_what_cannot_be_right_is_refused_by_its_label(kind, key, text, message):
     with pytest.raises(InputError, match=message):
         part_file(kind, **{key: text})
+
+
+def test_a_slip_of_the_unit_shows_against_the_other_figures():
+    pack = {"mass": "11 kg", "size": "330x172x215", "voltage_v": "12.8"}
+    assert part_file("Battery", "LiFePO4", **pack, capacity_ah="100 Ah")["capacity_ah"] == 100
+    with pytest.raises(InputError, match="Capacity: 100 mAh in 11000 g"):
+        part_file("Battery", "LiFePO4", **pack, capacity_ah="100")
+
+    assert part_file("Motor", rated_voltage_v="12", stall_current_a="5500 mA")["stall_current_a"] == 5.5
+    for slip in ({"stall_current_a": "5500"}, {"stall_current_a": "5.5", "stall_torque_nm": "290"}):  # mA; oz in
+        with pytest.raises(InputError, match="Stall Current: .* does not suit"):
+            part_file("Motor", rated_voltage_v="12", **slip)
