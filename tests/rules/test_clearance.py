@@ -149,6 +149,13 @@ def test_a_motor_may_be_inside_a_chassis_that_is_a_solid_block():
     assert not check(program(block("body", (0.2, 0.2, 0.06)), motor))["clashes"]
 
 
+def test_an_arm_without_a_clash_has_none_on_a_rover_either():
+    rover = plate_robot("Diff_drive", {"length": 0.5, "width": 0.4}, {})
+    Path("arm.assembly").write_text(STARTERS["arm"].read_text())
+    report = checked(*rover, 'Include arm(file = "arm.assembly", on = @chassis.top_front, prefix = "arm_")')
+    assert report["arms"] and not report["clashes"]
+
+
 def test_many_clashes_make_few_findings_and_the_widest_comes_first():
     pegs = [block(f"peg{k}", (0.004 + 0.001 * k,) * 3, (0.04 * k - 0.2, 0, 0.01)) for k in range(12)]
     report = checked(block("deck", (0.6, 0.1, 0.02)), *pegs)

@@ -139,16 +139,18 @@ class Seams:
     def _where_fixed(self, child: str, parent: str) -> list[Seam]:
         placement = self._layout.assembly.placed[child]
         joint = self._layout.edges[child].joint
-        if joint:
-            return [] if joint.motions else [Seam(self._joint_frame(joint), half_length=_GLUE_LINE_M)]
+        if joint and joint.motions:
+            return []
         seams = []
+        if placement.kind == "Motor":
+            seams += [EVERYWHERE] if self._is_housed(child, parent) else self._through_wall(child)
+        if joint:  # an Include holds all its parts by Rigid joints
+            return [*seams, Seam(self._joint_frame(joint), half_length=_GLUE_LINE_M)]
         seat = self._layout.seats.get(child)
         if seat or placement.glue:
             seams.append(Seam(self._mate(child), half_length=_GLUE_LINE_M))
         if seat and seat.connector == SHAFT:
             seams += self._around_shaft(parent)
-        if placement.kind == "Motor":
-            seams += [EVERYWHERE] if self._is_housed(child, parent) else self._through_wall(child)
         steering = seat and self._layout.connector(seat).steering
         if seat and steering:
             position = self._layout.connector(seat).frame[:3, 3]
