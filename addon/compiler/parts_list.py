@@ -12,6 +12,7 @@ from ..model.assembly import Assembly, Placement
 from ..model.part import Body, Part
 from ..model.part_kinds import BASE_KIND
 from ..model.spec import NO_SPEC
+from .arms.chains import FRAME_MASS_KG
 from .mass import mass_properties
 
 _PLAIN_KINDS = ("Component", BASE_KIND)
@@ -61,10 +62,16 @@ def _separate_pieces(part: Part) -> Iterator[Part]:
     if _is_mere_group(part):
         for body in _visible_bodies(part):
             yield replace(part, ref=body.name, bodies=(body,))
-    elif part.bodies or part.mass or part.spec != NO_SPEC:  # else it is only a frame
+    elif not _is_mere_frame(part):
         yield part
     for body in added:
         yield Part(body.name, bodies=(replace(body, added=False),))
+
+
+def _is_mere_frame(part: Part) -> bool:
+    if part.bodies or part.spec != NO_SPEC:
+        return False
+    return not part.mass or (part.verbatim and part.mass <= FRAME_MASS_KG)
 
 
 def _is_mere_group(part: Part) -> bool:
@@ -83,9 +90,12 @@ def _visible_bodies(part: Part) -> list[Body]:
     return [body for body in part.bodies if body.role != "collision"]
 
 
+def _outer_bodies(part: Part) -> list[Body]:
+    return _visible_bodies(part) or list(part.bodies)
+
+
 def _item(part: Part) -> Item:
     inertia = mass_properties(Placement(part.ref, part)).inertia
-    bodies = _visible_bodies(part) or list(part.bodies)
     return Item(
         ref=part.ref,
         kind="Component" if part.kind == BASE_KIND else part.kind,
@@ -94,14 +104,15 @@ def _item(part: Part) -> Item:
         url=part.spec.url,
         description=part.description,
         parameters=tuple((name, _rounded(value)) for name, value in part.parameters.items()),
-        size=_size(bodies),
-        is_mirrored=any(pose.determinant(body.transform) < 0 for body in bodies),
+        size=size_of(part),
+        is_mirrored=any(pose.determinant(body.transform) < 0 for body in _outer_bodies(part)),
         figures=tuple(part.spec.summary()),
     )
 
 
-def _size(bodies: list[Body]) -> tuple[float, ...]:
+def size_of(part: Part) -> tuple[float, ...]:
     """Longest side first. One body is measured along its own axes, however it is turned in its part."""
+    bodies = _outer_bodies(part)
     if not bodies:
         return ()
     points = np.concatenate([body.points for body in bodies])

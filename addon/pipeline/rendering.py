@@ -35,7 +35,7 @@ def _render(design: Design, target: str, options: Options, names: FileNames) -> 
         return make_report(design, target, findings, []), Output()
 
     if TARGETS[target].lists_parts:
-        output = module.render(design, names)
+        output = module.render(design, names, options)
         return make_report(design, target, findings, output.omissions) | output.metrics, output
 
     robot = finish_robot(design.robot, module.CLAIMS)

@@ -184,3 +184,23 @@ def test_a_price_that_is_entered_in_blender_outlasts_other_figures(scene):
     bpy.ops.linkwright.edit_figures(stall_torque_nm=2, no_load_speed_rad_s=20.9)
     prices = {row["used_as"][0]: row["price"] for row in check(None, "bom")["bom"] if row["kind"] == "Motor"}
     assert prices == {"motor_l": 24.95, "motor_r": None}
+
+
+def test_an_imported_robots_frames_are_nothing_to_buy():
+    rows, _ = rows_of(exported(STARTERS["arm"], "urdf/arm.urdf")[0])
+    assert len(rows) == 11 and not {"base_link", "tool0"} & {row["ref"] for row in rows}
+
+
+def test_a_library_part_that_was_scaled_gives_its_true_size(scene):
+    bpy.ops.linkwright.add_starter(name="skid_steer")
+    assert not any(row["description"].endswith(" mm)") for row in check(None, "bom")["bom"])
+    for corner in ("fl", "fr", "rl", "rr"):
+        scene.objects[f"wheel_{corner}"].scale = (1.25, 1, 1.25)
+    (wheels,) = [row for row in check(None, "bom")["bom"] if row["ref"] == "standard_80"]
+    assert wheels["quantity"] == 4 and "100 x 100 x " in wheels["description"]
+
+
+def test_a_part_of_any_size_that_was_scaled_gives_its_true_size(scene):
+    exported(program('Component mast(ref = "extrusion", length = 0.3, grounded = true)'), "mast.blend")
+    bpy.data.objects["mast"].scale.z = 2
+    assert check(None, "bom")["bom"][0]["description"].endswith("(600 x 20 x 20 mm)")
