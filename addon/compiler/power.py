@@ -14,6 +14,7 @@ from ..model.findings import Omission, listed
 from ..model.part_kinds import KINDS
 from ..model.part_specs import BatterySpec, MotorSpec
 from ..model.robot import Robot
+from ..model.wheeled_base import WheeledBase
 from ..model.world import GRAVITY
 from .circuit import Consumer, consumers_of
 from .design import Design
@@ -37,6 +38,11 @@ class JointWork(NamedTuple):
 
     effort: Array
     speed: Array
+
+
+def rolling_resistance(base: WheeledBase) -> float:
+    """As a share of the weight, without what rollers lose."""
+    return TRACK_ROLLING_RESISTANCE if base.type.is_tracked else WHEEL_ROLLING_RESISTANCE
 
 
 class PowerBudget:
@@ -74,7 +80,7 @@ class PowerBudget:
     def cruise_currents(self) -> dict[Placement, float] | None:
         """Of each battery that feeds anything, at its nominal voltage."""
         work = self._cruising_work()
-        if work is None or not self.knows_running_power:
+        if work is None or not self.knows_running_power or self._too_weak_to_cruise():
             return None
         currents: dict[Placement, float] = defaultdict(float)
         for consumer in self._consumers:
@@ -104,10 +110,19 @@ class PowerBudget:
             omissions += self._uncounted()
         return omissions
 
+    def cruising_omissions(self) -> Iterator[Omission]:
+        """Only for a base whose wheels are aligned, since no other has a top speed."""
+        if self.knows_running_power and (weak := self._too_weak_to_cruise()):
+            reason = f"The robot is too heavy for {listed(weak)} to reach half the top speed. Use stronger motors."
+            yield Omission(self._robot.name, _CRUISING, reason)
+
     def _power_of(self, consumer: Consumer, work: Mapping[str, JointWork]) -> Array:
         motor = consumer.motor
         if motor is None or not consumer.outputs:
             return np.full_like(next(iter(work.values())).speed, consumer.steady_power)
+        return consumer.steady_power + motor.power(*self._at_shaft(consumer, work))
+
+    def _at_shaft(self, consumer: Consumer, work: Mapping[str, JointWork]) -> JointWork:
         torques = []
         speeds = []
         for output in consumer.outputs:
@@ -116,7 +131,22 @@ class PowerBudget:
             torques.append(effort * output.share / output.reduction)
             speeds.append(speed * output.reduction)
         # As through a differential, it turns at the mean speed of its joints.
-        return consumer.steady_power + motor.power(np.sum(torques, axis=0), np.mean(speeds, axis=0))
+        return JointWork(np.sum(torques, axis=0), np.mean(speeds, axis=0))
+
+    def _too_weak_to_cruise(self) -> list[str]:
+        """The wheels' motors that cannot give their torque at that speed: it falls in a straight line from stall."""
+        base = self._robot.wheeled_base
+        work = self._cruising_work()
+        if base is None or work is None:
+            return []
+        weak = []
+        for consumer in self._motors:
+            motor = consumer.motor
+            if motor and consumer.turns_any([wheel.joint for wheel in base.driven]):
+                torque, speed = self._at_shaft(consumer, work)
+                if abs(torque.item()) / motor.stall_torque + abs(speed.item()) / motor.no_load_speed > 1:
+                    weak.append(consumer.placement.name)
+        return weak
 
     def _rolling_torque(self, joint: str, speed: Array) -> Array | float:
         """The driven wheels overcome the rolling resistance of the whole robot in equal shares."""
@@ -124,8 +154,7 @@ class PowerBudget:
         wheel = next((wheel for wheel in base.driven if wheel.joint == joint), None) if base else None
         if base is None or wheel is None:
             return 0.0
-        resistance = TRACK_ROLLING_RESISTANCE if wheel.is_track else WHEEL_ROLLING_RESISTANCE
-        force = resistance * self._weight / len(base.driven)
+        force = rolling_resistance(base) * self._weight / len(base.driven)
         return np.asarray(force * wheel.radius * np.clip(speed * wheel.radius / _ROLLS_ABOVE, -1, 1))
 
     def _cruising_work(self) -> dict[str, JointWork] | None:

@@ -78,8 +78,10 @@ def make_report(
             report["drive"] |= {"max_step_m": float(f"{step.height:.3g}"), "step_limited_by": step.limited_by}
     elif robot.legged_base:
         report["drive"] = _legged_metrics(robot, robot.legged_base)
-    if not is_misaligned and (power := _power_metrics(budget)):
-        report["power"] = power
+    if not is_misaligned:
+        report["omissions"] += [dict(vars(omission)) for omission in budget.cruising_omissions()]
+        if power := _power_metrics(budget):
+            report["power"] = power
     return report
 
 

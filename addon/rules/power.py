@@ -69,6 +69,22 @@ def check_rated_voltage_in_supply(design: Design) -> Iterator[Finding]:
             yield warning("power.rated_voltage_in_supply", motor, message)
 
 
+def check_servo_voltage(design: Design) -> Iterator[Finding]:
+    """A servo needs no driver. A regulator is taken to lower a battery's voltage for it, but not to raise it."""
+    assembly = design.assembly
+    batteries = placements_of_kind(assembly, "Battery")
+    for motor in placements_of_kind(assembly, "Motor"):
+        if motor.command or not is_servo(design.layout, motor.name):
+            continue
+        if batteries and all(is_undersupplied(motor.part, battery.part) for battery in batteries):
+            message = (
+                f"'{motor.name}' is rated at {motor.part.spec_as(MotorSpec).rated_voltage_v:g} V, which no battery "
+                "gives even when full, so the real motor is slower and weaker than the simulated one. "
+                "Use a higher voltage, or another motor."
+            )
+            yield warning("power.rated_voltage_in_supply", motor, message)
+
+
 def check_driver_carries_stall(design: Design) -> Iterator[Finding]:
     for motor in placements_of_kind(design.assembly, "Motor"):
         driver = driver_of(motor, design.assembly)

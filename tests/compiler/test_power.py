@@ -157,3 +157,18 @@ def test_the_command_line_says_the_currents_and_the_energy(capfd):
     assert f"{power['cruise_current_a']:.3g} A" in out and "11.2 A" in out
     assert f"{math.floor(power['runtime_s'] / 3600)} h" in out
     assert " Wh" in command(capfd, "drive", STARTERS["two_wheel"], "--twist", 0.2, 0, 0, "--seconds", 0.2)[1]
+
+
+@pytest.mark.parametrize("share", [0.99, 1.01])
+def test_a_base_whose_rolling_takes_over_half_its_stall_torque_cannot_cruise(share):
+    mass = share * 2 * (2 / 2) / 0.04 / 0.015 / 9.81
+    report = check(program(TWO_WHEEL, cube("load", "pos = (-0.02, 0, 0.3)", mass - 1.4)))
+    assert ("runtime_s" in report["power"]) == ("cruise_current_a" in report["power"]) == (share < 1)
+    assert ("too heavy" in " ".join(omissions(report).values())) == (share > 1)
+
+
+@pytest.mark.parametrize("battery, is_warned_of", [("lipo_2s", True), ("lipo_3s", False), ("lipo_6s", False)])
+def test_a_servo_needs_a_battery_that_reaches_its_voltage(battery, is_warned_of):
+    pack = f'Battery pack(ref = "{battery}", parent = @pedestal, pos = (-0.2, 0, 0))'
+    message = warnings(program(STARTERS["arm"].read_text(), pack)).get("power.rated_voltage_in_supply", "")
+    assert ("'shoulder_servo' is rated at 12 V" in message) == is_warned_of and "wrist_servo" not in message
