@@ -11,16 +11,17 @@ from ..compiler.design import Design, compile_design
 from ..model.assembly import Assembly
 from ..model.errors import InputError
 from ..model.features import Claims
-from ..model.findings import Finding, Omission
+from ..model.findings import Finding, Omission, PairFinding
 from ..model.options import Options
 from ..model.part import Part
 from ..model.part_specs import MotorSpec
 from ..native.library import Library
 from ..rules import check_design
-from .goals import Verdict, judge
+from .goals import Verdict, judge, unjudged
 from .report import Report, has_errors, make_report
 
 MOST_SWAPS = 8
+_MOST_CHECKED = 24  # of the choices that meet the goals; each takes a search for clashes
 
 
 class _Choice(NamedTuple):
@@ -38,12 +39,20 @@ class _Attempt(NamedTuple):
     verdicts: list[Verdict]
 
 
+class _Flaws(NamedTuple):
+    """What a choice brings that the design does not have, the worst first."""
+
+    clashes: bool
+    warns: bool
+
+
 def add_goals(report: Report, design: Design, options: Options) -> None:
     """Put the verdicts in the report. If one is not met, warn of it, and list the swaps that meet all."""
     verdicts = judge(design, report)
     if not verdicts:
         return
     report["goals"] = [verdict.entry() for verdict in verdicts]
+    report["omissions"] += map(asdict, unjudged(design, report))
     unmet = [verdict for verdict in verdicts if not verdict.is_met]
     report["findings"] += [asdict(verdict.warning()) for verdict in unmet]
     if unmet and not has_errors(report):
@@ -60,7 +69,7 @@ class _Search:
         self._library = Library([*design.assembly.libraries, *options.libraries])
         # A decomposition takes seconds, and changes no figure.
         self._options = replace(options, collision="hull") if options.collision == "convex" else options
-        self._known_findings = {(finding.rule, finding.subject) for finding in _findings_of(design)}
+        self._known_findings = set(map(_identity, _findings_of(design)))
         self.omissions: list[Omission] = []
 
         base = design.robot.wheeled_base
@@ -72,8 +81,8 @@ class _Search:
             self._batteries = [battery.name for battery in placements_of_kind(design.assembly, "Battery")]
 
     def swaps(self) -> list[Report]:
-        """Those without a warning come first, then those of one kind of part, and then the lighter."""
-        swaps: list[Report] = []
+        """Those without a warning come first and those that clash last; then one kind of part, and the lighter."""
+        swaps: list[tuple[_Flaws, Report]] = []
         settled: set[Part | None] = set()  # the parts that are enough alone, and the motors that are too slow
         for choice in self._choices():
             if settled.intersection(filter(None, choice)) or not self._voltages_suit(choice):
@@ -84,15 +93,16 @@ class _Search:
             if not all(verdict.is_met for verdict in attempt.verdicts):
                 continue
             findings = _findings_of(attempt.design)
-            new_findings = [each for each in findings if (each.rule, each.subject) not in self._known_findings]
-            if any(finding.is_error for finding in new_findings):
+            new_findings = [each for each in findings if _identity(each) not in self._known_findings]
+            if any(finding.is_error or finding.rule == "power.rated_voltage_in_supply" for finding in new_findings):
                 continue
-            swaps.append(_entry(choice, attempt, new_findings))
+            clashes = any(finding.rule == "clearance.clash" for finding in new_findings)
+            swaps.append((_Flaws(clashes, bool(new_findings)), _entry(choice, attempt, new_findings)))
             if None in choice:
                 settled.update(choice)
-            if len(swaps) == MOST_SWAPS:
+            if len(swaps) == _MOST_CHECKED or sum(not flaws.warns for flaws, _ in swaps) == MOST_SWAPS:
                 break
-        return sorted(swaps, key=lambda swap: bool(swap["warnings"]))
+        return [entry for _, entry in sorted(swaps, key=lambda swap: swap[0])[:MOST_SWAPS]]
 
     def _attempt(self, choice: _Choice) -> _Attempt:
         """Once one joint of an arm is stronger, the next may limit it, and gets the same motor."""
@@ -183,6 +193,12 @@ def _with_parts(assembly: Assembly, parts: dict[str, Part]) -> Assembly:
 def _findings_of(design: Design) -> list[Finding]:
     """What is glued on a new part follows it, so it does not matter where a scene shows that now."""
     return [finding for finding in check_design(design, "", Claims()) if finding.rule != "assembly.placed_as_shown"]
+
+
+def _identity(finding: Finding) -> tuple[str, frozenset[str]]:
+    """A part that clashes already may run into another."""
+    other = [finding.other] if isinstance(finding, PairFinding) else []
+    return finding.rule, frozenset([finding.subject, *other])
 
 
 def _entry(choice: _Choice, attempt: _Attempt, new_findings: list[Finding]) -> Report:

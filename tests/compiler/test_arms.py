@@ -8,7 +8,7 @@ from pytest import approx
 
 from linkwright.export import check
 from tests.support.arms import OWN_AT_ELBOW, OWN_AT_SHOULDER, G, Loaded, on_a_post, two_links
-from tests.support.programs import STARTERS, command, cube, omissions
+from tests.support.programs import STARTERS, command, cube, omissions, program
 
 RATED = "effort = 20, velocity = 2"
 HINGE = "axis = (0, 1, 0), velocity = 2"
@@ -147,3 +147,16 @@ def test_so_does_an_so101(corpus):
 def test_legs_and_linkages_of_other_robots_are_no_arms(corpus):
     for path in ("agility_cassie/cassie.xml", "robotiq_2f85/2f85.xml"):
         assert "arms" not in check(corpus / path, "mjcf")
+
+
+@pytest.mark.parametrize("floating", ["true", "false"])
+def test_arms_that_hang_low_are_measured_or_named(floating):
+    lines = [cube("torso", f"floating = {floating}").replace("Component", "Base")]
+    for side, y in (("l", 0.2), ("r", -0.2)):
+        lines.append(cube(f"hand_{side}", f"pos = (0, {y}, -0.5)"))
+        lines.append(f"Revolute lift_{side}(a = @torso, b = @hand_{side}, pos = (0, {y}, 0), effort = 30, {HINGE})")
+    report = check(program(*lines), "mjcf")
+    if floating == "true":
+        assert "arms" not in report and "'hand_l', 'hand_r'" in omissions(report)["robot", "reach and payload"]
+    else:
+        assert [arm["reach_m"] for arm in report["arms"]] == approx([0.55] * 2)

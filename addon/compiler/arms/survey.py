@@ -20,6 +20,7 @@ _BOTH = "reach and payload"
 class Arms(NamedTuple):
     measured: tuple[Arm, ...] = ()
     omissions: tuple[Omission, ...] = ()
+    knows_every_payload: bool = True  # an arm whose actuators hold no weight has none to know
 
 
 def measure_arms(robot: Robot) -> Arms:
@@ -27,14 +28,21 @@ def measure_arms(robot: Robot) -> Arms:
     if not chains:
         return Arms()
     footing = find_footing(robot)
+    omissions = []
     if footing is None:
-        chains = _without_legs(robot, chains)
+        above_floor = _without_legs(robot, chains)
+        if legs := [chain.tip for chain in chains if chain not in above_floor]:
+            reason = (
+                f"the robot floats, so the chains that end near the floor, in {listed(legs)}, are taken for legs. "
+                "If they are arms, fix the robot to the world"
+            )
+            omissions.append(Omission(robot.name, _BOTH, reason))
+        chains = above_floor
     if len(chains) > MOST_ARMS:
         reason = f"it has {len(chains)} chains of joints, and they are worked out for at most {MOST_ARMS}"
-        return Arms(omissions=(Omission(robot.name, _BOTH, reason),))
+        return Arms(omissions=(Omission(robot.name, _BOTH, reason),), knows_every_payload=False)
 
     arms = []
-    omissions = []
     for chain in chains:
         if reason := _why_unmeasurable(chain):
             omissions.append(Omission(chain.tip, _BOTH, reason))
@@ -49,7 +57,8 @@ def measure_arms(robot: Robot) -> Arms:
                 f"Standing free, it tips at {arm.tipping_payload.mass:.3g} kg"
             )
             omissions.append(Omission(chain.tip, "tipping", reason))
-    return Arms(tuple(arms), tuple(omissions))
+    knows_every_payload = len(arms) == len(chains) and not any(arm.unrated for arm in arms)
+    return Arms(tuple(arms), tuple(omissions), knows_every_payload)
 
 
 def arm_chains(robot: Robot) -> list[Chain]:

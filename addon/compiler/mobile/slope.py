@@ -45,9 +45,13 @@ class Hill:
         if base.type.holonomic:
             self._least_forces, self._null_space_forces = self._roller_forces()
 
-    def steepest_angle(self) -> float:
+    def steepest_angle(self, torque_share: float = 1.0, rolling_resistance: float = 0.0) -> float:
+        """With a share of the stall torque, of which each driven wheel loses an equal part to rolling resistance."""
+
         def traction(angle: float) -> Array:
-            return np.minimum(self._motor_traction, self._grip_traction(angle))
+            lost = rolling_resistance * self._weight * math.cos(angle) / max(len(self._base.driven), 1)
+            from_motors = np.maximum(torque_share * self._motor_traction - lost, 0)
+            return np.minimum(from_motors, self._grip_traction(angle))
 
         return min(self._steepest_with(traction), self.tipping_angle())
 
