@@ -188,6 +188,9 @@ class Options:
         flag="--goal",
         metavar="NAME=VALUE",
     )
+    moveit: bool = _option(
+        Flag(), "export", "Add a MoveIt configuration for the arms to a ROS package", label="MoveIt", is_for_ros=True
+    )
 
     @property
     def goal_values(self) -> dict[str, float]:

@@ -112,6 +112,8 @@ class LINKWRIGHT_OT_export(Action, ExportSettings):
         target = None if self.target == _BY_SUFFIX else self.target
         with showing_progress(context) as show_progress:
             options = replace(self.as_options(), libraries=readable_library_folders())
+            if self._is_from_dialog and "moveit" not in _shown_options(self.target):
+                options = replace(options, moveit=False)  # it is remembered from a ROS package, and cannot be seen
             report = export(None, path, target, options, show_progress)
         if self._is_from_dialog:
             self._remember(design_scene(context.scene).linkwright.last_export, path, report["target"])

@@ -109,6 +109,7 @@ def _check(scene: Any, target: str, state: State) -> None:
     """Fill in the state. If a step raises, what the earlier ones found stays there."""
     editor = SceneEditor(scene, None, with_bodies=True)
     options = replace(scene.linkwright.last_export.as_options(), libraries=readable_library_folders())
+    options = replace(options, moveit=False)  # its sampling is too slow to follow every edit
     if options.collision == "convex":  # a decomposition takes seconds, and changes no finding
         options = replace(options, collision="hull")
     if target in TARGETS and not TARGETS[target].describes_robot:

@@ -7,6 +7,7 @@ import bpy
 import pytest
 
 from linkwright.blender.read.reader import read_scene
+from linkwright.blender.ui import live
 from linkwright.compiler.planning.groups import find_groups
 from linkwright.compiler.planning.poses import named_poses
 from linkwright.model.options import Options
@@ -139,3 +140,12 @@ def test_included_arms_bring_their_own_statements(scene):
             "right_arm": ["right_palm", None],
         }
         assert poses(each)["up"] == {"left_elbow": 0, "right_elbow": 0}
+
+
+def test_the_export_operator_takes_the_option_and_the_live_check_outlasts_it(arm):
+    ops.save_pose(name="ready")
+    ops.export(filepath=str(Path("bot").absolute()), target="ros", moveit=True)
+    assert '<group_state name="ready" group="arm">' in next(Path("bot/config").glob("*.srdf")).read_text()
+    arm.linkwright.last_export.moveit = True  # as it is remembered when the next export is a URDF
+    live.refresh(arm, "urdf")
+    assert not live.state_of(arm).problem
