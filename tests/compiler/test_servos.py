@@ -19,7 +19,8 @@ SERVO = 'Motor servo(ref = "servo_standard", on = @chassis.top)'
 
 
 def two_wheel(*lines):
-    starter = STARTERS["two_wheel"].read_text().splitlines()
+    clear_of_the_servo = f"glue = (-0.06, 0, {DECK}, 0, 0, 1)"
+    starter = STARTERS["two_wheel"].read_text().replace("on = @chassis.battery_tray", clear_of_the_servo).splitlines()
     return program(*[line for line in starter if "riser" not in line and "lidar" not in line], *lines)
 
 
