@@ -89,7 +89,8 @@ def test_an_arm_whose_payload_is_not_known_may_be_the_weakest():
 
 
 def test_a_base_that_carries_more_than_its_arm_holds_says_so():
-    report = check(on_a_rover(*two_links(on="chassis", at=(0, 0, 0.3), upper_mass=0.05, lower_mass=0.05), "Goals(payload = 5)"))
+    arm = two_links(on="chassis", at=(0, 0, 0.3), upper_mass=0.05, lower_mass=0.05)
+    report = check(on_a_rover(*arm, "Goals(payload = 5)"))
     assert report["goals"][0]["met"] and "what the base carries" in omissions(report)["tool", "the payload goal"]
 
 
