@@ -155,6 +155,11 @@ class WheeledBase:
         return round(float(np.ptp([np.mean([wheel.centre[0] for wheel in axle]) for axle in axles])), 6)
 
     @property
+    def rotor_mass(self) -> float:
+        """kg: the mass that is as hard to speed up as its motors' rotors are."""
+        return sum((wheel.rating.armature or 0) / wheel.radius**2 for wheel in self.wheels)
+
+    @property
     def track_width(self) -> float:
         """Between the treads of the wheels that do not steer."""
         left = np.mean([wheel.centre[1] for wheel in self.on("left") if not wheel.kingpin])

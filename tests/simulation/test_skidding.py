@@ -13,7 +13,7 @@ from tests.support.driving import achieved_twist, twist_error
 from tests.support.generated import Rover
 from tests.support.programs import exported, findings
 from tests.support.upright import worst_tilt
-from tests.support.varied import exported_driver, judge, kinematics_warnings, varied_rover
+from tests.support.varied import exported_driver, judge, kinematics_warnings, settled_twist, varied_rover
 
 # The benchmark takes 200. Every eighth seed from 1 is tracked, and from 2 skid-steer.
 SAMPLE = (0, 1, 7, 33, 41, 74)
@@ -42,6 +42,15 @@ def test_a_base_with_its_weight_to_one_side_spins_on_the_spot_up_to_its_top_rate
     for rate in (0.79, -0.79, drive["top_turn_rate_rad_s"]):
         achieved = achieved_twist(driver, (0, 0, rate), drive["centre_m"], seconds=1)
         assert twist_error(achieved, (0, 0, rate), 0.2) < 0.03
+
+
+@pytest.mark.parametrize("seed", [58, 130])
+def test_six_wheels_reach_their_top_turn_rate(tmp_path, seed):
+    driver, report = exported_driver(varied_rover(seed), tmp_path)
+    drive = report["drive"]
+    assert driver.model.nu == 6
+    rate = drive["top_turn_rate_rad_s"]
+    assert settled_twist(driver, drive, (0, 0, rate), seconds=1)[2] == pytest.approx(rate, rel=0.01)
 
 
 @pytest.mark.parametrize("ahead", [0.01, -0.03])

@@ -7,11 +7,9 @@ import pytest
 import yaml
 
 from tests.support.driving import achieved_twist, load_driver
-from tests.support.generated import Rover
+from tests.support.generated import TYPES, Rover
 from tests.support.programs import besides_clashes, exported, omissions
 from tests.support.upright import top_heavy, worst_tilt
-
-GRIPPING_TYPES = ("Diff_two_caster", "Mecanum_four_wheel", "Omni_drive", "Omni_three_wheel", "Tricycle", "Ackermann")
 
 
 def driver_and_report(rover, folder):
@@ -19,7 +17,7 @@ def driver_and_report(rover, folder):
     return load_driver(path.with_name("robot-scene.xml")), report
 
 
-@pytest.mark.parametrize("kind", GRIPPING_TYPES)
+@pytest.mark.parametrize("kind", TYPES)
 def test_a_top_heavy_base_stays_upright_and_reaches_its_top_speeds(tmp_path, kind):
     driver, report = driver_and_report(top_heavy(kind, seed=1), tmp_path)
     assert worst_tilt(driver) < math.radians(2)

@@ -7,7 +7,7 @@ says, and the wheels must turn further.
 import numpy as np
 
 from ...geometry.pose import Array
-from ...model.wheeled_base import Skid, WheeledBase
+from ...model.wheeled_base import WheeledBase
 
 # Of the distance to the furthest contact: the slide in a radian at which friction is 70% of its most.
 # It fits what rigid bases of six and eight wheels, and three rocker-bogies, did between 0.4 and 2 rad/s.
@@ -16,14 +16,13 @@ COULOMB = 0.02
 PASSES = 50
 
 
-def with_inner_axles(skid: Skid, base: WheeledBase) -> Skid:
-    """With two axles, every wheel slides alike, and nothing changes."""
+def further_slip(base: WheeledBase) -> float:
+    """Of each side, in metres for each radian. With two axles every wheel slides alike, and there is none."""
     if len(base.wheels) <= 4:
-        return skid
+        return 0.0
     points = np.array([wheel.centre[:2] for wheel in base.wheels])
     points -= points.mean(axis=0)
-    further = 2 * (_slip(points, CREEP) - _slip(points, COULOMB)) / base.track_width
-    return skid._replace(track_multiplier=round(skid.track_multiplier + further, 4))
+    return _slip(points, CREEP) - _slip(points, COULOMB)
 
 
 def _slip(points: Array, creep: float) -> float:

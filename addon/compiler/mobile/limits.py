@@ -7,7 +7,6 @@ from ...geometry.inertia import Inertia
 from ...model.contact import GROUND_FRICTION
 from ...model.wheeled_base import AccelerationLimits, WheeledBase
 from ...model.world import GRAVITY
-from .inner_axles import with_inner_axles
 from .skidding import Skidding
 from .slope import Hill, ways_to_drive
 from .upright import cornering_limits, tipping_acceleration
@@ -21,7 +20,7 @@ def as_driven(base: WheeledBase, inertia: Inertia) -> WheeledBase:
     base = with_motion_limits(base, inertia)
     if not base.type.skids:
         return base
-    return replace(base, skid=with_inner_axles(Skidding(base, inertia).summary(), base))
+    return replace(base, skid=Skidding(base, inertia).summary())
 
 
 def with_motion_limits(base: WheeledBase, inertia: Inertia) -> WheeledBase:
@@ -41,6 +40,5 @@ def with_motion_limits(base: WheeledBase, inertia: Inertia) -> WheeledBase:
 def _safe_acceleration(base: WheeledBase, inertia: Inertia, tips_at: float) -> float:
     """Accelerating loads a base as climbing does, but its rotors have to speed up too."""
     angle = min(Hill(base, inertia, way).steepest_angle() for way in ways_to_drive(base))
-    rotor_mass = sum((wheel.rating.armature or 0) / wheel.radius**2 for wheel in base.wheels)
-    most = min(GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + rotor_mass), tips_at)
+    most = min(GRAVITY * math.sin(angle) * inertia.mass / (inertia.mass + base.rotor_mass), tips_at)
     return float(f"{ACCELERATION_SHARE * most:.3g}") or USUAL_ACCELERATION

@@ -12,6 +12,7 @@ from ...model.wheeled_base import Skid, Wheel, WheeledBase
 from ...model.world import GRAVITY
 from ..gains import wheel_speed_gain
 from .contact import SKID_FRICTION
+from .inner_axles import further_slip
 from .sliding import Footing
 
 BELT_CONTACTS = 12  # they stand for a real belt, which bears along its whole run
@@ -49,7 +50,7 @@ class Skidding:
         # The drag stays under half of what friction allows both ways, so that a contact with half the
         # average load still gives way in proportion, and the base turns about its middle.
         drag_share = SKID_FRICTION / 2 * min(1.0, track / self.length)
-        left_slip, right_slip = _slips(self.footing)
+        left_slip, right_slip = self._simulated_slips
         # A stated rate is the user's word that the base is steady at it. A rule says if that is doubtful.
         steady_turn_rate = self._base.settings.max_turn_rate or self.rocking_turn_rate
         top_turn_rate = min(self.motor_turn_rate or math.inf, steady_turn_rate)
@@ -91,7 +92,7 @@ class Skidding:
         """The fastest spin that the motors hold under that load; 0 if one stalls."""
         if any(share > 1 for share in self.stall_shares.values()):
             return 0.0
-        left_slip, right_slip = _slips(self.footing)
+        left_slip, right_slip = self._simulated_slips
         rates = []
         for wheel, torque in self.torques.items():
             side = float(wheel.centre[1] - self._base.centre[1])
@@ -115,6 +116,12 @@ class Skidding:
         radius = min(wheel.radius for wheel in self._base.wheels)
         sliding_speed = ROCKS_FROM_SLIP * math.sqrt(GRAVITY * radius) / self.height_share**2
         return sliding_speed / math.hypot(max(_slips(self.footing)), self.length / 2)
+
+    @cached_property
+    def _simulated_slips(self) -> tuple[float, float]:
+        left_slip, right_slip = _slips(self.footing)
+        further = further_slip(self._base)
+        return left_slip + further, right_slip + further
 
     @property
     def _real_footing(self) -> Footing:

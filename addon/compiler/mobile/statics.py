@@ -66,13 +66,19 @@ class _Contacts(NamedTuple):
 
 
 class Statics:
-    def __init__(self, gear: RunningGear, gravity: complex = -GRAVITY * UP, within: float = SETTLED_WITHIN) -> None:
+    def __init__(
+        self,
+        gear: RunningGear,
+        gravity: complex = -GRAVITY * UP,
+        within: float = SETTLED_WITHIN,
+        grip_share: float = 1.0,
+    ) -> None:
         self._within = within
         self.gear = gear
         self.sink = SINK * float(gear.radii.min())
         self._weight = gear.mass * gravity
         self._contact_stiffness = abs(self._weight) / self.sink
-        self._grips = np.array([disc.grip for disc in gear.discs])
+        self._grips = grip_share * np.array([disc.grip for disc in gear.discs])
         self._motor_pushes = np.array([disc.motor_push for disc in gear.discs])
 
         size = max(float(np.ptp([disc.centre[0] for disc in gear.discs])) / 2, float(gear.radii.max()))

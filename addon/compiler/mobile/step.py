@@ -21,6 +21,12 @@ ROUND_THE_EDGE = (0.0, 0.4, 0.85)  # shares of an axle's rise over the edge
 ITERATIONS = 25
 ABREAST_WITHIN_M = 0.001
 
+# A hard tyre that slips against an edge spins up and hops, unless a heavy rotor steadies it, and so loses some of its
+# grip. These figures bound what generated robots did in MuJoCo.
+HOPPING_GRIP = 0.75  # of its friction
+HOPPING_ROLLER_GRIP = 0.9
+STEADIED_OVER = (0.1, 0.3)  # the rotors' inertia as a mass at the rims, over the robot's: from not at all to fully
+
 
 class Step(NamedTuple):
     height: float
@@ -28,7 +34,7 @@ class Step(NamedTuple):
 
 
 def highest_step(robot: Robot, base: WheeledBase) -> Step:
-    climb = _Climb(RunningGear(robot, base), base.ground)
+    climb = _Climb(RunningGear(robot, base), base.ground, _grip_share(base, robot.inertia.mass))
     low = climb.lowest
     high = climb.highest
     for _ in range(ROUNDS):
@@ -44,11 +50,19 @@ def highest_step(robot: Robot, base: WheeledBase) -> Step:
     return Step(float(low), str(obstacles[first]))
 
 
+def _grip_share(base: WheeledBase, mass: float) -> float:
+    """How much of its friction a wheel can count on at an edge."""
+    if base.type.skids:
+        return 1.0  # its contacts are soft
+    hopping = HOPPING_ROLLER_GRIP if base.type.holonomic else HOPPING_GRIP
+    return float(np.interp(base.rotor_mass / mass, STEADIED_OVER, (hopping, 1.0)))
+
+
 class _Climb:
-    def __init__(self, gear: RunningGear, floor: float) -> None:
+    def __init__(self, gear: RunningGear, floor: float, grip_share: float) -> None:
         self._gear = gear
         self._floor = floor
-        self._statics = Statics(gear)
+        self._statics = Statics(gear, grip_share=grip_share)
         self._x = np.array([disc.centre[0] for disc in gear.discs])
         self.lowest = LOWEST * float(gear.radii.min())
         # With its front on a step that is higher, the robot would stand on end.

@@ -6,7 +6,7 @@ import pytest
 from scipy.optimize import brentq
 
 from linkwright.export import check
-from tests.support.generated import Rover
+from tests.support.generated import Rover, random_rover
 from tests.support.programs import STARTERS, command, program
 from tests.support.steps import climbs_step
 
@@ -20,6 +20,7 @@ def point_mass_drive(folder, kind="Diff_drive", front_share=0.5, bumper=None, **
     rover = Rover(kind, LENGTH, 0.4, RADIUS, MASS, **keys)
     for part in rover.parts.values():
         part["mass_kg"] = 1e-4
+    rover.parts["motor"]["armature_kg_m2"] = MASS * RADIUS**2  # so that a wheel that slips does not hop
     bodies = [{"box": [0.1, 0.1, 0.1], "pos": [0, 0, 0.3]}]
     if bumper:
         bodies.append({**bumper, "role": "collision"})
@@ -76,6 +77,14 @@ def test_so_do_other_starters(everything, name):
     height = check(STARTERS[name])["drive"]["max_step_m"]
     assert climbs_step(STARTERS[name], 0.9 * height)
     assert not climbs_step(STARTERS[name], 1.3 * height)
+
+
+@pytest.mark.parametrize(("kind", "seed"), [("Ackermann", 5), ("Diff_two_caster", 7)])
+def test_a_robot_with_light_rotors_climbs_all_of_its_step(tmp_path, kind, seed):
+    source = random_rover(kind, seed).write(tmp_path)
+    height = check(source)["drive"]["max_step_m"]
+    assert climbs_step(source, height)
+    assert not climbs_step(source, 1.5 * height)
 
 
 def test_the_suspension_is_what_gets_the_rover_up():
