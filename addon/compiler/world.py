@@ -1,6 +1,7 @@
 """The world around a robot: where it starts, its floor, and a room to navigate in."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ..model.options import Options
 from ..model.robot import Robot
 from ..model.world import Block, Room, World, scanning_lidar
 from ..model.world_body import WorldBody
+from .imported_start import imported_start
 from .world_shapes import with_shapes
 
 # Each block's centre (x, y) and size (x, y), in half widths of the room.
@@ -37,27 +39,45 @@ _STANDS_TO_M = -0.05
 _LEAST_DROP_M = 0.02  # of the floor below such an obstacle's top, so that the robot does not touch both
 
 
+class Floor(NamedTuple):
+    height: float  # above the robot's origin
+    tilt: Array  # the robot's rotation at the start; only an imported one has any
+
+    def heights_of(self, body: WorldBody) -> Array:
+        """Of its bottom and its top, above the floor."""
+        return body.skin.mesh.bounds_under(self.tilt)[:, 2] - self.height
+
+
 def world_around(robot: Robot, bodies: tuple[WorldBody, ...], options: Options) -> World:
-    """A mobile robot is raised to stand on z = 0. Any other stays at the origin, and the floor goes below it."""
-    lift = -robot.base.ground if robot.base else 0.0
-    floor_height = floor_under(robot, bodies) + lift
+    """A mobile robot is raised to stand on z = 0. Any other stays where it is, and the floor goes below it."""
+    start = pose.translation(pose.Z * (-robot.base.ground if robot.base else 0.0))
+    home = start
+    if imported := imported_start(robot):
+        start, home, _ = imported
+    lift = float(home[2, 3])
+    floor_height = round(floor_under(robot, bodies).height + lift, 9) + 0.0  # adding zero turns -0.0 into 0.0
     room = _room_for(robot, bodies, lift, floor_height)
-    return World(pose.translation(pose.Z * lift), floor_height, room, with_shapes(bodies, options))
+    return World(start, floor_height, room, with_shapes(bodies, options), home)
 
 
-def floor_under(robot: Robot, bodies: tuple[WorldBody, ...]) -> float:
-    """The floor's height in the robot's frame. It goes below any obstacles that the robot stands on, to hide no dip."""
+def floor_under(robot: Robot, bodies: tuple[WorldBody, ...]) -> Floor:
+    """It goes below any obstacles that the robot stands on, to hide no dip."""
     if robot.base:
         ground = robot.base.ground
         supports = robot.base.support_points
     else:
         ground = round(float(robot.bounds[0, 2]), 6)
         supports = np.zeros((1, 2))
+    floor = Floor(ground, pose.IDENTITY)
+    if imported := imported_start(robot):
+        position = imported.home[:3, 3]
+        floor = Floor(imported.floor_height - float(position[2]), pose.translation(-position) @ imported.home)
+
     obstacles = [body for body in bodies if not body.is_prop]
     if not obstacles or not _stands_on(obstacles, np.insert(supports, 2, ground, axis=1)):
-        return ground
-    lowest = min(float(body.bounds[0, 2]) for body in obstacles)
-    return round(min(lowest, ground - _LEAST_DROP_M), 6)
+        return floor
+    lowest = floor.height + min(float(floor.heights_of(body)[0]) for body in obstacles)
+    return floor._replace(height=round(min(lowest, ground - _LEAST_DROP_M, floor.height), 6))
 
 
 def _stands_on(obstacles: list[WorldBody], supports: Array) -> bool:

@@ -27,6 +27,7 @@ from ..geometry import pose
 from ..geometry.pose import Array
 from ..model.errors import InputError
 from ..model.names import legal_name
+from ..model.robot import Robot
 from .xml_reading import Element, parse_xml
 
 NamesByKind = dict[str, set[str]]
@@ -87,6 +88,17 @@ def numbers(element: Element, attribute: str, default: str = "") -> list[float]:
         return [float(word) for word in text.split()]
     except ValueError:
         raise InputError(f"{_PLACE}: '{attribute}' of a <{element.tag}> is '{text}'. Write numbers.") from None
+
+
+def imported_free_joint(robot: Robot, models: list[Element]) -> Element | None:
+    """None if the robot has since been mounted, fixed or given a chassis."""
+    if not robot.floating or robot.base:
+        return None
+    for model in models:
+        for free in model.iterfind("links/free"):
+            if free.get("body") == robot.root.name:
+                return free
+    return None
 
 
 def frame_of(element: Element) -> Array:

@@ -43,10 +43,8 @@ class World:
     start: Array  # the pose of the robot's root link
     floor_height: float
     room: Room
-    bodies: tuple[WorldBody, ...] = ()  # the user's obstacles and props
-    home: Array | None = (
-        None  # the root's pose at an imported keyframe, in place of `start`: the bodies are around that
-    )
+    bodies: tuple[WorldBody, ...]  # the user's obstacles and props
+    home: Array  # the pose that the bodies are placed around: `start`, or that of an imported keyframe
 
     @property
     def obstacles(self) -> list[WorldBody]:

@@ -44,11 +44,11 @@ def check_props_start_clear(design: Design) -> Iterator[Finding]:
         if inside:
             message = f"'{prop.stated.name}' starts inside {listed(inside)}, and may be thrown out. Move it clear."
             yield warning("world.starts_clear", prop.stated, message)
-        below = floor - prop.bounds[0, 2]
+        below = -floor.heights_of(prop)[0]
         if below > SUNK_M:
             message = (
-                f"'{prop.stated.name}' starts {below * 1000:.0f} mm into the floor, which is at z = {floor:.4g} m, "
-                "and will be thrown out. Raise it."
+                f"'{prop.stated.name}' starts {below * 1000:.0f} mm into the floor, which is at "
+                f"z = {floor.height:.4g} m, and will be thrown out. Raise it."
             )
             yield warning("world.starts_clear", prop.stated, message)
 
@@ -59,10 +59,10 @@ def check_above_floor(design: Design) -> Iterator[Finding]:
         return
     floor = floor_under(design.robot, design.world_bodies)
     for body in obstacles:
-        if body.bounds[1, 2] < floor + _FLUSH_M:
+        if floor.heights_of(body)[1] < _FLUSH_M:
             message = (
-                f"No part of '{body.stated.name}' is above the floor, which is at z = {floor:.4g} m, so the floor "
-                "hides it. Raise it, or start the robot on an obstacle."
+                f"No part of '{body.stated.name}' is above the floor, which is at z = {floor.height:.4g} m, so the "
+                "floor hides it. Raise it, or start the robot on an obstacle."
             )
             yield warning("world.above_floor", body.stated, message)
 

@@ -6,6 +6,7 @@ import mujoco
 import numpy as np
 import pytest
 import trimesh
+from lxml import etree
 
 from linkwright.commands.summary import describe
 from linkwright.drive import drive
@@ -65,6 +66,28 @@ def test_an_imported_robot_is_at_its_keyframe_in_its_world():
     mujoco.mj_step(model, data, 250)
     assert data.body("landing").xpos - data.body("hopper").xpos == pytest.approx((0, 0, -0.3), abs=0.001)
     assert model.geom("floor").pos[2] == pytest.approx(-0.4)
+
+
+@pytest.mark.parametrize(("quat", "up"), [("1 0 0 0", 1), ("0 1 0 0", -1)])
+def test_the_rules_and_gazebo_have_the_floor_of_an_imported_robot(quat, up):
+    Path("drone.xml").write_text(
+        f"""<mujoco><worldbody><body name="drone" pos="0 0 1" quat="{quat}"><freejoint/>
+        <geom size="0.1"/></body></worldbody></mujoco>"""
+    )
+    saved, _ = exported("drone.xml", "saved/drone.assembly")
+    heights = {"Obstacle table": -0.5, "Obstacle buried": -1.2, "Prop held": -0.8, "Prop sunk": -1}
+    lines = [f"{each}(box = (0.1, 0.1, 0.1), pos = (1, 0, {up * z}))" for each, z in heights.items()]
+    saved.write_text("\n".join([saved.read_text(), *lines]))
+    out, report = exported(saved, "out/robot.xml")
+    said = {each["subject"]: each["message"] for each in report["findings"] if each["rule"].startswith("world.")}
+    assert set(said) == {"buried", "sunk"} and "50 mm into the floor" in said["sunk"]
+
+    model = mujoco.MjModel.from_xml_path(str(out.with_name("robot-scene.xml")))
+    assert model.body("table").pos[2] - model.geom("floor").pos[2] == pytest.approx(0.5)
+    world = etree.parse(exported(saved, "out/robot.sdf")[0].with_name("robot-world.sdf"))
+    assert world.find(".//collision[@name='floor_collision']/pose") is None
+    for name, height in (("table", 0.5), ("drone", 1)):
+        assert float(world.findtext(f".//model[@name='{name}']/pose").split()[2]) == pytest.approx(height)
 
 
 def test_a_saved_program_has_the_same_world():

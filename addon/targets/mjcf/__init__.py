@@ -8,7 +8,6 @@ from ...model.options import Options
 from ...model.robot import Robot
 from ...model.world import World
 from ..common.reasons import NO_PASSTHROUGH
-from .imported.start import with_imported_start
 from .model import MjcfWriter
 from .scene import scene_around
 from .sensors import SENSOR_WRITERS
@@ -45,8 +44,6 @@ CLAIMS = Claims(
 
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     output = Output()
-    if robot.passthrough_mjcf:
-        world = with_imported_start(world, robot)
     policy_file = f"{names.asset_stem}-policy.onnx"
     meshes = MeshWriter(output, names.asset_stem)
     model = MjcfWriter(robot, world, output, meshes, options).describe(policy_file)

@@ -45,9 +45,8 @@ class WorldBodyWriter:
             # The robot's keyframes do not hold the props. MuJoCo 3.3 fills those in only after a replicate.
             add(self._worldbody, "replicate", count=1)
         frictions = sorted({body.friction for body in world.bodies if body.friction is not None}, reverse=True)
-        robot_frame = world.start if world.home is None else world.home
         for body in world.bodies:
-            self._add_body(body, robot_frame @ body.pose, _contact(body, frictions, robot))
+            self._add_body(body, world.home @ body.pose, _contact(body, frictions, robot))
         self._check_size(world.bodies)
 
     def encoded_scene(self) -> bytes:

@@ -14,6 +14,7 @@ from ..common.gazebo_sensors import SENSOR_WRITERS
 from ..common.gazebo_world import world_file
 from ..common.inertias import report_mended_inertias
 from ..common.reasons import BELTS_AS_BOXES, NO_PASSTHROUGH, NO_WALKING
+from ..common.sdf_links import add_pose
 from .model import SdfWriter
 
 CLAIMS = Claims(
@@ -51,7 +52,9 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     if world.bodies:
         bare = replace(world, room=replace(world.room, blocks=()))  # walls are only for Nav2
         model = deepcopy(sdf.find("model"))  # Gazebo does not look beside a world for a file that it includes
-        around = world_file(bare, world.start, model.get("name"), writer.filler, writer.sensor_systems, output)
+        if not robot.base:  # a base's model has its pose already
+            add_pose(model, world.home)
+        around = world_file(bare, world.home, model.get("name"), writer.filler, writer.sensor_systems, output)
         around.find("world").append(model)
         output.add(f"{names.stem}-world.sdf", encode_xml(around))
     return output

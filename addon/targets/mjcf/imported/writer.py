@@ -5,7 +5,7 @@ from dataclasses import replace
 from ....files import passthrough_mjcf as stored
 from ....files.markup import Element, add, text
 from ....files.output import Output
-from ....files.passthrough_mjcf import control_scale, numbers
+from ....files.passthrough_mjcf import control_scale, imported_free_joint, numbers
 from ....model.findings import Finding
 from ....model.robot import TOKEN_INERTIA, WORLD, Robot
 from ....model.world import TIMESTEP
@@ -16,7 +16,6 @@ from .bodies import add_joint_attributes, fold_frame, fold_joint_link, measure_f
 from .geoms import add_geom_attributes
 from .keyframes import KeyframeWriter
 from .sensors import apply_lens
-from .start import imported_free_joint
 
 _SCENE_GEOMS = ("floor",)
 _SETTINGS = ("size", "statistic", "visual")
