@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from ..files.access import real_path
 from ..files.meshes.loading import MeshLoader
-from ..files.text import beside, read_bytes, read_text
+from ..files.text import beside, read_text
 from ..files.yaml_reading import parse_yaml
 from ..geometry import pose
 from ..model.errors import InputError, suggest
@@ -182,7 +181,4 @@ def _read_policy(spec: Spec, values: Values, part_file: Path, meshes: MeshLoader
     """The ONNX file that a Legged chassis names."""
     if not isinstance(spec, LeggedSpec) or not spec.policy:
         return None
-    path = beside(part_file, spec.policy.file)
-    policy = read_bytes(path, values.where("policy"))
-    meshes.read_paths.add(real_path(path))
-    return policy
+    return meshes.read_file(beside(part_file, spec.policy.file), values.where("policy"))

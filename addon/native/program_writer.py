@@ -1,5 +1,6 @@
 """The `assembly` target: a design as a program, with the parts that the shipped library lacks beside it."""
 
+from collections import defaultdict
 from dataclasses import fields, replace
 from typing import Any
 
@@ -7,6 +8,7 @@ from ..compiler.design import Design
 from ..compiler.layout import is_snapped
 from ..files import passthrough_mjcf
 from ..files.markup import rpy, xyz
+from ..files.meshes.loading import MeshLoader
 from ..files.output import FileNames, Output
 from ..geometry import pose
 from ..model.assembly import Glue, Joint, Placement, Side, Step
@@ -36,6 +38,7 @@ from .program_schema import (
 from .program_syntax import Reference
 from .program_text import Arguments, GroupedLine, in_groups, statement_text
 from .program_world import world_object_text
+from .template_files import files_of_copy, is_portable
 
 _SAME_FRAME_WITHIN = 1e-7  # metres and radians
 _JOINT_DEFAULTS = {field.name: field.default for field in fields(Joint)}
@@ -82,13 +85,14 @@ class _PartFiles:
         self._shipped = Library()
         self._refs = NamePool(self._shipped.files, for_files=True)  # a file must not hide a shipped part
         self._written: dict[str, Part] = {}  # by the ref of its file
-        self._templates: dict[tuple[str, str], str] = {}  # the ref of each one's file, by its own ref and its text
+        self._templates: dict[tuple[str, ...], str] = {}  # the ref of each one's file, by its own ref, text and path
+        self._loaders: dict[str, MeshLoader] = defaultdict(MeshLoader)  # by the path of a template
 
     def arguments_for(self, part: Part) -> Arguments:
         if _needs_no_ref(part):
             return {key: getattr(part, key) for key in PART_KEYS} | part.spec.to_data()
         if part.template:
-            return self._from_template(part, part.template) or {"ref": self._file_ref(part)}
+            return self._from_template(part, part.template) or self._at_its_size(part)
         return self._as_shipped_part(part) or {"ref": self._file_ref(part)}
 
     def _as_shipped_part(self, part: Part) -> Arguments | None:
@@ -101,11 +105,9 @@ class _PartFiles:
         return {"ref": part.ref, **changes}
 
     def _from_template(self, part: Part, template: Template) -> Arguments | None:
-        """The ref of its own part file, and its parameters; None if that file needs others, or does not give it."""
-        if template.path:
-            return None
+        """The ref of its own part file, and its parameters; None if a copy of that file would not give it."""
         try:
-            built = build_part(part.ref, template, self._shipped.meshes)
+            built = build_part(part.ref, template, self._loaders[template.path])
         except InputError:  # a scene may hold the file of a newer release, whose shapes can be written all the same
             return None
         if part.kind == BASE_KIND and built.kind == "Component":
@@ -113,17 +115,32 @@ class _PartFiles:
         changes = _restated(part, built)
         if changes is None:
             return None
-        return {"ref": self._template_ref(part.ref, template.text), **template.stated, **changes}
+        ref = self._template_ref(part.ref, template)
+        return {"ref": ref, **template.stated, **changes} if ref else None
 
-    def _template_ref(self, ref: str, text: str) -> str:
+    def _at_its_size(self, part: Part) -> Arguments:
+        reason = (
+            "It is saved at its present size. It was edited, or its part file names a file that has changed, "
+            "is missing, or has an absolute path."
+        )
+        if all(omission.subject != part.ref for omission in self._output.omissions):
+            self._output.omit(part.ref, "its parameters", reason)
+        return {"ref": self._file_ref(part)}
+
+    def _template_ref(self, ref: str, template: Template) -> str | None:
         if ref in self._shipped.files:
             shipped = self._shipped.part(ref).template
-            if shipped and shipped.text == text:
+            if shipped and (shipped.text, shipped.path) == (template.text, template.path):
                 return ref
-        if (ref, text) not in self._templates:
-            self._templates[ref, text] = self._refs.take(ref)
-            self._output.add_asset(f"{self._folder}/{self._templates[ref, text]}.yaml", text.encode())
-        return self._templates[ref, text]
+        key = (ref, template.text, template.path)
+        if key not in self._templates:
+            meshes = self._loaders[template.path]
+            if not is_portable(template, meshes):
+                return None
+            self._templates[key] = self._refs.take(ref)
+            for path, content in files_of_copy(self._templates[key], template, meshes).items():
+                self._output.add_asset(f"{self._folder}/{path}", content)
+        return self._templates[key]
 
     def _file_ref(self, part: Part) -> str:
         for ref, written in self._written.items():

@@ -32,7 +32,7 @@ def _render(design: Design, target: str, options: Options, names: FileNames) -> 
     if TARGETS[target].saves_design:
         findings = check_design(design, target, Claims())
         output = module.render(design, names)
-        return make_report(design, target, findings, []), output
+        return make_report(design, target, findings, output.omissions), output
 
     findings = check_design(design, target, module.CLAIMS)
     if any(finding.is_error for finding in findings):

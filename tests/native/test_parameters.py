@@ -5,12 +5,14 @@ import json
 import math
 import os
 import random
+import shutil
 from fractions import Fraction
 from pathlib import Path
 
 import jsonschema
 import numpy as np
 import pytest
+import trimesh
 from numpy.testing import assert_allclose
 
 from linkwright.commands.mcp import call_tool
@@ -22,7 +24,7 @@ from linkwright.native.arithmetic import BadArithmeticError, evaluate
 from linkwright.native.library import SHIPPED, Library
 from linkwright.native.part_reader import parameters_of
 from tests.support.plates import PLATES
-from tests.support.programs import command, exported, program
+from tests.support.programs import command, exported, omissions, program
 from tests.support.readers import Urdf
 
 ROUNDS = int(os.environ.get("LINKWRIGHT_FUZZ", "1"))
@@ -210,11 +212,39 @@ def test_a_saved_program_keeps_the_parameters_and_the_bill_lists_them():
     assert "length = 0.5" in rows[0]["description"] and "width = 0.25" in rows[0]["description"]
 
 
-def test_a_part_that_scales_a_mesh_file_is_saved_at_its_size():
-    text = "{kind: Component, parameters: {tall: 1}, bodies: [{mesh: ../cube.stl, scale: [1, 1, tall]}]}"
-    saved, _ = exported(shelf("tall = 3", text=text), "saved/robot.assembly")
+SCALED_MESH = "{kind: Component, parameters: {tall: 1}, bodies: [{mesh: '%s', scale: [1, 1, tall]}]}"
+
+
+def test_a_part_that_scales_a_mesh_file_is_saved_with_its_parameters():
+    saved, report = exported(shelf("tall = 3", "tall = 1", text=SCALED_MESH % "../cube.stl"), "saved/robot.assembly")
     Path("cube.stl").unlink()
+    assert check(saved)["mass_kg"] == pytest.approx(4) and not report["omissions"]
+    again, _ = exported(saved, "again/robot.assembly")
+    shutil.rmtree("saved")
+    again.write_text(again.read_text().replace("tall = 3", "tall = 5"))
+    assert check(again)["mass_kg"] == pytest.approx(6)
+
+
+def test_the_files_that_its_mesh_file_names_are_saved_too():
+    source = shelf("tall = 3", text=SCALED_MESH % "meshes/cube.obj")
+    Path("parts/meshes").mkdir()
+    faces = trimesh.load("cube.stl").export(file_type="obj")
+    Path("parts/meshes/cube.obj").write_text(f"mtllib ../red.mtl\nusemtl red\n{faces}")
+    Path("parts/red.mtl").write_text("newmtl red\nKd 1 0 0")
+    saved, _ = exported(source, "saved/robot.assembly")
+    shutil.rmtree("parts")
+    assert "tall = 3" in saved.read_text()
+    assert 'rgba="1 0 0 1"' in exported(saved, "out/robot.urdf")[0].read_text()
+
+
+@pytest.mark.parametrize("place", ["cube.stl", "parts/cube.stl"])
+def test_one_that_names_it_by_an_absolute_path_is_saved_at_its_size_and_says_so(place):
+    source = shelf("tall = 3", text=SCALED_MESH % Path(place).absolute())
+    Path("cube.stl").replace(place)
+    saved, report = exported(source, "saved/robot.assembly")
+    Path(place).unlink()
     assert check(saved)["mass_kg"] == pytest.approx(3)
+    assert ("shelf", "its parameters") in omissions(report)
 
 
 @pytest.mark.parametrize(

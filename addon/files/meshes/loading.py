@@ -32,6 +32,7 @@ class MeshLoader:
 
     def __init__(self, findings: list[Finding] | None = None, upright: bool = True) -> None:
         self.read_paths: set[Path] = set()
+        self.named_paths: set[Path] = set()  # the same files as they were named, with any links and ".."
         self.stood_up: list[str] = []  # the names of the Collada files that were turned to have Z up
         self._findings = findings
         self._upright = upright
@@ -52,7 +53,7 @@ class MeshLoader:
         """The image in a file. None if it is damaged and that is only a warning."""
         if path not in self._textures:
             try:
-                self._textures[path] = decode_texture(self._read_file(path, where))
+                self._textures[path] = decode_texture(self.read_file(path, where))
             except ValueError as problem:
                 error = MeshError(f"{where}: The texture {path} cannot be read: {problem}. Save it as a PNG.")
                 if self._findings is None:
@@ -66,7 +67,7 @@ class MeshLoader:
             raise MeshError(
                 f"{where}: {path.name} is not an STL, OBJ, Collada, PLY or glTF file. Export the mesh as one."
             )
-        data = self._read_file(path, where)
+        data = self.read_file(path, where)
         if data.startswith(b"version https://git-lfs"):
             raise MeshError(f"{where}: {path} is a Git LFS pointer, and no mesh yet. Run: git lfs pull")
 
@@ -99,9 +100,10 @@ class MeshLoader:
             return gltf_and_ply.decode_ply(data, read_beside)
         return gltf_and_ply.decode_gltf(data, suffix, read_beside, self._upright)
 
-    def _read_file(self, path: Path, where: str) -> bytes:
+    def read_file(self, path: Path, where: str) -> bytes:
         data = read_bytes(path, where)
         self.read_paths.add(real_path(path))
+        self.named_paths.add(path)
         return data
 
     def _texture_beside(self, mesh_path: Path, where: str, name: str) -> Texture | None:
@@ -113,7 +115,7 @@ class MeshLoader:
     def _read_beside(self, mesh_path: Path, where: str, name: str) -> bytes:
         """A file that a mesh file names. It is empty if it is missing and that is only a warning."""
         try:
-            return self._read_file(beside(mesh_path, name), where)
+            return self.read_file(beside(mesh_path, name), where)
         except InputError as problem:
             if self._findings is None or isinstance(problem, ForbiddenError):
                 raise
