@@ -46,7 +46,7 @@ def joined_shapes(part: Part, mode: str | None, maker: SurfaceMaker) -> Shapes:
         closed_mesh = _closed_mesh(drawn, drawn_mesh)
         if closed_mesh is not None:
             is_all_drawn = len(closed_mesh.triangles) == len(drawn_mesh.triangles)
-            if is_all_drawn and maker.writes_stl and mode == "mesh" and not _any_is_flat(visuals):
+            if is_all_drawn and maker.visuals_can_collide and mode == "mesh" and not _any_is_flat(visuals):
                 collisions += visuals
             else:
                 meshes.append(closed_mesh)
@@ -163,7 +163,7 @@ class VerbatimShapes:
         return visuals, [shape.moved(frame) for shape in collisions]
 
     def _shared_collisions(self, use: _MeshUse, mesh: Mesh, mode: str, maker: SurfaceMaker) -> list[Shape]:
-        if maker.writes_stl and mode == "mesh" and use in self._visuals and not mesh.is_flat:
+        if maker.visuals_can_collide and mode == "mesh" and use in self._visuals and not mesh.is_flat:
             return self._visuals[use]
         if (use, mode) not in self._collisions:
             self._collisions[use, mode] = maker.collisions(mesh, mode)

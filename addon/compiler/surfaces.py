@@ -31,8 +31,9 @@ class SurfaceMaker:
         self._name = name
         self._file_names = file_names
         self._max_triangles = options.max_triangles
-        # An STL holds no materials, so one file can serve parts of any colour, and as a collision shape too.
+        # An STL holds no materials, so one file can serve parts of any colour.
         self.writes_stl = options.mesh_format == "stl"
+        self.visuals_can_collide = self.writes_stl and options.collision_format == "stl"  # one file serves for both
 
     def visuals(self, mesh: Mesh, materials: Sequence[Material]) -> list[Shape]:
         return self._surfaces(self._decimated(mesh), materials)

@@ -82,15 +82,6 @@ def references(element: Element) -> Iterator[NameReference]:
                 yield NameReference(joint, "name", "joint")
 
 
-def commanded_joints(text: str) -> set[str]:
-    """The joints that a <transmission> or a command interface of <ros2_control> drives."""
-    names = set()
-    for element in passthrough_elements(text):
-        names.update(element.xpath("self::transmission/joint/@name"))
-        names.update(element.xpath("self::ros2_control/joint[command_interface]/@name"))
-    return names
-
-
 def renamed(text: str, links: Mapping[str, str], joints: Mapping[str, str], prefix: str = "") -> str:
     """The stored text after links and joints are renamed. `links` and `joints` map old names to new ones.
 

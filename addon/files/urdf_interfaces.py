@@ -4,7 +4,40 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..model.actuator import CONTROLS, ROS_INTERFACES, Control
+from .markup import add
 from .xml_reading import Element
+
+
+def add_transmission(robot: Element, joint: str, control: Control) -> Element:
+    """The actuator has its joint's name. It has no reduction, since a joint's limits are those after the gears."""
+    interface = f"hardware_interface/{ROS_INTERFACES[control].capitalize()}JointInterface"
+    transmission = add(robot, "transmission", name=f"{joint}_transmission")
+    add(transmission, "type", "transmission_interface/SimpleTransmission")
+    add(add(transmission, "joint", name=joint), "hardwareInterface", interface)
+    add(add(transmission, "actuator", name=joint), "mechanicalReduction", 1)
+    return transmission
+
+
+def is_as_exported(transmission: Element) -> bool:
+    """Whether `add_transmission` would write just this."""
+    for joint, control in commanded_controls([transmission]).items():
+        exported = add_transmission(transmission.makeelement("robot"), joint, control)
+        if _contents(exported) == _contents(transmission):
+            return True
+    return False
+
+
+def _contents(element: Element) -> list[tuple[object, ...]]:
+    return [(each.tag, each.items(), (each.text or "").strip()) for each in element.iter()]
+
+
+def commanded_joints(elements: Sequence[Element]) -> set[str]:
+    """The joints that a <transmission> or a command interface of <ros2_control> drives."""
+    names = set()
+    for element in elements:
+        names.update(element.xpath("self::transmission/joint/@name"))
+        names.update(element.xpath("self::ros2_control/joint[command_interface]/@name"))
+    return names
 
 
 def commanded_controls(elements: Sequence[Element]) -> dict[str, Control]:

@@ -13,6 +13,7 @@ from .goals import GOALS_RECORD
 from .part import COLLISION_MODES
 
 MESH_FORMATS = ("stl", "obj", "glb")
+COLLISION_FORMATS = ("stl", "obj")
 ROS_DISTROS = ("jazzy", "kilted", "lyrical")
 AXES = ("+x", "-x", "+y", "-y", "+z", "-z")
 BASES = ("fixed", "floating")
@@ -190,6 +191,13 @@ class Options:
     )
     moveit: bool = _option(
         Flag(), "export", "Add a MoveIt configuration for the arms to a ROS package", label="MoveIt", is_for_ros=True
+    )
+    collision_format: str = _option(
+        Choice(COLLISION_FORMATS),
+        "export",
+        "The format of collision meshes. Drake needs obj, with which a URDF also gets Drake's own tags",
+        default="stl",
+        label="Collision Format",
     )
 
     @property

@@ -64,7 +64,7 @@ def test_a_mock_that_integrates_gets_no_effort_interface():
 @pytest.mark.parametrize(
     ("target", "lost"),
     [
-        ("urdf", {"control", "kp", "kv", "spring"}),
+        ("urdf", {"kp", "kv", "spring"}),
         ("ros", {"kp", "kv", "spring"}),
         ("ros-gazebo-nav2", {"kp", "kv"}),
         ("ros-mujoco-nav2", set()),

@@ -68,6 +68,7 @@ PROPERTY_NUMBERS = {"control": {"position": 0, "velocity": 1, "torque": 2}}
 OPTION_NUMBERS = {
     "collision": {"mesh": 0, "hull": 1, "convex": 2, "box": 3, "cylinder": 4, "sphere": 5, "capsule": 6, "fit": 7},
     "mesh_format": {"stl": 0, "obj": 1, "glb": 2},
+    "collision_format": {"stl": 0, "obj": 1},
     "ros_distro": {"jazzy": 0, "kilted": 1, "lyrical": 2},
 }
 

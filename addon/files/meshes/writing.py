@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...geometry.mesh import Material, Texture, four_cornered
+from ...geometry.mesh import Material, Mesh, Texture, four_cornered
 from ...geometry.primitives import Primitive, kind_of
 from ...geometry.texturing import textured_primitive
 from ...model.names import NamePool
@@ -38,6 +38,12 @@ class MeshWriter:
         else:
             self._add_obj(name, surface)
         return name
+
+    def collision_file(self, surface: Surface, collision_format: str) -> str:
+        """The same for a collision shape, which has no looks."""
+        if collision_format != "stl":
+            surface = Surface(surface.name, Mesh(surface.mesh.vertices, surface.mesh.triangles))
+        return self.file(surface, collision_format)
 
     def texture(self, texture: Texture) -> str:
         """Add the texture's image, and return its file's name without the folder."""

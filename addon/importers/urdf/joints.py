@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from ...files.urdf_interfaces import commanded_controls
+from ...files.urdf_interfaces import commanded_controls, commanded_joints, is_as_exported
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.assembly import Limits
@@ -185,6 +185,21 @@ def read_controls(robot: Tag, tree: ImportedTree) -> None:
     for name, control in commanded_controls(list(robot.element)).items():
         if _has_one_motion(name, tree):
             tree.set_properties(name, replace(tree.joints[name].properties, control=control))
+
+
+def take_exported_transmissions(robot: Tag, tree: ImportedTree) -> None:
+    """An export writes its own again, so these need not pass through, where an edit would leave them behind."""
+    transmissions = robot.element.findall("transmission")
+    if not transmissions or not all(map(is_as_exported, transmissions)):
+        return
+    commanded = commanded_joints(transmissions)
+    if not all(_has_one_motion(name, tree) for name in commanded):
+        return
+    for name, joint in list(tree.joints.items()):
+        if _has_one_motion(name, tree) and name not in commanded and not joint.follows:
+            tree.set_properties(name, replace(joint.properties, passive=True))
+    for transmission in transmissions:
+        robot.element.remove(transmission)
 
 
 def read_springs(robot: Tag, tree: ImportedTree) -> None:

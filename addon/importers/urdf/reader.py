@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ...files.drake_tags import remove_exported_groups
 from ...files.meshes.loading import MeshLoader
 from ...files.xml_reading import Element
 from ...model.assembly import Assembly
@@ -11,7 +12,7 @@ from ...model.options import Options
 from ...model.robot import WORLD
 from ..imported_tree import ImportedTree
 from .elements import Tag
-from .joints import read_controls, read_joint, read_mimic, read_springs
+from .joints import read_controls, read_joint, read_mimic, read_springs, take_exported_transmissions
 from .links import read_links
 from .packages import Packages
 from .passthrough import collect_passthrough_xml, remove_mujoco_hints
@@ -46,6 +47,7 @@ def read_urdf(element: Element, path: Path, options: Options, packages: Packages
         read_mimic(connection, tree)
     read_springs(robot, tree)
     read_controls(robot, tree)
+    take_exported_transmissions(robot, tree)
     if floating_joint is not None:
         remove_world_link(floating_joint, tree)
         root = floating_joint.child
@@ -58,6 +60,7 @@ def read_urdf(element: Element, path: Path, options: Options, packages: Packages
     take_sensors(robot, tree)
     has_gazebo_fixing = remove_gazebo_fixing(robot)
     remove_mujoco_hints(robot, tree)
+    remove_exported_groups(element)
     # This comes last, since it takes whatever the steps above have not read.
     passthrough_xml = collect_passthrough_xml(robot, tree)
 

@@ -8,28 +8,30 @@ from ...geometry import pose
 from ...geometry.inertia import Inertia
 from ...geometry.pose import Array
 from ...geometry.primitives import Box, Sphere, kind_of
+from ...model.options import Options
 from ...model.robot import Shape, Surface
 
 
 class LinkFiller:
-    def __init__(self, meshes: MeshWriter, mesh_prefix: str, mesh_format: str) -> None:
+    def __init__(self, meshes: MeshWriter, mesh_prefix: str, options: Options) -> None:
         self._meshes = meshes
         self._mesh_prefix = mesh_prefix
-        self._mesh_format = mesh_format
+        self._mesh_format = options.mesh_format
+        self._collision_format = options.collision_format
 
     def add_visuals(self, link: Element, shapes: Sequence[Shape]) -> None:
         mesh_format = self._mesh_format
         for number, shape in enumerate(shapes, 1):
             if mesh_format != "stl":
                 shape = self._meshes.as_surface(shape)
-            visual = self._add_shape(add(link, "visual", name=f"visual_{number}"), shape, mesh_format)
+            visual = self._add_shape(add(link, "visual", name=f"visual_{number}"), shape)
             # A material here would paint over those of an OBJ or a GLB file.
             if mesh_format == "stl" or not isinstance(shape.geometry, Surface):
                 self._add_material(visual, shape)
 
     def add_collisions(self, link: Element, shapes: Sequence[Shape]) -> list[Element]:
         return [
-            self._add_shape(add(link, "collision", name=f"collision_{number}"), shape, "stl")
+            self._add_shape(add(link, "collision", name=f"collision_{number}"), shape)
             for number, shape in enumerate(shapes, 1)
         ]
 
@@ -42,13 +44,16 @@ class LinkFiller:
             uri = self._mesh_prefix + self._meshes.texture(texture)
             add_each(add(add(element, "pbr"), "metal"), albedo_map=uri, metalness=0)
 
-    def _add_shape(self, element: Element, shape: Shape, mesh_format: str) -> Element:
+    def _add_shape(self, element: Element, shape: Shape) -> Element:
         add_pose(element, shape.origin)
         geometry = add(element, "geometry")
         form = shape.geometry
         if isinstance(form, Surface):
-            uri = self._mesh_prefix + self._meshes.file(form, mesh_format)
-            add(add(geometry, "mesh"), "uri", uri)
+            if element.tag == "collision":
+                file = self._meshes.collision_file(form, self._collision_format)
+            else:
+                file = self._meshes.file(form, self._mesh_format)
+            add(add(geometry, "mesh"), "uri", self._mesh_prefix + file)
         elif isinstance(form, Box):
             add(add(geometry, "box"), "size", (form.x, form.y, form.z))
         elif isinstance(form, Sphere):

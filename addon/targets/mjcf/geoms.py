@@ -22,13 +22,15 @@ class GeomWriter:
         self._sections = sections
         self._meshes = meshes
         self._mesh_prefix = options.mesh_prefix or ""
+        self._collision_format = options.collision_format
         self._looks = Looks(sections.asset, output, meshes, options)
         self._mesh_assets: set[str] = set()
 
     def add_visual(self, body: Element, shape: Shape) -> None:
         for piece in self._looks.pieces(shape):
             if isinstance(piece.form, Surface):
-                form: Attributes = {"mesh": self._mesh(piece.form, piece.mesh_format)}
+                file = self._meshes.file(piece.form, piece.mesh_format)
+                form: Attributes = {"mesh": self._mesh(piece.form, file)}
             else:
                 form = primitive_attributes(piece.form)
             geom_class = self._sections.visual_class()
@@ -39,20 +41,20 @@ class GeomWriter:
 
     def add_collision(self, body: Element, shape: Shape) -> None:
         if isinstance(shape.geometry, Surface):
-            form: Attributes = {"type": "mesh", "mesh": self._mesh(shape.geometry, "stl")}
+            file = self._meshes.collision_file(shape.geometry, self._collision_format)
+            form: Attributes = {"type": "mesh", "mesh": self._mesh(shape.geometry, file)}
         else:
             form = primitive_attributes(shape.geometry)
         geom = add(body, "geom", class_=self._sections.contact_class(shape.contact), **form, **placed(shape.origin))
         if shape.source:
             self.solids_of[shape.source].append((shape, geom))
 
-    def _mesh(self, surface: Surface, mesh_format: str) -> str:
+    def _mesh(self, surface: Surface, file: str) -> str:
         """The name of the surface's asset, which is added if it is new."""
         if surface.name not in self._mesh_assets:
             self._mesh_assets.add(surface.name)
-            file = self._mesh_prefix + self._meshes.file(surface, mesh_format)
             # As a shell, MuJoCo accepts a mesh that is open or flat. The inertia that it then finds is not used.
-            add(self._sections.asset, "mesh", name=surface.name, file=file, inertia="shell")
+            add(self._sections.asset, "mesh", name=surface.name, file=self._mesh_prefix + file, inertia="shell")
         return surface.name
 
 

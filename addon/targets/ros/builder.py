@@ -142,7 +142,7 @@ class PackageBuilder:
     def _describe(self, hardware_plugin: str | None, namespaces: dict[str, str] | None) -> Element:
         robot = self._robot
         mesh_prefix = self._options.mesh_prefix or f"package://{self.name}/meshes/"
-        writer = UrdfWriter(robot, self.output, self.meshes, mesh_prefix, self._options.mesh_format)
+        writer = UrdfWriter(robot, self.output, self.meshes, mesh_prefix, self._options)
         urdf = writer.describe(namespaces)
         self.output.add(f"urdf/{robot.name}.macro.xacro", encode_xml(as_macro(urdf, robot)))
         if macro_name(robot) != robot.name:

@@ -65,7 +65,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
     package.output.add("config/bridge.yaml", encode_yaml(bridge))
     # The robot is spawned with its drive centre at the origin.
     robot_frame = pose.translation(-world.room.middle) @ world.start
-    filler = LinkFiller(package.meshes, "../meshes/", options.mesh_format)
+    filler = LinkFiller(package.meshes, "../meshes/", options)
     room = world_file(world, robot_frame, robot.name, filler, sensor_systems, package.output)
     package.output.add("worlds/room.sdf", encode_xml(room))
     package.add_nav2(world)

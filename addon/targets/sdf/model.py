@@ -23,7 +23,7 @@ class SdfWriter:
         self._robot = robot
         self._output = output
         self._names = names
-        self.filler = LinkFiller(MeshWriter(output, names.asset_stem), options.mesh_prefix or "", options.mesh_format)
+        self.filler = LinkFiller(MeshWriter(output, names.asset_stem), options.mesh_prefix or "", options)
         self.sensor_systems: set[str] = set()  # that a world needs for the robot's sensors
         self._link_elements: dict[str, Element] = {}
 

@@ -1,9 +1,9 @@
 """The `urdf` target."""
 
-from ...files.markup import Element, encode_xml
+from ...files import drake_tags
+from ...files.markup import encode_xml
 from ...files.meshes.writing import MeshWriter
 from ...files.output import FileNames, Output
-from ...files.urdf_interfaces import commanded_controls
 from ...model.features import Claims
 from ...model.options import Options
 from ...model.part_kinds import SENSOR_KINDS
@@ -11,9 +11,11 @@ from ...model.robot import Robot
 from ...model.world import World
 from ..common.extras import merge_xml
 from ..common.reasons import BELTS_AS_BOXES, NO_WALKING
+from .drake import add_drake_hints
 from .passthrough import add_passthrough
 from .sensors import ONLY_FRAMES, add_imported_sensors
 from .srdf import add_srdf
+from .transmissions import add_transmissions
 from .writer import UrdfWriter
 
 # What UrdfWriter and the SRDF write. The ROS targets hold the same two files.
@@ -33,7 +35,7 @@ CLAIMS = Claims(
     reasons={
         **DESCRIPTION_REASONS,
         **NO_WALKING,
-        **dict.fromkeys(("actuator gains", "kp", "kv"), "URDF has no actuators. MJCF keeps them."),
+        **dict.fromkeys(("actuator gains", "kp", "kv"), "URDF has no gains. MJCF keeps them."),
         "current joint values": "URDF stores none. The report lists them.",
     },
 )
@@ -42,25 +44,16 @@ CLAIMS = Claims(
 def render(robot: Robot, world: World, names: FileNames, options: Options) -> Output:
     output = Output()
     meshes = MeshWriter(output, names.asset_stem)
-    urdf = UrdfWriter(robot, output, meshes, options.mesh_prefix or "", options.mesh_format).describe()
+    writer = UrdfWriter(robot, output, meshes, options.mesh_prefix or "", options)
+    if options.collision_format == "obj":  # which is what Drake asks for
+        urdf = writer.describe(drake_tags.NAMESPACES)
+        add_drake_hints(urdf, robot)
+    else:
+        urdf = writer.describe()
     add_passthrough(urdf, robot, output)
     add_imported_sensors(urdf, robot, output)
     add_srdf(robot, output, f"{names.stem}.srdf")
     merge_xml(urdf, robot.extras.get("urdf"), output)
-    _report_controls(urdf, robot, output)
+    add_transmissions(urdf, robot, output)
     output.add(names.description, encode_xml(urdf))
     return output
-
-
-def _report_controls(urdf: Element, robot: Robot, output: Output) -> None:
-    """Only the elements that came with an import, or from the user's own file, say how a joint is commanded."""
-    written = commanded_controls(list(urdf))
-    for joint in robot.moving_joints:
-        if joint.role != "free" or joint.name not in robot.actuator:
-            continue
-        control = joint.properties.control
-        if joint.name not in written and control != "position":
-            output.omit(joint.name, "control", "Plain URDF has no actuators. A ROS package and MJCF keep it.")
-        elif written.get(joint.name, control) != control:
-            reason = f"The <ros2_control> or <transmission> that is carried along still says {written[joint.name]}."
-            output.omit(joint.name, "control", reason)

@@ -9,18 +9,20 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...geometry.primitives import Box, Capsule, Cylinder, Sphere
 from ...model.findings import Finding, listed
+from ...model.options import Options
 from ...model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
 
 UNLIMITED_SLIDE_M = 1000.0
 
 
 class UrdfWriter:
-    def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, mesh_prefix: str, mesh_format: str) -> None:
+    def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, mesh_prefix: str, options: Options) -> None:
         self._robot = robot
         self._output = output
         self._meshes = meshes
         self._mesh_prefix = mesh_prefix
-        self._mesh_format = mesh_format
+        self._mesh_format = options.mesh_format
+        self._collision_format = options.collision_format
         self._material_names = MaterialNames()
         self._tree_joints = {joint.name for joint in robot.joints}
 
@@ -48,12 +50,12 @@ class UrdfWriter:
         if self._mesh_format != "stl":
             visuals = tuple(map(self._meshes.as_surface, visuals))
         for shape in _without_capsules(visuals):
-            visual = self._add_shape(add(element, "visual"), shape, self._mesh_format)
+            visual = self._add_shape(add(element, "visual"), shape)
             # A material here would paint over those of an OBJ or a GLB file.
             if self._mesh_format == "stl" or not isinstance(shape.geometry, Surface):
                 self._add_material(visual, shape)
         for shape in _without_capsules(link.collisions):
-            self._add_shape(add(element, "collision"), shape, "stl")
+            self._add_shape(add(element, "collision"), shape)
 
     def _add_material(self, visual: Element, shape: Shape) -> None:
         material = shape.material
@@ -65,12 +67,16 @@ class UrdfWriter:
         if texture:
             add(element, "texture", filename=self._mesh_prefix + self._meshes.texture(texture))
 
-    def _add_shape(self, element: Element, shape: Shape, mesh_format: str) -> Element:
+    def _add_shape(self, element: Element, shape: Shape) -> Element:
         _add_origin(element, shape.origin)
         geometry = add(element, "geometry")
         form = shape.geometry
         if isinstance(form, Surface):
-            add(geometry, "mesh", filename=self._mesh_prefix + self._meshes.file(form, mesh_format))
+            if element.tag == "collision":
+                file = self._meshes.collision_file(form, self._collision_format)
+            else:
+                file = self._meshes.file(form, self._mesh_format)
+            add(geometry, "mesh", filename=self._mesh_prefix + file)
         elif isinstance(form, Box):
             add(geometry, "box", size=(form.x, form.y, form.z))
         elif isinstance(form, Sphere):

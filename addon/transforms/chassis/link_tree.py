@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...files.passthrough_xml import commanded_joints
+from ...files.passthrough_xml import passthrough_elements
+from ...files.urdf_interfaces import commanded_joints
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.assembly import Joint
@@ -26,7 +27,7 @@ class LinkTree:
         self.assembly = layout.assembly
         self.root = layout.assembly.root.name
         self.links_below_root = list(layout.edges)  # parents first
-        self.commanded_joints = commanded_joints(layout.assembly.passthrough_xml)
+        self.commanded_joints = commanded_joints(passthrough_elements(layout.assembly.passthrough_xml))
 
     def is_commanded(self, joint: Joint) -> bool:
         """Whether the design says that something drives a joint. An effort does not: URDF demands one of most."""

@@ -83,7 +83,8 @@ def test_a_robot_is_mounted_on_a_connector_with_its_roll_and_prefix(scene):
     reopen()
     path, report = exported(None)
     assert_allclose(Urdf(path).pose("arm_hand")[:3, 3], (0.02, 0.02, 0.12), atol=1e-6)
-    assert etree.parse(path).xpath("transmission/joint/@name") == ["arm_pan"] and not report["findings"]
+    wheels = [f"wheel_{place}_joint" for place in ("fl", "fr", "rl", "rr")]
+    assert etree.parse(path).xpath("transmission/joint/@name") == ["arm_pan", *wheels] and not report["findings"]
 
 
 def test_two_copies_go_on_the_links_of_an_import_under_names_of_their_own(scene):
