@@ -10,8 +10,10 @@ from linkwright.commands.mcp import call_tool
 from linkwright.compiler.clearance import clashes
 from linkwright.export import check
 from linkwright.model.options import Options
+from tests.support.generated import Rover
 from tests.support.plates import PLATES, plate_robot
-from tests.support.programs import STARTERS, command, findings, program
+from tests.support.programs import STARTERS, command, exported, findings, program
+from tests.support.readers import Urdf
 
 CLASH = "clearance.clash"
 BLOCKED = "clearance.sensor_blocked"
@@ -63,6 +65,14 @@ def test_a_part_in_the_hollow_of_an_own_mesh_is_clear():
     hoop = 'Component hoop(mesh = "hoop.stl", mass = 1, grounded = true)'
     assert not pairs(checked(hoop, block("core", (0.055, 0.055, 0.1))))  # its corners are 38.9 mm out
     assert pairs(checked(hoop, block("core", (0.059, 0.059, 0.1)))) == {("core", "hoop", "rest")}
+
+
+def test_a_caster_may_sit_in_what_it_is_on_but_not_in_a_neighbour(tmp_path):
+    source = Rover("Diff_two_caster").write(tmp_path)  # its box has no hollow for the ball
+    assert not pairs(check(source))
+    place = Urdf(exported(source)[0]).pose("caster")[:3, 3].round(4).tolist()
+    source.write_text(source.read_text() + "\n" + block("rib", (0.004, 0.004, 0.004), tuple(place)))
+    assert {"caster", "rib"} in [{first, second} for first, second, _ in pairs(check(source))]
 
 
 def test_a_glued_part_may_sink_into_its_face_by_a_glue_line_only():

@@ -110,8 +110,7 @@ def test_warnings_in_a_starter(changes, rule, words):
 
 @pytest.mark.parametrize("kind", TYPES)
 def test_a_robot_without_electronics_needs_no_driver(tmp_path, kind):
-    # The box of these two has no cut-out for the caster, or the front wheel.
-    clashes = {"clearance.clash"} if kind in ("Diff_two_caster", "Tricycle") else set()
+    clashes = {"clearance.clash"} if kind == "Tricycle" else set()  # its box has no cut-out for the front wheel
     assert warnings(Rover(kind).write(tmp_path)).keys() - {"joint.default_limits"} == clashes
 
 

@@ -144,6 +144,8 @@ class Seams:
         seams = []
         if placement.kind == "Motor":
             seams += [EVERYWHERE] if self._is_housed(child, parent) else self._through_wall(child)
+        if placement.kind == "Caster":
+            seams.append(self._socket(child))
         if joint:  # an Include holds all its parts by Rigid joints
             return [*seams, Seam(self._joint_frame(joint), half_length=_GLUE_LINE_M)]
         seat = self._layout.seats.get(child)
@@ -164,6 +166,12 @@ class Seams:
         middle = self._shapes.colliders[motor].bounds.mean(axis=0, keepdims=True)
         in_host = pose.apply(self._shapes.pose_in(motor, self._shapes.poses[host]), middle)
         return bool(self._shapes.colliders[host].holds(in_host)[0])
+
+    def _socket(self, caster: str) -> Seam:
+        """A ball sits partly inside what it is on, which is mostly drawn without that hollow."""
+        frame = self._mate(caster)
+        radius = np.ptp(self._outline(caster, frame), axis=0).min() / 2
+        return Seam(frame, radius, radius)
 
     def _through_wall(self, motor: str) -> list[Seam]:
         """The holes that a motor needs in what it is on: for its shaft, and for the boss or horn ahead of its face."""
