@@ -28,7 +28,7 @@ def test_a_starters_package_is_whole(name, urdfdom):
         *report["files"],
         "compile.json",
     }
-    assert f"root Link: {'world' if name == 'arm' else 'base_footprint'}" in check_urdf(urdf.path)
+    assert f"root Link: {'base_link' if name == 'arm' else 'base_footprint'}" in check_urdf(urdf.path)
     tree = etree.parse(urdf.path)
     for mesh in tree.iter("mesh"):
         assert (package / mesh.get("filename").removeprefix("package://my_robot/")).is_file()

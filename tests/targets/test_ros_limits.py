@@ -9,6 +9,7 @@ from tests.support.controllers import controllers_file, load_controllers
 from tests.support.generated import Rover
 from tests.support.programs import STARTERS, cube, exported, findings, omissions, program
 from tests.support.readers import Urdf, check_urdf
+from tests.support.urdfs import joint, link, urdf_file
 from tests.targets.test_gazebo import converted, simulate
 
 
@@ -75,6 +76,27 @@ def test_the_root_link_has_no_inertia(urdfdom, keys, root):
     assert float(urdf.find("link[@name='base_link']/inertial/mass").get("value")) == 1
 
 
+def test_a_root_without_mass_stays_the_root(urdfdom):
+    """The odometry places it, so it can have no other parent."""
+    source = urdf_file(link("base_footprint", ""), link("body"), joint("up", "fixed", "base_footprint", "body"))
+    path = next(exported(source, "bot", "ros")[0].glob("urdf/*.urdf"))
+    assert "root Link: base_footprint " in check_urdf(path)
+    assert etree.parse(path).find("link[@name='base_footprint']/inertial") is None
+
+
+def test_a_package_that_is_exported_again_gains_no_link():
+    first = exported(post(LOOSE), "bot", "ros")[0] / "urdf/robot.urdf"
+    second = exported(first, "again", "ros")[0] / "urdf/robot.urdf"
+    assert etree.parse(second).xpath("link/@name") == etree.parse(first).xpath("link/@name")
+
+
+@pytest.mark.parametrize(("control", "controller"), [("velocity", "velocity"), ("torque", "effort")])
+def test_a_free_joint_that_runs_on_is_reported(control, controller):
+    source = program(cube("a"), cube("b", "pos = (0, 0, 0.2)"), f'Revolute fan(a = @a, b = @b, control = "{control}")')
+    omitted = omissions(exported(source, "bot", "ros")[1])
+    assert "fan" in omitted[f"{controller}_controller", "a stop when its commands stop"]
+
+
 @pytest.mark.parametrize("root", ["world", "table"])
 def test_an_extra_file_keeps_the_root_that_it_gives(urdfdom, root):
     joint = f'<joint name="bolt" type="fixed"><parent link="{root}"/><child link="base_link"/></joint>'
@@ -92,6 +114,23 @@ def test_a_robot_without_a_chassis_starts_on_gazebos_floor(everything, keys, lin
     model = converted(package)
     assert model.xpath("joint[parent='world']/child/text()") == (["base_link"] if keys == FIXED else [])
     assert abs(simulate(world, model, link, [], seconds=0.5)[:, :3]).max() < 1e-3
+
+
+def test_an_arm_on_a_massless_root_is_whole_and_held_in_gazebo(everything):
+    package = exported(STARTERS["arm"], "bot", "ros-gazebo-nav2")[0]
+    urdf = etree.parse(package / "urdf/arm.urdf")
+    assert urdf.find("link").get("name") == "base_link" and urdf.find("link[@name='base_link']/inertial") is None
+    model = converted(package)
+    assert model.xpath("joint[parent='world']/child/text()") == ["base_link"]
+    assert {"pan", "shoulder", "elbow", "wrist"} <= set(model.xpath("joint/@name"))
+    world = etree.parse(package / "worlds/room.sdf").find("world")
+    assert abs(simulate(world, model, "base_link", [], seconds=0.5)[:, :3]).max() < 1e-3
+
+
+def test_a_massless_root_that_carries_only_a_joint_keeps_an_inertia_for_gazebo():
+    source = urdf_file(link("stand", ""), link("fan"), joint("spin", "continuous", "stand", "fan"))
+    urdf = etree.parse(next(exported(source, "bot", "ros")[0].glob("urdf/*.urdf")))
+    assert urdf.xpath("link[inertial]/@name") == ["stand", "fan"] and len(urdf.findall("link")) == 3
 
 
 @pytest.mark.parametrize(("distro", "mesh_format"), [("lyrical", "glb"), ("lyrical", "obj"), ("jazzy", "glb")])

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...files.output import Output
 from ...model.actuator import ROS_INTERFACES
-from ...model.findings import Finding
+from ...model.findings import Finding, listed
 from ...model.names import NamePool
 from ...model.robot import JointGroup, Robot
 from ...model.wheeled_base import WheeledBase
@@ -63,7 +63,13 @@ def plan_controllers(robot: Robot, output: Output) -> ControllerPlan:
         _add_trajectory_controller(plan, name, joints)
     for group in robot.joint_groups:
         if group.role == "free" and group.control != "position":
-            _add_forwarding_controller(plan, _FREE_JOINT_CONTROLLERS[group.control], group)
+            name = _FREE_JOINT_CONTROLLERS[group.control]
+            _add_forwarding_controller(plan, name, group)
+            reason = (
+                f"It holds its last command for ever, so {listed(list(group.joints))} run on if their sender ends. "
+                "Send zeros before that. If they are wheels, assign a chassis, whose base stops by itself."
+            )
+            output.omit(name, "a stop when its commands stop", reason)
     return plan
 
 

@@ -29,6 +29,13 @@ def add_massless_root(urdf: Element, robot: Robot) -> None:
     """For a robot without a chassis. KDL, in robot_state_publisher and MoveIt, takes no inertia on the root link."""
     if robot.root.name == WORLD:
         return
+    # A massless root, as base_footprint, stays the root: other nodes place it, and it can have no second parent.
+    # Gazebo drops a link without inertia, unless it merges another into it.
+    carries_a_link = any(joint.parent == robot.root.name and not joint.motion for joint in robot.joints)
+    if carries_a_link and not robot.root.own_inertia:
+        root = urdf.find(f"link[@name='{robot.root.name}']")
+        root.remove(root.find("inertial"))
+        return
     if robot.floating:
         link = NamePool(link.name for link in robot.links).take(f"{robot.root.name}_root")
         joint = NamePool(joint.name for joint in robot.joints).take(f"{link}_joint")
