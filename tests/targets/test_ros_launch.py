@@ -110,7 +110,10 @@ def test_the_arguments_of_each_file_and_its_clock(package_of, target, file, decl
     assert set(run.declared) == {"namespace", *declared.split()}
     assert {node.parameters["use_sim_time"] for node in run.nodes} == {simulated}
     assert run.executables.count("rviz2") == (file != "control")
-    if "use_sim_time" in declared:
+    if (target, file) == (GAZEBO, "control"):  # it names no hardware
+        with pytest.raises(ValueError, match="--hardware-plugin"):
+            launched(package, file, use_sim_time="false")
+    elif "use_sim_time" in declared:
         nodes = launched(package, file, use_sim_time=str(not simulated)).nodes
         assert {node.parameters["use_sim_time"] for node in nodes} == {not simulated}
 

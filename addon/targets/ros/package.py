@@ -110,8 +110,12 @@ def _launch_commands(package: str, robot: Robot, simulator: str | None, has_plug
     elif simulator:
         purposes["sim"] = "the simulator"
     if robot.planning:
-        purposes["moveit"] = "MoveIt and RViz, in a second terminal, while the controllers or the simulator run"
-    return [f"ros2 launch {package} {name}.launch.py  # {purpose}" for name, purpose in purposes.items()]
+        beside = "the simulator runs" if simulator else "the controllers run"
+        purposes["moveit"] = f"MoveIt and RViz, in a second terminal, while {beside}"
+    commands = [f"ros2 launch {package} {name}.launch.py  # {purpose}" for name, purpose in purposes.items()]
+    if robot.planning and simulator and "control" in purposes:  # no simulator's clock runs beside those
+        commands.append(f"ros2 launch {package} moveit.launch.py use_sim_time:=false  # the same, with the controllers")
+    return commands
 
 
 def _how_to_drive(simulator: str | None) -> list[str]:

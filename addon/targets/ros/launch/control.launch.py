@@ -49,6 +49,9 @@ def start(robot: Bringup) -> list[Action]:
         urdf = Path(SHARE, settings["hardware"]).read_text(encoding="utf-8")
         in_gazebo = False
         folder = "hardware/"
+    elif in_gazebo and settings["spawners"] and not robot.use_sim_time:  # the spawners would wait for Gazebo for ever
+        remedy = "Export it again with --hardware-plugin, and build it."
+        raise ValueError(f"use_sim_time:=false is for the real robot, and this package names only Gazebo's. {remedy}")
 
     actions = []
     if settings["spawners"]:
