@@ -21,7 +21,8 @@ from . import moveit, nav2
 from .controllers import drive_data, plan_controllers, warn_of_runaway
 from .description import add_footprint, add_massless_root, add_ros2_control, as_macro, macro_name
 from .extra_parameters import Parameters, in_any_namespace, merge_yaml
-from .package import RESERVED_NAMES, cmake_lists, package_xml, readme
+from .nav2.scan_filter import add_scan_filter
+from .package import NODE_PACKAGES, RESERVED_NAMES, cmake_lists, package_xml, readme
 from .rviz import navigation_view, robot_view
 
 PACKAGE_FEATURES = (
@@ -71,6 +72,7 @@ class PackageBuilder:
         self._robot = robot
         self._options = options
         self._nav2_servers: dict[str, str] = {}  # each with its ROS package
+        self._filtered_scans: dict[str, str] = {}  # the topic that Nav2 reads, by the lidar's own
         self._hardware_urdf: str | None = None  # its path, if it is not the simulator's too
 
         if self.name != folder:
@@ -115,6 +117,10 @@ class PackageBuilder:
         self.dependencies += [*self._nav2_servers.values(), *nav2.PLUGIN_PACKAGES]
         if scanning_lidar(robot):
             self.dependencies += nav2.MAPPING_PACKAGES
+        self._filtered_scans = add_scan_filter(robot, robot.wheeled_base, self.output)
+        if self._filtered_scans:
+            self.output.add_runtime(*DRIVE_NODE_FILES)  # the filter starts and ends as those nodes do
+            self.dependencies += NODE_PACKAGES
 
     def finish(self, simulator: str | None = None) -> Output:
         robot = self._robot
@@ -185,6 +191,7 @@ class PackageBuilder:
             "hardware_plugin": self._options.hardware_plugin,
             "nav2": self._nav2_servers,
             "topics": self.topics,
+            "filtered_scans": self._filtered_scans,
         }
 
     def _add_launch_files(self, simulator: str | None) -> None:

@@ -80,10 +80,12 @@ class Bringup:
         self, parameters: Sequence[Any] = (), remappings: Sequence[tuple[str, str]] | None = None, **keywords: Any
     ) -> Node:
         """A node in the robot's namespace, on its clock."""
+        rules = self.remappings(self.settings.get("topics", ()))
+        own_rules = list(remappings or ())
         return Node(
             namespace=self.namespace or None,
             parameters=[{"use_sim_time": self.use_sim_time}, *parameters],
-            remappings=[*(remappings or ()), *self.remappings(self.settings.get("topics", ())).items()],
+            remappings=[*own_rules, *(rule for rule in rules.items() if rule[0] not in dict(own_rules))],
             **keywords,
         )
 

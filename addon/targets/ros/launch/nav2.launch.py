@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 from launch import Action, LaunchDescription
+from launch.actions import Shutdown
 from launch_ros.parameter_descriptions import ParameterValue
 
 SHARE = Path(__file__).absolute().parent.parent
@@ -72,10 +73,15 @@ def start(robot: Bringup) -> list[Action]:
     # The file comes after the package's map, so that it can name another.
     parameters: list[Any] = [path_parameters(), robot.parameter_file("nav2.yaml")]
     actions = []
+    scans = [(raw, robot.namespace + filtered) for raw, filtered in robot.settings.get("filtered_scans", {}).items()]
+    if scans:  # the lidar sees its own robot. Without the filter Nav2 would be blind, so it ends with it
+        script = str(SHARE / "runtime" / "run_scan_filter.py")
+        actions.append(robot.node(executable=sys.executable, arguments=[script], on_exit=Shutdown()))
     if robot.flag("slam"):
         parameters.append(cells_of(robot, mapping_resolution(robot)))
         servers = {name: package for name, package in servers.items() if name not in REPLACED_BY_SLAM}
-        actions.append(robot.node(package="slam_toolbox", executable="async_slam_toolbox_node", parameters=parameters))
+        mapper = {"package": "slam_toolbox", "executable": "async_slam_toolbox_node"}
+        actions.append(robot.node(**mapper, parameters=parameters, remappings=scans))
         # Its manager expects no heartbeat, so that a long loop closure does not bring Nav2 down.
         actions.append(lifecycle_manager(robot, ["slam_toolbox"], "lifecycle_manager_slam", bond_timeout=0.0))
     elif "amcl" not in servers:  # without a lidar, the odometry alone places the robot on the map
@@ -87,9 +93,8 @@ def start(robot: Bringup) -> list[Action]:
         parameters.append(robot.overrides("map_server", {"yaml_filename": map_file}))
 
     for name, package in servers.items():
-        actions.append(
-            robot.node(package=package, executable=name, parameters=parameters, remappings=REMAPPINGS.get(name))
-        )
+        remappings = [*REMAPPINGS.get(name, ()), *scans]
+        actions.append(robot.node(package=package, executable=name, parameters=parameters, remappings=remappings))
     return [*actions, lifecycle_manager(robot, list(servers)), *robot.rviz("nav2.rviz")]
 
 
