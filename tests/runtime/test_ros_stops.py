@@ -45,3 +45,13 @@ def test_the_bridge_stops_its_own_robot():
     slow, fast = (robot["odom"][0] for robot in result["driving"])
     assert slow > 0 > fast
     assert {"/a/scan", "/b/scan", "/a/joint_states"} <= set(result["topics"])
+
+
+def test_a_stop_follows_each_command_that_a_mecanum_controller_would_run_on_after():
+    package = exported(STARTERS["mecanum"], "bot", "ros")[0]
+    runner = Path(tools.__file__).with_name("run_mecanum_watchdog.py")
+    printed = tools.run_isolated(tools.ROS, "python", runner, package / "runtime/run_mecanum_watchdog.py").stdout
+    result = json.loads(printed.splitlines()[-1])
+    delays = result["delays"]  # with a timeout of 1 s
+    assert result["status"] == 0 and delays["fresh"] is None
+    assert max(delays["late"], delays["nan"]) < 0.9 < delays["early"] and delays["doubtful"] is not None

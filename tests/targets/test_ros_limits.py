@@ -1,5 +1,6 @@
 """What keeps a ROS package's robot within its limits and on the floor, and what the report says where nothing can."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from lxml import etree
 
 from tests.support.controllers import controllers_file, load_controllers
 from tests.support.generated import Rover
+from tests.support.launching import launched
 from tests.support.programs import STARTERS, cube, exported, findings, omissions, program
 from tests.support.readers import Urdf, check_urdf
 from tests.support.urdfs import joint, link, urdf_file
@@ -40,6 +42,15 @@ def test_an_extra_file_that_would_keep_a_mecanum_base_driving_warns(value, warns
     Path("mine.yaml").write_text(f"mecanum_drive_controller: {block}")
     report = exported(program(STARTERS["mecanum"].read_text(), 'Extra(controllers = "mine.yaml")'), "bot", "ros")[1]
     assert ("may never stop" in findings(report).get("target.extra_key", "")) == warns
+
+
+def test_a_mecanum_base_is_launched_with_a_watchdog_that_knows_its_timeout():
+    Path("mine.yaml").write_text("mecanum_drive_controller: {ros__parameters: {reference_timeout: 2}}")
+    package = exported(program(STARTERS["mecanum"].read_text(), 'Extra(controllers = "mine.yaml")'), "bot", "ros")[0]
+    watchdog = launched(package, "control", namespace="a").node(sys.executable)
+    assert Path(watchdog.arguments[0]).is_file() and (watchdog.namespace, watchdog.on_exit) == ("/a", "shutdown")
+    assert watchdog.parameters["reference_timeout"] == 2
+    assert "rclpy" in etree.parse(package / "package.xml").xpath("exec_depend/text()")
 
 
 def test_a_tricycle_ramps_its_steering_and_reports_what_it_cannot_hold(tmp_path):

@@ -235,6 +235,18 @@ def start_ros() -> Callable[[], bool]:
     return is_running
 
 
+def spin(make_node: Callable[[], Node]) -> None:
+    """Run a node that commands no wheel, until it is told to end."""
+    is_running = start_ros()
+    node = make_node()
+    try:
+        while is_running():
+            rclpy.spin_once(node, timeout_sec=SHUTDOWN_POLL_S)
+    finally:
+        node.destroy_node()
+        rclpy.try_shutdown()
+
+
 def run(node_class: type[DriveNode], name: str) -> None:
     """Run a drive node until it is told to end, and then stop the wheels."""
     is_running = start_ros()

@@ -5,12 +5,11 @@ import json
 import math
 
 import numpy as np
-import rclpy
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
 
-from .ros_drive import PACKAGE, SHUTDOWN_POLL_S, start_ros
+from .ros_drive import PACKAGE
 
 
 class ScanFilter(Node):
@@ -31,14 +30,3 @@ class ScanFilter(Node):
         ranges[rays[is_own]] = math.nan  # infinity would say that the way is clear behind the part
         scan.ranges = ranges.tolist()
         self._publisher.publish(scan)
-
-
-def run() -> None:
-    is_running = start_ros()
-    node = ScanFilter()
-    try:
-        while is_running():
-            rclpy.spin_once(node, timeout_sec=SHUTDOWN_POLL_S)
-    finally:
-        node.destroy_node()
-        rclpy.try_shutdown()

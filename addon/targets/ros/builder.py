@@ -18,7 +18,7 @@ from ..urdf import DESCRIPTION_FEATURES, DESCRIPTION_REASONS
 from ..urdf.srdf import add_srdf
 from ..urdf.writer import UrdfWriter
 from . import moveit, nav2
-from .controllers import drive_data, plan_controllers, warn_of_runaway
+from .controllers import drive_data, mecanum_timeout, plan_controllers, warn_of_runaway
 from .description import add_footprint, add_massless_root, add_ros2_control, as_macro, macro_name
 from .extra_parameters import Parameters, in_any_namespace, merge_yaml
 from .nav2.scan_filter import add_scan_filter
@@ -37,6 +37,7 @@ PACKAGE_REASONS = {
     ),
 }
 DRIVE_NODE_FILES = ("linkwright_runtime/ros_drive.py", "linkwright_runtime/ros_stop_guard.py")
+_WATCHDOG_FILES = ("linkwright_runtime/ros_mecanum_watchdog.py", "run_mecanum_watchdog.py")
 _LAUNCH_FILES = Path(__file__).parent / "launch"
 
 
@@ -174,6 +175,9 @@ class PackageBuilder:
             warn_of_runaway(parameters, self.output)
             self.controller_parameters = parameters
             self.output.add("config/controllers.yaml", encode_yaml(in_any_namespace(parameters)))
+        if mecanum_timeout(self.controller_parameters):
+            self.output.add_runtime(*DRIVE_NODE_FILES, *_WATCHDOG_FILES)
+            self.dependencies += NODE_PACKAGES
 
     def _launch_data(self, urdf_path: str, simulator: str | None) -> dict[str, object]:
         """The launch files are the same for every robot, and read this."""
@@ -186,6 +190,7 @@ class PackageBuilder:
             "home": home,
             "spawners": self._controllers.spawners,
             "drive_script": self._controllers.drive_script,
+            "mecanum_timeout": mecanum_timeout(self.controller_parameters),
             "simulator": simulator,
             "hardware": self._hardware_urdf,
             "hardware_plugin": self._options.hardware_plugin,

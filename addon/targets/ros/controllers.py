@@ -9,7 +9,12 @@ from ...model.findings import Finding, listed
 from ...model.names import NamePool
 from ...model.robot import JointGroup, Robot
 from ...model.wheeled_base import WheeledBase
-from ...runtime.linkwright_runtime.kinematics import CONTROLLER_RATE_HZ, STEERING_CONTROLLER, WHEEL_CONTROLLER
+from ...runtime.linkwright_runtime.kinematics import (
+    COMMAND_TIMEOUT_S,
+    CONTROLLER_RATE_HZ,
+    STEERING_CONTROLLER,
+    WHEEL_CONTROLLER,
+)
 from .extra_parameters import Parameters, dotted_parameters
 from .stock_controllers import ODOMETRY_PARAMETERS, STOCK_CONTROLLERS
 
@@ -112,6 +117,12 @@ def warn_of_runaway(parameters: Parameters, output: Output) -> None:
             output.findings.append(Finding("target.extra_key", "warning", key, message))
 
 
+def mecanum_timeout(parameters: Parameters) -> float | None:
+    """For the watchdog, which must know when the controller finds a command late. Other bases have none."""
+    timeout = dotted_parameters(parameters, _MECANUM).get("reference_timeout")
+    return None if timeout is None else timeout or COMMAND_TIMEOUT_S
+
+
 def _steering_rate(robot: Robot, kingpin: str) -> float | None:
     """A command that moves faster than its joint may is clipped by ros2_control, with an error in the log."""
     limit = next(joint for joint in robot.moving_joints if joint.name == kingpin).properties.velocity
@@ -142,6 +153,12 @@ def _omit_unkept_limits(name: str, base: WheeledBase, output: Output) -> None:
     if base.slows_for_turns:
         reason = f"{name} does not, so a fast turn can tip or slide the base. Nav2's limits allow for that."
         output.omit(name, "slowing down for a turn", reason)
+    if name == _MECANUM:
+        reason = (
+            "After a late command, or one with NaN, three wheels run on. control.launch.py starts "
+            "runtime/run_mecanum_watchdog.py, which stops them; a launch file of your own must too."
+        )
+        output.omit(name, "a stop of its own after a bad command", reason)
     acceleration = base.acceleration.enforced
     if name == _MECANUM and acceleration:
         reason = f"With one, {name} may never stop. Ramp commands at {acceleration:g} m/s2"

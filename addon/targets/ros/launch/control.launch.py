@@ -69,6 +69,10 @@ def start(robot: Bringup) -> list[Action]:
         actions.append(
             robot.node(executable=sys.executable, arguments=[script], parameters=[base], on_exit=end_the_launch)
         )
+    if settings.get("mecanum_timeout"):
+        watchdog = {"executable": sys.executable, "arguments": [str(SHARE / "runtime" / "run_mecanum_watchdog.py")]}
+        timeout = {"reference_timeout": float(settings["mecanum_timeout"])}
+        actions.append(robot.node(**watchdog, parameters=[timeout], on_exit=Shutdown()))
     return [robot.state_publisher(urdf), *actions, *robot.rviz("robot.rviz")]
 
 
