@@ -17,6 +17,12 @@ def pytest_unconfigure():
     gc.callbacks.clear()
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("peers"):  # the peer's own timeout comes first, since that ends its process
+            item.add_marker(pytest.mark.timeout(peers.PATIENCE_S + 60))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("peers") and not peers.ENABLED:
         pytest.skip("needs `build.py test --peers`")

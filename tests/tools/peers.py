@@ -13,6 +13,7 @@ import tomllib
 from . import HOME, ROOT, _once, _quietly
 
 ENABLED = bool(os.environ.get("LINKWRIGHT_PEERS"))
+PATIENCE_S = 1200  # on its first run a peer may compile its kernels, which takes minutes on a busy machine
 _EXTRA_PREFIX = "peers-"
 
 
@@ -37,7 +38,7 @@ def ask_peer(peer, script, question):
     python = HOME / "peers" / peer / "bin" / "python"
     assert python.exists(), f"{peer} is not installed. Run `python build.py test --peers`."
     command = [python, "-I", ROOT / "tests" / "tools" / script]
-    result = subprocess.run(command, input=json.dumps(question), capture_output=True, text=True, timeout=280)
+    result = subprocess.run(command, input=json.dumps(question), capture_output=True, text=True, timeout=PATIENCE_S)
     assert result.returncode == 0, (result.stdout + result.stderr)[-4000:]
     return json.loads(result.stdout.splitlines()[-1])
 
