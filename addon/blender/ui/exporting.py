@@ -23,6 +23,7 @@ from .progress import showing_progress
 from .widgets import draw_properties, put_labels_left
 
 _BY_SUFFIX = "AUTO"  # in place of a target: the file's suffix decides
+_OF_MESH_FILES = ("mesh_format", "collision_format", "mesh_prefix")  # options
 
 _ORDERED_TARGETS = [TARGETS[name] for name in in_menu_order(TARGETS, TARGET_NUMBERS)]
 _TARGET_LABELS = {_BY_SUFFIX: "By Suffix"} | {target.name: target.label for target in _ORDERED_TARGETS}
@@ -43,6 +44,8 @@ def _shown_options(target_name: str) -> list[str]:
     if target and not target.describes_robot:
         return []
     names = sorted(EXPORT_OPTIONS, key=_option_rank)
+    if target and target.holds_meshes:
+        names = [name for name in names if name not in _OF_MESH_FILES]
     if target and target.is_folder:
         return names
     return [name for name in names if not EXPORT_OPTIONS[name].is_for_ros]
