@@ -17,12 +17,12 @@ from ..pipeline.report import Report
 from .mcp_tools import TOOLS
 
 INSTRUCTIONS = """\
-Linkwright checks robots and exports them to URDF, MJCF, SDF and ROS 2. Write a robot as a program, one statement a \
-line: Kind name(key = value, ...). describe_chassis_type gives a whole example to start from. A part is glued with \
-on = @host.connector. Free-form parts are Component name(ref = "..." or mesh = "file.stl", pos = (x, y, z)), joined by \
-Revolute or Slider name(a = @part, b = @part, pos = ..., limits = (low, high)). Include name(file = "arm.urdf", \
-on = @chassis.top) mounts a robot file. Units are SI; +X is forward and +Z up. Call check, mend each finding as its \
-message says, then export or drive."""
+Linkwright checks robots and exports them to URDF, MJCF, SDF, USD and ROS 2. Write a robot as a program, one \
+statement a line: Kind name(key = value, ...). describe_chassis_type gives a whole example to start from. A part \
+is glued with on = @host.connector. Free-form parts are Component name(ref = "..." or mesh = "file.stl", \
+pos = (x, y, z)), joined by Revolute or Slider name(a = @part, b = @part, pos = ..., limits = (low, high)). \
+Include name(file = "arm.urdf", on = @chassis.top) mounts a robot file. Units are SI; +X is forward and +Z up. Call \
+check, mend each finding as its message says, then export or drive."""
 
 
 def serve(options: Options) -> None:

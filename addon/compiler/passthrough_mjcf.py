@@ -9,14 +9,14 @@ from ..files.xml_reading import Element
 from ..geometry import pose
 from ..geometry.primitives import Cylinder, Sphere
 from ..model.findings import Finding
-from ..model.robot import WORLD, ImportedActuator, LinkJoint, MjcfPassthrough, Robot, Sensor
+from ..model.robot import EQUALITIES, WORLD, ImportedActuator, LinkJoint, MjcfPassthrough, Robot, Sensor
 from .names import Names
 
 _UNMOVED_WITHIN = 1e-5  # metres and radians
 # What another target omits, with the path that finds each.
 _CONTENTS = {
     "tendons": "tendon/*",
-    "equality constraints": "equality/*[not(@mimic)]",
+    EQUALITIES: "equality/*[not(@mimic)]",
     "actuators that are no joint's own": "actuator/*[not(drives)]",
     "actuators' names, gears and control ranges": "actuator/*[drives]",
     "sensors": "sensor/*[not(senses)]",

@@ -1,5 +1,6 @@
 """What a target is told to call its files, and what it returns."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -50,6 +51,7 @@ class Output:
     omissions: list[Omission] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     metrics: dict[str, object] = field(default_factory=dict)  # further keys of the report
+    kept_of_mjcf: Counter[str] = field(default_factory=Counter)  # the imported elements that it has translated
 
     def add(self, path: str, content: Bytes | Callable[[], Bytes]) -> None:
         self.files.append(File.of(path, content))

@@ -4,6 +4,7 @@ A feature that a target does not claim is reported as an omission, so a target c
 """
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -35,7 +36,11 @@ class Claims:
     refuses_legs: bool = False  # its files would be of no use for a Legged base
 
 
-def unclaimed_features(robot: Robot, claims: Claims, target: str) -> list[Omission]:
+def unclaimed_features(robot: Robot, claims: Claims, target: str, kept_of_mjcf: Counter[str]) -> list[Omission]:
+    """`kept_of_mjcf` counts the imported elements that the target has translated, by their kind."""
+    if imported := robot.passthrough_mjcf:
+        left_out = dataclasses.replace(imported, contents=Counter(imported.contents) - kept_of_mjcf)
+        robot = dataclasses.replace(robot, passthrough_mjcf=left_out)
     omissions = []
     for feature in features_of(robot):
         if feature.name not in claims.features:

@@ -208,6 +208,9 @@ class ImportedActuator:
     scale: float = 1.0  # its control for one unit of the joint's command
 
 
+EQUALITIES = "equality constraints"  # a key of its contents
+
+
 @dataclass(frozen=True)
 class MjcfPassthrough(Passthrough):
     """The same for imported MJCF files. `files/passthrough_mjcf.py` describes the XML."""

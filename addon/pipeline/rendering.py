@@ -51,7 +51,8 @@ def _render(design: Design, target: str, options: Options, names: FileNames) -> 
             return make_report(design, target, findings, planning_omissions), Output()
     bodies = design.world_bodies if TARGETS[target].has_world else ()
     output = module.render(robot, world_around(robot, bodies, options), names, options)
-    omissions = [*unclaimed_features(robot, module.CLAIMS, target), *unrated_wheels(robot), *output.omissions]
+    unclaimed = unclaimed_features(robot, module.CLAIMS, target, output.kept_of_mjcf)
+    omissions = [*unclaimed, *unrated_wheels(robot), *output.omissions]
     if design.world_bodies and not bodies:
         with_world = ", ".join(row.name for row in TARGETS.values() if row.has_world)
         reason = f"The {target} target has no world. These have one: {with_world}."

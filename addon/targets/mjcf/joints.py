@@ -6,6 +6,7 @@ from ...geometry import pose
 from ...model.actuator import Actuator
 from ...model.assembly import Limits
 from ...model.robot import BallJoint, LinkJoint, Robot
+from ..common.inertias import steady_armature
 from .sections import HIDDEN_GROUP, STIFF, Sections, placed
 
 LEAST_RANGE = 1e-7  # MuJoCo refuses a range whose ends are the same
@@ -35,7 +36,7 @@ class JointWriter:
             stiffness=joint.properties.spring or None,
             springref=joint.properties.spring_rest or None,
             frictionloss=joint.properties.friction,
-            armature=self.armature(joint.name, joint.properties.armature) or None,
+            armature=steady_armature(self._robot, joint.name, joint.properties.armature, self._output) or None,
             **self._stop_settings(joint),
         )
         if isinstance(joint, BallJoint):
@@ -62,14 +63,6 @@ class JointWriter:
                 self._add_actuator(*self._written[name], actuator)
             else:  # a track's hub is no joint of the tree
                 add(self._sections.actuator, "velocity", name=name, joint=name, **_settings(actuator))
-
-    def armature(self, joint: str, stated: float | None) -> float | None:
-        """The stated one, unless the joint needs more to be steady."""
-        steadying = self._robot.steadying_armature.get(joint)
-        if steadying is None:
-            return stated
-        self._output.omit(joint, "armature", f"Less is stated than keeps the joint steady, so {steadying:.3g} is used.")
-        return steadying
 
     def _add_actuator(self, body: Element, joint: LinkJoint, actuator: Actuator) -> None:
         actuators = self._sections.actuator

@@ -52,7 +52,7 @@ class MjcfWriter:
             sections.option.set("impratio", str(FRICTION_IMPEDANCE_RATIO))
         wheels = None
         if robot.wheeled_base:
-            wheels = WheelWriter(robot, robot.wheeled_base, sections, self._joints, self._output)
+            wheels = WheelWriter(robot, robot.wheeled_base, sections, self._output)
 
         self._add_root()
         for joint in robot.joints:

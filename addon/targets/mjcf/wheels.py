@@ -11,7 +11,7 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.robot import TOKEN_INERTIA, Robot
 from ...model.wheeled_base import Wheel, WheeledBase
-from .joints import JointWriter
+from ..common.inertias import steady_armature
 from .sections import STIFF, Sections, add_inertial, placed
 
 ROLLERS = 12
@@ -25,13 +25,10 @@ HUB_SHARE = 0.4  # of a track's armature, on the road wheel that the actuator tu
 
 
 class WheelWriter:
-    def __init__(
-        self, robot: Robot, base: WheeledBase, sections: Sections, joints: JointWriter, output: Output
-    ) -> None:
+    def __init__(self, robot: Robot, base: WheeledBase, sections: Sections, output: Output) -> None:
         self._robot = robot
         self._base = base
         self._sections = sections
-        self._joints = joints
         self._output = output
 
         # Declaring them now puts the classes that people tune at the top of the file.
@@ -97,7 +94,7 @@ class WheelWriter:
     def _add_road_wheels(self, body: Element, track: Wheel) -> None:
         """Discs of the hub's radius that turn together, so that the middle one's speed and torque are the hub's."""
         robot_in_link = pose.invert(self._robot.home[track.link])
-        armature = self._joints.armature(track.joint, track.rating.armature) or 0.0
+        armature = steady_armature(self._robot, track.joint, track.rating.armature, self._output) or 0.0
         for index, centre in enumerate(_road_wheel_centres(track)):
             name = f"{track.link}:road_wheel_{index + 1}"
             frame = robot_in_link @ pose.frame_along(track.axis, centre)

@@ -8,7 +8,7 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.actuator import Actuator
 from ...model.names import NamePool, legal_name
-from ...model.robot import TOKEN_INERTIA, WORLD_JOINT, Link, LinkJoint, Loop, Robot
+from ...model.robot import EQUALITIES, TOKEN_INERTIA, WORLD_JOINT, Link, LinkJoint, Loop, Robot
 from ...model.sensor_specs import CameraSpec
 from .bodies import COLLISION, VISUAL, BodyWriter
 from .cameras import CAMERA_KINDS, describe_camera
@@ -152,11 +152,12 @@ class ArticulationWriter:
             )
             self._joints.add_pin(name, first, second).set(_CLOSES_LOOP, True)
             self._output.omit(name, "its softness", "This imported equality is kept, as a rigid ball joint.")
+            self._output.kept_of_mjcf[EQUALITIES] += 1
 
     def _add_spinners(self) -> None:
         base = self._robot.wheeled_base
         for wheel in base.wheels if base else ():
-            spinners = spinners_of(wheel, self._robot, self._names)
+            spinners = spinners_of(wheel, self._robot, self._names, self._output)
             for spinner in spinners:
                 self._add_child(*spinner)
             if wheel.is_track:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...files.passthrough_mjcf import numbers, parse_models
+from ...files.passthrough_mjcf import frame_of, numbers, parse_models
+from ...files.xml_reading import Element
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.robot import Robot
@@ -18,7 +19,7 @@ class Pin(NamedTuple):
 
 
 def imported_pins(robot: Robot) -> Iterator[Pin]:
-    """One for each active <connect> between two bodies."""
+    """One for each active <connect> between two of the robot's links."""
     if robot.passthrough_mjcf is None:
         return
     models = parse_models(robot.passthrough_mjcf.xml)
@@ -27,12 +28,26 @@ def imported_pins(robot: Robot) -> Iterator[Pin]:
     }
     poses = _poses_at(robot, references)  # MuJoCo finds the second point there
     for model in models:
-        for connect in model.iterfind("equality/connect[@anchor]"):
-            first, second = connect.get("body1"), connect.get("body2")
-            if first in poses and second in poses and connect.get("active") != "false":
-                point = pose.translation(numbers(connect, "anchor"))
-                in_second = pose.invert(poses[second]) @ poses[first] @ point
-                yield Pin(connect.get("name") or f"{first}_to_{second}", (first, second), (point, in_second))
+        sites = {site.get("name"): site for site in model.xpath("frames/frame | attached/site")}
+        for connect in model.xpath("equality/connect[not(@active = 'false')]"):
+            pin = _between_bodies(connect, poses) if "anchor" in connect.attrib else _between_sites(connect, sites)
+            if pin and all(link in poses for link in pin.links):
+                yield pin
+
+
+def _between_bodies(connect: Element, poses: dict[str, Array]) -> Pin | None:
+    first, second = connect.get("body1"), connect.get("body2")
+    if first not in poses or second not in poses:
+        return None
+    point = pose.translation(numbers(connect, "anchor"))
+    in_second = pose.invert(poses[second]) @ poses[first] @ point
+    return Pin(connect.get("name") or f"{first}_to_{second}", (first, second), (point, in_second))
+
+
+def _between_sites(connect: Element, sites: dict[str, Element]) -> Pin:
+    first, second = sites[connect.get("site1")], sites[connect.get("site2")]
+    name = connect.get("name") or f"{first.get('name')}_to_{second.get('name')}"
+    return Pin(name, (first.get("body"), second.get("body")), (frame_of(first), frame_of(second)))
 
 
 def _poses_at(robot: Robot, values: dict[str, float]) -> dict[str, Array]:

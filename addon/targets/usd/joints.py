@@ -11,6 +11,7 @@ from ...geometry.pose import Array
 from ...model.actuator import Actuator
 from ...model.robot import BallJoint, LinkJoint, Robot
 from ...model.world import TIMESTEP
+from ..common.inertias import steady_armature
 from .layers import Layers
 
 DEGREES_PER_RADIAN = math.degrees(1)
@@ -164,7 +165,7 @@ class JointWriter:
         damping = damping / unit if damping else None
         top_speed = actuator.rating.velocity if actuator else None
         top_speed = top_speed * unit if top_speed else None
-        armature = self.armature(joint.name, stated.armature) or None
+        armature = steady_armature(self._robot, joint.name, stated.armature, self._output) or None
         friction = stated.friction or None
 
         newton = self._layers.newton.prim(path).apply("NewtonJointAPI")
@@ -183,14 +184,6 @@ class JointWriter:
             physx.set(f"float physxJointAxis:{axis}:viscousFrictionCoefficient", damping)
             physx.set(f"float physxJointAxis:{axis}:staticFrictionEffort", friction)
             physx.set(f"float physxJointAxis:{axis}:dynamicFrictionEffort", friction)
-
-    def armature(self, joint: str, stated: float | None) -> float | None:
-        """The stated one, unless the joint needs more to be steady."""
-        steadying = self._robot.steadying_armature.get(joint)
-        if steadying is None:
-            return stated
-        self._output.omit(joint, "armature", f"Less is stated than keeps the joint steady, so {steadying:.3g} is used.")
-        return steadying
 
 
 def _unit(joint: LinkJoint) -> float:

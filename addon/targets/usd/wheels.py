@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...files.output import Output
 from ...geometry import pose
 from ...geometry.primitives import Cylinder, Sphere
 from ...model.actuator import Actuator
@@ -15,6 +16,7 @@ from ...model.names import NamePool
 from ...model.robot import Link, LinkJoint, Robot, Shape
 from ...model.stated import JointProperties
 from ...model.wheeled_base import Wheel, WheeledBase
+from ..common.inertias import steady_armature
 
 ROLLERS = 12
 BALLS_PER_ROLLER = 3  # a roller is a row of balls, which all touch the wheel's circle
@@ -34,11 +36,11 @@ class Spinner(NamedTuple):
     actuator: Actuator | None = None
 
 
-def spinners_of(wheel: Wheel, robot: Robot, names: NamePool) -> list[Spinner]:
+def spinners_of(wheel: Wheel, robot: Robot, names: NamePool, output: Output) -> list[Spinner]:
     """What stands in for a wheel's tread; nothing for a plain wheel. `names` are those of links and joints."""
     assert robot.wheeled_base is not None
     if wheel.is_track:
-        return list(_road_wheels(wheel, robot, names))
+        return list(_road_wheels(wheel, robot, names, output))
     if wheel.has_rollers:
         return list(_rollers(wheel, robot.wheeled_base, robot, names))
     return []
@@ -77,12 +79,12 @@ def _width_of_rollers(wheel: Wheel, radius: float) -> float:
     return 2 * max(abs(along * math.sin(wheel.grip_angle or 0.0)) + size for along, size in _balls(wheel, radius))
 
 
-def _road_wheels(track: Wheel, robot: Robot, names: NamePool) -> Iterator[Spinner]:
+def _road_wheels(track: Wheel, robot: Robot, names: NamePool, output: Output) -> Iterator[Spinner]:
     """Wheels of the hub's radius, which share its drive. On level ground only the two ends bear."""
     assert track.run is not None
     hub = robot.actuator[track.joint]
     rating = hub.rating.geared(1, shared_by=2)
-    armature = robot.steadying_armature.get(track.joint, track.rating.armature) or 0.0
+    armature = steady_armature(robot, track.joint, track.rating.armature, output) or 0.0
     properties = JointProperties(armature=armature / ROAD_WHEELS)
     tread = (Shape(Cylinder(track.radius, track.width), pose.IDENTITY, contact=robot.tread_contact(track)),)
     centres = np.linspace(track.run[0], track.run[1], ROAD_WHEELS) + pose.Z * track.radius

@@ -13,6 +13,8 @@ import pytest
 from numpy.testing import assert_allclose
 from pxr import Sdf, Usd, UsdGeom, UsdPhysics
 
+from linkwright.commands.mcp import call_tool
+from linkwright.model.options import Options
 from tests.compiler.test_joints import four_bar
 from tests.support.docs import examples
 from tests.support.oracle import Mechanism
@@ -256,3 +258,37 @@ def test_the_manuals_example_drives_a_track_by_all_its_wheels(monkeypatch):
     names = {}
     exec(examples("docs/usd.md", "python")[0], names)
     assert set(names["targets"].velocities) == {name for name, joint in usd.joints.items() if joint.drive("type")}
+
+
+LINKAGE = """<mujoco><worldbody>
+  <body name="a" pos="0 0 1"><joint name="a" axis="0 1 0"/><geom size=".05"/>
+    <body name="b" pos=".3 0 0"><joint name="b" pos="-.1 0 0" axis="0 1 0"/><geom size=".05"/>
+      <site name="on b" pos=".1 0 0" euler="10 20 30"/></body></body>
+  <body name="c" pos=".4 0 1.3"><joint name="c" axis="0 1 0"/><geom size=".05"/><site name="c" pos="0 0 -.3"/></body>
+</worldbody><equality>{}</equality></mujoco>"""
+
+
+@pytest.mark.parametrize("merge_fixed", [False, True])
+@pytest.mark.parametrize("ends", ['body1="b" body2="c" anchor=".1 0 0"', 'site1="on b" site2="c"'])
+def test_an_imported_connect_is_closed_and_not_reported_as_left_out(ends, merge_fixed):
+    source = Path("linkage.xml").absolute()
+    source.write_text(LINKAGE.format(f'<connect name="pin" {ends}/><connect {ends} active="false"/>'))
+    usd, report = as_usd(source, merge_fixed=merge_fixed)
+    assert_sound(usd)
+    pin = usd.joints["pin"]
+    assert_allclose(pin.frame(0)[:3, 3], (0.4, 0, 1), atol=FLOAT32)
+    assert pin.body(1) == usd.joints["c"].body(1) != pin.body(0)
+    assert [what for _, what in omissions(report) if "equality" in what] == ["imported equality constraints (1)"]
+
+
+def test_a_tracks_added_armature_is_reported_as_in_mjcf():
+    source = program(STARTERS["tracked"].read_text(), cube("load", "grounded = true, pos = (0, 0, 0.1)", 2000))
+    reports = [exported(source, out)[1] for out in ("usd/robot.usda", "out/robot.xml")]
+    in_usd, in_mjcf = ({key: why for key, why in omissions(each).items() if key[1] == "armature"} for each in reports)
+    assert in_usd == in_mjcf != {}
+
+
+def test_an_agent_exports_usd():
+    arguments = {"program": STARTERS["arm"].read_text(), "path": "arm", "format": "usd"}
+    call_tool("export", arguments, Options(allow_paths=(Path.cwd(),)))
+    assert_sound(UsdRobot("arm.usda"))
