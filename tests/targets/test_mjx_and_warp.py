@@ -27,10 +27,8 @@ def controls(model, report):
     return ctrl
 
 
-@pytest.mark.parametrize("starter", STARTERS)
-@pytest.mark.parametrize("engine", ["mjx", "warp"])
-def test_a_starter_moves_as_it_does_in_mujoco(engine, starter):
-    path, report = exported(STARTERS[starter], "out/robot.xml")
+def assert_moves_as_in_mujoco(engine, starter, **options):
+    path, report = exported(STARTERS[starter], "out/robot.xml", **options)
     scene = str(path.with_name("robot-scene.xml"))
     model = mujoco.MjModel.from_xml_path(scene)
     data = mujoco.MjData(model)
@@ -42,3 +40,16 @@ def test_a_starter_moves_as_it_does_in_mujoco(engine, starter):
     question = {"engine": engine, "scene": scene, "ctrl": data.ctrl.tolist(), "steps": STEPS}
     qpos = ask_peer(engine, "step_mjcf.py", question)
     assert qpos == pytest.approx(data.qpos, abs=TOLERANCE)
+
+
+@pytest.mark.parametrize("starter", STARTERS)
+@pytest.mark.parametrize("engine", ["mjx", "warp"])
+def test_a_starter_moves_as_it_does_in_mujoco(request, engine, starter):
+    if (engine, starter) == ("mjx", "arm"):
+        reason = "MJX finds faces without area in the hulls of the upper arm and the forearm, and steps to NaN"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+    assert_moves_as_in_mujoco(engine, starter)
+
+
+def test_the_arm_moves_in_mjx_with_boxes():
+    assert_moves_as_in_mujoco("mjx", "arm", collision="box")
