@@ -14,6 +14,7 @@ _SEEN_GROUPS = np.array([1, 1, 1, 0, 0, 0], dtype=np.uint8)  # the room, obstacl
 _HOUSING_MARGIN_M = 0.01  # a lidar's frame may be this far outside its housing
 _LARGEST_HOUSING_M = 0.3  # a larger geom is one only if it hides most of the view
 _TRIM_M = 0.005  # a lens may stand out this far from the housing
+_GRAZING_M = 0.0001
 _INCLUDE_STATIC_GEOMS = 1
 _EXCLUDE_NO_BODY = -1
 
@@ -70,10 +71,14 @@ def _past_housing(model: mujoco.MjModel, data: mujoco.MjData, site: str, directi
             continue
         diagonal = 2 * float(np.linalg.norm(half_size))
         outside = diagonal + 2 * _HOUSING_MARGIN_M
-        inward = np.array([_ray_to(model, data, geom, origin + outside * each, -each) for each in directions])
-        is_hidden = (inward >= 0) & (inward < outside)
-        if diagonal < _LARGEST_HOUSING_M or is_hidden.mean() > 0.5:
-            starts = np.maximum(starts, np.where(is_hidden, outside - inward + _TRIM_M, 0))
+        # A frame is often on its housing's top face. Rounding then decides whether a ray grazes it, so look deeper too.
+        to_centre = data.geom_xmat[geom].reshape(3, 3) @ (centre - in_geom)
+        deeper = origin + to_centre * _GRAZING_M / max(float(np.linalg.norm(to_centre)), _GRAZING_M)
+        for point in (origin, deeper):
+            inward = np.array([_ray_to(model, data, geom, point + outside * each, -each) for each in directions])
+            is_hidden = (inward >= 0) & (inward < outside)
+            if diagonal < _LARGEST_HOUSING_M or is_hidden.mean() > 0.5:
+                starts = np.maximum(starts, np.where(is_hidden, outside - inward + _TRIM_M, 0))
     return starts
 
 
