@@ -7,7 +7,7 @@ from ..geometry import pose
 from ..geometry.bulk import in_runs
 from ..geometry.decimation import decimate
 from ..geometry.fitting import fit_primitive
-from ..geometry.hull import convex_hull
+from ..geometry.hull import convex_hull, corner_hull
 from ..geometry.mesh import Material, Mesh
 from ..model.errors import InputError
 from ..model.names import NamePool
@@ -45,7 +45,7 @@ class SurfaceMaker:
         elif mode == "convex":
             pieces = convex_pieces(mesh)
         elif mode == "hull":
-            pieces = [convex_hull(mesh.vertices)]
+            pieces = [corner_hull(mesh.vertices)]
         else:
             primitive, origin = fit_primitive(convex_hull(mesh.vertices), mode)
             return [Shape(primitive, origin)]

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .mesh import FLATNESS, Mesh, Triangle, extent, is_flat
+from .mesh import FLATNESS, Mesh, Triangle, extent, is_flat, normals
 from .pose import Array, cross, unit
 
 MAX_HULL_VERTICES = 1500
 _JITTER = 1e-9  # as a share of the points' size
 _ON_FACE = 1e-7  # a point counts as outside a face only if it is this share of the size above it
+_NO_AREA = 1e-14  # as a share of the size squared
+_NO_BEND_RAD = 1e-6
 _MAX_GJK_ITERATIONS = 64
 
 
@@ -38,6 +40,21 @@ def convex_hull(points: Array, max_vertices: int = MAX_HULL_VERTICES) -> Mesh:
     centre = hull.vertices.mean(axis=0)
     scale = _scale_to_hold(faces, normalised[left_outside], about=(centre - mean) / size)
     return Mesh(centre + (hull.vertices - centre) * scale, hull.triangles)
+
+
+def corner_hull(points: Array) -> Mesh:
+    """The hull, with no vertex along an edge or within a face. Those make triangles without area, and NaN in MJX."""
+    hull = convex_hull(points)
+    has_area = hull.areas > _NO_AREA * hull.size**2
+    faces = hull.triangles[has_area]
+    face_normals = normals(hull.vertices[faces])
+    # At a corner, the normals of the faces around it span all three directions.
+    spans = np.zeros((len(hull.vertices), 3, 3))
+    np.add.at(spans, faces, np.einsum("fi,fj->fij", face_normals, face_normals)[:, None])
+    is_corner = np.linalg.eigvalsh(spans)[:, 0] > _NO_BEND_RAD**2
+    if is_corner.all():
+        return hull
+    return convex_hull(hull.vertices[is_corner])
 
 
 def _thicken(points: Array) -> Array:

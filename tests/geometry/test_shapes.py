@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from linkwright.files.meshes.obj import decode_obj
 from linkwright.geometry import pose
-from linkwright.geometry.hull import convex_hull, hulls_touch
+from linkwright.geometry.hull import convex_hull, corner_hull, hulls_touch
 
 RANDOM = np.random.RandomState(1)
 CLOUDS = {
@@ -25,6 +25,16 @@ def test_the_hull_matches_qhull(name):
     hull = convex_hull(CLOUDS[name])
     solid = trimesh.Trimesh(hull.vertices, hull.triangles)
     assert solid.is_watertight and solid.volume == pytest.approx(ConvexHull(CLOUDS[name]).volume, rel=1e-6)
+
+
+def test_a_corner_hull_drops_vertices_along_its_edges():
+    prism = np.array(trimesh.creation.cylinder(1, 1, sections=24).vertices)
+    prism = prism[np.hypot(prism[:, 0], prism[:, 1]) > 0.5]
+    points = np.concatenate([prism * (1, 1, height) for height in np.linspace(0.01, 0.1, 10)])
+    assert len(convex_hull(points).vertices) > 48
+    hull = corner_hull(points)
+    assert len(hull.vertices) == 48 and hull.areas.min() > 1e-4
+    assert trimesh.Trimesh(hull.vertices, hull.triangles).volume == pytest.approx(ConvexHull(points).volume)
 
 
 def test_a_hull_that_is_cut_short_still_holds_every_point():

@@ -44,12 +44,10 @@ def assert_moves_as_in_mujoco(engine, starter, **options):
 
 @pytest.mark.parametrize("starter", STARTERS)
 @pytest.mark.parametrize("engine", ["mjx", "warp"])
-def test_a_starter_moves_as_it_does_in_mujoco(request, engine, starter):
-    if (engine, starter) == ("mjx", "arm"):
-        reason = "MJX finds faces without area in the hulls of the upper arm and the forearm, and steps to NaN"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_starter_moves_as_it_does_in_mujoco(engine, starter):
     assert_moves_as_in_mujoco(engine, starter)
 
 
-def test_the_arm_moves_in_mjx_with_boxes():
-    assert_moves_as_in_mujoco("mjx", "arm", collision="box")
+@pytest.mark.parametrize("collision", ["hull", "box"])
+def test_the_arm_moves_in_mjx_with_other_collision_shapes(collision):
+    assert_moves_as_in_mujoco("mjx", "arm", collision=collision)
