@@ -193,7 +193,7 @@ class PackageBuilder:
             "mecanum_timeout": mecanum_timeout(self.controller_parameters),
             "simulator": simulator,
             "hardware": self._hardware_urdf,
-            "hardware_plugin": self._options.hardware_plugin,
+            "has_hardware_plugin": bool(self._options.hardware_plugin),
             "nav2": self._nav2_servers,
             "topics": self.topics,
             "filtered_scans": self._filtered_scans,

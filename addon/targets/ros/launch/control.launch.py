@@ -78,5 +78,5 @@ def start(robot: Bringup) -> list[Action]:
 
 def generate_launch_description() -> LaunchDescription:
     settings = read_settings(SHARE)
-    in_gazebo = settings["simulator"] == "gazebo" and not settings.get("hardware_plugin")
+    in_gazebo = settings["simulator"] == "gazebo" and not settings["has_hardware_plugin"]
     return describe(SHARE, start, use_sim_time=in_gazebo, clock=CLOCK, rviz=False)
