@@ -155,7 +155,7 @@ def _omit_unkept_limits(name: str, base: WheeledBase, output: Output) -> None:
         output.omit(name, "slowing down for a turn", reason)
     if name == _MECANUM:
         reason = (
-            "After a late command, or one with NaN, three wheels run on. control.launch.py starts "
+            "After a late command, or an invalid one, three wheels run on. control.launch.py starts "
             "runtime/run_mecanum_watchdog.py, which stops them; a launch file of your own must too."
         )
         output.omit(name, "a stop of its own after a bad command", reason)
