@@ -96,6 +96,7 @@ class Author:
         for kind in STEP_KINDS:
             given = {"joint": Raw("@lead_slider"), "part": Raw("@a_standard")}
             lines.append(kind + _spelled_arguments(self._record(STATEMENTS[kind], given)))
+        lines += self._planning()
         for ref, content in self.parts.items():
             (folder / f"{ref}.yaml").write_text(yaml.safe_dump(content))
         (folder / "robot.assembly").write_text("\n".join(lines))
@@ -104,6 +105,15 @@ class Author:
     def statement(self, kind, name, key):
         """One that states only that key."""
         return f"{kind} {name}{_spelled_arguments({key: self._value(key, STATEMENTS[kind].fields[key])})}"
+
+    def _planning(self):
+        given = {
+            "tip": Raw("@of_lead_revolute"),
+            "first": Raw("@lead_revolute"),
+            "gripper": [Raw("@lead_slider")],
+            "values": [[Raw("@lead_revolute"), self._number(fields.NUMBER)]],
+        }
+        return [kind + _spelled_arguments(self._record(STATEMENTS[kind], given)) for kind in ("Arm", "Saved_pose")]
 
     def _part_file(self, kind, ref):
         shapes = self.random.sample(list(SHAPES), 2)

@@ -96,6 +96,8 @@ def meaning(design):
     found["carried_mjcf"] = assembly.passthrough_mjcf
     found["goals"] = assembly.goals
     found["task"] = [{**fields_of(step, "where"), "target": link(step.target)} for step in assembly.task]
+    found["arms"] = [{**fields_of(arm, "where"), "tip": link(arm.tip)} for arm in assembly.arms]
+    found["saved poses"] = [fields_of(pose, "where") for pose in assembly.saved_poses]
     for placement in assembly.placements:
         part = placement.part
         edge = layout.edges.get(placement.name)
