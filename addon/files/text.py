@@ -37,6 +37,8 @@ def mixed_encoding_hint(name: str) -> str:
     """For a file that is not found: a sentence that starts with a space, if its name looks misread."""
     if "Ã" in name:  # how most accents in UTF-8 look when they are read as Latin-1
         return " The file that names it may mix UTF-8 and Latin-1. Save that one as UTF-8."
+    if "\N{REPLACEMENT CHARACTER}" in name:  # how an accent in any other encoding looks when it is read as UTF-8
+        return " The file that names it is not in UTF-8. Save that one as UTF-8."
     return ""
 
 

@@ -10,7 +10,15 @@ import numpy as np
 from ...geometry import pose
 from ...geometry.mesh import Material, Mesh, transformed_normals
 from ...model.errors import require_module
-from .decoding import X_UP_TO_Z_UP, Y_UP_TO_Z_UP, Decoded, join_pieces, library_errors_as_value_errors, rgba
+from .decoding import (
+    X_UP_TO_Z_UP,
+    Y_UP_TO_Z_UP,
+    Decoded,
+    join_pieces,
+    library_errors_as_value_errors,
+    require_few_copies,
+    rgba,
+)
 from .images import ReadTexture
 from .skipping import wants_normals
 
@@ -95,6 +103,7 @@ def _pieces(pycollada: Any, document: Any, read_texture: ReadTexture, upright: b
 
     pieces = []
     scene = document.scene or document.scenes[0]
+    require_few_copies(*_count_placed(scene.nodes, {}))
     for geometry in scene.objects("geometry"):
         for primitive in geometry.primitives():
             triangles = primitive
@@ -106,6 +115,23 @@ def _pieces(pycollada: Any, document: Any, read_texture: ReadTexture, upright: b
             mesh = _mesh(triangles, material, geometry.matrix)
             pieces.append(Decoded(mesh.transformed(transform), (material,)))
     return pieces
+
+
+def _count_placed(nodes: list[Any], counted: dict[int, tuple[int, int]]) -> tuple[int, int]:
+    """The meshes and the faces below these nodes. `counted` holds those of each list of nodes that has been seen."""
+    if id(nodes) not in counted:
+        meshes = faces = 0
+        for node in nodes:
+            if hasattr(node, "geometry"):
+                below = (1, sum(map(len, node.geometry.primitives)))
+            elif getattr(node, "children", None):
+                below = _count_placed(node.children, counted)
+            else:
+                continue
+            meshes += below[0]
+            faces += below[1]
+        counted[id(nodes)] = (meshes, faces)
+    return counted[id(nodes)]
 
 
 def _mesh(triangles: Any, material: Material, node_transform: pose.Array) -> Mesh:

@@ -11,6 +11,10 @@ from ...model.errors import ForbiddenError
 
 ReadBeside = Callable[[str], bytes]  # fetches a file that the mesh file names, such as a material library
 
+# Of a file that can place one mesh many times.
+MAX_PLACED_MESHES = 100_000
+MAX_PLACED_TRIANGLES = 50_000_000
+
 Y_UP_TO_Z_UP = pose.frame_along(-pose.Y, x=pose.X)
 X_UP_TO_Z_UP = pose.frame_along(-pose.Y, x=pose.Z)
 
@@ -18,6 +22,12 @@ X_UP_TO_Z_UP = pose.frame_along(-pose.Y, x=pose.Z)
 class Decoded(NamedTuple):
     mesh: Mesh
     materials: tuple[Material, ...]  # by slot
+
+
+def require_few_copies(meshes: int, triangles: int) -> None:
+    """Called before the copies are made."""
+    if meshes > MAX_PLACED_MESHES or triangles > MAX_PLACED_TRIANGLES:
+        raise ValueError(f"it places over {MAX_PLACED_MESHES:,} meshes or {MAX_PLACED_TRIANGLES:,} triangles")
 
 
 def join_pieces(pieces: Iterable[Decoded]) -> Decoded:

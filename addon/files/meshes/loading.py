@@ -1,7 +1,8 @@
 """Load the mesh files that parts, programs and imported robots name."""
 
+import os
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,8 @@ import numpy as np
 from ...geometry.mesh import FURTHEST, Material, Mesh, Texture
 from ...model.errors import ForbiddenError, InputError, MeshError
 from ...model.findings import Finding
-from ..access import real_path
-from ..text import beside, read_bytes
+from ..access import may_read, real_path
+from ..text import beside, mixed_encoding_hint, read_bytes
 from .decoding import Decoded
 from .images import decode_texture
 from .obj import decode_obj
@@ -19,6 +20,7 @@ from .stl import decode_stl
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}  # in metres
 MESH_SUFFIXES = (".stl", ".obj", ".dae", ".ply", ".glb", ".gltf")
 
+_GIT_LFS_POINTER = b"version https://git-lfs"
 _MAX_CACHED_STL_FILES = 256
 _MAX_CACHED_STL_BYTES = 64 * 2**20
 
@@ -52,10 +54,14 @@ class MeshLoader:
     def texture(self, path: Path, where: str) -> Texture | None:
         """The image in a file. None if it is damaged and that is only a warning."""
         if path not in self._textures:
+            data = self.read_file(path, where)
             try:
-                self._textures[path] = decode_texture(self.read_file(path, where))
+                self._textures[path] = decode_texture(data)
             except ValueError as problem:
-                error = MeshError(f"{where}: The texture {path} cannot be read: {problem}. Save it as a PNG.")
+                reason = f"{problem}. Save it again as a PNG, and no larger than it needs to be."
+                if data.startswith(_GIT_LFS_POINTER):
+                    reason = "it is only a Git LFS pointer. Run: git lfs pull"
+                error = MeshError(f"{where}: The texture {path} cannot be read: {reason}")
                 if self._findings is None:
                     raise error from None
                 self._findings.append(error.as_warning("import.body_read", path.name))
@@ -68,7 +74,7 @@ class MeshLoader:
                 f"{where}: {path.name} is not an STL, OBJ, Collada, PLY or glTF file. Export the mesh as one."
             )
         data = self.read_file(path, where)
-        if data.startswith(b"version https://git-lfs"):
+        if data.startswith(_GIT_LFS_POINTER):
             raise MeshError(f"{where}: {path} is a Git LFS pointer, and no mesh yet. Run: git lfs pull")
 
         with np.errstate(all="ignore"):  # numbers that are not finite are reported below
@@ -107,7 +113,7 @@ class MeshLoader:
         return data
 
     def _texture_beside(self, mesh_path: Path, where: str, name: str) -> Texture | None:
-        path = beside(mesh_path, name)
+        path = _named_by(mesh_path, name)
         if path not in self._textures and not self._read_beside(mesh_path, where, name):
             return None
         return self.texture(path, where)
@@ -115,13 +121,23 @@ class MeshLoader:
     def _read_beside(self, mesh_path: Path, where: str, name: str) -> bytes:
         """A file that a mesh file names. It is empty if it is missing and that is only a warning."""
         try:
-            return self.read_file(beside(mesh_path, name), where)
+            return self.read_file(_named_by(mesh_path, name), where)
         except InputError as problem:
             if self._findings is None or isinstance(problem, ForbiddenError):
                 raise
-            message = f"{where}: {mesh_path.name} names {name}, which is missing. Put it beside the mesh."
+            remedy = mixed_encoding_hint(name) or " Put it beside the mesh."
+            message = f"{where}: {mesh_path.name} names {name}, which is missing.{remedy}"
             self._findings.append(Finding("import.body_read", "warning", mesh_path.name, message))
             return b""
+
+
+def _named_by(mesh_path: Path, name: str) -> Path:
+    """Many programs name a texture by its whole path on their own machine. Elsewhere it is beside the mesh."""
+    path = beside(mesh_path, name)
+    as_written = PureWindowsPath(name)  # which takes either slash
+    if as_written.anchor and may_read(path) and not os.path.lexists(path):
+        return beside(mesh_path, as_written.name)
+    return path
 
 
 class _CachedStl(NamedTuple):

@@ -1,5 +1,7 @@
 """Read and write Wavefront OBJ files and their material libraries. Coordinates are taken as they are, with Z up."""
 
+import codecs
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +16,10 @@ from .images import ReadTexture
 from .skipping import wants_normals
 
 _NONE = -1  # the index for a corner without texture coordinates or a normal: it picks the zeros that are added last
+_BETWEEN_LIBRARIES = re.compile(r"(?<=\.mtl)\s+", re.IGNORECASE)  # a name may hold spaces too
+# Such as "-s 2 2 1" or "-clamp on", which come before an image's name.
+_MAP_OPTIONS = re.compile(r"(?:-[ost]\s+(?:[-+]?[\d.][-+\d.eE]*\s+){1,3}|-mm\s+\S+\s+\S+\s+|-\w+\s+\S+\s+)*")
+_GEOMETRY_KEYWORDS = ("v", "vt", "vn", "f")
 
 
 def encode_obj(mesh: Mesh, library: str | None = None, names: Sequence[str] = ()) -> bytes:
@@ -68,12 +74,13 @@ def decode_obj(data: bytes, read_beside: ReadBeside, read_texture: ReadTexture) 
     geometry = _Geometry()
     library: dict[str, Material] = {}
     material_name = ""
-    for line_number, (keyword, arguments) in enumerate(_statements(data), 1):
+    for line_number, keyword, arguments in _statements(data):
         if keyword == "usemtl":
             material_name = arguments
             continue
         if keyword == "mtllib":
-            library |= _decode_mtl(read_beside(arguments), read_texture)
+            for name in _BETWEEN_LIBRARIES.split(arguments):
+                library |= _decode_mtl(name, read_beside(name.strip('"')), read_texture)
             continue
         try:
             if keyword == "v":
@@ -85,7 +92,7 @@ def decode_obj(data: bytes, read_beside: ReadBeside, read_texture: ReadTexture) 
             elif keyword == "f":
                 geometry.add_face(arguments.split(), material_name)
         except ValueError:
-            raise ValueError(f"line {line_number} is cut short, or is no valid '{keyword}' statement") from None
+            raise _bad_statement(f"line {line_number}", keyword, arguments) from None
 
     materials = []
     for name in geometry.slot_of_material:
@@ -93,15 +100,27 @@ def decode_obj(data: bytes, read_beside: ReadBeside, read_texture: ReadTexture) 
     return Decoded(geometry.mesh(), tuple(materials))
 
 
-def _statements(data: bytes) -> Iterator[tuple[str, str]]:
-    """The keyword of each line, and the rest of the line up to any comment. Both are empty for a blank line."""
+def _bad_statement(place: str, keyword: str, arguments: str) -> ValueError:
+    if re.search(r"\d,\d", arguments):
+        return ValueError(f"{place} needs decimal points, not commas")
+    return ValueError(f"{place} is cut short, or is no valid '{keyword}' statement")
+
+
+def _statements(data: bytes, subject: str = "it") -> Iterator[tuple[int, str, str]]:
+    """The number and the keyword of each line, and the rest up to any comment. Both are empty for a blank line."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise ValueError(f"{subject} is in UTF-16, and not in UTF-8")
     # A stray byte in a comment or a name must not cost the mesh.
-    for line in data.decode("utf-8-sig", "replace").splitlines():
+    lines = enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1)
+    for number, line in lines:
         words = line.split(maxsplit=1)
         if len(words) < 2:
-            yield line.strip(), ""
-        else:
-            yield words[0], words[1].partition(" #")[0].strip()
+            yield number, line.strip(), ""
+            continue
+        keyword, arguments = words
+        while arguments[-1:] == "\\" and keyword in _GEOMETRY_KEYWORDS:  # it goes on in the next line
+            arguments = arguments[:-1] + " " + next(lines, (0, ""))[1]
+        yield number, keyword, arguments.partition(" #")[0].strip()
 
 
 @dataclass(slots=True)
@@ -205,15 +224,18 @@ def _list_index(text: str, count: int) -> int:
     return index - 1
 
 
-def _decode_mtl(data: bytes, read_texture: ReadTexture) -> dict[str, Material]:
+def _decode_mtl(filename: str, data: bytes, read_texture: ReadTexture) -> dict[str, Material]:
     materials: dict[str, Material] = {}
     name = ""
-    for keyword, arguments in _statements(data):
+    for line_number, keyword, arguments in _statements(data, filename):
         if keyword == "newmtl":
             name = arguments
             materials[name] = Material(name)
         elif name:
-            materials[name] = _with_statement(materials[name], keyword, arguments, read_texture)
+            try:
+                materials[name] = _with_statement(materials[name], keyword, arguments, read_texture)
+            except ValueError:
+                raise _bad_statement(f"line {line_number} of {filename}", keyword, arguments) from None
     return materials
 
 
@@ -228,8 +250,6 @@ def _with_statement(material: Material, keyword: str, arguments: str, read_textu
     if keyword == "Tr" and float(arguments) < 1:  # the opposite of d; but some programs write 1 for opaque
         return replace(material, color=rgba((*material.color[:3], 1 - float(arguments))))
     if keyword == "map_Kd":
-        image_file = arguments
-        if arguments.startswith("-"):  # options come before the name
-            image_file = arguments.split()[-1]
+        image_file = _MAP_OPTIONS.sub("", arguments, count=1).strip('"')
         return replace(material, texture=read_texture(image_file))
     return material

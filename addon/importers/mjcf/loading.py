@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from ...geometry.mesh import FURTHEST
 from ...model.errors import InputError, require_module
 from ..imported_tree import ImportedTree
 from .compiled import CompiledModel
+from .limits import require_within_limits
 from .memory_files import MemoryFiles
 
 _FOLDER_ATTRIBUTES = ("meshdir", "texturedir", "assetdir")
@@ -22,6 +24,7 @@ _NUMERIC_ATTRIBUTES = (
     "density", "diaginertia", "fullinertia", "axis", "ref", "damping", "armature", "frictionloss", "polycoef", "qpos",
     "gear",
 )  # fmt: skip
+_DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
 _STAND_IN_VERTICES_M = [0, 0, 0, 1e-3, 0, 0, 0, 1e-3, 0, 0, 0, 1e-3]  # a tetrahedron too small to matter
 
 
@@ -121,7 +124,9 @@ class _FileReferences:
         self._unscanned = [(main_file, text)]
         while self._unscanned:
             file, content = self._unscanned.pop(0)
-            for element in parse_xml(content, file).iter():
+            root = parse_xml(content, file)
+            require_within_limits(root, file)
+            for element in root.iter():
                 self._scan(element, file)
 
     def places(self) -> set[Path]:
@@ -163,6 +168,8 @@ def _require_finite(element: Element, where: str) -> None:
         if not is_range and key not in _NUMERIC_ATTRIBUTES:
             continue
         for word in text.split():
+            if _DECIMAL_COMMA.fullmatch(word):
+                raise InputError(f"{where}: '{key}' holds '{word}'. Write a decimal point, not a comma.")
             try:
                 number = float(word)
             except ValueError:

@@ -1,5 +1,6 @@
 """Read a STEP file as a tree of solids, and as an Assembly with one component per solid."""
 
+import codecs
 from collections.abc import Hashable
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -26,7 +27,7 @@ MAX_STEP_MB = 256
 MAX_PLACED = 20_000  # solids and subassemblies, with their copies
 MAX_DEPTH = 64
 
-_START_BYTES = 4096  # a byte-order mark or a comment may come before the first word
+_START_BYTES = 4096  # a comment may come before the first word
 _FIRST_MESHING = 0.85  # its share of the progress; most files need no second
 _STEP_SUFFIXES = (".step", ".stp", ".stpz", ".p21")
 
@@ -39,7 +40,7 @@ class CadModel(NamedTuple):
 
 def read_cad(path: Path, where: str = "", frame: Array = pose.IDENTITY, progress: Progress | None = None) -> CadModel:
     """`frame` is the file's frame in the robot's."""
-    data = read_bytes(path, where, MAX_STEP_MB)
+    data = read_bytes(path, where, MAX_STEP_MB).removeprefix(codecs.BOM_UTF8)  # the kernel takes none
     place = at(where, str(path))
     _require_whole_step(data, place)
     require_kernel(path)
@@ -54,6 +55,8 @@ def _require_whole_step(data: bytes, place: str) -> None:
         raise InputError(f"{place} is compressed. Unpack it, and name the STEP file in it.")
     if data.startswith(b"version https://git-lfs"):
         raise InputError(f"{place} is only a Git LFS pointer. Fetch the file itself with: git lfs pull")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(f"{place} is in UTF-16, which STEP does not allow. Save it as UTF-8.")
     if b"ISO-10303-21" not in data[:_START_BYTES]:
         raise InputError(f"{place} is not a STEP file. In your CAD program, export as STEP AP214 or AP242.")
     if b"END-ISO-10303-21" not in data:

@@ -1,5 +1,6 @@
 """Expand a xacro file into URDF, with the `xacro` package and no ROS."""
 
+import io
 import re
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,9 @@ from ...files.xml_reading import Element, parse_xml
 from ...model.errors import ForbiddenError, InputError, LinkwrightError, require_module
 from ...model.options import Options
 from .packages import Packages
+
+MAX_ELEMENTS = 50_000  # with those of each call of a macro
+MAX_VALUE_CHARACTERS = 1_000_000
 
 _MOST_TIMES_OPEN = 2  # a file that is open more often at once counts as including itself without end
 _EXPRESSION = re.compile(r"\$\{|\$\((?!find )")  # the URDF reader resolves $(find) itself
@@ -42,13 +46,17 @@ def expand_xacro(path: Path, options: Options, packages: Packages) -> tuple[Elem
     xacro = require_module("xacro", f"Reading {path.name}")
     substitutions = require_module("xacro.substitution_args", f"Reading {path.name}", "xacro")
     files = _XacroFiles(xacro, packages)
+    limits = _Limits(xacro)
     try:
-        # xacro has no hooks for finding packages and reading files, so its own functions are replaced.
+        # xacro has no hooks for finding packages, reading files or limiting its work, so its functions are replaced.
         with (
             mock.patch.object(substitutions, "_eval_find", files.find_package),
             mock.patch.dict(substitutions._eval_dict, find=files.find_package),
             mock.patch.object(xacro, "parse", files.parse),
             mock.patch.object(xacro, "abs_filename_spec", files.locate),
+            mock.patch.object(xacro, "open", files.open_yaml, create=True),
+            mock.patch.object(xacro, "handle_macro_call", limits.expand_element),
+            mock.patch.object(xacro, "eval_text", limits.expand_text),
         ):
             arguments = dict(re.split(":?=", argument, maxsplit=1) for argument in options.xacro_args)
             document = xacro.process_file(str(path.absolute()), mappings=arguments)
@@ -91,13 +99,46 @@ class _XacroFiles:
     def parse(self, _stream: None, filename: str) -> Any:
         from xml.dom import minidom
 
-        file = as_found(Path(filename.replace("\\", "/")))
+        file = _as_typed_anywhere(filename)
         open_files = [real_path(name) for name in self._xacro.filestack if name]
         if open_files.count(real_path(file)) > _MOST_TIMES_OPEN:
             raise InputError(f"{file.name} includes itself. Break this cycle.")
         self.read_paths.add(real_path(file))
         root = parse_xml(read_text(file), file)
         return minidom.parseString(etree.tostring(root))
+
+    def open_yaml(self, filename: str) -> io.StringIO:
+        """For load_yaml, which would read in this system's own encoding."""
+        file = _as_typed_anywhere(filename)
+        self.read_paths.add(real_path(file))
+        stream = io.StringIO(read_text(file))
+        stream.name = str(file)  # for PyYAML's messages
+        return stream
+
+
+def _as_typed_anywhere(filename: str) -> Path:
+    return as_found(Path(filename.replace("\\", "/")))
+
+
+class _Limits:
+    """A few macros or properties that each use the next many times would expand for hours."""
+
+    def __init__(self, xacro: Any) -> None:
+        self._element_count = 0
+        self._handle_macro_call = xacro.handle_macro_call  # xacro tries it on every element but its own statements
+        self._eval_text = xacro.eval_text
+
+    def expand_element(self, *arguments: Any) -> Any:
+        self._element_count += 1
+        if self._element_count > MAX_ELEMENTS:
+            raise InputError(f"It expands to over {MAX_ELEMENTS:,} elements. Call its macros less often.")
+        return self._handle_macro_call(*arguments)
+
+    def expand_text(self, text: str, symbols: Any) -> Any:
+        value = self._eval_text(text, symbols)
+        if isinstance(value, str) and len(value) > MAX_VALUE_CHARACTERS:
+            raise InputError(f"A value expands to over {MAX_VALUE_CHARACTERS:,} characters. Shorten it.")
+        return value
 
 
 def _explain(problem: Exception) -> str:
@@ -107,6 +148,8 @@ def _explain(problem: Exception) -> str:
         cause = cause.exc
     if isinstance(cause, LinkwrightError):
         return _as_sentence(cause)
+    if isinstance(cause, RecursionError):
+        return "It nests too deep, as when a macro calls itself without end. Give that an end with xacro:if."
     return f"{_as_sentence(problem)} Mend it, or pass --xacro-arg NAME=VALUE."
 
 
