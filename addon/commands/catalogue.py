@@ -15,13 +15,12 @@ from ..model.chassis import CASTER_MOUNT, CHASSIS_TYPES, LEG_MOUNT, PAIRED_MOUNT
 from ..model.errors import InputError
 from ..model.fields import Choice, Node
 from ..model.findings import Finding
-from ..model.format import FORMAT
 from ..model.part import Part
 from ..model.part_kinds import ALL_KINDS
 from ..native.library import Library, starters
 from ..native.parameters import Parameter
 from ..native.part_reader import parameters_of, resized
-from ..pipeline.report import Report
+from ..pipeline.report import REPORT_FORMAT, Report
 
 _DECIMALS = 6  # micrometres
 _UP_TO_THE_WALKER = "as its gait or policy states"
@@ -43,7 +42,7 @@ def list_parts(folders: Iterable[Path], kind: str | None = None) -> Report:
         if kind is None or part.kind == kind:
             parts.append(_part_summary(part))
     return {
-        "format": FORMAT,
+        "format": REPORT_FORMAT,
         "parts": sorted(parts, key=itemgetter("kind", "ref")),
         "findings": [asdict(finding) for finding in findings],
     }
@@ -64,7 +63,7 @@ def describe_part(folders: Iterable[Path], ref: str, parameters: Mapping[str, fl
 
 def list_chassis_types() -> Report:
     summaries = [_chassis_summary(chassis_type) for chassis_type in CHASSIS_TYPES.values()]
-    return {"format": FORMAT, "chassis_types": summaries}
+    return {"format": REPORT_FORMAT, "chassis_types": summaries}
 
 
 def describe_chassis_type(folders: Iterable[Path], name: str) -> Report:

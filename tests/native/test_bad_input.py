@@ -39,7 +39,7 @@ BAD_PROGRAMS = [
     ("Revolute j(a = @first)", "needs 'b'"),
     ("Planar j(a = @first, b = @first, value = 1)", "a list of 3"),
     ("Revolute j(a = @first, b = @first, effort = 0)", "above 0"),
-    ("Format(version = 2)", "Update it"),
+    ("Format(version = 99)", "Update it"),
     ('Library(path = "nowhere")', "not a folder"),
 ]
 
@@ -70,7 +70,7 @@ BAD_PARTS = [
     ("connectors: {a: {pos: [0, 0, 0], dir: [0, 0, 1], steering: {max_angle_rad: 35}}}", "radians"),
     ("mates_by: nothing", "no connector 'nothing'"),
     ("mass_kg: 1: 2", "not valid YAML"),
-    ("format: 2", "Update it"),
+    ("format: 99", "Update it"),
 ]
 
 

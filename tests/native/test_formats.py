@@ -7,6 +7,7 @@ from pathlib import Path
 import bpy
 import mujoco
 import pytest
+from lxml import etree
 from numpy.testing import assert_allclose
 
 from linkwright.blender.read.reader import read_scene
@@ -88,6 +89,74 @@ def test_format_3(scene):
     assert (wall.name, wall.kind, wall.part.friction) == ("wall", "Obstacle", 0.3)
     assert_allclose(wall.pose, frame((1, 0, 0.25), (0, 0, 0)))
     assert assembly.placed["pad"].part.friction == 1.5
+
+
+def frictions(model, body):
+    is_its_solid = (model.geom_bodyid == model.body(body).id) & (model.geom_contype > 0)
+    return set(model.geom_friction[is_its_solid, 0])
+
+
+def fetcher(suffix):
+    source = FIXTURES / "format_3" / f"fetcher.{suffix}"
+    return shutil.copy(source, Path.cwd()) if suffix == "blend" else source
+
+
+@pytest.mark.parametrize("suffix", ["assembly", "blend"])
+def test_the_robot_and_the_world_of_format_3(scene, suffix):
+    path, report = exported(fetcher(suffix), "out/fetcher.xml")
+    model = mujoco.MjModel.from_xml_path(str(path.with_name("fetcher-scene.xml")))
+
+    assert report["parameters"]["shelf"] == {"length": 0.16, "width": 0.08, "studs": 3}
+    assert (report["drive"]["wheel_radius_m"], report["drive"]["wheelbase_m"]) == pytest.approx((0.06, 0.7 * 0.5))
+    masses = {link["name"]: link["mass_kg"] for link in report["links"]}
+    assert masses["shelf"] == pytest.approx(500 * (0.16 * 0.08 * 0.01 + 3 * 0.01**3))
+    assert_allclose(model.body("sign").pos, (0.16 / 4, 0, 0.01), atol=1e-6)
+    assert (frictions(model, "shelf"), frictions(model, "wall")) == ({0.7}, {0.3})
+
+    for side in ("fl", "fr"):
+        strut = model.joint(f"strut_{side}")
+        assert (strut.stiffness[0], strut.damping[0], *strut.range) == pytest.approx((4000, 20, -0.01, 0.01))
+        assert model.body(f"wheel_{side}").parentid == strut.bodyid
+    assert [(sensor["name"], sensor["kind"]) for sensor in report["sensors"]] == [("eye", "Depth_camera")]
+    assert [255, 0, 0, 0, 0, 255, 0, 0, 255, 255, 0, 0] in [
+        model.tex_data[start : start + 12].tolist() for start in model.tex_adr
+    ]
+
+    wall, ball = model.body("wall"), model.body("ball")
+    assert (wall.dofnum[0], ball.dofnum[0], ball.mass[0]) == pytest.approx((0, 6, 0.06))
+    assert_allclose(wall.pos[:2], (2, 0), atol=1e-6)
+    assert_allclose(model.geom_size[wall.geomadr[0]], (0.05, 1, 0.25), rtol=1e-6)
+    wanted = {goal["goal"]: goal["wanted"] for goal in report["goals"]}
+    assert wanted == {"speed": 0.5, "slope": 0.1, "payload": 1, "runtime": 600}
+
+
+@pytest.mark.parametrize("suffix", ["assembly", "blend"])
+def test_the_arm_and_the_pose_of_format_3(scene, suffix):
+    srdf = etree.parse(exported(fetcher(suffix), "fetcher", "ros", moveit=True)[0] / "config/fetcher.srdf")
+    assert srdf.xpath("group[@name='crane']/chain/@tip_link") == ["tool0"]
+    ready = {joint.get("name"): float(joint.get("value")) for joint in srdf.xpath("group_state[@name='ready']/joint")}
+    assert ready == {"shoulder": 0.25, "elbow": -0.75}
+
+
+def test_a_part_of_a_scene_of_format_3_is_resized_without_its_file(scene):
+    bpy.ops.wm.open_mainfile(filepath=fetcher("blend"))
+    bpy.data.objects["shelf"].linkwright.size.parameters["length"].length = 0.12
+    assert Urdf(exported(None)[0]).mass("shelf") == pytest.approx(500 * (0.12 * 0.06 * 0.01 + 3 * 0.01**3))
+
+
+def test_what_is_saved_states_a_format_that_earlier_releases_refuse():
+    """They read up to format 1, and would take this program's struts for loops."""
+    saved = exported(fetcher("assembly"), "out/fetcher.assembly")[0]
+    assert saved.read_text().startswith(f"Format(version = {FORMAT})") and FORMAT > 1
+    assert (saved.parent / "fetcher_parts/sign.yaml").read_text().startswith(f"format: {FORMAT}")
+
+
+@pytest.mark.parametrize("key", ["wall", "friction"])
+def test_a_plain_mesh_with_a_later_property_gives_its_scene_the_format(scene, key):
+    bpy.ops.mesh.primitive_cube_add()
+    assert scene.linkwright.format == 0
+    setattr(bpy.context.object.linkwright, key, 0.002)
+    assert scene.linkwright.format == SCENE_FORMAT
 
 
 def test_a_scene_of_format_1_is_saved_as_the_current_one(scene):

@@ -48,6 +48,7 @@ def _is_joint(group: Any, obj: Any) -> bool:
 
 
 def _mark_scene_as_robot(group: Any, context: Any) -> None:
+    """The format also keeps an earlier release from passing over what it does not know."""
     if not context.scene.linkwright.format:
         context.scene.linkwright.format = SCENE_FORMAT
 
@@ -158,7 +159,9 @@ def _write_leg_angles(stored: Any, angles: Any) -> None:
 
 @with_properties(record_properties(ChassisSettings))
 @with_properties(optional_number_or_zero("infill", "Infill", "The share that is filled within the wall", min=0, max=1))
-@with_properties(optional_number_or_zero("friction", "Friction", "The sliding friction of its surface", min=0))
+@with_properties(
+    optional_number_or_zero("friction", "Friction", "The sliding friction of its surface", _mark_scene_as_robot, min=0)
+)
 class LinkwrightObject(bpy.types.PropertyGroup):
     role: EnumProperty(name="Role", items=enums.OBJECT_ROLES, update=_mark_scene_as_robot)
     order: IntProperty(description="When it was added; the first joint of a group decides which side is fixed")
@@ -193,7 +196,13 @@ class LinkwrightObject(bpy.types.PropertyGroup):
     body_role: EnumProperty(name="Used For", items=enums.BODY_ROLES)
     mass: optional_number("Mass (kg)", "A component's total, or one body's; it overrides density")
     density: optional_number("Density (kg/m³)", "For bodies whose material states none")
-    wall: optional_number("Printed Wall (m)", "The thickness of a printed part's solid skin", max=MAX_WALL_M, step=0.01)
+    wall: optional_number(
+        "Printed Wall (m)",
+        "The thickness of a printed part's solid skin",
+        max=MAX_WALL_M,
+        step=0.01,
+        update=_mark_scene_as_robot,
+    )
     use_com: BoolProperty(name="State the Centre of Mass")
     com: FloatVectorProperty(name="Centre of Mass", subtype="TRANSLATION", precision=4)
     use_inertia: BoolProperty(name="State the Inertia")
