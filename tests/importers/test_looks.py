@@ -119,7 +119,9 @@ def test_an_export_has_the_normals_that_blender_shows(scene, shading, through_pr
     if shading != "flat":
         data.shade_smooth()
     if shading == "custom":
-        data.normals_split_custom_set_from_vertices([(v.co.x, v.co.y, 2 * v.co.z) for v in data.vertices])
+        leaning = np.array([vertex.co for vertex in data.vertices]) * (1, 1, 2)
+        leaning /= np.linalg.norm(leaning, axis=1, keepdims=True)  # Blender 4.2 ignores longer ones
+        data.normals_split_custom_set_from_vertices(leaning.tolist())
     shown = np.array([corner.vector for corner in data.corner_normals])
     source = exported(None, "p/r.assembly")[0] if through_program else None
     mesh = visual_mesh(source, "glb")

@@ -1,6 +1,7 @@
 """Give Blender's objects, scenes and materials their `linkwright` property groups."""
 
 import atexit
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +24,8 @@ from .scene_properties import (
     stamp_format,
 )
 from .sizes import LinkwrightParameter, LinkwrightSize
+
+_IS_PYTHON_MODULE = not bpy.app.binary_path
 
 # A group comes after those that it points to.
 _GROUPS = (
@@ -80,6 +83,17 @@ def unregister() -> None:
 
 def unregister_at_exit(unregister_classes: Callable[[], None]) -> None:
     """As a Python module, bpy hangs on exit while any class is still registered."""
-    is_python_module = not bpy.app.binary_path
-    if is_python_module:
+    if _IS_PYTHON_MODULE:
         atexit.register(unregister_classes)
+
+
+def _let_go_of_bpy() -> None:
+    """bpy 4.2 crashes on exit unless it is freed. It leaks the properties' callbacks, and their modules hold it."""
+    package = __name__.removesuffix("storage.registration")
+    for name, module in list(sys.modules.items()):
+        if name.startswith(package):
+            vars(module).pop("bpy", None)
+
+
+if _IS_PYTHON_MODULE and bpy.app.version < (4, 5):
+    atexit.register(_let_go_of_bpy)  # the first to be registered runs last
