@@ -3,7 +3,9 @@
 
 def register() -> None:
     from .blender import ui
+    from .files.wheel_libraries import add_dll_folders
 
+    add_dll_folders()
     ui.register()
 
 

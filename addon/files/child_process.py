@@ -22,6 +22,7 @@ from typing import IO, Any, Self
 from ..model.errors import InputError, LinkwrightError
 from .access import allowed_folders, confined_to
 from .channel import Channel
+from .wheel_libraries import add_dll_folders
 
 PACKAGE = __name__.removesuffix(".files.child_process")
 
@@ -170,6 +171,7 @@ def serve_parent(start: dict[str, Any], reading: IO[bytes], writing: IO[bytes]) 
         os._exit(0)
 
     tempfile.tempdir = start["folder"]  # so that a child that is killed leaves nothing behind
+    add_dll_folders()
     channel = Channel(reading, writing, when_cut=end)
     try:
         with confined_to(start["allowed_folders"]):
