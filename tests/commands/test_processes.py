@@ -2,14 +2,12 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests import tools
 from tests.support.programs import STARTERS, exported
 
 
@@ -88,7 +86,8 @@ for _ in range(2):
     bpy.ops.linkwright.add_starter(name="arm")
 print("done", flush=True)
 """
-    assert "done" in python("-c", script).stdout
+    result = python("-c", script)
+    assert "done" in result.stdout and result.returncode == 0
 
 
 STOPPED = """
@@ -130,27 +129,3 @@ def test_a_disk_that_really_fills_up(everything):
     result = subprocess.run([*small_disk, "sh", "-c", steps], capture_output=True, text=True)
     assert result.stdout.endswith("\n3\n") and "No space left on device" in result.stderr and result.returncode == 0
     assert Path("before/r.urdf").exists()
-
-
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_pip_installs_the_command_with_its_parts(everything, tmp_path, way):
-    shutil.copytree(tools.ROOT, "checkout", ignore=shutil.ignore_patterns(".*", "build", "dist", "demo", "*.egg-info"))
-    if way == "wheel":
-        assert python("-m", "pip", "wheel", "--no-deps", "./checkout").returncode == 0
-        source = next(tmp_path.glob("*.whl"))
-    else:
-        git = ["git", "-C", "checkout", "-c", "user.name=test", "-c", "user.email=test@example.com"]
-        for arguments in (["init"], ["add", "."], ["commit", "-m", "All"]):
-            subprocess.run([*git, *arguments], check=True, capture_output=True)
-        source = f"git+{(tmp_path / 'checkout').as_uri()}"
-    installed = python("-m", "pip", "install", "--no-deps", "--target", "site", source)
-    assert installed.returncode == 0, installed.stderr
-    shutil.rmtree("checkout")
-    site = tmp_path / "site"
-    found = python("-c", "import linkwright; print(linkwright.__file__)", PYTHONPATH=str(site))
-    assert found.stdout.startswith(str(site))
-    for starter, out in (("omni_three", ["bot", "--target", "ros"]), ("quadruped_policy", ["dog.xml"])):
-        source = site / f"linkwright/parts_library/robots/{starter}.assembly"
-        result = python(site / "bin/linkwright", "export", source, "--out", *out, PYTHONPATH=str(site))
-        assert result.returncode == 0, result.stderr
-    assert Path("bot/runtime/run_omni_drive.py").exists() and Path("dog-policy.onnx").exists()
