@@ -26,12 +26,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 BLENDER_PYTHONS = {"3.11": "4.5", "3.13": "5.2"}  # each with the bpy that the tests use by default
+OLDEST_NUMPY = {"4.2": "numpy==1.24.*"}  # what that Blender ships; its bpy would take any
 # A bundled charset-normalizer replaces Blender's own, and the `requests` of Blender 4 warns of 3.x.
 # 2.x is also pure Python, so one wheel serves every platform. Debian's Blender has none of its own.
 BUNDLED = ("lxml", "PyYAML", "charset-normalizer==2.1.1", "manifold3d", "vhacdx")
-# pycollada needs python-dateutil and six. Without Pillow, trimesh drops a mesh's texture.
-IMPORTERS = ("pycollada", "python-dateutil", "six", "trimesh", "pillow", "xacro")
-SIMULATORS = ("mujoco-core", "onnxruntime")  # for the test drive
+# Blender's extensions site asks for each wheel's dependencies too. They are named here, to leave numpy out.
+# pycollada needs python-dateutil, which needs tzdata. Without Pillow, trimesh drops a mesh's texture.
+IMPORTERS = ("pycollada", "python-dateutil>=4", "tzdata", "trimesh", "pillow", "xacro")
+# For the test drive. The last three are onnxruntime's dependencies.
+SIMULATORS = ("mujoco-core", "onnxruntime", "flatbuffers", "packaging", "protobuf")
 WITHOUT_MUJOCO = ("macos-x64", "windows-arm64")  # it has no wheel for these
 STEP_READER = ("cascadio",)  # licenses/ has the notice of the Open CASCADE in it
 WITHOUT_STEP_READER = ("windows-arm64",)  # it has no wheel for these
@@ -113,9 +116,8 @@ def test_environment(bpy: str | None = None) -> Path:
     base_python = find_python(pythons_for_bpy(bpy), "Blender's bpy module")
     name = f".venv-{bpy}" if bpy else ".venv"
     release = bpy or default_bpy(base_python)
-    python = environment(
-        name, base_python, ["-e", f".[{TEST_EXTRAS}]", f"bpy=={release}.*"], ["--no-deps", TEST_MODELS]
-    )
+    packages = ["-e", f".[{TEST_EXTRAS}]", f"bpy=={release}.*", OLDEST_NUMPY.get(release, "numpy")]
+    python = environment(name, base_python, packages, ["--no-deps", TEST_MODELS])
     run(python, "-c", "import bpy", otherwise=f"bpy does not load. On Debian or Ubuntu: apt install {BPY_LIBRARIES}")
     return python
 
@@ -192,6 +194,7 @@ def build_zip(target: str) -> Path:
         **read_folder(ROOT / "addon", ""),
         **read_folder(ROOT / "parts_library", "parts_library/"),
     }
+    del contents["training.py"]  # it needs onnx, and runs only from pip's installation
     archive = ROOT / "dist" / f"linkwright-{version}-{target}.zip"
     write_zip(archive, contents)
     print(f"Built {archive}", flush=True)

@@ -6,6 +6,7 @@ import os
 import shutil
 import tomllib
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +20,12 @@ from tests.support.readers import Mjcf, Urdf, check_urdf
 
 
 @pytest.mark.parametrize("file", ["test_installed.py", "test_operators.py"])
-def test_the_zip_stands_alone(blender, file):
+def test_the_zip_stands_alone_and_writes_nothing_into_its_folder(blender, file):
     blender.run_tests(file)
+    installed = Path(blender.variables["BLENDER_USER_RESOURCES"], "extensions/user_default/linkwright")
+    files = [path for path in installed.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+    found = {path.relative_to(installed).as_posix(): zlib.crc32(path.read_bytes()) for path in files}
+    assert found == {entry.filename: entry.CRC for entry in zipfile.ZipFile(os.environ["LINKWRIGHT_ZIP"]).infolist()}
 
 
 def test_each_operator_has_its_use_in_the_real_blender(scene):

@@ -7,6 +7,7 @@ import os
 import sys
 from pathlib import Path
 
+import addon_utils
 import bpy
 import pytest
 
@@ -17,7 +18,7 @@ NOT_IMPORTED_BY_NAME = {"__main__", "pytest_blender", "_distutils_hack"}
 
 def test_the_zip_brings_its_own_wheels():
     assert MODULE in bpy.context.preferences.addons
-    for name in ("lxml", "yaml", "charset_normalizer", "PIL", "collada", "trimesh", "xacro"):
+    for name in ("lxml", "yaml", "charset_normalizer", "PIL", "collada", "trimesh", "xacro", "manifold3d", "vhacdx"):
         assert importlib.import_module(name).__file__.startswith(os.environ["BLENDER_USER_RESOURCES"])
 
 
@@ -124,6 +125,11 @@ def test_the_policy_walks_and_mjcf_is_imported_with_no_simulator_in_blender(tmp_
     assert bpy.ops.linkwright.import_robot(filepath=str(tmp_path / "r.xml")) == {"FINISHED"}
     assert "base_link" in bpy.data.objects
     assert not {"mujoco", "onnxruntime"} & set(sys.modules)
+
+
+def test_blender_finds_no_breach_of_its_policy_on_sys_path_and_top_level_modules():
+    addon_utils._extensions_warnings_get._is_first = True  # else it answers from before the tests above
+    assert addon_utils._extensions_warnings_get() == {}
 
 
 def test_disabling_removes_everything():

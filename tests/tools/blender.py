@@ -7,10 +7,13 @@ import shutil
 import struct
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
 
 from PIL import Image
 
 from . import BLENDER, ROOT
+from .hide_packages import VISIBLE
 
 WIDTH, HEIGHT = 1440, 1100
 
@@ -35,9 +38,7 @@ class Blender:
         command = [sys.executable, "-m", "pytest", "-c", os.devnull, "--confcutdir", folder, folder / file]
         command += ["-p", "no:cacheprovider", "--blender-executable", BLENDER, "--", "--python-exit-code", "1"]
         result = subprocess.run(command, capture_output=True, text=True, env=self.variables | variables)
-        # Blender can exit with 0 when pytest never ran. A test that skips does not count either.
-        all_passed = re.search(r"= \d+ passed(, \d+ warnings?)? in ", result.stdout)
-        assert result.returncode == 0 and all_passed, result.stdout + result.stderr
+        _assert_all_passed(result)
 
     def in_window(self, script, work):
         """Run a script of tests/in_window on a virtual screen. Its screenshots land in `work` as PNG files."""
@@ -71,6 +72,26 @@ class Blender:
         result = json.loads((work / "result.json").read_text())
         assert result["ok"], result["error"]
         return result
+
+
+def run_tests_in_bpy(settings, zipped, file):
+    """Run a file of tests/in_blender in this Python's bpy module, with the zip installed and no other packages."""
+    bare = settings / "packages"  # with -S these are all that Python sees, and all that it tells a child process of
+    bare.mkdir()
+    for path in Path(sysconfig.get_path("purelib")).iterdir():
+        if re.split("[-.]", path.name)[0] in {"bpy", *VISIBLE}:
+            (bare / path.name).symlink_to(path)
+    folder = ROOT / "tests" / "in_blender"
+    command = [sys.executable, "-S", ROOT / "tests" / "tools" / "run_in_bpy.py", zipped]
+    command += ["-c", os.devnull, "--confcutdir", folder, folder / file, "-p", "no:cacheprovider"]
+    variables = os.environ | {"BLENDER_USER_RESOURCES": str(settings), "PYTHONPATH": str(bare)}
+    _assert_all_passed(subprocess.run(command, capture_output=True, text=True, env=variables))
+
+
+def _assert_all_passed(result):
+    # Blender can exit with 0 when pytest never ran. A test that skips does not count either.
+    all_passed = re.search(r"= \d+ passed(, \d+ warnings?)? in ", result.stdout)
+    assert result.returncode == 0 and all_passed, result.stdout + result.stderr
 
 
 def _read_xwd(data):

@@ -16,6 +16,8 @@ def is_of_the_system(location):
     path = Path(location)
     if path.is_relative_to(os.environ["BLENDER_USER_RESOURCES"]):  # the zip's wheels are installed there
         return False
+    if "bpy" in path.parts:  # as a module, Blender itself is a package
+        return False
     return "site-packages" in path.parts or "dist-packages" in path.parts
 
 
