@@ -67,7 +67,7 @@ class _Patches:
     def __init__(self, mesh: Mesh, votes: Array, sides: Sides) -> None:
         self.mesh = mesh
         self.sides = sides
-        self.edge = np.cumsum(sides.is_first_of_edge) - 1  # of each side
+        self.edge = np.cumsum(sides.is_first_of_edge, dtype=np.int64) - 1  # of each side
         self.count = len(votes)
         self.label, winding = find_patches(self.count, sides)
 

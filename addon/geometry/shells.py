@@ -92,7 +92,7 @@ def _close_by_welding(mesh: Mesh, labels: ShellLabels) -> None:
         has_welded = False
         if width:
             in_use = np.flatnonzero(np.bincount(triangles.ravel()))
-            welded_to = np.arange(len(vertices))
+            welded_to = np.arange(len(vertices), dtype=np.int64)
             welded_to[in_use] = in_use[weld_near(vertices[in_use], width)]
             has_welded = bool((welded_to[in_use] != in_use).any())
             triangles = welded_to[triangles]

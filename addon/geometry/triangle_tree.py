@@ -98,7 +98,7 @@ def distances(points: Array, corners: Array) -> Array:
 def _halving_order(centres: Array) -> Array:
     """Indices in which each half, quarter and so on is compact. Some are repeated, to make a power of two."""
     depth = (len(centres) - 1).bit_length()
-    order = np.arange(2**depth) * len(centres) // 2**depth
+    order = np.arange(2**depth, dtype=np.int64) * len(centres) // 2**depth
     for level in range(depth):
         rows = order.reshape(2**level, -1)
         coordinates = centres.T[:, rows]
