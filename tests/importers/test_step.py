@@ -1,7 +1,10 @@
 """STEP files, against the closed forms of what was written and against the makers' own meshes."""
 
+import errno
 import math
+import os
 import re
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +77,18 @@ def test_a_part_in_inches_gives_a_piece_for_each_solid():
     assert frame.volume == pytest.approx((2 - math.pi / 16) * 3 * 0.0254**3, rel=1e-3)
     assert frame.cylinders == (((0.0127, 0.0254, 0), (0.0127, 0.0254, 0.0762), 0.00635),)
     assert (frame.materials[0].color, frame.materials[0].density) == ((0, 1, 0, 1), 8000)
+
+
+def test_a_log_that_cannot_be_deleted_does_not_cost_the_result(tmp_path, monkeypatch):
+    def unlink_all_but_the_log(path, unlink=os.unlink, **keywords):
+        if str(path).endswith("log.txt"):
+            raise OSError(errno.EBUSY, "Another process has it open")
+        unlink(path, **keywords)
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(os, "unlink", unlink_all_but_the_log)
+    solids = solids_of(read_cad(write_step("brick.step", Product("brick", [Block((7, 11, 13))]))))
+    assert solids["brick"].body.volume == pytest.approx(7 * 11 * 13e-9) and list(tmp_path.glob("*/log.txt"))
 
 
 def test_the_command_turns_it_and_prints_only_the_report(capfd):

@@ -32,7 +32,8 @@ def require_kernel(path: Path) -> None:
 
 def mesh_as_glb(data: bytes, path: Path, progress: Progress | None) -> bytes:
     try:
-        with tempfile.TemporaryDirectory() as name:
+        # Windows refuses to delete a file that another process still has open, which is no reason to lose the result.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
             return _run_in(Path(name), data, path, progress)
     except OSError as problem:
         raise InputError(f"Open CASCADE could not be run on {path}: {problem}. Is the temporary folder full?") from None
