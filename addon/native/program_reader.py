@@ -51,6 +51,7 @@ from .program_statements import (
     Statements,
 )
 from .program_world import read_world_object
+from .sunken_servos import with_sunken_servos_kept
 
 # Reads the design of an Include. It takes the file, the name for its root, the prefix for its other names,
 # and the place of the statement.
@@ -66,7 +67,10 @@ def read_program(
     """
     library = Library(libraries)
     statements = Statements(text, str(path))
-    return _ProgramReader(path, statements, library).read(include, finds_joints)
+    assembly = _ProgramReader(path, statements, library).read(include, finds_joints)
+    if any(statement.values["version"] == 1 for statement in statements.of_kinds({"Format"})):
+        return with_sunken_servos_kept(assembly)
+    return assembly
 
 
 class _ProgramReader:

@@ -38,6 +38,7 @@ from .program_schema import (
 from .program_syntax import Reference
 from .program_text import Arguments, GroupedLine, in_groups, statement_text
 from .program_world import world_object_text
+from .sunken_servos import with_sunken_servos_kept
 from .template_files import files_of_copy, is_portable
 
 _SAME_FRAME_WITHIN = 1e-7  # metres and radians
@@ -218,7 +219,7 @@ class _ProgramWriter:
     def lines(self) -> list[str]:
         """The placements, the joints, the world, the arms, the goals and the task."""
         assembly = self._design.assembly
-        placements = assembly.placements
+        placements = with_sunken_servos_kept(assembly).placements  # as a scene of format 1 may hold them
         if self._root_is_implied():
             placements = placements[1:]
 

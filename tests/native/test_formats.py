@@ -159,6 +159,18 @@ def test_a_plain_mesh_with_a_later_property_gives_its_scene_the_format(scene, ke
     assert scene.linkwright.format == SCENE_FORMAT
 
 
+@pytest.mark.parametrize("suffix", ["assembly", "blend"])
+def test_a_servo_that_format_1_sank_into_a_deck_stays_there(scene, suffix):
+    """The pedestal's top is at 50 mm, and the servo's shaft ends 4 mm above its face."""
+    source = FIXTURES / "format_1" / f"turret.{suffix}"
+    if suffix == "blend":
+        source = shutil.copy(source, ".")
+    saved = exported(source, "saved/turret.assembly")[0]
+    for number, each in enumerate((source, saved)):
+        urdf = Urdf(exported(each, f"out{number}/turret.urdf")[0])
+        assert_allclose([urdf.pose("s")[:3, 3], urdf.pose("k")[:3, 3]], [(0, 0, 0.05), (0, 0, 0.054)], atol=1e-6)
+
+
 def test_a_scene_of_format_1_is_saved_as_the_current_one(scene):
     bpy.ops.wm.open_mainfile(filepath=shutil.copy(FIXTURES / "format_1/rover.blend", Path.cwd()))
     assert bpy.context.scene.linkwright.format == 1
