@@ -62,6 +62,23 @@ def jointed_components(count):
         joint.effort, joint.velocity, above = 1, 1, ring
 
 
+def dirty_components(triangles, count=100):
+    """Rings as CAD gives them: a third are loose triangles, and a third have one face in ten flipped."""
+    random = np.random.default_rng(0)
+    for k in range(count):
+        vertices, quads = torus(triangles // count // 100, 50, 0.1 + 1e-6 * k)
+        faces = halved(quads)
+        if k % 3 == 1:
+            vertices = vertices[faces.ravel()]
+            faces = np.arange(len(vertices)).reshape(-1, 3)
+        elif k % 3 == 2:
+            flipped = random.random(len(faces)) < 0.1
+            faces[flipped] = faces[flipped, ::-1]
+        ring = add_faces(f"ring{k}", vertices, faces)
+        ring.location = (0.3 * (k % 32), 0.3 * (k // 32), 0)
+        ring.linkwright.grounded = True
+
+
 def instances(*counts):
     """One box, placed as many times as the product of the counts, through nested collections."""
     inner = bpy.data.collections.new("box")
