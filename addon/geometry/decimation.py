@@ -36,8 +36,9 @@ def _collapse_edges(mesh: Mesh, most: int) -> Mesh | None:
 
     vertices = np.array(mesh.vertices, dtype=np.float64, order="C")
     triangles = np.array(mesh.triangles, dtype=np.uint64, order="C")
-    solid = manifold3d.Manifold(manifold3d.Mesh64(vertices, triangles))
-    if solid.status() != manifold3d.Error.NoError:
+    try:
+        solid = manifold3d.Manifold(manifold3d.Mesh64(vertices, triangles))
+    except manifold3d.ManifoldError:
         return None
     simplified = _simplified(solid, mesh.size, most)
     if simplified is None or abs(simplified.volume() - solid.volume()) >= _SAME_VOLUME_WITHIN * solid.volume():

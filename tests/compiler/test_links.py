@@ -222,6 +222,16 @@ def test_the_warning_says_where_the_hole_is(stated):
     assert "The hole is 0.2 m wide, at (1, 0, 0.2) m" in findings(report)["mass.closed_solids"]
 
 
+def test_an_open_mesh_is_decimated_too():
+    bowl = trimesh.creation.icosphere(4, radius=0.1)
+    bowl.update_faces(bowl.triangles_center[:, 2] < 0)
+    folder = one_mesh(bowl, "mass = 1", max_triangles=500)[0].parent
+    drawn, hull = map(trimesh.load, folder.glob("*.stl"))
+    for mesh in (drawn, hull):
+        assert len(mesh.faces) <= 500
+        assert mesh.extents == pytest.approx((0.2, 0.2, 0.1), abs=0.015)
+
+
 def test_a_decimated_solid_stays_closed_and_keeps_its_volume():
     tube = trimesh.creation.annulus(0.04, 0.05, 0.2, sections=200).subdivide()
     folder = one_mesh(tube, max_triangles=300)[0].parent
