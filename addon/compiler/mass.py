@@ -1,6 +1,7 @@
 """A part's mass, centre of mass and inertia, from its bodies and from what it states."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,12 +13,15 @@ from ..geometry.hull import convex_hull
 from ..geometry.inertia import Inertia, combine, enclosed_by, is_physical, tensor_from_six
 from ..geometry.mesh import Mesh
 from ..geometry.primitives import Sphere, exact_inertia
+from ..geometry.remembering import MeshResults
 from ..geometry.solids import find_solids
 from ..model.assembly import Placement
 from ..model.findings import Finding, error, listed, warning
-from ..model.part import Body, Part
+from ..model.part import Body, Part, bodies_key
 
 DEFAULT_DENSITY = 1000.0  # kg/m3
+
+_hulls: MeshResults[Mesh] = MeshResults()
 
 
 class MassProperties(NamedTuple):
@@ -31,6 +35,13 @@ def weighs_by_hull(part: Part) -> bool:
         return False
     states_mass = part.mass is not None or any(body.mass is not None for body in part.bodies)
     return states_mass and not any(body.solids for body in part.bodies)
+
+
+def hull_around(bodies: Sequence[Body]) -> Mesh:
+    def work_out() -> Mesh:
+        return convex_hull(np.concatenate([body.points for body in bodies]))
+
+    return _hulls.recall(bodies[0].mesh, bodies_key(bodies), work_out)
 
 
 def mass_properties(placement: Placement) -> MassProperties:
@@ -72,7 +83,7 @@ def _with_added_bodies(placement: Placement) -> MassProperties:
 
 def _of_hull(placement: Placement, findings: list[Finding]) -> Inertia:
     part = placement.part
-    hull = enclosed_by(convex_hull(np.concatenate([body.points for body in part.bodies])))
+    hull = enclosed_by(hull_around(part.bodies))
     mass = part.mass or sum(body.mass or 0 for body in part.bodies)
     message = (
         f"'{placement.name}' has no closed solid, so the hull of {listed([body.name for body in part.bodies])} "

@@ -10,15 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry import pose
-from ..geometry.hull import convex_hull
 from ..geometry.mesh import Material, Mesh, join
+from ..geometry.remembering import MeshResults
 from ..geometry.solids import find_solids
-from ..model.part import Body, Part
+from ..model.part import Body, Part, bodies_key
 from ..model.robot import Shape
-from .mass import weighs_by_hull
+from .mass import hull_around, weighs_by_hull
 from .surfaces import SurfaceMaker
 
 _STRETCH_DECIMALS = 12
+
+_outward: MeshResults[Mesh] = MeshResults()
+_joined: MeshResults[tuple[Mesh, tuple[Material, ...]]] = MeshResults()
+_stretched: MeshResults[Mesh] = MeshResults()
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def joined_shapes(part: Part, mode: str | None, maker: SurfaceMaker) -> Shapes:
         if not isinstance(body.shape, Mesh):
             collisions.append(Shape(body.shape, body.transform))
         elif body.solids:
-            meshes.append(_outward_mesh(body, closed_only=True))
+            meshes.append(_kept_outward_mesh(body, closed_only=True))
 
     for mesh in meshes:
         collisions += maker.collisions(mesh, mode)
@@ -67,10 +71,10 @@ def joined_shapes(part: Part, mode: str | None, maker: SurfaceMaker) -> Shapes:
 
 def _hull_of_open_part(part: Part) -> list[Mesh]:
     """The one hull around the bodies that collide, or nothing if none does."""
-    points = [body.points for body in part.bodies if body.role != "visual"]
-    if not points:
+    colliding = [body for body in part.bodies if body.role != "visual"]
+    if not colliding:
         return []
-    return [convex_hull(np.concatenate(points))]
+    return [hull_around(colliding)]
 
 
 def _closed_mesh(drawn: list[Body], drawn_mesh: Mesh) -> Mesh | None:
@@ -95,7 +99,19 @@ def _is_closed(body: Body) -> bool:
 
 
 def _join_bodies(bodies: Sequence[Body], closed_only: bool = False) -> tuple[Mesh, tuple[Material, ...]]:
-    return join([(_outward_mesh(body, closed_only), body.materials) for body in bodies])
+    if len(bodies) == 1:
+        return _kept_outward_mesh(bodies[0], closed_only), bodies[0].materials
+
+    def work_out() -> tuple[Mesh, tuple[Material, ...]]:
+        return join([(_outward_mesh(body, closed_only), body.materials) for body in bodies])
+
+    key = (closed_only, bodies_key(bodies), *(body.materials for body in bodies))
+    return _joined.recall(bodies[0].mesh, key, work_out)
+
+
+def _kept_outward_mesh(body: Body, closed_only: bool) -> Mesh:
+    key = (closed_only, body.transform.tobytes())
+    return _outward.recall(body.mesh, key, lambda: _outward_mesh(body, closed_only))
 
 
 def _outward_mesh(body: Body, closed_only: bool) -> Mesh:
@@ -146,7 +162,7 @@ class VerbatimShapes:
         frame = pose.rigid_part(body.transform)
         # Rounding, and adding zero to turn -0.0 into 0.0, give equal stretches equal bytes.
         stretch = (pose.invert(frame) @ body.transform).round(_STRETCH_DECIMALS) + 0.0
-        mesh = body.mesh.transformed(stretch)
+        mesh = _stretched.recall(body.mesh, stretch.tobytes(), lambda: body.mesh.transformed(stretch))
         file_materials = materials_in_file(body, maker.writes_stl)
         use = _MeshUse(body.mesh, stretch.tobytes(), file_materials)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..geometry import pose
 from ..geometry.bulk import in_runs
@@ -9,6 +10,9 @@ from ..geometry.decimation import decimate
 from ..geometry.fitting import fit_primitive
 from ..geometry.hull import convex_hull, corner_hull
 from ..geometry.mesh import Material, Mesh
+from ..geometry.pose import Array
+from ..geometry.primitives import Primitive
+from ..geometry.remembering import MeshResults
 from ..model.errors import InputError
 from ..model.names import NamePool
 from ..model.options import Options
@@ -22,6 +26,12 @@ _COLLISION_SUFFIX = "-collision"
 _NO_MATERIALS = (Material(),)
 _FAR_IN_MESH_SIZES = 30
 _OFFSET_DECIMALS = 3  # whole millimetres
+
+_hulls: MeshResults[Mesh] = MeshResults()
+_fits: MeshResults[tuple[Primitive, Array]] = MeshResults()
+_decimations: MeshResults[Mesh] = MeshResults()
+_centred: MeshResults[tuple[Mesh, Array]] = MeshResults()
+_pieces: MeshResults[list[Mesh]] = MeshResults()
 
 
 class SurfaceMaker:
@@ -45,9 +55,9 @@ class SurfaceMaker:
         elif mode == "convex":
             pieces = convex_pieces(mesh)
         elif mode == "hull":
-            pieces = [corner_hull(mesh.vertices)]
+            pieces = [_hulls.recall(mesh, mode, lambda: corner_hull(mesh.vertices))]
         else:
-            primitive, origin = fit_primitive(convex_hull(mesh.vertices), mode)
+            primitive, origin = _fits.recall(mesh, mode, lambda: fit_primitive(convex_hull(mesh.vertices), mode))
             return [Shape(primitive, origin)]
 
         shapes = []
@@ -59,9 +69,10 @@ class SurfaceMaker:
         return shapes
 
     def _decimated(self, mesh: Mesh) -> Mesh:
-        if self._max_triangles is None:
+        limit = self._max_triangles
+        if limit is None:
             return mesh
-        decimated = decimate(mesh, self._max_triangles)
+        decimated = _decimations.recall(mesh, limit, lambda: decimate(mesh, limit))
         if len(decimated.triangles) == 0:
             raise InputError(f"Nothing is left of '{self._name}' at that many triangles. Raise max-triangles.")
         return decimated
@@ -69,9 +80,7 @@ class SurfaceMaker:
     def _surfaces(self, mesh: Mesh, materials: Sequence[Material], suffix: str = "") -> list[Shape]:
         origin = pose.IDENTITY
         if _is_far_from_origin(mesh):
-            # Mesh files hold float32, which would lose its detail, so it is stored about its own middle.
-            origin = pose.translation(mesh.vertices.mean(axis=0).round(_OFFSET_DECIMALS))
-            mesh = mesh.transformed(pose.invert(origin))
+            mesh, origin = _centred.recall(mesh, None, lambda: _about_its_middle(mesh))
 
         shapes = []
         for piece in _loadable_pieces(mesh):
@@ -85,12 +94,23 @@ def _is_far_from_origin(mesh: Mesh) -> bool:
     return distance > _FAR_IN_MESH_SIZES * mesh.size
 
 
+def _about_its_middle(mesh: Mesh) -> tuple[Mesh, Array]:
+    """Mesh files hold float32, which would lose the detail of one that is far away. Returns that middle too."""
+    origin = pose.translation(mesh.vertices.mean(axis=0).round(_OFFSET_DECIMALS))
+    # A copy, even where the middle rounds to zero: a result that is kept must not hold its own mesh.
+    return replace(mesh.transformed(pose.invert(origin))), origin
+
+
 def _loadable_pieces(mesh: Mesh) -> list[Mesh]:
     """The mesh, in as few pieces as keep within MAX_STL_TRIANGLES."""
-    triangle_count = len(mesh.triangles)
-    piece_count = math.ceil(triangle_count / MAX_STL_TRIANGLES)
+    piece_count = math.ceil(len(mesh.triangles) / MAX_STL_TRIANGLES)
     if piece_count == 1:
         return [mesh]
+    return _pieces.recall(mesh, piece_count, lambda: _split(mesh, piece_count))
+
+
+def _split(mesh: Mesh, piece_count: int) -> list[Mesh]:
+    triangle_count = len(mesh.triangles)
     pieces = in_runs(mesh.subset, triangle_count, math.ceil(triangle_count / piece_count))
     if any(piece.is_flat for piece in pieces):
         # A flat piece has no hull to collide with, so deal the triangles out in turn instead.

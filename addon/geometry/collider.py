@@ -61,9 +61,7 @@ class Collider:
         """The same for colliders of the same content."""
         digest = hashlib.sha256()
         for mesh, frame in self.bodies:
-            for array in (mesh.vertices, mesh.triangles, frame):
-                digest.update(f"{array.shape}{array.dtype.char}".encode())
-                digest.update(np.ascontiguousarray(array).data)
+            digest.update(mesh.digest + frame.tobytes())
         return digest.digest()
 
     def bounds_under(self, frame: Array) -> Array:

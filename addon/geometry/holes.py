@@ -5,9 +5,12 @@ import numpy as np
 from . import pose
 from .mesh import Mesh
 from .pose import Array
+from .remembering import MeshResults
 from .solids import find_solids
 from .topology import connected
 from .welding import weld_equal
+
+_boxes: MeshResults[Array] = MeshResults()
 
 
 def hole_edges(mesh: Mesh) -> Array:
@@ -25,6 +28,10 @@ def hole_edges(mesh: Mesh) -> Array:
 
 def hole_boxes(mesh: Mesh, transform: Array) -> Array:
     """The bounds of each hole after a transform, as (holes, 2, 3). The widest hole is first."""
+    return _boxes.recall(mesh, transform.tobytes(), lambda: _find_hole_boxes(mesh, transform))
+
+
+def _find_hole_boxes(mesh: Mesh, transform: Array) -> Array:
     points = pose.apply(transform, mesh.vertices[hole_edges(mesh).ravel()])
     welded = weld_equal(points)
     holes = connected(len(points), welded[::2], welded[1::2])[welded]

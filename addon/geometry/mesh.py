@@ -1,8 +1,9 @@
 """Triangle meshes as arrays, and their materials."""
 
+import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,9 @@ from .pose import Array
 
 Triangle = tuple[int, int, int]  # the indices of its corners
 
+# As shares of the list of vertices. They are not round, or they would all lie on one line of a regular grid.
+_SAMPLE_PLACES = ((0.2309, 0.5833, 0.8771), (0.1187, 0.4021, 0.7057), (0.3253, 0.6539, 0.9613))
+_TURNS_KEPT = 8  # how many rotations a mesh remembers its bounds for
 FURTHEST = 1e12  # a coordinate past this counts as infinite
 FLATNESS = 1e-12  # points are flat if their smallest principal spread is at most this share of their largest
 
@@ -93,12 +97,14 @@ class Mesh:
         # A shortcut: if four sample vertices span a fair volume, the others need not be looked at.
         count = len(self.vertices)
         x0, y0, z0 = self.vertices[0].tolist()
-        arms = []
-        for percentile in (23, 58, 87):
-            x, y, z = self.vertices[count * percentile // 100].tolist()
-            arms.append((x - x0, y - y0, z - z0))
-        samples_are_flat = abs(pose.triple(*arms)) <= 1e-4 * self.size**3
-        return samples_are_flat and is_flat(self.vertices)
+        for shares in _SAMPLE_PLACES:
+            arms = []
+            for share in shares:
+                x, y, z = self.vertices[int(count * share)].tolist()
+                arms.append((x - x0, y - y0, z - z0))
+            if abs(pose.triple(*arms)) > 1e-4 * self.size**3:
+                return False
+        return is_flat(self.vertices)
 
     def bounds_under(self, transform: Array) -> Array:
         """The bounds that the mesh has after a transform."""
@@ -107,7 +113,29 @@ class Mesh:
         only_scales_or_swaps_axes = np.count_nonzero(transform[:3, :3]) <= 3
         if only_scales_or_swaps_axes:
             return np.sort(pose.apply(transform, self.bounds), axis=0)
-        return bounds(pose.apply(transform, self.vertices))
+        linear = transform[:3, :3]
+        key = linear.tobytes()
+        if key not in self._turned_bounds:
+            if len(self._turned_bounds) == _TURNS_KEPT:
+                self._turned_bounds.clear()
+            self._turned_bounds[key] = bounds((linear @ self.vertices.T).T)
+        return self._turned_bounds[key] + transform[:3, 3]
+
+    @cached_property
+    def _turned_bounds(self) -> dict[bytes, Array]:
+        return {}
+
+    @cached_property
+    def digest(self) -> bytes:
+        """The same for meshes with the same vertices and triangles."""
+        digest = hashlib.sha256()
+        for array in (self.vertices, self.triangles):
+            digest.update(f"{array.shape}{array.dtype.char}".encode())
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.digest()
+
+    def has_content_of(self, other: "Mesh") -> bool:
+        return all(np.array_equal(getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
 
     @property
     def triangle_slots(self) -> Array:

@@ -4,13 +4,16 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
 
+from .mesh import Mesh
 from .pose import Array
 
 Value = TypeVar("Value")
 
 _BYTES_PER_ENTRY = 600  # its key, and Python's own
 _POSE_DECIMALS = 9
+_RESULTS_PER_MESH = 2  # as one is drawn, and as it collides
 
 
 class Memory(Generic[Value]):
@@ -35,6 +38,25 @@ class Memory(Generic[Value]):
             while self._room < 0:
                 _, oldest = self._entries.popitem(last=False)
                 self._room += self._bytes_of(oldest) + _BYTES_PER_ENTRY
+        return value
+
+
+class MeshResults(Generic[Value]):
+    """The latest results for each mesh, for as long as it lives. One that held its mesh would keep it alive."""
+
+    def __init__(self) -> None:
+        self._results: WeakKeyDictionary[Mesh, dict[Hashable, Value]] = WeakKeyDictionary()
+
+    def recall(self, mesh: Mesh, key: Hashable, work_out: Callable[[], Value]) -> Value:
+        """`key` is all that the result depends on, besides the mesh."""
+        results = self._results.setdefault(mesh, {})
+        if key in results:
+            return results[key]
+        value = work_out()
+        if value is not mesh:
+            if len(results) == _RESULTS_PER_MESH:
+                del results[next(iter(results))]
+            results[key] = value
         return value
 
 

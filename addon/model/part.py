@@ -1,7 +1,8 @@
 """A part: bodies, connectors and a spec in a frame of its own, wherever it is placed."""
 
 import math
-from collections.abc import Mapping
+import weakref
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from typing import TypeVar
 
@@ -93,6 +94,11 @@ class Body:
         sizes = [float(f"{size * factor:.12g}") for size in astuple(self.shape)]
         frame = pose.rigid_part(pose.affine(rotation, total[:3, 3]))
         return replace(self, shape=type(self.shape)(*sizes), transform=frame)
+
+
+def bodies_key(bodies: Sequence[Body]) -> Hashable:
+    """Equal for the same meshes in the same places. It keeps none of them alive."""
+    return tuple((weakref.ref(body.mesh), body.transform.tobytes()) for body in bodies)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,19 +12,26 @@ from ..storage.body_table import BODY_TABLE
 from ..storage.materials import read_material
 from ..storage.meshes import read_bodies
 from .evaluation import is_plain_mesh, with_generated_geometry
+from .kept_meshes import KeptReading
 
 _CONVERTIBLE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")  # Blender can make a mesh of these
 
 
 class BodyReader:
-    """Gives each object's bodies in its own coordinates. Objects that share a mesh share its bodies."""
+    """Gives each object's bodies in its own coordinates. Objects that share a mesh share its bodies.
 
-    def __init__(self, objects: Collection[Any], depsgraph: Any, with_normals: bool = False) -> None:
+    Meshes with normals are not `kept`, since those would take three times the memory.
+    """
+
+    def __init__(
+        self, objects: Collection[Any], depsgraph: Any, with_normals: bool = False, kept: KeptReading | None = None
+    ) -> None:
         self.empty_meshes: dict[Any, None] = {}  # an ordered set: the objects that were read and have no faces
         self.bodies_read: dict[Any, list[Body]] = {}  # by object
         self.faceless: set[Any] = set()  # the objects of other types that have none, such as a bare curve
         self._depsgraph = depsgraph
         self._with_normals = with_normals
+        self._kept = kept
         self._materials: dict[Any, Material] = {}
         self._bodies_of_mesh: dict[Hashable, list[Body]] = {}
         self._instanced_bodies: dict[Any, list[Body]] = defaultdict(list)  # by the object that instances them
@@ -35,7 +42,7 @@ class BodyReader:
 
     def bodies(self, obj: Any) -> list[Body]:
         if is_plain_mesh(obj):
-            bodies = self._read_mesh(obj.data, obj, obj.name, identity=obj.data)
+            bodies = self._read_mesh(obj.data, obj, obj, identity=obj.data)
         else:
             bodies = [*self._evaluated_bodies(obj), *self._instanced_bodies[obj]]
         if not bodies and obj.type == "MESH":
@@ -54,7 +61,7 @@ class BodyReader:
         data = evaluated.to_mesh()
         bodies = []
         if data:
-            bodies = self._read_mesh(data, evaluated, obj.name, identity=obj)
+            bodies = self._read_mesh(data, evaluated, obj, identity=obj)
         evaluated.to_mesh_clear()
         return bodies
 
@@ -73,20 +80,28 @@ class BodyReader:
             if not np.linalg.det(offset):  # it is scaled to nothing
                 continue
             data = instance.object.data
-            for body in self._read_mesh(data, instance.object, instancer.name, identity=data.as_pointer()):
+            for body in self._read_mesh(data, instance.object, instancer, identity=data.as_pointer()):
                 self._instanced_bodies[instancer].append(body.transformed(offset))
 
-    def _read_mesh(self, data: Any, obj: Any, name: str, identity: Hashable) -> list[Body]:
-        """Meshes with the same `identity` and the same materials are read once."""
+    def _read_mesh(self, data: Any, obj: Any, owner: Any, identity: Hashable) -> list[Body]:
+        """`obj` holds the mesh, and `owner` shows it. Those with the same `identity` and materials are read once."""
         used_materials = _used_materials(obj, data)
         key = (identity, *used_materials)
-        if key not in self._bodies_of_mesh:
-            materials = tuple(map(self._material, used_materials)) or (Material(),)
-            table = None
-            if obj.original.type == "MESH":
-                table = obj.original.data.get(BODY_TABLE)
-            self._bodies_of_mesh[key] = read_bodies(data, name, materials, table, self._with_normals)
-        return self._bodies_of_mesh[key]
+        if key in self._bodies_of_mesh:
+            return self._bodies_of_mesh[key]
+
+        materials = tuple(map(self._material, used_materials)) or (Material(),)
+        table = None
+        if obj.original.type == "MESH":
+            table = obj.original.data.get(BODY_TABLE)
+        if self._kept is None or self._with_normals:
+            bodies = read_bodies(data, owner.name, materials, table, self._with_normals)
+        elif obj is owner:
+            bodies = self._kept.stored_bodies(obj, materials, table)
+        else:
+            bodies = self._kept.generated_bodies(owner, data, materials, table)
+        self._bodies_of_mesh[key] = bodies
+        return bodies
 
     def _material(self, material: Any) -> Material:
         if material not in self._materials:

@@ -20,6 +20,7 @@ from ..storage.transforms import Transforms
 from .body_reader import BodyReader
 from .evaluation import evaluated
 from .joint_reader import read_joints
+from .kept_meshes import KeptReading
 from .left_out import warn_of_left_out
 from .part_reader import PartReader
 from .placement_reader import read_placements
@@ -56,12 +57,15 @@ def read_scene(
             return _read(scene, name, index, Transforms(), body_reader=None)
         objects = index.all_objects if with_world else index.objects
         with evaluated(objects) as depsgraph:
-            body_reader = BodyReader(objects, depsgraph, with_normals)
+            kept = KeptReading()
+            body_reader = BodyReader(objects, depsgraph, with_normals, kept)
             assembly, scene_map = _read(scene, name, index, Transforms(depsgraph), body_reader)
             if not may_be_empty and not assembly.root.part.bodies and not scene_map.placements:
                 raise _nothing_to_export(index)
             if with_world:
                 assembly = replace(assembly, world_objects=read_world(scene_map))
+            if with_world and not with_normals:
+                kept.forget_others()
             _warn_of_empty_meshes(scene_map)
             warn_of_stretched_parts(scene_map)
     except NotFiniteError:

@@ -72,9 +72,17 @@ class _Triangulation:
 
 
 def read_bodies(
-    data: Any, name: str, materials: tuple[Material, ...], table: str | None, with_normals: bool = False
+    data: Any,
+    name: str,
+    materials: tuple[Material, ...],
+    table: str | None,
+    with_normals: bool = False,
+    earlier: Sequence[Body] = (),
 ) -> list[Body]:
-    """The bodies of an evaluated mesh, in its own coordinates; none if it has no faces."""
+    """The bodies of an evaluated mesh, in its own coordinates; none if it has no faces.
+
+    A body whose mesh is as it was in an `earlier` reading gets that very Mesh, with all that is known of it.
+    """
     if not len(data.polygons):
         return []
     vertices = read_array(data.attributes["position"].data, "vector", np.float32, 3)
@@ -91,18 +99,30 @@ def read_bodies(
 
     entries = decode_table(table) if table else []
     numbers = triangulation.indices(BODY_NUMBER, len(entries))
-    if numbers is None:
-        return [Body(name, _as_one_body(mesh, data, triangulation), materials=materials)]
-    if (numbers == numbers[0]).all():
-        return [body_from_entry(entries[numbers[0]], _as_one_body(mesh, data, triangulation), name, materials)]
+    if numbers is None or (numbers == numbers[0]).all():
+        mesh = mesh.without_unused_vertices()
+        known = _known_as(mesh, earlier[:1])
+        if known is None:
+            _analyse_by_edges(mesh, data, triangulation)
+        entry = {} if numbers is None else entries[numbers[0]]
+        return [body_from_entry(entry, known or mesh, name, materials)]
 
     used_numbers = np.unique(numbers).tolist()
     if used_numbers[0] == 0:  # the faces that a user has added come last
         used_numbers.append(used_numbers.pop(0))
     bodies = []
-    for number in used_numbers:
-        bodies.append(body_from_entry(entries[number], mesh.subset(numbers == number), name, materials))
+    for place, number in enumerate(used_numbers):
+        piece = mesh.subset(numbers == number)
+        known = _known_as(piece, earlier[place : place + 1])
+        bodies.append(body_from_entry(entries[number], known or piece, name, materials))
     return bodies
+
+
+def _known_as(mesh: Mesh, candidates: Sequence[Body]) -> Mesh | None:
+    for body in candidates:
+        if isinstance(body.shape, Mesh) and body.shape.has_content_of(mesh):
+            return body.shape
+    return None
 
 
 def move_bodies(data: Any, segments: Collection[str], motion: Array) -> None:
@@ -146,17 +166,15 @@ def _read_normals(data: Any, triangulation: _Triangulation) -> Array:
     return triangulation.from_corners(read_array(data.corner_normals, "vector", np.float32, 3).astype(float))
 
 
-def _as_one_body(mesh: Mesh, data: Any, triangulation: _Triangulation) -> Mesh:
-    """The mesh without its loose vertices."""
-    mesh = mesh.subset(slice(None))
-    if len(mesh.triangles) > RUN:
-        # Blender already knows the edges, which makes it much quicker to find the shells of a big mesh.
-        corner_edges = _read_integers(data.attributes[".corner_edge"])
-        face_starts = _read_indices(data.polygons, "loop_start")
-        shells = shells_by_edges(triangulation.corner_vertices, corner_edges, face_starts)
-        if shells is not None:
-            analyse_with_shells(mesh, triangulation.from_faces(shells))
-    return mesh
+def _analyse_by_edges(mesh: Mesh, data: Any, triangulation: _Triangulation) -> None:
+    """Blender already knows the edges, which makes it much quicker to find the shells of a big mesh."""
+    if len(mesh.triangles) <= RUN or len(triangulation.corner_vertices) != 2 * len(data.edges):
+        return
+    corner_edges = _read_integers(data.attributes[".corner_edge"])
+    face_starts = _read_indices(data.polygons, "loop_start")
+    shells = shells_by_edges(triangulation.corner_vertices, corner_edges, face_starts)
+    if shells is not None:
+        analyse_with_shells(mesh, triangulation.from_faces(shells))
 
 
 def make_mesh(name: str, bodies: Sequence[Body]) -> Any:

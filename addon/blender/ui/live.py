@@ -19,6 +19,7 @@ from ..edit.posing import settle_hand_moves
 from ..edit.scene_editor import SceneEditor
 from ..edit.session import SESSION
 from ..edit.sliders import slider_rig
+from ..read.kept_meshes import doubt_meshes, forget_meshes, trusting_blender
 from ..read.scene_map import SceneMap
 from .link_rows import LinkRows, link_rows, list_rows
 from .preferences import readable_library_folders
@@ -107,7 +108,9 @@ def refresh(scene: Any, target: str | None = None) -> None:
 
 def _check(scene: Any, target: str, state: State) -> None:
     """Fill in the state. If a step raises, what the earlier ones found stays there."""
-    editor = SceneEditor(scene, None, with_bodies=True)
+    bpy.context.view_layer.update()  # Blender reports any edit that is still pending
+    with trusting_blender():
+        editor = SceneEditor(scene, None, with_bodies=True)
     options = replace(scene.linkwright.last_export.as_options(), libraries=readable_library_folders())
     options = replace(options, moveit=False)  # its sampling is too slow to follow every edit
     if options.collision == "convex":  # a decomposition takes seconds, and changes no finding
@@ -200,6 +203,8 @@ def _stop_timer(*_: Any) -> None:
 
 @persistent
 def _on_update(scene: Any, depsgraph: Any) -> None:
+    if not _has_only_moves(depsgraph):
+        doubt_meshes()
     if SESSION.is_checking:
         return
     if not scene.linkwright.format:
@@ -214,6 +219,15 @@ def _on_update(scene: Any, depsgraph: Any) -> None:
     else:
         SESSION.scene_changed()
     _restart_timer(scene)
+
+
+def _has_only_moves(depsgraph: Any) -> bool:
+    """Whether no mesh can have changed. A scene is reported with any move, and on its own with a selection."""
+    for update in depsgraph.updates:
+        is_move = isinstance(update.id, bpy.types.Object) and not update.is_updated_geometry
+        if not is_move and not isinstance(update.id, bpy.types.Scene):
+            return False
+    return True
 
 
 def _has_gained_parts(scene: Any, depsgraph: Any) -> bool:
@@ -237,6 +251,7 @@ def _is_robot_unchanged(scene: Any, depsgraph: Any) -> bool:
 @persistent
 def _on_data_replaced(*_: Any) -> None:
     """An undo, a redo or a load replaces every object."""
+    doubt_meshes()
     SESSION.scene_changed()
     if bpy.context.scene.linkwright.format:
         _restart_timer(bpy.context.scene)
@@ -247,6 +262,7 @@ def _on_data_replaced(*_: Any) -> None:
 def _forget() -> None:
     _stop_timer()
     _LastCheck.state = None
+    forget_meshes()
     SESSION.scene_changed()
 
 
