@@ -2,11 +2,13 @@ import sys
 
 import linkwright
 
-from . import arms, bases, clashes, exports, interface, joints, live, simulation, steps
+from . import arms, bases, clashes, exports, growth, interface, joints, live, simulation, steps
 
 BENCHMARKS = {
     "exports": exports.main,
+    "growth": growth.main,
     "simulation": simulation.main,
+    "stepping": simulation.against_first_release,
     "bases": bases.main,
     "steps": steps.main,
     "interface": interface.main,

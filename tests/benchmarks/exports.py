@@ -2,16 +2,13 @@
 
 import compileall
 import ctypes
-import gc
 import importlib.metadata
 import os
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from functools import partial
 from pathlib import Path
 
@@ -19,54 +16,67 @@ import bpy
 import riggen
 
 import linkwright
+from linkwright.blender.ui import live
 from linkwright.export import export
+from linkwright.importers.step.run_kernel import ANGLE_STEP, CHORD_ERROR_MM
+from linkwright.model.format import SCENE_FORMAT
 from linkwright.model.options import Options
 from linkwright.native.library import starters
 from tests.support import big
 
-MILLION = 1_000_000
+from .releases import FIRST_RELEASE, release
+from .timing import MILLION, first_export, heading, medians, open_scene, row, run, seconds_of
+
+_COMMAND = Path(sys.executable).with_name("linkwright")
+_ONE_MESH = partial(big.one_big_component, MILLION)
+_JOINTED = partial(big.jointed_components, 1000)
+_LARGE_AND_DIRTY = partial(big.dirty_components, 5 * MILLION)
 
 
-def _medians(*works, repeats=7):
-    """Each work's time, after one round that is not counted. They take turns, each in a new folder."""
-    times = [[] for _ in works]
-    for _ in range(repeats + 1):
-        for work, taken in zip(works, times, strict=True):
-            with tempfile.TemporaryDirectory() as folder:
-                gc.collect()
-                began = time.perf_counter()
-                work(Path(folder))
-                taken.append(time.perf_counter() - began)
-    return [statistics.median(taken[1:]) for taken in times]
+def _blenders_export(mesh_format, folder):
+    if mesh_format == "obj":
+        bpy.ops.wm.obj_export(filepath=str(folder / "robot.obj"))
+    else:
+        bpy.ops.wm.stl_export(filepath=str(folder / "robot.stl"), use_batch=True)
 
 
-def _row(work, ours, baseline, target, unit="s"):
-    verdict = "" if target is None else f"{target}" if ours <= target * baseline else f"{target}, missed"
-    print(f"| {work} | {ours:.3g} {unit} | {baseline:.3g} {unit} | {ours / baseline:.1f} | {verdict} |", flush=True)
+def _against_blender(scratch):
+    blend = scratch / "scene.blend"
+    with release() as now, release(FIRST_RELEASE) as first:
+        for work, build, mesh_format, of_blender, of_first in (
+            ("one clean mesh of 1,000,000 triangles", _ONE_MESH, "stl", 2, None),
+            ("the same as 500,000 quads", partial(_ONE_MESH, as_quads=True), "stl", 3, None),
+            ("the same triangles as OBJ", _ONE_MESH, "obj", 2, None),
+            ("1,000,000 dirty triangles in 100 objects", partial(big.dirty_components, MILLION), "stl", 7, 0.5),
+            ("1,000 jointed components of 500 triangles", _JOINTED, "stl", 7, 0.5),
+        ):
+            open_scene(build)
+            bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=False)
+            works = [partial(each, "export_scene", blend, mesh_format) for each in (now, first)]
+            ours, earlier, blenders = medians(*works, partial(_blenders_export, mesh_format))
+            row(f"URDF of {work}; against Blender", ours, blenders, of_blender)
+            row(f"the same; against {FIRST_RELEASE}", ours, earlier, of_first)
 
 
-def _open(build):
-    bpy.ops.wm.read_homefile(use_empty=True)
-    build()
-    bpy.context.view_layer.update()
+def _exporting_again():
+    def again(folder):
+        first_export(folder)
+        bpy.data.objects["ring500"].data.vertices[0].co.z += 1e-4
+        return seconds_of(export, None, folder / "robot.urdf")
+
+    open_scene(_JOINTED)
+    row("those again, after one has changed; against the first export", *medians(again, first_export), 0.33)
 
 
-def _export_scene(folder):
-    export(None, folder / "robot.urdf")
+def _live_check():
+    def after_a_move(folder):
+        bpy.data.objects["ring50"].location.z += 0.01
+        bpy.context.view_layer.update()
+        return seconds_of(live.refresh, bpy.context.scene)
 
-
-def _blenders_export(folder):
-    bpy.ops.wm.stl_export(filepath=str(folder / "robot.stl"), use_batch=True)
-
-
-def _against_blender():
-    for work, build, target in (
-        ("one component of 1,000,000 triangles", partial(big.one_big_component, MILLION), 3),
-        ("the same as 500,000 quads", partial(big.one_big_component, MILLION, as_quads=True), 3),
-        ("1,000 jointed components of 500 triangles", partial(big.jointed_components, 1000), 5),
-    ):
-        _open(build)
-        _row(f"URDF of {work}", *_medians(_export_scene, _blenders_export), target)
+    open_scene(_LARGE_AND_DIRTY)
+    bpy.context.scene.linkwright.format = SCENE_FORMAT
+    row("the live check after a move, among 5,000,000 dirty triangles; against 50 ms", *medians(after_a_move), 0.05, 1)
 
 
 def _against_riggen(scratch):
@@ -86,85 +96,73 @@ def _against_riggen(scratch):
         robot.export(folder, format="all")
 
     version = importlib.metadata.version("riggen")
-    _row(f"an STL of 80,000 triangles to URDF, MJCF and SDF; against riggen {version}", *_medians(ours, theirs), 1)
+    row(f"an STL of 80,000 triangles to URDF, MJCF and SDF; against riggen {version}", *medians(ours, theirs), 1)
 
 
 def _start_up():
-    def process(*arguments):
-        return lambda folder: subprocess.run(arguments, check=True, capture_output=True)
-
     compileall.compile_dir(Path(linkwright.__file__).parent, quiet=1)  # as pip does
-    check = process(Path(sys.executable).with_name("linkwright"), "check", starters()["two_wheel"])
-    times = _medians(check, process(sys.executable, "-c", "import numpy"), repeats=15)
-    _row("`linkwright check` of a starter; against `import numpy`", *times, 3)
+    times = medians(
+        lambda folder: run(_COMMAND, "check", starters()["two_wheel"]),
+        lambda folder: run(sys.executable, "-c", "import numpy"),
+        repeats=15,
+    )
+    row("`linkwright check` of a starter; against `import numpy`", *times, 3)
 
 
-def _allocated_mb():
-    with tempfile.TemporaryDirectory() as folder:
-        tracemalloc.start()
-        _export_scene(Path(folder))
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    return peak / 1e6
+def _against_cascadio(step):
+    """Both are whole processes, and mesh as finely."""
+    arguments = f"*sys.argv[1:], tol_linear={CHORD_ERROR_MM}, tol_angular={ANGLE_STEP}"
+    script = f"import sys, cascadio; cascadio.step_to_glb({arguments})"
+    times = medians(
+        lambda folder: run(_COMMAND, "export", step, "--out", folder / "robot.urdf"),
+        lambda folder: run(sys.executable, "-c", script, step, folder / "robot.glb"),
+        repeats=3,
+    )
+    row(f"{step.name} to URDF; against cascadio's conversion to GLB", *times, 1.5)
 
 
-def _growth():
-    for what, build, count in (
-        ("1,000,000 triangles; against 100,000", big.one_big_component, MILLION),
-        ("1,000 jointed components; against 100", big.jointed_components, 1000),
-        ("100,000 placements; against 10,000", lambda count: big.instances(99, count // 100), 100_000),
-    ):
-        figures = []
-        for size in (count, count // 10):
-            _open(partial(build, size))
-            figures.append((_medians(_export_scene, repeats=3)[0], _allocated_mb()))
-        for label, unit, pair in zip(("time", "memory"), ("s", "MB"), zip(*figures, strict=True), strict=True):
-            _row(f"{label} of {what}", *pair, 12, unit)
+def _convex_so101(corpus, scratch):
+    """Once, since a process remembers its decompositions."""
+    began = time.process_time()
+    export(corpus / "so101/so101_new_calib.urdf", scratch / "convex/robot.urdf", options=Options(collision="convex"))
+    row("the SO-101 with convex collision; against 20 s", time.process_time() - began, 20, 1)
 
 
 def _resident_mb(key):
     return int(re.search(rf"{key}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
 
 
-def peak_memory():
+_MEMORY_ROWS = [("1,000,000 clean triangles", _ONE_MESH, 4), ("5,000,000 dirty ones", _LARGE_AND_DIRTY, 2.5)]
+
+
+def peak_memory(index):
     """In a process of its own, where no earlier export has left memory to use again."""
+    what, build, target = _MEMORY_ROWS[index]
     linkwright.register()
-    _open(partial(big.one_big_component, MILLION))
+    open_scene(build)
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = _resident_mb("VmRSS")
     with tempfile.TemporaryDirectory() as folder:
-        _export_scene(Path(folder))
+        first_export(Path(folder))
         written = sum(path.stat().st_size for path in Path(folder).glob("*.stl")) / 1e6
-    _row(
-        "peak memory added by 1,000,000 triangles; against their STL", _resident_mb("VmHWM") - before, written, 4, "MB"
-    )
-
-
-def _long_chain(scratch):
-    long, short = (big.chain_program(scratch / f"chain{count}.assembly", count) for count in (5000, 500))
-    works = (lambda folder, source=source: export(source, folder / "robot.urdf") for source in (long, short))
-    _row("a program's chain of 5,000 links; against 500", *_medians(*works, repeats=3), 12)
-
-
-def _convex_so101(scratch):
-    """Once, since a process remembers its decompositions. It needs LINKWRIGHT_CORPUS."""
-    if "LINKWRIGHT_CORPUS" not in os.environ:
-        return
-    source = Path(os.environ["LINKWRIGHT_CORPUS"], "so101/so101_new_calib.urdf")
-    began = time.process_time()
-    export(source, scratch / "convex/robot.urdf", options=Options(collision="convex"))
-    _row("the SO-101 with convex collision; against 20 s", time.process_time() - began, 20, 1)
+    row(f"peak memory added by {what}; against their STL", _resident_mb("VmHWM") - before, written, target, "MB")
 
 
 def main():
-    print("| Work | Linkwright | Baseline | Ratio | At most |\n|---|---|---|---|---|")
+    heading()
     with tempfile.TemporaryDirectory() as scratch:
+        _against_blender(Path(scratch))
+        _exporting_again()
+        _live_check()
         _start_up()
         _against_riggen(Path(scratch))
-        _convex_so101(Path(scratch))
-        _against_blender()
-        if sys.platform == "linux":
-            subprocess.run([sys.executable, "-c", f"from {__name__} import peak_memory; peak_memory()"], check=True)
-        _long_chain(Path(scratch))
-        _growth()
+        if "LINKWRIGHT_CORPUS" in os.environ:
+            corpus = Path(os.environ["LINKWRIGHT_CORPUS"])
+            _against_cascadio(corpus / "so101/so101_assembly.step")
+            _against_cascadio(corpus / "koch/koch_follower.step")
+            _convex_so101(corpus, Path(scratch))
+    if sys.platform == "linux":
+        for index in range(len(_MEMORY_ROWS)):
+            script = f"from {__name__} import peak_memory; peak_memory({index})"
+            subprocess.run([sys.executable, "-c", script], check=True)

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,9 @@ from tests.support.driving import achieved_twist, load_driver, trial_twists, twi
 from tests.support.generated import random_rover
 from tests.support.plates import PLATES, plate_robot, random_size, worst_twist_error
 from tests.support.programs import LEGGED_STARTERS, MOBILE_STARTERS, STARTERS
+
+from .releases import FIRST_RELEASE, release
+from .timing import heading, medians, row
 
 
 def _load(source, folder):
@@ -29,6 +33,15 @@ def _real_time_factor(driver, steps=5000):
     for _ in range(steps):
         driver.step(0.3, 0, 0.3)
     return steps * driver.model.opt.timestep / (time.perf_counter() - began)
+
+
+def against_first_release():
+    heading()
+    with release() as now, release(FIRST_RELEASE) as first:
+        for name in MOBILE_STARTERS:
+            if name != "rover":  # it is newer
+                times = medians(*(partial(each, "drive_starter", name) for each in (now, first)))
+                row(f"a simulated second of `{name}`; against {FIRST_RELEASE}", *times, 1)
 
 
 def plates():
