@@ -22,10 +22,11 @@ def shown_normals(mesh: Mesh) -> Array:
     """A unit normal for each corner, as (triangles, 3, 3)."""
     if mesh.normals is None:
         return _normals_by_angle(mesh)
-    is_stated = mesh.normals.any(axis=2, keepdims=True)
+    x, y, z = np.moveaxis(mesh.normals != 0, 2, 0)
+    is_stated = x | y | z  # far quicker than `any` along so short an axis
     if is_stated.all():
         return mesh.normals
-    return np.where(is_stated, mesh.normals, _normals_by_angle(mesh))
+    return np.where(is_stated[:, :, None], mesh.normals, _normals_by_angle(mesh))
 
 
 def flat_shaded(mesh: Mesh) -> Mesh:

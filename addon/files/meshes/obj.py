@@ -1,20 +1,24 @@
 """Read and write Wavefront OBJ files and their material libraries. Coordinates are taken as they are, with Z up."""
 
 import codecs
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.mesh import Material, Mesh, Texture, group_rows, unit_vectors
+from ...geometry.mesh import Material, Mesh, Texture, unit_vectors
 from ...geometry.pose import Array
 from ...geometry.shading import shown_normals
 from ...geometry.triangulation import triangulate
 from .decoding import Decoded, ReadBeside, rgba
 from .images import ReadTexture
+from .number_text import decimal_columns, lines, whole_column
 from .skipping import wants_normals
 
+_VERTEX_DIGITS = 9
+_NORMAL_DECIMALS = 6
 _NONE = -1  # the index for a corner without texture coordinates or a normal: it picks the zeros that are added last
 _BETWEEN_LIBRARIES = re.compile(r"(?<=\.mtl)\s+", re.IGNORECASE)  # a name may hold spaces too
 # Such as "-s 2 2 1" or "-clamp on", which come before an image's name.
@@ -26,34 +30,66 @@ def encode_obj(mesh: Mesh, library: str | None = None, names: Sequence[str] = ()
     """If the file `library` is given, `names` are the materials in it that the slots use."""
     sections = []
     if library:
-        sections.append(f"mtllib {library}\n")
-    # Adding zero turns -0.0 into 0.0.
-    sections.append(_format_rows("v %.9g %.9g %.9g\n", mesh.vertices + 0.0))
-    corner_normals = shown_normals(mesh).reshape(-1, 3).round(6) + 0.0
-    distinct_normals, normal_of_corner = group_rows(corner_normals)
-    sections.append(_format_rows("vn %g %g %g\n", corner_normals[distinct_normals]))
+        sections.append(f"mtllib {library}\n".encode())
+    decimals = _vertex_decimals(mesh)
+    sections += _point_lines(b"v", _in_units(mesh.vertices, decimals), decimals)
+    normals, normal_indices = _distinct_normals(mesh)
+    sections += _point_lines(b"vn", normals, _NORMAL_DECIMALS)
 
-    normal_indices = normal_of_corner.reshape(-1, 3)
-    if mesh.uvs is None:
-        face_format = "f %d//%d %d//%d %d//%d\n"
-        indices = [mesh.triangles, normal_indices]
-    else:
-        sections.append(_format_rows("vt %.7g %.7g\n", mesh.uvs.reshape(-1, 2)))
-        uv_indices = np.arange(3 * len(mesh.triangles)).reshape(-1, 3)
-        face_format = "f %d/%d/%d %d/%d/%d %d/%d/%d\n"
-        indices = [mesh.triangles, uv_indices, normal_indices]
-    faces = np.stack(indices, axis=2) + 1  # OBJ counts from 1
+    uv_indices = None
+    if mesh.uvs is not None:
+        uv_count = 3 * len(mesh.triangles)
+        sections.append(b"vt %.7g %.7g\n" * uv_count % tuple(mesh.uvs.ravel().tolist()))
+        uv_indices = np.arange(uv_count).reshape(-1, 3)
 
-    for slot in np.unique(mesh.triangle_slots):
+    slots = mesh.triangle_slots
+    for slot in np.flatnonzero(np.bincount(slots)):
         if library:
-            sections.append(f"usemtl {names[slot]}\n")
-        sections.append(_format_rows(face_format, faces[mesh.triangle_slots == slot]))
-    return "".join(sections).encode()
+            sections.append(f"usemtl {names[slot]}\n".encode())
+        sections += _face_lines(np.flatnonzero(slots == slot), (mesh.triangles, uv_indices, normal_indices))
+    return b"".join(sections)
 
 
-def _format_rows(row_format: str, rows: Array) -> str:
-    """Formatting all rows in one operation is far quicker than a loop."""
-    return (row_format * len(rows)) % tuple(rows.ravel().tolist())
+def _vertex_decimals(mesh: Mesh) -> int:
+    """Enough for nine digits of the furthest coordinate."""
+    furthest = max(float(np.abs(mesh.bounds).max()), 1e-9)
+    return max(_VERTEX_DIGITS - math.ceil(math.log10(furthest)), 1)
+
+
+def _in_units(values: Array, decimals: int) -> Array:
+    return np.rint(values * 10.0**decimals).astype(np.int64)
+
+
+def _distinct_normals(mesh: Mesh) -> tuple[Array, Array]:
+    """In units of their last decimal; and the index of each corner's, as (triangles, 3)."""
+    normals = _in_units(shown_normals(mesh).reshape(-1, 3), _NORMAL_DECIMALS)
+    span = 2 * 10**_NORMAL_DECIMALS + 1
+    keys = (normals[:, 0] * span + normals[:, 1]) * span + normals[:, 2]
+    # The corners of a flat face follow each other, so most of them need no sorting.
+    is_new = np.append(True, keys[1:] != keys[:-1])
+    new = np.flatnonzero(is_new)
+    distinct, indices = np.unique(keys.take(new), return_inverse=True)
+    examples = np.empty(len(distinct), dtype=np.intp)
+    examples[indices] = new
+    return normals.take(examples, axis=0), indices.take(is_new.cumsum() - 1).reshape(-1, 3)
+
+
+def _point_lines(keyword: bytes, units: Array, decimals: int) -> list[bytes]:
+    columns: list[Array | bytes] = [keyword]
+    for coordinates in units.T:
+        columns += [b" ", *decimal_columns(coordinates, decimals)]
+    return lines(len(units), [*columns, b"\n"])
+
+
+def _face_lines(triangles: Array, index_arrays: Sequence[Array | None]) -> list[bytes]:
+    """Each corner is "vertex/uv/normal". An index that is None stays empty."""
+    columns: list[Array | bytes] = [b"f"]
+    for corner in range(3):
+        for separator, indices in zip((b" ", b"/", b"/"), index_arrays, strict=True):
+            columns.append(separator)
+            if indices is not None:
+                columns.append(whole_column(indices[:, corner][triangles].astype(np.int32) + 1))  # OBJ counts from 1
+    return lines(len(triangles), [*columns, b"\n"])
 
 
 def encode_mtl(materials: Sequence[Material], texture_file: Callable[[Texture], str]) -> bytes:
