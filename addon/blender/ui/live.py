@@ -195,8 +195,7 @@ def _restart_timer(scene: Any) -> None:
     bpy.app.timers.register(_on_timer, first_interval=pause)
 
 
-@persistent
-def _stop_timer(*_: Any) -> None:
+def _stop_timer() -> None:
     if bpy.app.timers.is_registered(_on_timer):
         bpy.app.timers.unregister(_on_timer)
 
@@ -259,6 +258,12 @@ def _on_data_replaced(*_: Any) -> None:
         _forget()
 
 
+@persistent
+def _before_load(*_: Any) -> None:
+    _stop_timer()  # a load would drop the timer but keep its function, and bpy would then hang on exit
+    forget_meshes()
+
+
 def _forget() -> None:
     _stop_timer()
     _LastCheck.state = None
@@ -271,8 +276,7 @@ def _handlers() -> list[tuple[Any, Any]]:
     events = bpy.app.handlers
     return [
         (events.depsgraph_update_post, _on_update),
-        # A load would drop the timer but keep its function, and bpy would then hang on exit.
-        (events.load_pre, _stop_timer),
+        (events.load_pre, _before_load),
         (events.load_post, _on_data_replaced),
         (events.undo_post, _on_data_replaced),
         (events.redo_post, _on_data_replaced),
