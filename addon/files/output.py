@@ -38,6 +38,7 @@ class File:
     write: Callable[[Path], object]
     content: Callable[[], Bytes] | None = None  # absent where only Blender can write it
     is_asset: bool = False  # only the description names it, as it does a mesh, so any name will do
+    is_big: bool = False  # its content is worth making in another thread
 
     @classmethod
     def of(cls, path: str, content: Bytes | Callable[[], Bytes]) -> "File":
@@ -56,9 +57,9 @@ class Output:
     def add(self, path: str, content: Bytes | Callable[[], Bytes]) -> None:
         self.files.append(File.of(path, content))
 
-    def add_asset(self, path: str, content: Bytes | Callable[[], Bytes]) -> None:
+    def add_asset(self, path: str, content: Bytes | Callable[[], Bytes], is_big: bool = False) -> None:
         """The path must be made from `FileNames.asset_stem`."""
-        self.files.append(replace(File.of(path, content), is_asset=True))
+        self.files.append(replace(File.of(path, content), is_asset=True, is_big=is_big))
 
     def add_runtime(self, *names: str) -> None:
         """Copy files of the runtime, with the kinematics that they all use."""

@@ -1,18 +1,22 @@
 """Work on long arrays: in runs that fit the cache, and on several cores, since numpy releases the GIL."""
 
 import os
-from collections.abc import Callable
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
 from typing import TypeVar
 
 import numpy as np
 
 from .pose import Array
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 RUN = 16_384  # how many items are processed at a time
 MAX_THREADS = 4
 MIN_ITEMS_FOR_THREADS = 100_000
+_THREAD_NAME = "linkwright-bulk"
 _INT64_BITS = 63  # without the sign
 
 
@@ -24,11 +28,33 @@ def in_runs(work: Callable[[slice], Result], count: int, length: int = RUN) -> l
     runs = [slice(start, min(start + length, count)) for start in range(0, count, length)]
     if count < MIN_ITEMS_FOR_THREADS:
         return [work(run) for run in runs]
-    from concurrent.futures import ThreadPoolExecutor
+    return list(in_threads(work, runs))
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+    """`map`, on several cores. It works only a little ahead, so that big results do not pile up."""
+    if threading.current_thread().name.startswith(_THREAD_NAME):  # the cores are already busy
+        yield from map(work, items)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
 
     threads = min(os.cpu_count() or 1, MAX_THREADS)
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, runs))
+    with ThreadPoolExecutor(threads, _THREAD_NAME) as pool:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def equal_runs(keys: Array) -> tuple[Array, Array]:
+    """The start and the length of each run of equal keys."""
+    is_boundary = np.ones(len(keys) + 1, dtype=bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_boundary[1:-1])
+    boundaries = np.flatnonzero(is_boundary)
+    return boundaries[:-1], boundaries[1:] - boundaries[:-1]
 
 
 def sorted_with_order(keys: Array) -> tuple[Array, Array]:

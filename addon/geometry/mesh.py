@@ -159,7 +159,10 @@ class Mesh:
         """The mesh with the winding of the masked triangles reversed."""
         if not which.any():
             return self
-        triangles = np.where(which[:, None], self.triangles[:, ::-1], self.triangles)
+        first, _, last = self.triangles.T
+        triangles = self.triangles.copy()
+        triangles[:, 0] = np.where(which, last, first)
+        triangles[:, 2] = np.where(which, first, last)
         uvs = None
         if self.uvs is not None:
             uvs = np.where(which[:, None, None], self.uvs[:, ::-1], self.uvs)

@@ -6,7 +6,7 @@ exactly two sides. Its other edges are its *border*. A *rim* is an edge with onl
 
 import numpy as np
 
-from .bulk import sorted_with_order
+from .bulk import equal_runs, sorted_with_order
 from .pose import Array
 from .proximity import points_on_segments
 from .topology import edge_keys, triangle_sides
@@ -21,9 +21,10 @@ class Sides:
         self._edge_key, order = sorted_with_order(edge_keys(start, end, self._vertex_count))
         self.number = order if number is None else number[order]
         self.triangle = self.number // 3
-        self.is_forward = (start < end)[order]
-        self.is_first_of_edge = np.diff(self._edge_key, prepend=-1) != 0
-        sides_per_edge = np.diff(np.flatnonzero(self.is_first_of_edge), append=len(order))
+        self.is_forward = (start < end).take(order)
+        firsts, sides_per_edge = equal_runs(self._edge_key)
+        self.is_first_of_edge = np.zeros(len(order), dtype=bool)
+        self.is_first_of_edge[firsts] = True
         self.count = sides_per_edge.repeat(sides_per_edge)  # of the sides on its edge
 
     @classmethod
@@ -92,8 +93,9 @@ def find_patches(count: int, sides: Sides) -> tuple[Array, Array]:
     while True:
         difference = first ^ second
         twisted.append(first[difference == 1])
-        first = first[difference > 1]
-        second = second[difference > 1]
+        apart = np.flatnonzero(difference > 1)
+        first = first.take(apart)
+        second = second.take(apart)
         if len(first) == 0:
             break
         low = np.minimum(first, second)
@@ -105,7 +107,9 @@ def find_patches(count: int, sides: Sides) -> tuple[Array, Array]:
 
     patch = (labels >> 1).astype(np.int64)
     winding = (1 - 2 * (labels & 1)).astype(np.int8)
-    winding[np.isin(patch, patch[np.concatenate(twisted) >> 1])] = 0
+    is_twisted = np.zeros(count, dtype=bool)  # by the label of a patch
+    is_twisted[patch[np.concatenate(twisted) >> 1]] = True
+    winding[is_twisted[patch]] = 0
     return patch, winding
 
 

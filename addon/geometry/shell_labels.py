@@ -38,11 +38,20 @@ class ShellLabels:
     def is_open(self) -> Array:
         return (self.shell < 0) & ~self.collapsed
 
+    @property
+    def is_one_shell(self) -> bool:
+        """Whether every triangle is on the surface of the same closed shell."""
+        first = self.shell[0]
+        return bool(first >= 0 and (self.shell == first).all() and self.winding.all() and not self.is_double.any())
+
     def adopt(self, attempt: "ShellLabels", members: Array, chosen: Array) -> None:
         """Take over the chosen results of an attempt at the triangles `members`."""
         indices = members[chosen]
         shell = attempt.shell[chosen]
-        self.triangles[indices] = attempt.triangles[chosen]
+        if len(indices) == len(self.shell):  # a copy is ten times as quick as indexing rows
+            self.triangles[:] = attempt.triangles
+        else:
+            self.triangles[indices] = attempt.triangles[chosen]
         self.shell[indices] = np.where(shell < 0, -1, members[shell])
         self.winding[indices] = attempt.winding[chosen]
         self.is_double[indices] = attempt.is_double[chosen]

@@ -8,9 +8,9 @@ import numpy as np
 
 from .bulk import in_runs
 from .junctions import close_shells
-from .mesh import Mesh, area_vectors, group_rows
+from .mesh import Mesh, group_rows
 from .patches import Sides, find_patches, split_at_t_junctions
-from .pose import Array
+from .pose import Array, cross
 from .shell_labels import Faces, ShellLabels
 from .topology import connected
 from .welding import seam_widths, weld_equal, weld_near
@@ -34,6 +34,9 @@ def _close_as_they_are(mesh: Mesh, labels: ShellLabels) -> Array:
     """Label the shells whose only fault is flipped faces. Returns the vertices on rims."""
     members = np.flatnonzero(labels.is_open)
     triangles = labels.triangles.take(members, axis=0)
+    uses = np.bincount(triangles.ravel())
+    if uses.max() == 1:  # loose triangles
+        return np.flatnonzero(uses)
     sides = Sides.of(triangles)
     shell, labels.winding[members] = _lone_shells(Mesh(mesh.vertices, triangles), sides)
     labels.shell[members] = np.where(shell < 0, -1, members[shell])
@@ -189,13 +192,14 @@ def _without_sheets(mesh: Mesh, shell: Array, winding: Array, min_thickness: flo
         return np.full(len(shell), -1)
     owners = shell[surface]
     apexes = mesh.triangles[owners, 0]
+    coordinates = np.ascontiguousarray(mesh.vertices.T)
 
     def measure(run: slice) -> Array:
-        corners = mesh.vertices.take(mesh.triangles.take(surface[run], axis=0), axis=0)
-        vectors = area_vectors(corners)
-        arms = corners[:, 0] - mesh.vertices.take(apexes[run], axis=0)
-        volumes = np.einsum("ij,ij->i", arms, vectors) / 6
-        return np.array([volumes, np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) / 2])
+        a, b, c = (coordinates.take(corner, axis=1) for corner in mesh.triangles.take(surface[run], axis=0).T)
+        vectors = cross(b - a, c - a)
+        arms = a - coordinates.take(apexes[run], axis=1)
+        volumes = np.einsum("ij,ij->j", arms, vectors) / 6
+        return np.array([volumes, np.sqrt(np.einsum("ij,ij->j", vectors, vectors)) / 2])
 
     volumes, areas = np.concatenate(in_runs(measure, len(surface)), axis=1)
     volume = np.abs(np.bincount(owners, volumes * winding[surface], len(shell)))

@@ -10,16 +10,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from .bulk import RUN, sorted_with_order
+from .bulk import RUN, in_threads, sorted_with_order
 from .cavities import Shell, find_cavities
 from .doubles import alike_pairs, lie_on
 from .inertia import Inertia, combine, enclosed_by_shells
 from .junctions import EVEN_VOTE
-from .mesh import Mesh, concatenate
+from .mesh import Mesh, bounds, concatenate
 from .pose import Array
 from .shell_labels import ShellLabels
 from .shells import MIN_VOLUME, label_shells
-from .topology import connected, plain_shells
+from .topology import all_plain_shells, connected, plain_shells
 from .welding import seam_widths
 
 _MAX_SLIVER_AREA = 1e-4  # of all slivers together, as a share of the mesh's area
@@ -70,10 +70,17 @@ def analyse_together(meshes: Iterable[Mesh]) -> None:
         batches[-1].append(mesh)
         room -= len(mesh.triangles)
 
-    for batch in batches:
-        joined = batch[0]
-        if len(batch) > 1:
-            joined = concatenate(batch)
+    if len(batches) > 1:
+        list(in_threads(_analyse, batches))
+    elif batches:
+        _analyse(batches[0])
+
+
+def _analyse(batch: list[Mesh]) -> None:
+    if len(batch) == 1:
+        _analyse_batch(batch, batch[0], all_plain_shells(len(batch[0].vertices), batch[0].triangles))
+    else:
+        joined = concatenate(batch)
         _analyse_batch(batch, joined, plain_shells(len(joined.vertices), joined.triangles))
 
 
@@ -146,6 +153,8 @@ def _plain_solids(mesh: Mesh, shells: list[_PlainShell]) -> Solids | None:
 def _repaired_solids(mesh: Mesh) -> Solids:
     """The solids of any mesh: seams are welded, doubles counted once, faces wound one way and cavities subtracted."""
     labels = label_shells(mesh)
+    if labels.is_one_shell:
+        return _lone_solid(mesh, labels)
     shells, outward = _measure_shells(mesh, labels)
     closed = labels.shell >= 0
     shell_of = labels.shell
@@ -172,6 +181,16 @@ def _repaired_solids(mesh: Mesh) -> Solids:
         closed |= _on_solids(mesh, labels)
         closed |= _slivers(mesh, closed)
     return Solids(tuple(solids), closed=closed, inside_out=inside_out, is_rim=labels.is_rim & ~closed[:, None])
+
+
+def _lone_solid(mesh: Mesh, labels: ShellLabels) -> Solids:
+    """Most parts are one shell, which can be neither a cavity nor a copy."""
+    triangles = Mesh(mesh.vertices, labels.triangles).flipped(labels.winding < 0).triangles
+    starts = np.zeros(1, dtype=int)
+    (inertia,) = enclosed_by_shells(mesh.vertices, triangles, starts, _box_centres(mesh.vertices, triangles, starts))
+    sign = -1 if inertia.mass < 0 else 1
+    solid = Solid(inertia.times(sign), _slots_by_area(mesh, slice(None)))
+    return Solids((solid,), closed=np.ones(len(triangles), dtype=bool), inside_out=labels.winding * sign < 0)
 
 
 def _measure_shells(mesh: Mesh, labels: ShellLabels) -> tuple[list[Shell], Array]:
@@ -206,6 +225,10 @@ def _measure_shells(mesh: Mesh, labels: ShellLabels) -> tuple[list[Shell], Array
 
 def _box_centres(vertices: Array, triangles: Array, starts: Array) -> Array:
     """The centre of each shell's bounding box. Unlike its first vertex, that is the same in any order."""
+    if len(starts) == 1:
+        is_used = np.zeros(len(vertices), dtype=bool)
+        is_used[triangles] = True
+        return bounds(vertices.compress(is_used, axis=0)).mean(axis=0, keepdims=True)
     centres = []
     for coordinates in np.ascontiguousarray(vertices.T):
         values = coordinates.take(triangles.ravel())

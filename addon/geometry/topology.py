@@ -51,10 +51,7 @@ def edge_keys(start: Array, end: Array, vertex_count: int) -> Array:
 
 def plain_shells(vertex_count: int, triangles: Array) -> Array:
     """Label each triangle with its shell, or with -1 if that shell is not plain."""
-    start, end = triangle_sides(triangles)
-    # The lowest bit of a side's key says whether it runs forward.
-    side_keys, side_triangles = sorted_with_order(edge_keys(start, end, vertex_count) * 2 + (start < end))
-    side_triangles //= 3
+    side_keys, side_triangles = _sorted_sides(vertex_count, *triangle_sides(triangles))
     if _all_sides_pair_up(side_keys):
         return connected_faces(len(triangles), side_triangles[::2], side_triangles[1::2])
 
@@ -66,6 +63,23 @@ def plain_shells(vertex_count: int, triangles: Array) -> Array:
     is_faulty_edge = (np.bincount(side_edges) != 2) | (np.bincount(side_edges, is_forward) != 1)
     faulty_shells = shells[side_triangles[is_faulty_edge[side_edges]]]
     return np.where(np.isin(shells, faulty_shells), -1, shells)
+
+
+def all_plain_shells(vertex_count: int, triangles: Array) -> Array:
+    """As `plain_shells`, but -1 for all if any shell is not plain. That is far quicker to find out."""
+    start, end = triangle_sides(triangles)
+    # Each term changes sign with its side's direction, so the sum is zero where the sides pair up, even if it wraps.
+    if not (start * end * (start - end)).sum():
+        side_keys, side_triangles = _sorted_sides(vertex_count, start, end)
+        if _all_sides_pair_up(side_keys):
+            return connected_faces(len(triangles), side_triangles[::2], side_triangles[1::2])
+    return np.full(len(triangles), -1)
+
+
+def _sorted_sides(vertex_count: int, start: Array, end: Array) -> tuple[Array, Array]:
+    """The key and the triangle of each side. The lowest bit of a key says whether the side runs forward."""
+    side_keys, sides = sorted_with_order(edge_keys(start, end, vertex_count) * 2 + (start < end))
+    return side_keys, sides // 3
 
 
 def _all_sides_pair_up(side_keys: Array) -> bool:

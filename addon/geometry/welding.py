@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .bulk import sorted_with_order
+from .bulk import equal_runs, sorted_with_order
 from .mesh import Mesh, group_rows
 from .pose import Array
 from .topology import connected
@@ -29,13 +29,14 @@ def weld_equal(points: Array) -> Array:
     """For each point, the index of the first one that is equal to it."""
     # Sorting one hash is several times quicker than sorting three coordinates.
     hashes = np.zeros(len(points), dtype=np.uint64)
-    for bits in (points.T.astype(float) + 0.0).view(np.uint64):  # adding zero turns -0.0 into 0.0
+    for bits in np.add(points.T, 0.0, dtype=float, order="C").view(np.uint64):  # adding zero turns -0.0 into 0.0
         hashes = (hashes ^ bits ^ (bits >> np.uint64(32))) * _HASH_FACTOR
         hashes ^= hashes >> np.uint64(29)
     short_hashes = hashes >> np.uint64(len(points).bit_length() + 1)
     first = _first_with_same_key(short_hashes.astype(np.int64))
 
-    collided = np.flatnonzero((points.take(first, axis=0) != points).any(axis=1))
+    x, y, z = (points.take(first, axis=0) != points).T
+    collided = np.flatnonzero(x | y | z)
     distinct, groups = group_rows(points[collided])
     first[collided] = collided[distinct][groups]
     return first
@@ -59,7 +60,7 @@ def weld_near(points: Array, width: float) -> Array:
 
 def _first_with_same_key(keys: Array) -> Array:
     sorted_keys, order = sorted_with_order(keys)
-    starts_group = np.diff(sorted_keys, prepend=-1) != 0
+    starts, lengths = equal_runs(sorted_keys)
     first = np.empty(len(keys), dtype=np.int64)
-    first[order] = order[starts_group][np.cumsum(starts_group) - 1]
+    first[order] = order.take(starts).repeat(lengths)
     return first

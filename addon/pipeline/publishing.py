@@ -12,10 +12,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..files.output import File, FileNames, Output
+from ..files.output import Bytes, File, FileNames, Output
 from ..files.ownership import Obsolete, Ownership
 from ..files.records import REPORT_FILE, checksum_of, encode_journal, looks_like_a_report, read_records
 from ..files.writer import FolderWriter
+from ..geometry.bulk import in_threads
 from ..model.errors import InputError
 from ..model.findings import Finding
 from .report import Report, encode_report, with_files
@@ -64,6 +65,13 @@ def publish(
         return update.finish(report, report_name)
 
 
+def _encode(file: File) -> tuple[Bytes, str]:
+    """A file's content, and its checksum."""
+    assert file.content is not None
+    content = file.content()
+    return content, checksum_of(content)
+
+
 class _Update:
     """One export into a folder that may hold earlier ones, and files of the user's."""
 
@@ -82,14 +90,18 @@ class _Update:
 
     def stage_files(self, files: list[File]) -> bool:
         """False if an asset's name is taken. Then nothing is staged, and the assets need other names."""
-        for count, file in enumerate(files, 1):
-            if not self._stage(file):
-                self._writer.discard()
-                self._paths.clear()
-                self._checksums.clear()
-                return False
-            if self._progress:
-                self._progress(count / len(files))
+        with contextlib.closing(in_threads(_encode, [file for file in files if file.is_big])) as big_ones:
+            for count, file in enumerate(files, 1):
+                if file.path == self._description:
+                    self._writer.stage(file)
+                    self._paths.append(file.path)
+                elif not self._stage(file, *(next(big_ones) if file.is_big else _encode(file))):
+                    self._writer.discard()
+                    self._paths.clear()
+                    self._checksums.clear()
+                    return False
+                if self._progress:
+                    self._progress(count / len(files))
         return True
 
     def finish(self, report: Report, report_name: str) -> Report:
@@ -109,15 +121,7 @@ class _Update:
         self._commit(obsolete, report_name)
         return report
 
-    def _stage(self, file: File) -> bool:
-        if file.path == self._description:
-            self._writer.stage(file)
-            self._paths.append(file.path)
-            return True
-
-        assert file.content is not None
-        content = file.content()
-        checksum = checksum_of(content)
+    def _stage(self, file: File, content: Bytes, checksum: str) -> bool:
         path = file.path
         found = self._ownership.on_disk(path)
         if found and found.checksum != checksum and file.is_asset and self._description:

@@ -12,6 +12,8 @@ from .glb import encode_glb
 from .obj import encode_mtl, encode_obj
 from .stl import encode_stl
 
+_BIG_TRIANGLES = 5000  # for fewer, a thread costs more than it gains
+
 
 class MeshWriter:
     """Adds each surface and texture to the output once. `stem` is legal. `folder` is empty, or ends with a slash."""
@@ -32,9 +34,11 @@ class MeshWriter:
         self._mesh_files.add(name)
         surface = replace(surface, mesh=four_cornered(surface.mesh))  # MuJoCo reads the meshes of a URDF too
         if mesh_format == "stl":
-            self._output.add_asset(self._folder + name, lambda: encode_stl(surface.mesh))
+            self._output.add_asset(self._folder + name, lambda: encode_stl(surface.mesh), _is_big(surface))
         elif mesh_format == "glb":
-            self._output.add_asset(self._folder + name, lambda: encode_glb(surface.mesh, surface.materials))
+            self._output.add_asset(
+                self._folder + name, lambda: encode_glb(surface.mesh, surface.materials), _is_big(surface)
+            )
         else:
             self._add_obj(name, surface)
         return name
@@ -71,7 +75,13 @@ class MeshWriter:
         material_names = [material.name for material in materials]
         library = name.removesuffix("obj") + "mtl"
         self._output.add_asset(self._folder + library, encode_mtl(materials, self.texture))
-        self._output.add_asset(self._folder + name, lambda: encode_obj(surface.mesh, library, material_names))
+        self._output.add_asset(
+            self._folder + name, lambda: encode_obj(surface.mesh, library, material_names), _is_big(surface)
+        )
+
+
+def _is_big(surface: Surface) -> bool:
+    return len(surface.mesh.triangles) >= _BIG_TRIANGLES
 
 
 def distinctly_named(materials: tuple[Material, ...]) -> list[Material]:
