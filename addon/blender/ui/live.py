@@ -10,6 +10,7 @@ from bpy.app.handlers import persistent
 
 from ...compiler.design import Design, compile_design
 from ...compiler.mass import is_open
+from ...model.assembly import EXTRA_KINDS
 from ...model.errors import LinkwrightError
 from ...model.format import SCENE_FORMAT
 from ...pipeline.rendering import render_target
@@ -43,6 +44,7 @@ class _Signature(NamedTuple):
     goals: list[str]
     arms: list[str]
     export_settings: list[str]
+    extra_files: list[str]
 
 
 @dataclass(eq=False)
@@ -65,6 +67,7 @@ class State:
 
 class _LastCheck:
     state: State | None = None
+    watched: tuple[int, str] | None = None  # the scene and the view layer that Blender last reported on
 
 
 def state_of(scene: Any) -> State | None:
@@ -159,6 +162,7 @@ def _signature(scene: Any) -> _Signature:
         goals=_values_as_text(scene.linkwright.goals),
         arms=[_arm_as_text(arm) for arm in scene.linkwright.arms],
         export_settings=_values_as_text(scene.linkwright.last_export),
+        extra_files=[getattr(scene.linkwright, f"extra_{kind}") for kind in EXTRA_KINDS],
     )
 
 
@@ -202,8 +206,11 @@ def _stop_timer() -> None:
 
 @persistent
 def _on_update(scene: Any, depsgraph: Any) -> None:
-    if not _has_only_moves(depsgraph):
+    # Nothing is reported of a scene or a view layer while another is shown.
+    watched = (scene.session_uid, depsgraph.view_layer.name)
+    if watched != _LastCheck.watched or not _has_only_moves(depsgraph):
         doubt_meshes()
+    _LastCheck.watched = watched
     if SESSION.is_checking:
         return
     if not scene.linkwright.format:
@@ -259,6 +266,12 @@ def _on_data_replaced(*_: Any) -> None:
 
 
 @persistent
+def _on_frame_change(*_: Any) -> None:
+    """It applies keyframes and pending edits, and reports neither."""
+    doubt_meshes()
+
+
+@persistent
 def _before_load(*_: Any) -> None:
     _stop_timer()  # a load would drop the timer but keep its function, and bpy would then hang on exit
     forget_meshes()
@@ -276,6 +289,7 @@ def _handlers() -> list[tuple[Any, Any]]:
     events = bpy.app.handlers
     return [
         (events.depsgraph_update_post, _on_update),
+        (events.frame_change_post, _on_frame_change),
         (events.load_pre, _before_load),
         (events.load_post, _on_data_replaced),
         (events.undo_post, _on_data_replaced),

@@ -10,6 +10,7 @@ import bpy
 import pytest
 from mathutils import Matrix
 
+from linkwright.blender.read import kept_meshes
 from linkwright.blender.read.kept_meshes import forget_meshes
 from linkwright.blender.ui import live
 from linkwright.export import export
@@ -85,6 +86,20 @@ def grow_while_hidden(obj, dice):
     hide(False)
 
 
+def grow_and_change_frame(obj, dice):
+    grow_the_mesh(obj, dice)
+    bpy.context.scene.frame_set(dice.randrange(2, 100))
+
+
+def grow_from_another_scene(obj, dice):
+    own = bpy.context.scene
+    bpy.context.window.scene = bpy.data.scenes.new("other")
+    bpy.context.view_layer.update()
+    grow_the_mesh(obj, dice)
+    bpy.context.view_layer.update()
+    bpy.context.window.scene = own
+
+
 def share_a_mesh(obj, dice):
     obj.data = dice.choice(bpy.context.scene.objects).data
 
@@ -115,8 +130,9 @@ def undo(obj, dice):
     bpy.ops.ed.undo()
 
 
-EDITS = [move, stretch, move_a_vertex, grow_the_mesh, delete_a_face, grow_in_edit_mode, grow_while_hidden]
-EDITS += [share_a_mesh, change_a_modifier, change_a_material, undo]
+MESH_EDITS = [move_a_vertex, grow_the_mesh, delete_a_face, grow_in_edit_mode, grow_while_hidden]
+MESH_EDITS += [grow_and_change_frame, grow_from_another_scene]
+EDITS = [*MESH_EDITS, move, stretch, share_a_mesh, change_a_modifier, change_a_material, undo]
 
 
 def checked():
@@ -151,10 +167,11 @@ def test_after_any_edit_the_results_are_those_of_a_fresh_start(rings, seed, opti
         assert kept_check == checked(), edit.__name__
 
 
-@pytest.mark.parametrize("edit", [move_a_vertex, grow_the_mesh, delete_a_face, grow_in_edit_mode, grow_while_hidden])
+@pytest.mark.parametrize("edit", MESH_EDITS)
 @pytest.mark.parametrize("seed", [0, 1])
 def test_the_live_check_sees_an_edit_and_analyses_only_that_mesh(rings, analysed, edit, seed):
-    before = checked()
+    checked()
+    before = checked()  # the first check may itself change the scene
     analysed.clear()
     edit(rings.objects["ring0"], random.Random(seed))
     assert checked() != before
@@ -171,6 +188,14 @@ def test_a_move_an_undo_and_an_export_analyse_nothing(rings, analysed):
     checked()
     exported("out", Options())
     assert len(analysed) == 6
+
+
+def test_after_a_move_the_live_check_reads_no_mesh(rings, monkeypatch):
+    checked()
+    before = checked()
+    monkeypatch.delattr(kept_meshes, "read_bodies")
+    move(rings.objects["ring1"], random.Random(0))
+    assert checked() != before
 
 
 def test_an_export_sees_an_edit_that_blender_does_not_report(rings):
