@@ -9,6 +9,7 @@ from typing import Any
 from ...compiler.glue import glue_of
 from ...compiler.joint_state import solve_joint_state
 from ...compiler.posing import part_poses, stated_values
+from ...files.passthrough_joints import with_joint_restated
 from ...geometry import pose
 from ...model.assembly import Glue, Joint
 from ...model.errors import InputError
@@ -154,6 +155,8 @@ def _restate_own_numbers(editor: SceneEditor, joint: Joint, sign: int, zero: flo
         stored.lower[0], stored.upper[0] = sorted((restated(stored.lower[0]), restated(stored.upper[0])))
     if joint.properties.spring or joint.properties.spring_rest:
         stored.spring_rest = restated(stored.spring_rest)
+    settings = editor.scene.linkwright
+    settings.carried = with_joint_restated(settings.carried, joint.name, sign, zero)
 
 
 def _restate_mimic(editor: SceneEditor, follower: Joint, changes: dict[str, tuple[int, float]]) -> None:

@@ -1,11 +1,14 @@
 """Reverse and Set Zero change a joint's numbers, and no pose that those stand for."""
 
 import math
+from pathlib import Path
 
 import bpy
 import pytest
+from lxml import etree
 from numpy.testing import assert_allclose
 
+from linkwright.export import export
 from tests.support.operators import checked, ops, select
 from tests.support.scenes import add_component, add_joint, add_mesh, add_object, box, export_scene, shown
 
@@ -125,3 +128,35 @@ def test_what_cannot_be_restated_is_refused(action):
     select(base)
     with pytest.raises(RuntimeError, match="'base' is no joint"):
         getattr(ops, action)()
+
+
+CARRYING = """<robot name="r"><link name="a"/><link name="b"/>
+<joint name="j" type="revolute"><parent link="a"/><child link="b"/><limit lower="-1" upper="2" effort="1" velocity="1"/>
+  <safety_controller soft_lower_limit="-0.9" soft_upper_limit="1.9" k_velocity="1"/><calibration rising="0.1"/></joint>
+<gazebo reference="j"><springReference>0.3</springReference></gazebo>
+<ros2_control name="c" type="system"><joint name="j">
+  <command_interface name="position"><param name="min">-1</param><param name="max">2</param></command_interface>
+  <command_interface name="velocity"><param name="min">-3</param><param name="max">4</param></command_interface>
+</joint></ros2_control></robot>"""
+
+
+def test_the_numbers_that_pass_through_from_a_urdf_are_restated():
+    Path("r.urdf").write_text(CARRYING)
+    ops.import_robot(filepath=str(Path("r.urdf").absolute()))
+    bpy.data.objects["j"].linkwright.joint.values[0] = 0.5
+    ops.set_joint_zero(joint="j")
+    ops.reverse_joint(joint="j")
+    export(None, "out/r.urdf")
+    urdf = etree.parse("out/r.urdf")
+    expected = {
+        "//limit/@lower": -1.5,
+        "//safety_controller/@soft_lower_limit": -1.4,
+        "//safety_controller/@soft_upper_limit": 1.4,
+        "//calibration/@falling": 0.4,
+        "//springReference": 0.2,
+        "//*[@name='position']/param[@name='min']": -1.5,
+        "//*[@name='position']/param[@name='max']": 1.5,
+        "//*[@name='velocity']/param[@name='min']": -4,
+        "//*[@name='velocity']/param[@name='max']": 3,
+    }
+    assert {path: urdf.xpath(f"number({path})") for path in expected} == pytest.approx(expected, abs=1e-6)
