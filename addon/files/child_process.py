@@ -146,7 +146,7 @@ def _start(folder: Path, module: str, function: str) -> subprocess.Popen[bytes]:
     start_file.write_bytes(pickle.dumps(start))
     with (folder / _LOG).open("wb") as log:
         return subprocess.Popen(
-            [sys.executable, *_python_flags(), str(_SCRIPT), str(start_file)],
+            [sys.executable, *python_flags(), str(_SCRIPT), str(start_file)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -154,7 +154,7 @@ def _start(folder: Path, module: str, function: str) -> subprocess.Popen[bytes]:
         )
 
 
-def _python_flags() -> list[str]:
+def python_flags() -> list[str]:
     flags = ["-P", "-X", f"utf8={sys.flags.utf8_mode}"]  # -P keeps the script's folder off sys.path
     if sys.flags.ignore_environment:  # as Blender does, so a PYTHONHOME of another Python does no harm
         flags.append("-E")

@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from ...files.child_process import python_flags
 from ...model.errors import InputError
 from .entities import DamagedError
 
@@ -44,7 +45,7 @@ def _run_in(folder: Path, data: bytes, path: Path, progress: Progress | None) ->
     result = folder / "result.glb"
     log = folder / "log.txt"
     source.write_bytes(data)
-    command = [sys.executable, "-P", str(_SCRIPT), str(source), str(result), *map(os.path.abspath, sys.path)]
+    command = [sys.executable, *python_flags(), str(_SCRIPT), str(source), str(result), *map(os.path.abspath, sys.path)]
     no_console_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     with log.open("wb") as output:
         process = subprocess.Popen(
