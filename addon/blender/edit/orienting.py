@@ -24,6 +24,8 @@ def orient(objects: Sequence[Any], change: Array) -> None:
         is_linked = obj.library or (obj.data and obj.data.library)
         if is_linked or has_robot_role(obj):
             raise InputError(f"'{obj.name}' is linked, or already a part. Do this before you make parts of an import.")
+        if obj.modifiers and not np.allclose(change, np.eye(4)):
+            raise InputError(f"'{obj.name}' has modifiers, which would keep their lengths and axes. Apply them first.")
 
     before = Transforms()
     inverse_change = np.linalg.inv(change)  # the meshes take the change, so the objects' own axes give it back

@@ -57,9 +57,10 @@ def go_to_pose(scene: Any, index: int) -> None:
     editor = SceneEditor(scene, None)
     with posing_paused():
         for name, numbers in editor.assembly.saved_poses[index].values.items():
-            stored = editor.scene_map.joints[name].obj.linkwright.joint
+            occurrence = editor.scene_map.joints[name]
+            stored = occurrence.obj.linkwright.joint
             for place, motion in enumerate(editor.assembly.joint_named[name].motions):
-                stored.values[place] = numbers[place] / (editor.scene_map.scale if motion.slides else 1)
+                stored.values[place] = numbers[place] / (occurrence.instance.scale if motion.slides else 1)
     pose_scene(scene)
 
 

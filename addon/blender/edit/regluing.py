@@ -86,6 +86,7 @@ def _glue_copy(editor: SceneEditor, name: str, socket: Socket, library: Library)
     mount = current.mount_under(socket)
     original = editor.assembly.placed[name]
     copy = current.glue_on(with_hand_for(original.part, mount, library), free_connectors[socket], original.roll)
+    copy.linkwright.collision = original.collision or "default"
     if mount in MOUNT_PLACES and MOUNT_PLACES[mount].end == "front":  # only front wheels steer
         copy.linkwright.steering_motor = editor.scene_map.placements[name].obj.linkwright.steering_motor
     return copy

@@ -131,7 +131,7 @@ def _curves_of(action: Any) -> Any:
 
 
 def remove_replay(scene: Any) -> None:
-    objects = list(scene.objects)
+    objects = [obj for obj in scene.objects if len(obj.users_scene) == 1]  # not those that a design has too
     actions = []
     meshes = []
     materials = set()
