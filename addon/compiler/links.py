@@ -19,7 +19,7 @@ from ..model.robot import WORLD, Link, LinkJoint, Loop, Passthrough, Robot, Sens
 from ..model.sensor_specs import SensorSpec
 from ..model.wheeled_base import Wheel, WheeledBase
 from .joints import JointMaker
-from .legs import Segment, SplitPart, split_legs
+from .legs import Segment, SplitPart, piece_inertia, split_legs
 from .mass import MassProperties, mass_properties
 from .mobile.contact import FOOT, ground_shapes
 from .mobile.walking import with_legged_base
@@ -188,7 +188,8 @@ class LinkTree:
 
     def _add_link(self, name: str, piece: Placement, part_in_link: Array) -> None:
         # A piece of a legged part is weighed here. The findings of the whole part are already reported.
-        inertia = (self._mass_properties.get(piece.part) or mass_properties(piece)).inertia
+        whole = self._mass_properties.get(piece.part)
+        inertia = whole.inertia if whole else piece_inertia(piece)
         shapes = self._shapes[piece.name]
         collisions = shapes.collisions
         if piece.name in self._ground_shapes:

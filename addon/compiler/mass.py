@@ -37,6 +37,12 @@ def weighs_by_hull(part: Part) -> bool:
     return states_mass and not any(body.solids for body in part.bodies)
 
 
+def weighed_bodies(part: Part) -> list[Body]:
+    """The closed ones. A collision body stands in for those that are drawn, so it counts only where they cannot."""
+    closed = [body for body in part.bodies if body.solids]
+    return [body for body in closed if body.role != "collision"] or closed
+
+
 def hull_around(bodies: Sequence[Body]) -> Mesh:
     def work_out() -> Mesh:
         return convex_hull(np.concatenate([body.points for body in bodies]))
@@ -107,11 +113,9 @@ def _of_ball(placement: Placement, findings: list[Finding]) -> Inertia | None:
 
 def _of_solids(placement: Placement, findings: list[Finding]) -> Inertia | None:
     part = placement.part
-    closed = [body for body in part.bodies if body.solids]
-    if not closed:
+    bodies = weighed_bodies(part)
+    if not bodies:
         return None
-    # A collision body stands in for the ones that are drawn, so it is weighed only where they cannot be.
-    bodies = [body for body in closed if body.role != "collision"] or closed
 
     stated = []  # of the bodies that state their mass
     by_density = []
