@@ -12,7 +12,7 @@ from ..model.robot import BallJoint, LinkJoint, Robot
 
 
 def with_ball_joints(robot: Robot) -> Robot:
-    steps = [joint for joint in (*robot.joints, *robot.loop_joints) if joint.ball]
+    steps = [joint for joint in robot.all_moving_joints if joint.ball]
     if not steps:
         return robot
 

@@ -48,10 +48,10 @@ class _Tuning(NamedTuple):
 
 
 def with_gains(robot: Robot) -> Robot:
-    joints = [joint for joint in (*robot.moving_joints, *robot.loop_joints) if joint.role != "wheel"]
+    joints = [joint for joint in robot.all_moving_joints if joint.role != "wheel"]
     loads = joint_loads(robot) if joints else {}
     tunings = _tune_joints(robot, joints, loads)
-    stated_armature = {joint.name: joint.properties.armature for joint in (*robot.joints, *robot.loop_joints)}
+    stated_armature = {joint.name: joint.properties.armature for joint in robot.all_moving_joints}
     if robot.wheeled_base:
         for wheel in robot.wheeled_base.driven:
             tunings[wheel.joint] = _tune_wheel(wheel, robot.wheeled_base, robot)
@@ -139,7 +139,7 @@ def _linkage_speed_gain(
 ) -> float:
     """The kv for a joint and for those that follow it."""
     kv = _needed_speed_gain(robot, leader, loads[leader.name], grounded.get(leader.name))
-    for joint in (*robot.moving_joints, *robot.loop_joints):
+    for joint in robot.all_moving_joints:
         if joint.mimic and joint.mimic.leader == leader.name:
             kv += _needed_speed_gain(robot, joint, loads[joint.name], grounded.get(joint.name)) * joint.mimic.ratio**2
     return kv

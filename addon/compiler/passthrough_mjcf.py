@@ -123,7 +123,7 @@ def _unchanged_joints(model: Element, robot: Robot) -> dict[str, LinkJoint]:
     """The file's joints that are still of their kind. A wheel's is not: it has a new frame and sign."""
     imported_kinds = {element.get("joint"): element.tag for element in model.iterfind("joints/*")}
     joints = {}
-    for joint in (*robot.moving_joints, *robot.loop_joints):
+    for joint in robot.all_moving_joints:
         if joint.role == "free" and imported_kinds.get(joint.name) == _kind_of(joint):
             joints[joint.name] = joint
     return joints

@@ -18,7 +18,6 @@ from ..model.wheeled_base import WheeledBase
 from ..model.world import GRAVITY
 from .circuit import Consumer, consumers_of
 from .design import Design
-from .mobile.standing import subtree_inertias
 
 CRUISE_SHARE = 0.5  # of the top speed
 # Of the weight, on a hard floor. MuJoCo's contacts have none, so it is added to the efforts of a test drive too.
@@ -230,7 +229,7 @@ def _nominal_voltage(battery: Placement | None) -> float | None:
 
 def _holding_efforts(robot: Robot) -> dict[str, float]:
     """What each free-form joint of the tree holds at home, against gravity and its spring, up to its limit."""
-    inertias = subtree_inertias(robot)
+    inertias = robot.subtree_inertias()
     efforts: dict[str, float] = defaultdict(float)
     for joint in robot.moving_joints:
         if joint.role != "free" or joint.motion is None or joint.name in robot.suspension_joints:

@@ -72,7 +72,7 @@ def _link_features(robot: Robot) -> Iterator[Feature]:
 def _joint_features(robot: Robot) -> Iterator[Feature]:
     """Each property is a feature of its own name."""
     claimable = [name for name, declared in JOINT_PROPERTIES.items() if not declared.needs_no_claim]
-    for joint in (*robot.moving_joints, *robot.loop_joints):
+    for joint in robot.all_moving_joints:
         for name in claimable:
             if getattr(joint.properties, name):  # zero is what every format assumes
                 yield Feature(name, joint.name)
@@ -90,7 +90,7 @@ def _loop_features(robot: Robot) -> Iterator[Feature]:
 def _actuator_features(robot: Robot) -> Iterator[Feature]:
     if robot.actuators:
         yield Feature("actuator gains", robot.name)
-    for joint in (*robot.moving_joints, *robot.loop_joints):
+    for joint in robot.all_moving_joints:
         if joint.properties.control != "position" and joint.name in robot.actuator:
             yield Feature("control", joint.name)
 

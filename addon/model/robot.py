@@ -290,6 +290,11 @@ class Robot:
         return tuple(joints)
 
     @cached_property
+    def all_moving_joints(self) -> tuple[LinkJoint, ...]:
+        """Those of the tree, and then those of the loops' chains."""
+        return (*self.moving_joints, *self.loop_joints)
+
+    @cached_property
     def home(self) -> dict[str, Array]:
         """Each link's pose in the root's frame, at the current values."""
         poses = {self.root.name: pose.IDENTITY}
@@ -301,6 +306,13 @@ class Robot:
     def inertia(self) -> Inertia:
         """The whole robot's, at home."""
         return combine(link.inertia.moved(self.home[link.name]) for link in self.links)
+
+    def subtree_inertias(self) -> dict[str, Inertia]:
+        """For each link, that of itself and all that hangs on it, at home in the root's frame."""
+        inertias = {link.name: link.inertia.moved(self.home[link.name]) for link in self.links}
+        for joint in reversed(self.joints):
+            inertias[joint.parent] = combine([inertias[joint.parent], inertias[joint.child]])
+        return inertias
 
     def joints_of(self, role: Role) -> tuple[str, ...]:
         """The joints of the groups with this role."""
@@ -318,6 +330,11 @@ class Robot:
                 joints ^= {self.joint_above[link]}
                 link = self.joint_above[link].parent
         return joints
+
+    @cached_property
+    def looped_joints(self) -> frozenset[str]:
+        """The tree's joints that lie in any loop."""
+        return frozenset(joint.name for loop in self.loops for joint in self.joints_in(loop))
 
     def tread_contact(self, wheel: Wheel) -> Contact:
         for shape in self.link[wheel.link].collisions:

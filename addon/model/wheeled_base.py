@@ -51,6 +51,11 @@ class Wheel:
         return self.run is not None
 
     @property
+    def heading(self) -> float:
+        """The way that it rolls at a positive speed, from +X."""
+        return math.atan2(-self.axis[0], self.axis[1])
+
+    @property
     def has_rollers(self) -> bool:
         return self.grip_angle is not None
 
@@ -245,7 +250,7 @@ def _kinematic_wheel(wheel: Wheel, drive_centre: Array) -> runtime.Wheel:
         x=_rounded(x),
         y=_rounded(y),
         radius=_rounded(wheel.radius) or 1e-9,  # speeds are divided by it
-        heading=_rounded(math.atan2(-wheel.axis[0], wheel.axis[1])),
+        heading=_rounded(wheel.heading),
         grip_angle=wheel.grip_angle or 0.0,
         driven=wheel.driven,
         max_speed=wheel.rating.velocity,

@@ -146,7 +146,7 @@ def _clash(clash: Clash, names: Names) -> Report:
 
 def _actuators(robot: Robot) -> list[Report]:
     """One for each of MJCF's controls, in their order."""
-    balls = {joint.name: joint for joint in (*robot.joints, *robot.loop_joints) if isinstance(joint, BallJoint)}
+    balls = {joint.name: joint for joint in robot.all_moving_joints if isinstance(joint, BallJoint)}
     imported = robot.passthrough_mjcf.actuators if robot.passthrough_mjcf else ()
     entries = [{"name": actuator.name, "control": actuator.control} for actuator in imported]
     imported_joints = {actuator.joint for actuator in imported}

@@ -22,7 +22,7 @@ def energy_used(recorder: Recorder, design: Design) -> float | None:
     speeds = sample_means(np.array(trace.speeds), recorder.timestep)
 
     robot = design.robot
-    stated_damping = {joint.name: joint.properties.damping for joint in (*robot.joints, *robot.loop_joints)}
+    stated_damping = {joint.name: joint.properties.damping for joint in robot.all_moving_joints}
     work = {}
     for name in budget.turned_joints:
         dof = recorder.model.joint(name).dofadr[0]

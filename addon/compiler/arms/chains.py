@@ -38,7 +38,6 @@ class _Finder:
 
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
-        self._in_loops = _joints_in_loops(robot)
         self._links: dict[str, list[Link]] = defaultdict(list)  # by group
         for link in robot.links:
             self._links[robot.rigid_group[link.name]].append(link)
@@ -58,7 +57,7 @@ class _Finder:
         if joint.role != "free" or joint.name in self._robot.suspension_joints:
             return False
         leader = joint.mimic.leader if joint.mimic else joint.name
-        return leader in self._robot.actuator or joint.name in self._in_loops
+        return leader in self._robot.actuator or joint.name in self._robot.looped_joints
 
     def chains(self) -> Iterator[Chain]:
         robot = self._robot
@@ -97,7 +96,7 @@ class _Finder:
         tip, size = (self._position(frame), 0.0) if frame else self._far_end(last)
         if not any(self._moves(joint, tip, ON_AXIS_WITHIN * size) for joint in joints):
             return None
-        is_in_loop = any(joint.name in self._in_loops for joint in joints)
+        is_in_loop = any(joint.name in self._robot.looped_joints for joint in joints)
         onward = self._joints_on[last.child]
         undriven = onward[0].name if frame is None and len(onward) == 1 else None
         return Chain(joints, frame or last.child, tip, is_in_loop, undriven)
@@ -150,19 +149,3 @@ class _Finder:
 
 def _is_frame(link: Link) -> bool:
     return link.is_frame or (not link.visuals and not link.collisions and link.inertia.mass <= FRAME_MASS_KG)
-
-
-def _joints_in_loops(robot: Robot) -> set[str]:
-    """The tree's joints between the two ends of each loop."""
-    names: set[str] = set()
-    for loop in robot.loops:
-        names |= _joints_above(robot, loop.chain[0].parent) ^ _joints_above(robot, loop.link)
-    return names
-
-
-def _joints_above(robot: Robot, link: str) -> set[str]:
-    names = set()
-    while joint := robot.joint_above.get(link):
-        names.add(joint.name)
-        link = joint.parent
-    return names

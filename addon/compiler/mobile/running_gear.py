@@ -172,9 +172,7 @@ class RunningGear:
 
 def _giving_joints(robot: Robot) -> list[LinkJoint]:
     """The suspension joints that nothing holds, with their leaders. Those of a closed loop count as rigid."""
-    held = set(robot.actuator)
-    for loop in robot.loops:
-        held |= {joint.name for joint in robot.joints_in(loop)}
+    held = {*robot.actuator, *robot.looped_joints}
     in_tree = {joint.name for joint in robot.moving_joints}
     names = set()
     for joint in robot.moving_joints:
@@ -208,9 +206,8 @@ def _twist(motion: Motion, origin: Array) -> Array:
 
 def _wheel_discs(wheel: Wheel, tread: Shape, body: int, centre: Array) -> list[Disc]:
     # A wheel with rollers grips along the lowest one's axis only.
-    heading = math.atan2(-wheel.axis[0], wheel.axis[1])
     grip_angle = wheel.grip_angle or 0.0
-    forward_share = abs(math.cos(heading + grip_angle))
+    forward_share = abs(math.cos(wheel.heading + grip_angle))
     grip = (tread.contact.friction or 0.0) * forward_share if wheel.driven else 0.0
     motor_push = math.inf
     if wheel.rating.effort:
@@ -223,7 +220,7 @@ def _wheel_discs(wheel: Wheel, tread: Shape, body: int, centre: Array) -> list[D
 
     # Seen at an angle, a wheel curves more tightly at the ground. Seen along its plane, only a roller is left.
     roller = ROLLER_RADIUS * wheel.radius
-    radius = roller + (wheel.radius - roller) * math.cos(heading) ** 2
+    radius = roller + (wheel.radius - roller) * math.cos(wheel.heading) ** 2
     return [Disc(body, centre - pose.Z * (wheel.radius - radius), radius, grip, motor_push, wheel)]
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry import pose
-from ...geometry.inertia import Inertia, combine
 from ...geometry.pose import Array
 from ...model.legged_base import LeggedBase
 from ...model.robot import Robot
@@ -47,7 +46,7 @@ def holding_torques(robot: Robot, base: LeggedBase, standing_on: Sequence[int]) 
     """The torque of each joint of those legs, if the floor pushes straight up and the legs are equally stiff."""
     legs = [base.legs[index] for index in standing_on]
     shares = _weight_shares(np.array([leg.foot for leg in legs]), robot.inertia.centre)
-    subtree_inertia = subtree_inertias(robot)
+    subtree_inertia = robot.subtree_inertias()
     joints = {joint.name: joint for joint in robot.moving_joints}
 
     torques = {}
@@ -72,11 +71,3 @@ def _weight_shares(feet: Array, centre_of_mass: Array) -> Array:
     balance = np.vstack([np.ones(len(feet)), arms.T])
     shares = np.maximum(np.linalg.pinv(balance, rcond=0.05) @ (1, 0, 0), 1e-9)
     return np.asarray(shares / shares.sum())
-
-
-def subtree_inertias(robot: Robot) -> dict[str, Inertia]:
-    """For each link, that of itself and all that hangs on it, at home in the root's frame."""
-    inertias = {link.name: link.inertia.moved(robot.home[link.name]) for link in robot.links}
-    for joint in reversed(robot.joints):
-        inertias[joint.parent] = combine([inertias[joint.parent], inertias[joint.child]])
-    return inertias

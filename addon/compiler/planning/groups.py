@@ -126,8 +126,7 @@ def _as_stated(design: Design, stated: StatedArm) -> _Draft:
 
 
 def _require_driven(robot: Robot, chain: Sequence[LinkJoint]) -> None:
-    in_loops = {joint.name for loop in robot.loops for joint in robot.joints_in(loop)}
-    if looped := [joint.name for joint in chain if joint.name in in_loops]:
+    if looped := [joint.name for joint in chain if joint.name in robot.looped_joints]:
         raise _NoArmError(
             f"URDF cannot hold the closed loop through {listed(looped)}. Open it, and let its joints follow each other."
         )
