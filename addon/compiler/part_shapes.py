@@ -15,7 +15,7 @@ from ..geometry.remembering import MeshResults
 from ..geometry.solids import find_solids
 from ..model.part import Body, Part, bodies_key
 from ..model.robot import Shape
-from .mass import hull_around, weighs_by_hull
+from .mass import hull_around, is_open, weighs_by_hull
 from .surfaces import SurfaceMaker
 
 _STRETCH_DECIMALS = 12
@@ -33,7 +33,7 @@ class Shapes:
 
 def joined_shapes(part: Part, mode: str | None, maker: SurfaceMaker) -> Shapes:
     """A part's shapes, with its visible bodies joined into one mesh."""
-    drawn = [body for body in part.bodies if body.role != "collision"]
+    drawn = part.drawn_bodies
     drawn_mesh = None
     visuals: list[Shape] = []
     if drawn:
@@ -82,7 +82,7 @@ def _closed_mesh(drawn: list[Body], drawn_mesh: Mesh) -> Mesh | None:
     colliding = [body for body in drawn if body.role == "both" and body.solids]
     if not colliding:
         return None
-    if colliding == drawn and all(_is_closed(body) for body in colliding):
+    if colliding == drawn and not any(map(is_open, colliding)):
         return drawn_mesh
     mesh, _ = _join_bodies(colliding, closed_only=True)
     return mesh
@@ -90,12 +90,6 @@ def _closed_mesh(drawn: list[Body], drawn_mesh: Mesh) -> Mesh | None:
 
 def _any_is_flat(shapes: list[Shape]) -> bool:
     return any(shape.mesh.is_flat for shape in shapes)
-
-
-def _is_closed(body: Body) -> bool:
-    if not isinstance(body.shape, Mesh):
-        return True
-    return bool(find_solids(body.shape).closed.all())
 
 
 def _join_bodies(bodies: Sequence[Body], closed_only: bool = False) -> tuple[Mesh, tuple[Material, ...]]:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry import pose
-from ..model.assembly import Assembly, Placement
-from ..model.part import Body, Part
+from ..model.assembly import Assembly
+from ..model.part import Part
 from ..model.part_kinds import BASE_KIND
 from ..model.spec import NO_SPEC
 from .arms.chains import FRAME_MASS_KG
-from .mass import mass_properties
+from .mass import mass_of
 
 _PLAIN_KINDS = ("Component", BASE_KIND)
 _COPY_NUMBER = re.compile(r"\.\d{3,}$")  # Blender calls a copy of a Cube "Cube.001"
@@ -60,7 +60,7 @@ def _separate_pieces(part: Part) -> Iterator[Part]:
     added = [body for body in part.bodies if body.added]
     part = replace(part, bodies=tuple(body for body in part.bodies if not body.added))
     if _is_mere_group(part):
-        for body in _visible_bodies(part):
+        for body in part.drawn_bodies:
             yield replace(part, ref=body.name, bodies=(body,))
     elif not _is_mere_frame(part):
         yield part
@@ -80,39 +80,30 @@ def _is_mere_group(part: Part) -> bool:
         return False
     if part.mass or part.description or part.parameters or part.spec != NO_SPEC:
         return False
-    bodies = _visible_bodies(part)
+    bodies = part.drawn_bodies
     if len(bodies) < 2 and part.kind != BASE_KIND:
         return False
     return bool(bodies) and all(body.solids for body in bodies)
 
 
-def _visible_bodies(part: Part) -> list[Body]:
-    return [body for body in part.bodies if body.role != "collision"]
-
-
-def _outer_bodies(part: Part) -> list[Body]:
-    return _visible_bodies(part) or list(part.bodies)
-
-
 def _item(part: Part) -> Item:
-    inertia = mass_properties(Placement(part.ref, part)).inertia
     return Item(
         ref=part.ref,
         kind="Component" if part.kind == BASE_KIND else part.kind,
-        mass=_rounded(inertia.mass) if inertia else None,
+        mass=mass_of(part),
         price=part.spec.price,
         url=part.spec.url,
         description=part.description,
-        parameters=tuple((name, _rounded(value)) for name, value in part.parameters.items()),
+        parameters=tuple((name, float(f"{value:.{_DIGITS}g}")) for name, value in part.parameters.items()),
         size=size_of(part),
-        is_mirrored=any(pose.determinant(body.transform) < 0 for body in _outer_bodies(part)),
+        is_mirrored=any(pose.determinant(body.transform) < 0 for body in part.outer_bodies),
         figures=tuple(part.spec.summary()),
     )
 
 
 def size_of(part: Part) -> tuple[float, ...]:
     """Longest side first. One body is measured along its own axes, however it is turned in its part."""
-    bodies = _outer_bodies(part)
+    bodies = part.outer_bodies
     if not bodies:
         return ()
     points = np.concatenate([body.points for body in bodies])
@@ -120,7 +111,3 @@ def size_of(part: Part) -> tuple[float, ...]:
         points = pose.apply(pose.invert(pose.rigid_part(bodies[0].transform)), points)
     sides = np.ptp(points, axis=0).round(_SIZE_DECIMALS)
     return tuple(sorted(sides.tolist(), reverse=True))
-
-
-def _rounded(value: float) -> float:
-    return float(f"{value:.{_DIGITS}g}")

@@ -145,9 +145,7 @@ def _file_stem(group: list[Placement], is_root: bool) -> str:
 
 def _first_material(part: Part) -> Material:
     """The first material in use on the part's first visible body."""
-    for body in part.bodies:
-        if body.role == "collision":
-            continue
+    for body in part.drawn_bodies:
         slots = body.mesh.slots
         if slots is None:
             return body.materials[0]

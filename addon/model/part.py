@@ -169,6 +169,15 @@ class Part:
         return self.spec
 
     @property
+    def drawn_bodies(self) -> list[Body]:
+        return [body for body in self.bodies if body.role != "collision"]
+
+    @property
+    def outer_bodies(self) -> list[Body]:
+        """Its true shape. Collision bodies are mostly rough, so they count only in a part that draws nothing."""
+        return self.drawn_bodies or list(self.bodies)
+
+    @property
     def mating_frame(self) -> Array:
         """The frame that glue puts on a connector; its z is the mating direction."""
         if self.mates_by is not None:

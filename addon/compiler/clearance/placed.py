@@ -17,15 +17,8 @@ from ..posing import Values, part_poses
 _BOXES_AT_ONCE = 128  # bounds the memory
 
 
-def is_drawn(part: Part) -> bool:
-    return any(body.role != "collision" for body in part.bodies)
-
-
-def true_shape(part: Part) -> Collider | None:
-    """What is drawn. Collision bodies are mostly rough, so they count only in a part that draws nothing."""
-    drawn = [body for body in part.bodies if body.role != "collision"]
-    bodies = [(body.mesh, body.transform) for body in drawn or part.bodies]
-    bodies = [(mesh, transform) for mesh, transform in bodies if len(mesh.triangles)]
+def _collider_of(part: Part) -> Collider | None:
+    bodies = [(body.mesh, body.transform) for body in part.outer_bodies if len(body.mesh.triangles)]
     return Collider(bodies) if bodies else None
 
 
@@ -35,12 +28,12 @@ class PlacedShapes:
         self.poses = part_poses(layout, values) if any(values.values()) else layout.zero
         self.colliders: dict[str, Collider] = {}  # by placement, parents first; like parts share one
         of_part: dict[Part, Collider | None] = {}
-        draws_imports = any(each.part.verbatim and is_drawn(each.part) for each in layout.assembly.placements)
+        draws_imports = any(each.part.verbatim and each.part.drawn_bodies for each in layout.assembly.placements)
         for name in (layout.assembly.root.name, *layout.edges):
             part = layout.assembly.placed[name].part
             if part not in of_part:
-                is_keep_out = draws_imports and part.verbatim and not is_drawn(part)  # such as a box around a hand
-                of_part[part] = None if is_keep_out else true_shape(part)
+                is_keep_out = draws_imports and part.verbatim and not part.drawn_bodies  # such as a box around a hand
+                of_part[part] = None if is_keep_out else _collider_of(part)
             collider = of_part[part]
             if collider:
                 self.colliders[name] = collider

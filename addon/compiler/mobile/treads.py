@@ -62,5 +62,4 @@ def _drawn_points(part: Part) -> Array:
     """The vertices of what is drawn, since that is what people see touching the ground."""
     if not part.bodies:
         return np.zeros((1, 3))
-    bodies = [body for body in part.bodies if body.role != "collision"] or part.bodies
-    return np.concatenate([body.points for body in bodies])
+    return np.concatenate([body.points for body in part.outer_bodies])
