@@ -16,7 +16,7 @@ from .pipeline.loading import Source, read_design
 from .pipeline.publishing import Progress, output_path, publish
 from .pipeline.rendering import render_target
 from .pipeline.report import Report, has_errors
-from .pipeline.targets import target_for, target_named
+from .pipeline.targets import DEFAULT_TARGET, target_for, target_named
 
 
 @contextlib.contextmanager
@@ -83,7 +83,7 @@ def export(
 
 
 @_collector_paused()
-def check(source: Source, target: str = "urdf", options: Options = DEFAULT_OPTIONS) -> Report:
+def check(source: Source, target: str = DEFAULT_TARGET, options: Options = DEFAULT_OPTIONS) -> Report:
     """The report of an export, without its files. What passes here exports."""
     chosen = target_named(target)
     options = chosen.suited(options)

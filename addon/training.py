@@ -33,6 +33,7 @@ from .runtime.linkwright_runtime.kinematics import Twist
 from .runtime.linkwright_runtime.legs import Policy, Walker
 from .runtime.linkwright_runtime.mujoco_driver import Driver
 from .runtime.linkwright_runtime.mujoco_legs import GAIT_PERIOD_S, GaitControl, PolicyControl
+from .simulation.recording import ROOT_BODY
 
 # The policy
 OBSERVED = ("gyro", "gravity", "joint_positions", "command", "lag", "clock")
@@ -50,7 +51,6 @@ PUSH_SHARE = 0.3  # the standard deviation of the push before each command, as a
 CATCH_UP_S = (0.75, 0.75, 0.35)  # how soon the gait makes up a lag in x, y and heading
 FULL_LIFT_SHARE = 0.15  # from this share of the top speed on, the feet lift fully
 MIN_UPRIGHT_COSINE = 0.9  # a robot that tilts further has fallen
-BASE_BODY = 1  # MuJoCo's body 0 is the world
 
 # The fitting
 FITTING_STEPS = 70_000
@@ -123,7 +123,7 @@ def _teacher_action(teacher: GaitControl, student: PolicyControl) -> Array:
 
 
 def _has_fallen(data: mujoco.MjData) -> bool:
-    rotation = data.xmat[BASE_BODY].reshape(3, 3)
+    rotation = data.xmat[ROOT_BODY].reshape(3, 3)
     return bool(rotation[2, 2] < MIN_UPRIGHT_COSINE)
 
 

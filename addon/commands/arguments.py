@@ -10,9 +10,8 @@ from ..model.fields import Choice, Field, Flag, Number, Several
 from ..model.options import AXES, OPTIONS, Folder, Option, Options, Stage, options_for
 from ..model.version import VERSION
 from ..pipeline.importers import IMPORTERS
-from ..pipeline.targets import TARGETS
+from ..pipeline.targets import DEFAULT_TARGET, TARGETS
 
-DEFAULT_TARGET = "urdf"  # of a check, which has no file name to go by
 DEFAULT_PLOT = Path("drive.png")
 
 

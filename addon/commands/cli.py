@@ -15,9 +15,9 @@ from ..model.options import Options
 from ..pipeline.loading import Source
 from ..pipeline.progress import terminal_progress
 from ..pipeline.report import Report, encode_report, has_errors
-from ..pipeline.targets import TARGETS
+from ..pipeline.targets import DEFAULT_TARGET, TARGETS
 from . import summary
-from .arguments import DEFAULT_TARGET, make_parser, options_from, with_axes_joined
+from .arguments import make_parser, options_from, with_axes_joined
 
 EXIT_SUCCESS = 0
 EXIT_FAILED = RefusedError.exit_status  # a rule or the test drive failed

@@ -13,9 +13,9 @@ from ..model.names import legal_file_name
 from ..model.options import Options, options_for
 from ..pipeline.loading import ProgramText, Source
 from ..pipeline.report import Report
-from ..pipeline.targets import TARGETS, TARGETS_BY_SUFFIX
+from ..pipeline.targets import DEFAULT_TARGET, TARGETS, TARGETS_BY_SUFFIX
 from . import catalogue
-from .arguments import COMMANDS, DEFAULT_TARGET
+from .arguments import COMMANDS
 
 _GIVE_DESIGN = "Give the text of a `program` (and a `name` for the robot), or the path of an `input` file."
 _FORMAT = Choice(tuple(TARGETS))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.pose import Array
+from ..model.assembly import Joint
 from ..model.findings import Finding, warning
 from ..model.layout import Layout
 from .loop_closure import LoopClosure
@@ -23,6 +24,11 @@ class JointState:
     leads: Mapping[Dof, MimicSource]  # the source of each value that mimics another
     dependent_dofs: frozenset[Dof] = frozenset()  # the values that loops decide, which get no actuator
     findings: tuple[Finding, ...] = ()
+
+    def is_driven(self, joint: Joint, index: int) -> bool:
+        """Whether one of a joint's values has an actuator."""
+        dof = (joint.name, index)
+        return not (joint.properties.passive or dof in self.leads or dof in self.dependent_dofs)
 
 
 def solve_joint_state(layout: Layout, stated: Values | None = None) -> JointState:

@@ -82,8 +82,7 @@ class JointMaker:
                 ball=name if self._is_whole_ball(joint) else None,
             )
             steps.append(step)
-            is_decided_by_loop = (joint.name, index) in self._joint_state.dependent_dofs
-            if not (joint.properties.passive or step.mimic or is_decided_by_loop):
+            if self._joint_state.is_driven(joint, index):
                 self.actuators.append(_actuator(step.name, joint, rating))
         return steps
 

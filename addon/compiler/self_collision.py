@@ -11,9 +11,8 @@ from ..geometry.hull import hulls_touch
 from ..geometry.mesh import Mesh
 from ..geometry.pose import Array
 from ..model.findings import Finding
+from ..model.planning import Pair
 from ..model.robot import Robot
-
-Pair = tuple[str, str]
 
 TOUCH_WITHIN_M = 1e-4
 # Both kinds of pair can grow with the square of the number of links.
@@ -77,7 +76,7 @@ def _neighbours(robot: Robot, colliding_links: list[str]) -> Iterator[Pair]:
 
 def _neighbouring_groups(robot: Robot, colliding_groups: Collection[str]) -> Iterator[Pair]:
     """Rigid groups with one joint between them, or a chain of joints in which nothing collides."""
-    root = robot.links[0].name
+    root = robot.root.name
     nearest = {root: root}  # for each group, the nearest one at or above it that collides
     for joint in robot.moving_joints:
         above = nearest[robot.rigid_group[joint.parent]]
@@ -92,7 +91,7 @@ def _neighbouring_groups(robot: Robot, colliding_groups: Collection[str]) -> Ite
 
 def _nearest_neighbours(robot: Robot) -> Iterator[Pair]:
     """Each link that collides and the nearest such link above it, where one can move against the other."""
-    root = robot.links[0].name
+    root = robot.root.name
     nearest = {root: root}  # for each link, the nearest one at or above it that collides
     for joint in robot.joints:
         above = nearest[joint.parent]

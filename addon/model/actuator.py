@@ -15,7 +15,6 @@ class Rating:
     effort: float | None = None  # N m, or N on a slide
     velocity: float | None = None  # rad/s, or m/s
     armature: float | None = None  # the rotor's inertia
-    reduction: float = 1.0  # radians of the motor per radian, or per metre, of the joint
     unknown_because: str = ""  # why the effort or the velocity is None
     is_effort_default: bool = False  # nothing states the effort, so it says nothing of the real joint
 
@@ -29,7 +28,6 @@ class Rating:
             effort=None if self.effort is None else self.effort * reduction / shared_by,
             velocity=None if self.velocity is None else self.velocity / reduction,
             armature=None if self.armature is None else self.armature * reduction**2 / shared_by,
-            reduction=self.reduction * reduction,
             unknown_because=self.unknown_because,
         )
 

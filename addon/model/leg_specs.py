@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..runtime.linkwright_runtime.legs import OBSERVATIONS
+from .chassis import SIDES
 from .fields import (
     NOT_NEGATIVE,
     NUMBER,
@@ -24,7 +25,7 @@ from .stretch import Stretch
 
 _ANGLE = Number(above=-6.3, below=6.3, unit="rad")
 _PHASE = Number(least=0, below=1)  # a share of the cycle
-_SIDES = Several(Choice(("left", "right")))
+_SIDES = Several(Choice(SIDES))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,7 @@ from .chassis import ChassisType, mount_place
 from .stated import ChassisSettings
 
 FASTER_THAN_ANY_ROBOT = 1e9  # a command this fast is cut down to the top speed
+UNRATED_SPEED_M_S = 1.0  # the top speed that is assumed where nothing states one
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ from ..model.legged_base import LeggedBase
 from ..model.robot import BallJoint, Robot, Sensor
 from ..model.sensor_specs import CameraSpec, LidarSpec
 from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, mean_radius
+from ..rules.kinematics import WHEELS_ALIGNED
 from ..runtime.linkwright_runtime.legs import Walker
 from .arm_metrics import arm_metrics
 
@@ -69,7 +70,7 @@ def make_report(
     if design.arms.measured:
         report["arms"] = [arm_metrics(arm) for arm in design.arms.measured]
     # The metrics of a base whose wheels point the wrong way would mislead.
-    is_misaligned = any(finding.rule == "kinematics.wheels_aligned" for finding in errors_first)
+    is_misaligned = any(finding.rule == WHEELS_ALIGNED for finding in errors_first)
     if robot.wheeled_base and not is_misaligned:
         base = (finished and finished.wheeled_base) or as_driven(robot.wheeled_base, robot.inertia)
         report["drive"] = _wheeled_metrics(robot, base)

@@ -56,6 +56,7 @@ _ROWS = (
 )
 TARGETS = {row.name: row for row in _ROWS}
 TARGETS_BY_SUFFIX = {row.suffix: row for row in _ROWS if row.suffix}
+DEFAULT_TARGET = "urdf"  # of a check, which has no file name to go by
 
 
 def target_named(name: str) -> Target:

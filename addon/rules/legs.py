@@ -9,6 +9,7 @@ from ..model.chassis import LEG_MOUNT
 from ..model.findings import Finding, error, warning
 from ..model.leg_specs import legs_of
 from ..model.legged_base import LeggedBase
+from .glue import GLUE
 from .mounts import MOUNTS_FILLED, unfilled_mount_error
 
 MAX_WALKING_LOAD = 0.8  # of the stall torque, at which a servo has a fifth of its speed left
@@ -20,13 +21,13 @@ def check_legs_mounted(design: Design) -> Iterator[Finding]:
     if design.drivetrain is None or not design.drivetrain.type.walks:
         for leg in legs:
             message = f"'{leg.name}' meets no leg mount. Use a Legged chassis, and glue it on one."
-            yield error("assembly.glue", leg, message)
+            yield error(GLUE, leg, message)
         return
 
     mounts = [Socket(chassis.name, name) for name in chassis.part.connectors if name.startswith(LEG_MOUNT)]
     for leg in legs:
         if design.layout.seats.get(leg.name) not in mounts:
-            yield error("assembly.glue", leg, f"'{leg.name}' meets no leg mount. Glue it on one.")
+            yield error(GLUE, leg, f"'{leg.name}' meets no leg mount. Glue it on one.")
     for mount in mounts:
         yield from unfilled_mount_error(design, mount.connector, "Leg")
 

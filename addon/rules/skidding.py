@@ -10,7 +10,7 @@ from ..compiler.mobile.skidding import Skidding
 from ..compiler.mobile.task import step_twist
 from ..model.assembly import Step
 from ..model.findings import Finding, warning
-from ..model.wheeled_base import WheeledBase
+from ..model.wheeled_base import UNRATED_SPEED_M_S, WheeledBase
 from ..runtime.linkwright_runtime.kinematics import Twist
 from .balance import check_stable
 from .kinematics import check_wheels_aligned
@@ -23,7 +23,6 @@ TRIAL_SHARE = 0.5  # of the top speeds
 SLOW_SHARE = 0.2  # of that: a spin is tried slowly too, since speed can cancel a drift
 FASTEST_TRIAL_ARC = 0.7  # m/s for a base of 1 m, and as the root of its size; any base slides in a fast enough one
 TRIAL_RADIUS = 2  # times the base's size
-UNRATED_SPEED_M_S = 1.0  # the top speed that is assumed where nothing states one
 EVERYDAY_TURN_RATE = 0.5  # rad/s for a base of 1 m; one that is held to less is warned of
 ROCKING_ERROR = 0.5  # that of the worst generated robots in MuJoCo
 MOST_STALL_SHARE = 0.9  # in a spin; an arc shifts load onto the outer wheels, which then need more

@@ -164,7 +164,4 @@ def _why_pose_is_impossible(design: Design, step: Step) -> str | None:
 
 def is_driven(design: Design, joint: Joint) -> bool:
     """Whether an actuator moves the joint's last value, which is the one that a step means by the joint's name."""
-    dof = (joint.name, len(joint.motions) - 1)
-    follows = dof in design.joint_state.leads
-    is_set_by_a_loop = dof in design.joint_state.dependent_dofs
-    return not (joint.properties.passive or follows or is_set_by_a_loop)
+    return design.joint_state.is_driven(joint, len(joint.motions) - 1)

@@ -17,13 +17,13 @@ from ...geometry.pose import Array
 from ...model.findings import Finding
 from ...model.planning import Pair, PlanningGroup
 from ...model.robot import Robot
+from ..self_collision import TOUCH_WITHIN_M
 from .groups import path_to
 from .sampling import mechanism_of, random_poses
 
 POSES = 10_000
 # A share of the robot's size. Links that come this near in some pose may touch in one that is not tried.
 NEAR_MISS = 0.01
-TOUCH_WITHIN_M = 1e-4
 MOST_LINKS = 400  # with collision shapes, or that move
 _FIRST_POSES = 200  # most pairs that meet do so in these, and are spared the rest
 _CLOSING_STEPS = 9

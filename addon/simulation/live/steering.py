@@ -2,12 +2,11 @@
 
 import math
 
-from ...model.wheeled_base import FASTER_THAN_ANY_ROBOT
+from ...model.wheeled_base import FASTER_THAN_ANY_ROBOT, UNRATED_SPEED_M_S
 from ...runtime.linkwright_runtime.kinematics import Base, Twist, clamp
 from ...runtime.linkwright_runtime.legs import Walker
 from .messages import Stick
 
-UNRATED_SPEED = 1.0  # m/s: the top speed of a base that states no limit at all
 HANDY_TURN_RATE = 3.0  # rad/s; nobody steers a faster turn with keys
 
 
@@ -40,4 +39,4 @@ def _top_speed(kinematics: Base | Walker, direction: Twist) -> float:
     fast = FASTER_THAN_ANY_ROBOT
     vx, vy, _ = kinematics.limited((direction[0] * fast, direction[1] * fast, 0))
     speed = math.hypot(vx, vy)
-    return UNRATED_SPEED if speed == fast else speed
+    return UNRATED_SPEED_M_S if speed == fast else speed
