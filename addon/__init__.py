@@ -1,4 +1,4 @@
-"""Linkwright: assemble a robot in Blender; export URDF, MJCF, SDF and ROS 2 packages."""
+"""Linkwright: assemble a robot in Blender; export URDF, MJCF, SDF, USD and ROS 2 packages."""
 
 
 def register() -> None:

@@ -3,14 +3,14 @@
 import math
 from pathlib import Path
 
-from .compiler.design import Design, compile_design
+from .compiler.design import Design
 from .files.child_call import call_outside_blender
 from .files.meshes.skipping import reading_normals
 from .files.output import File
 from .files.writer import write_files
 from .model.errors import InputError, require_module
 from .model.options import DEFAULT_OPTIONS, Options
-from .pipeline.loading import Source, read_design
+from .pipeline.loading import Source, load_design
 from .pipeline.report import Report
 from .pipeline.trials import DEFAULT_SECONDS, GIVE_A_CHASSIS, run_trial
 from .runtime.linkwright_runtime.kinematics import Twist
@@ -28,7 +28,7 @@ def drive(
     """Run the task, or hold one twist. Returns the `mjcf` report, with the outcome under "trial"."""
     _check_arguments(twist, seconds, plot)
     with reading_normals(False):
-        design = compile_design(read_design(source, options), options)
+        design = load_design(source, options)
     if not twist:
         _require_task(design)
 

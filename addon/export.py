@@ -12,7 +12,7 @@ from .files.output import FileNames, Output
 from .files.writer import require_allowed
 from .model.errors import RefusedError
 from .model.options import DEFAULT_OPTIONS, Options
-from .pipeline.loading import Source, read_design
+from .pipeline.loading import Source, load_design, read_design
 from .pipeline.publishing import Progress, output_path, publish
 from .pipeline.rendering import render_target
 from .pipeline.report import Report, has_errors
@@ -88,6 +88,6 @@ def check(source: Source, target: str = DEFAULT_TARGET, options: Options = DEFAU
     chosen = target_named(target)
     options = chosen.suited(options)
     with reading_normals(False):
-        design = compile_design(read_design(source, options), options)
+        design = load_design(source, options)
     report, _ = render_target(design, chosen.name, options)
     return report

@@ -1,7 +1,7 @@
 """A live drive's child process: load a design in MuJoCo, and answer each command with a frame."""
 
 from ..files.channel import Channel
-from .trials import load_design, require_simulator
+from .trials import load_in_mujoco, require_simulator
 
 
 def serve(channel: Channel) -> None:
@@ -13,7 +13,7 @@ def serve(channel: Channel) -> None:
     from ..simulation.live.stepping import LiveSimulation
 
     mujoco.set_mju_user_warning(lambda text: None)  # it would write a log file in the working folder
-    _, simulation = load_design(design, options, LiveSimulation)
+    _, simulation = load_in_mujoco(design, options, LiveSimulation)
     channel.send(simulation.controls)
     while True:
         channel.send(simulation.advance(channel.receive()))

@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from ..compiler.arms.arm import Arm
+from ..compiler.arms.survey import why_no_payload
 from ..compiler.design import Design
 from ..compiler.mobile.limits import as_driven
 from ..compiler.mobile.slope import Hill
@@ -21,7 +23,7 @@ from ..model.sensor_specs import CameraSpec, LidarSpec
 from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, mean_radius
 from ..rules.kinematics import WHEELS_ALIGNED
 from ..runtime.linkwright_runtime.legs import Walker
-from .arm_metrics import arm_metrics
+from ..simulation.outcome import rounded
 
 Report = dict[str, Any]
 REPORT_FORMAT = 1
@@ -56,7 +58,7 @@ def make_report(
         "renamed": design.names.changed,
         "joint_values": joint_values,
         "mass_kg": float(f"{robot.inertia.mass:.9g}"),
-        "centre_of_mass_m": _rounded(robot.inertia.centre),
+        "centre_of_mass_m": rounded(robot.inertia.centre),
         "links": _links(finished or robot),
         "sensors": [_sensor(sensor) for sensor in robot.sensors],
         "actuators": _actuators(finished or robot),
@@ -68,7 +70,7 @@ def make_report(
     if design.assembly.found_joints is not None:
         report["found_joints"] = [_found_joint(found, design.names) for found in design.assembly.found_joints]
     if design.arms.measured:
-        report["arms"] = [arm_metrics(arm) for arm in design.arms.measured]
+        report["arms"] = [_arm_metrics(arm) for arm in design.arms.measured]
     # The metrics of a base whose wheels point the wrong way would mislead.
     is_misaligned = any(finding.rule == WHEELS_ALIGNED for finding in errors_first)
     if robot.wheeled_base and not is_misaligned:
@@ -138,7 +140,7 @@ def _clash(clash: Clash, names: Names) -> Report:
         "a": names.links[clash.part],
         "b": names.links[clash.other],
         "when": clash.when,
-        "point_m": _rounded(clash.point.round(4)),
+        "point_m": rounded(clash.point.round(4)),
     }
     if clash.steering_rad is not None:
         return {**entry, "steering_rad": round(clash.steering_rad, 4)}
@@ -159,8 +161,18 @@ def _actuators(robot: Robot) -> list[Report]:
     return entries
 
 
+def _arm_metrics(arm: Arm) -> Report:
+    metrics: Report = {"tip": arm.chain.tip, "reach_m": round(arm.reach, 6)}
+    pose = arm.stretched
+    if not why_no_payload(arm):
+        mass, limited_by, pose = arm.payload
+        metrics |= {"payload_kg": float(f"{mass:.4g}"), "limited_by": limited_by}
+    metrics["joint_values"] = {name: round(value, 4) + 0.0 for name, value in arm.joint_values(pose).items()}
+    return metrics
+
+
 def _wheeled_metrics(robot: Robot, base: WheeledBase) -> Report:
-    metrics: Report = {"type": base.type.name, "centre_m": _rounded(base.centre)}
+    metrics: Report = {"type": base.type.name, "centre_m": rounded(base.centre)}
     radius = mean_radius(base.driven)
     if base.type.is_tracked:
         metrics["travel_per_turn_m"] = round(radius * math.tau, 6)
@@ -185,7 +197,7 @@ def _wheeled_metrics(robot: Robot, base: WheeledBase) -> Report:
 def _legged_metrics(robot: Robot, base: LeggedBase) -> Report:
     metrics = {
         "type": "Legged",
-        "centre_m": _rounded(base.centre),
+        "centre_m": rounded(base.centre),
         "legs": len(base.legs),
         "standing_load": round(servo_load(robot, base).share, 4),
     }
@@ -223,7 +235,3 @@ def _speed_metrics(speeds: TopSpeeds) -> Report:
         "top_turn_rate_rad_s": speeds.turning,
     }
     return {key: speed for key, speed in metrics.items() if speed is not None}
-
-
-def _rounded(vector: Iterable[float]) -> list[float]:
-    return [round(float(value), 6) + 0.0 for value in vector]

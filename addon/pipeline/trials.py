@@ -69,7 +69,7 @@ def start_trial(design: Design, options: Options, twist: Twist | None = None) ->
     require_simulator(design)
     from ..simulation.trial import Trial
 
-    return load_design(design, options, Trial, twist)
+    return load_in_mujoco(design, options, Trial, twist)
 
 
 def require_simulator(design: Design) -> None:
@@ -78,7 +78,7 @@ def require_simulator(design: Design) -> None:
         require_module("onnxruntime", "Walking by a policy")
 
 
-def load_design(
+def load_in_mujoco(
     design: Design, options: Options, load: Callable[[Design, Path], Simulation], twist: Twist | None = None
 ) -> tuple[Report, Simulation]:
     """Check a design for MuJoCo, and call `load` with its exported scene."""

@@ -10,7 +10,7 @@ from linkwright.compiler.design import compile_design
 from linkwright.model.errors import InputError
 from linkwright.model.options import DEFAULT_OPTIONS
 from linkwright.pipeline.loading import read_design
-from linkwright.pipeline.trials import load_design
+from linkwright.pipeline.trials import load_in_mujoco
 from linkwright.simulation.live.messages import Command, Stick
 from linkwright.simulation.live.stepping import LiveSimulation
 from tests.support.programs import STARTERS, cube, program
@@ -22,7 +22,7 @@ STRAFING = ("mecanum", "omni_four", "omni_three", "quadruped", "hexapod", "quadr
 
 def simulation_of(source):
     design = compile_design(read_design(source, DEFAULT_OPTIONS), DEFAULT_OPTIONS)
-    return load_design(design, DEFAULT_OPTIONS, LiveSimulation)[1]
+    return load_in_mujoco(design, DEFAULT_OPTIONS, LiveSimulation)[1]
 
 
 def hold(simulation, seconds, **command):
