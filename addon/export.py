@@ -15,7 +15,7 @@ from .model.options import DEFAULT_OPTIONS, Options
 from .pipeline.loading import Source, load_design, read_design
 from .pipeline.publishing import Progress, output_path, publish
 from .pipeline.rendering import render_target
-from .pipeline.report import Report, has_errors
+from .pipeline.report import Report, is_refused
 from .pipeline.targets import DEFAULT_TARGET, target_for, target_named
 
 
@@ -75,7 +75,7 @@ def export(
 
     def render(names: FileNames) -> tuple[Report, Output]:
         report, output = render_target(design, chosen.name, options, names)
-        if has_errors(report) and not chosen.saves_design:
+        if is_refused(report):
             raise RefusedError(report)
         return report, output
 

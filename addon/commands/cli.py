@@ -14,8 +14,8 @@ from ..model.errors import LinkwrightError, RefusedError
 from ..model.options import Options
 from ..pipeline.loading import Source
 from ..pipeline.progress import terminal_progress
-from ..pipeline.report import Report, encode_report, has_errors
-from ..pipeline.targets import DEFAULT_TARGET, TARGETS
+from ..pipeline.report import Report, encode_report, is_refused
+from ..pipeline.targets import DEFAULT_TARGET
 from . import summary
 from .arguments import make_parser, options_from, with_axes_joined
 
@@ -95,7 +95,7 @@ def _run_command(arguments: argparse.Namespace, options: Options) -> _Outcome:
 
 def _check(source: Source, target: str, options: Options) -> _Outcome:
     report = check(source, target, options)
-    if has_errors(report) and not TARGETS[target].saves_design:
+    if is_refused(report):
         return _Outcome(report, EXIT_FAILED)
     return _Outcome(report)
 

@@ -5,7 +5,7 @@ import math
 from ..model.durations import in_hours_and_minutes
 from ..model.goals import in_words
 from ..native.parameters import spelt_out
-from ..pipeline.report import Report
+from ..pipeline.report import Report, is_refused
 from ..simulation.outcome import has_failed, obstruction_text
 
 
@@ -15,8 +15,8 @@ def describe(command: str, report: Report) -> str:
     if "trial" in report:
         return "\n".join(trial_lines(report["trial"]))
 
-    errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
-    if errors and "files" not in report:
+    if is_refused(report):
+        errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
         refusal = f"{report['robot']} is refused: {len(errors)} error(s)."
         if command == "export":
             refusal += " Nothing was written."

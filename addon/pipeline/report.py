@@ -24,6 +24,7 @@ from ..model.wheeled_base import FASTER_THAN_ANY_ROBOT, TopSpeeds, WheeledBase, 
 from ..rules.kinematics import WHEELS_ALIGNED
 from ..runtime.linkwright_runtime.legs import Walker
 from ..simulation.outcome import rounded
+from .targets import TARGETS
 
 Report = dict[str, Any]
 REPORT_FORMAT = 1
@@ -100,6 +101,11 @@ def encode_report(report: Report) -> str:
 
 def has_errors(report: Report) -> bool:
     return any(finding["severity"] == "error" for finding in report["findings"])
+
+
+def is_refused(report: Report) -> bool:
+    """No error stops a target that saves the design."""
+    return has_errors(report) and not TARGETS[report["target"]].saves_design
 
 
 def _found_joint(found: FoundJoint, names: Names) -> Report:
