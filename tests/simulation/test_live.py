@@ -14,6 +14,7 @@ from linkwright.pipeline.trials import load_in_mujoco
 from linkwright.simulation.live.messages import Command, Stick
 from linkwright.simulation.live.stepping import LiveSimulation
 from tests.support.programs import STARTERS, cube, program
+from tests.support.variations import with_parts
 from tests.support.worlds import starter_with
 
 FRAME_S = 1 / 30
@@ -62,6 +63,12 @@ def test_every_base_goes_where_the_keys_say_and_stops(starter):
         assert left > 0.04 and abs(forward) < 0.03
 
     assert abs(hold(simulation, 1.5).speed) < 0.02
+
+
+@pytest.mark.parametrize("sides", [["left"], ["right"], []])
+def test_a_walker_that_steps_to_either_side_strafes(sides):
+    source = with_parts("quadruped", quadruped_body=lambda part: part["gait"].update(steps_aside=sides))
+    assert simulation_of(source).controls.strafes == bool(sides)
 
 
 def test_a_car_in_reverse_turns_as_its_steering_says():

@@ -32,7 +32,7 @@ def twist_for(stick: Stick, pace: float, kinematics: Base | Walker) -> Twist:
 
 
 def can_strafe(kinematics: Base | Walker) -> bool:
-    return _top_speed(kinematics, (0, 1, 0)) > 0
+    return any(_top_speed(kinematics, (0, side, 0)) > 0 for side in (1, -1))
 
 
 def _top_speed(kinematics: Base | Walker, direction: Twist) -> float:
