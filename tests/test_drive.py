@@ -6,6 +6,7 @@ import re
 import pytest
 from PIL import Image
 
+from tests.compiler.test_joints import four_bar
 from tests.support.driving import TOLERANCES, twist_error
 from tests.support.programs import LEGGED_STARTERS, MOBILE_STARTERS, STARTERS, command, cube, findings, program
 from tests.support.variations import edited
@@ -106,6 +107,13 @@ def test_a_pose_that_is_not_reached_fails(capfd):
     )
     status, out, _ = command(capfd, "drive", path)
     assert status == 1 and "shoulder is too weak" in out
+
+
+def test_a_pose_keeps_to_the_velocity_of_a_joint_that_closes_a_loop(capfd):
+    linkage = four_bar().read_text().replace("knee(", "knee(effort = 20, velocity = 0.2, ")
+    source = program(linkage, "Pose(joint = @knee, value = 0.1)", "Check_vel(part = @knee, max = 0.2)")
+    status, report, _ = command(capfd, "drive", source, "--json")
+    assert status == 0 and report["trial"]["checks"][0]["peak"] == pytest.approx(0.1, rel=0.2)
 
 
 def test_a_base_that_tips_when_it_brakes_is_told_how_to_stop(capfd):

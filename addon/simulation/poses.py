@@ -45,7 +45,7 @@ def run_pose(recorder: Recorder, design: Design, step: Step) -> Outcome:
 
 
 def _velocity_limit(robot: Robot, joint_name: str) -> float:
-    for joint in robot.joints:
+    for joint in robot.all_moving_joints:
         if joint.name == joint_name:
             return joint.properties.velocity or math.inf
     return math.inf

@@ -36,7 +36,7 @@ class Servos:
         self._ctrl = driver.data.ctrl
         driven = _actuators_of_base(driver)
         self._ids = [index for index in range(model.nu) if model.actuator(index).name not in driven]
-        velocity_limits = {joint.name: joint.properties.velocity for joint in robot.joints}
+        velocity_limits = {joint.name: joint.properties.velocity for joint in robot.all_moving_joints}
 
         servos = []
         scales = []
