@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .mesh import Mesh, area_vectors, concatenate, from_corners, normals, unit_vectors
+from .mesh import Mesh, area_vectors, concatenate, corner_angles, from_corners, normals, unit_vectors
 from .patches import Sides
 from .planar import convex_outline
 from .pose import Array
@@ -130,11 +130,8 @@ def _is_around_any(outer: Array, points: Array) -> bool:
 def mitres(mesh: Mesh) -> Array:
     """At each vertex, the mean of its faces' normals, weighted by their angles there."""
     corners = mesh.corners
-    ahead = unit_vectors(np.roll(corners, -1, axis=1) - corners)
-    back = unit_vectors(np.roll(corners, 1, axis=1) - corners)
-    angles = np.arccos(np.einsum("tck,tck->tc", ahead, back).clip(-1, 1))
     sums = np.zeros(mesh.vertices.shape)
-    np.add.at(sums, mesh.triangles, angles[:, :, None] * normals(corners)[:, None])
+    np.add.at(sums, mesh.triangles, corner_angles(corners)[:, :, None] * normals(corners)[:, None])
     return unit_vectors(sums)
 
 

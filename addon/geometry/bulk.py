@@ -70,3 +70,10 @@ def sorted_with_order(keys: Array) -> tuple[Array, Array]:
     packed.sort()
     index_mask = (1 << index_bits) - 1
     return packed >> index_bits, packed & index_mask
+
+
+def spans(firsts: Array | int, stops: Array) -> tuple[Array, Array]:
+    """Each index, beside each whole number from its first up to its stop."""
+    counts = np.maximum(stops - firsts, 0)
+    which = np.arange(len(counts)).repeat(counts)
+    return which, np.arange(len(which)) + (firsts + counts - counts.cumsum())[which]

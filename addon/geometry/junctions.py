@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .mesh import Mesh, area_vectors
+from .mesh import Mesh, area_vectors, unit_vectors
 from .patches import Sides, find_patches
 from .pose import Array
 from .topology import connected
@@ -195,8 +195,8 @@ def _order_around_edges(patches: _Patches, border: Array, width: float) -> tuple
     low, high = sides.ends(border)
     opposite = patches.mesh.triangles[sides.triangle[border], (sides.number[border] + 2) % 3]
     spokes = vertices[opposite] - vertices[low]
-    axes = _unit(vertices[high] - vertices[low])
-    x_axes = _unit(np.cross(axes, _ASKEW))
+    axes = unit_vectors(vertices[high] - vertices[low])
+    x_axes = unit_vectors(np.cross(axes, _ASKEW))
     x = np.einsum("ij,ij->i", spokes, x_axes)
     y = np.einsum("ij,ij->i", spokes, np.cross(axes, x_axes))
     angles = np.arctan2(y, x)
@@ -212,7 +212,3 @@ def _order_around_edges(patches: _Patches, border: Array, width: float) -> tuple
     height = np.where(turns_to_askew, 1, -1) * patches.of(border)
     order = order[np.lexsort((height[order], np.cumsum(~is_tied)))]
     return border[order], is_tied
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-300)

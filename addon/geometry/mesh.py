@@ -79,7 +79,7 @@ class Mesh:
 
         def areas_in(run: slice) -> Array:
             corners = self.vertices.take(self.triangles[run], axis=0)
-            return _lengths(area_vectors(corners))
+            return lengths(area_vectors(corners))
 
         return np.concatenate(in_runs(areas_in, len(self.triangles)))
 
@@ -301,24 +301,36 @@ def area_vectors(corners: Array) -> Array:
 def normals(corners: Array) -> Array:
     """Each triangle's unit normal; zero for one without area."""
     vectors = area_vectors(corners)
-    lengths = _lengths(vectors)
-    return vectors / np.where(lengths > 0, lengths, 1)[:, None]
+    sizes = lengths(vectors)
+    return vectors / np.where(sizes > 0, sizes, 1)[:, None]
+
+
+def corner_angles(corners: Array) -> Array:
+    """The angle at each corner, as (triangles, 3)."""
+    leaving = unit_vectors(corners[:, [1, 2, 0]] - corners)
+    arriving = leaving[:, [2, 0, 1]]
+    return np.arccos(np.clip(-np.einsum("tck,tck->tc", leaving, arriving), -1, 1))
+
+
+def dots(a: Array, b: Array) -> Array:
+    """The dot products of vectors along the last axis."""
+    return np.einsum("...i,...i->...", a, b)
+
+
+def lengths(vectors: Array) -> Array:
+    return np.sqrt(dots(vectors, vectors))
 
 
 def unit_vectors(vectors: Array) -> Array:
     """Along the last axis. A vector that is zero, or not finite, becomes zero."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    has_direction = np.isfinite(lengths) & (lengths > 0)
-    return np.divide(vectors, lengths, out=np.zeros(vectors.shape), where=has_direction)
+    sizes = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    has_direction = np.isfinite(sizes) & (sizes > 0)
+    return np.divide(vectors, sizes, out=np.zeros(vectors.shape), where=has_direction)
 
 
 def transformed_normals(vectors: Array, transform: Array) -> Array:
     """They stay square to the surface, also under an uneven stretch."""
     return unit_vectors(vectors @ np.linalg.pinv(transform[:3, :3]))
-
-
-def _lengths(vectors: Array) -> Array:
-    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
 
 
 def bounds(points: Array) -> Array:

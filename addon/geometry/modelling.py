@@ -25,7 +25,7 @@ def lathe(profile: Array, segments: int = SEGMENTS) -> Mesh:
         radii = radii[::-1]
         heights = heights[::-1]
 
-    circle = unit_vectors(np.arange(segments) * (2 * math.pi / segments))
+    circle = on_unit_circle(np.arange(segments) * (2 * math.pi / segments))
     x = np.outer(radii, circle[:, 0])
     y = np.outer(radii, circle[:, 1])
     z = np.broadcast_to(heights[:, None], x.shape)
@@ -45,7 +45,7 @@ def slab(points: Array, height: float, rounding: float = 0.0, wall: float | None
 
     # The rounded outline is the hull of a circle around each point.
     circle_points = SEGMENTS if rounding else 1
-    circle = unit_vectors(np.arange(circle_points) * (2 * math.pi / SEGMENTS))
+    circle = on_unit_circle(np.arange(circle_points) * (2 * math.pi / SEGMENTS))
     candidates = (points[:, None] + rounding * circle).reshape(-1, 2)
     outline = convex_outline(candidates)
     if len(outline) < 3:
@@ -66,7 +66,7 @@ def slab(points: Array, height: float, rounding: float = 0.0, wall: float | None
     return _loft(np.array(rings))
 
 
-def unit_vectors(angles: Array) -> Array:
+def on_unit_circle(angles: Array) -> Array:
     """Rows of (cos, sin), rounded so that a right angle gives an exact zero."""
     return np.column_stack([np.cos(angles), np.sin(angles)]).round(15)
 

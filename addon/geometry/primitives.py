@@ -74,7 +74,7 @@ def tessellate(shape: Primitive) -> Mesh:
 
 
 def _tessellate_capsule(radius: float, length: float) -> Mesh:
-    quarter_circle = modelling.unit_vectors(np.linspace(0, math.pi / 2, _CAP_POINTS))
+    quarter_circle = modelling.on_unit_circle(np.linspace(0, math.pi / 2, _CAP_POINTS))
     upper_cap = quarter_circle * radius + (0, length / 2)
     lower_cap = upper_cap[::-1] * (1, -1)
     return modelling.lathe(np.concatenate([lower_cap, upper_cap]), _CAP_SEGMENTS)

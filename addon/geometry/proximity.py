@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .bulk import in_runs
-from .mesh import normals
+from .mesh import dots, lengths, normals
 from .pose import Array
 
 _GRID_BITS = 20  # for each axis
@@ -17,14 +17,14 @@ Distance = Callable[[Array, Array], Array]
 def points_on_segments(points: Array, starts: Array, ends: Array, width: float) -> tuple[Array, Array]:
     """The segment and the point of each pair that is within `width`."""
     vectors = ends - starts
-    squared_lengths = np.maximum(_dot(vectors, vectors), 1e-300)
+    squared_lengths = np.maximum(dots(vectors, vectors), 1e-300)
 
     def distance(segments: Array, places: Array) -> Array:
         arms = places - starts.take(segments, axis=0)
         along = vectors.take(segments, axis=0)
-        share = np.clip(_dot(arms, along) / squared_lengths[segments], 0, 1)
+        share = np.clip(dots(arms, along) / squared_lengths[segments], 0, 1)
         across = arms - share[:, None] * along
-        return np.sqrt(_dot(across, across))
+        return lengths(across)
 
     return _near_pairs(points, len(starts), distance, width)
 
@@ -37,17 +37,17 @@ def are_on_triangles(points: Array, corners: Array, width: float) -> Array:
 
     def distance_from_box(triangles: Array, places: Array) -> Array:
         outside = places - np.clip(places, lows.take(triangles, axis=0), highs.take(triangles, axis=0))
-        return np.sqrt(_dot(outside, outside))
+        return lengths(outside)
 
     triangles, candidates = _near_pairs(points, len(corners), distance_from_box, width)
 
     def points_that_touch(run: slice) -> Array:
         arms = corners[triangles[run]] - points[candidates[run], None]
         normal = normals(arms)
-        touches = normal.any(axis=1) & (np.abs(_dot(arms[:, 0], normal)) <= width)
+        touches = normal.any(axis=1) & (np.abs(dots(arms[:, 0], normal)) <= width)
         for corner in range(3):
             side = arms[:, corner] - arms[:, corner - 1]
-            touches &= _dot(np.cross(normal, side), arms[:, corner]) <= width * np.sqrt(_dot(side, side))
+            touches &= dots(np.cross(normal, side), arms[:, corner]) <= width * lengths(side)
         return candidates[run][touches]
 
     is_on = np.zeros(len(points), dtype=bool)
@@ -102,7 +102,3 @@ def _z_order(points: Array) -> Array:
         for bit in range(_GRID_BITS):
             codes |= ((values >> bit) & 1) << (3 * bit + axis)
     return np.argsort(codes)
-
-
-def _dot(a: Array, b: Array) -> Array:
-    return np.einsum("ij,ij->i", a, b)

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from .bulk import spans
 from .collider import FIT_M, SHRINKS_M, Collider
 from .mesh import area_vectors
 from .pose import Array
@@ -32,9 +33,8 @@ class Revolved:
         self._rings = int(radius / self._ring_m) + 2
 
         is_closed = collider.is_closed
-        surfaces = np.zeros(
-            (self._slices, self._rings), dtype=np.int32
-        )  # how many begin at each ring, less those that end
+        # How many surfaces begin at each ring, less those that end.
+        surfaces = np.zeros((self._slices, self._rings), dtype=np.int32)
         solids = np.zeros_like(surfaces)
         for start in range(0, len(corners), _TRIANGLES_AT_ONCE):
             run = slice(start, start + _TRIANGLES_AT_ONCE)
@@ -92,13 +92,6 @@ class Revolved:
         signs = np.where(facing[crosses, :2] @ outward > 0, 1, -1)
         ahead = radii > 0
         np.add.at(entries, (slices[crosses][ahead], self._ring_at(radii[ahead])), signs[ahead])
-
-
-def spans(firsts: Array, stops: Array) -> tuple[Array, Array]:
-    """Each index, beside each whole number from its first up to its stop."""
-    counts = np.maximum(stops - firsts, 0)
-    which = np.arange(len(counts)).repeat(counts)
-    return which, np.arange(len(which)) + (firsts + counts - counts.cumsum())[which]
 
 
 def _nearest_to_axis(ends: Array) -> Array:

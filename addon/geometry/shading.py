@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from .mesh import Mesh, normals, unit_vectors
+from .mesh import Mesh, corner_angles, normals, unit_vectors
 from .pose import Array
 from .topology import connected, edge_keys, triangle_sides
 
@@ -62,7 +62,7 @@ def _normals_by_angle(mesh: Mesh) -> Array:
     """As in Blender: the corners around a vertex that no sharp edge parts share their mean, weighted by angle."""
     flat = _flat_normals(mesh).reshape(-1, 3)
     fans = _smooth_fans(mesh, flat)
-    weighted = flat * _corner_angles(mesh.corners).reshape(-1, 1)
+    weighted = flat * corner_angles(mesh.corners).reshape(-1, 1)
     sums = np.column_stack([np.bincount(fans, column) for column in weighted.T])
     smooth = unit_vectors(sums)[fans]
     return np.where(smooth.any(axis=1, keepdims=True), smooth, flat).reshape(-1, 3, 3)
@@ -84,9 +84,3 @@ def _smooth_fans(mesh: Mesh, flat: Array) -> Array:
     other = other[is_smooth]
     next_corner = np.arange(len(start)).reshape(-1, 3)[:, [1, 2, 0]].ravel()
     return connected(len(start), np.append(one, other), np.append(next_corner[other], next_corner[one]))
-
-
-def _corner_angles(corners: Array) -> Array:
-    leaving = unit_vectors(corners[:, [1, 2, 0]] - corners)
-    arriving = leaving[:, [2, 0, 1]]
-    return np.arccos(np.clip(-np.einsum("tck,tck->tc", leaving, arriving), -1, 1))

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from .bulk import spans
 from .pose import Array
-from .revolving import spans
 
 _CUTS_AT_ONCE = 100_000  # bounds the memory
 _NEAREST_M = 1e-9
@@ -18,9 +18,8 @@ def shadow(corners: Array, bearings: Array, rises: Array, stretch: Array) -> Arr
     The bearings ascend, over at most a turn. A ray climbs by its row's rise times its column's stretch, for each metre
     that it goes level. The rises ascend too.
     """
-    begins = np.zeros(
-        (len(bearings), len(rises) + 1), dtype=np.int32
-    )  # shadows that begin at a row, less those that end
+    # How many shadows begin at each row, less those that end.
+    begins = np.zeros((len(bearings), len(rises) + 1), dtype=np.int32)
     triangles, firsts, stops = _columns_across(corners, bearings)
     batch_of = np.maximum(stops - firsts, 0).cumsum() // _CUTS_AT_ONCE
     for batch in np.split(np.arange(len(triangles)), np.flatnonzero(np.diff(batch_of)) + 1):

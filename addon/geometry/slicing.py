@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .bulk import spans
 from .mesh import area_vectors
 from .pose import Array
 
@@ -28,7 +29,7 @@ def cells_along(segments: Array, shape: tuple[int, int]) -> Array:
     starts = segments[:, 0]
     along = segments[:, 1] - starts
     counts = np.ceil(2 * np.linalg.norm(along, axis=1)).astype(int) + 2
-    which, steps = _enumerated(counts)
+    which, steps = spans(0, counts)
     points = starts[which] + along[which] * (steps / (counts[which] - 1))[:, None]
     columns, rows = np.floor(points).astype(int).T
     mask = np.zeros(shape, dtype=bool)
@@ -40,15 +41,8 @@ def cells_within(segments: Array, shape: tuple[int, int]) -> Array:
     """A mask of the cells whose centres the segments wind around."""
     (x0, y0), (x1, y1) = (segments - 0.5).transpose(1, 2, 0)  # now the centres are at whole numbers
     first_rows = np.ceil(np.minimum(y0, y1)).astype(int)
-    which, steps = _enumerated(np.ceil(np.maximum(y0, y1)).astype(int) - first_rows)
-    rows = first_rows[which] + steps
+    which, rows = spans(first_rows, np.ceil(np.maximum(y0, y1)).astype(int))
     x = x0[which] + (x1 - x0)[which] * (rows - y0[which]) / (y1 - y0)[which]
     entries = np.zeros(shape, dtype=np.int32)
     np.add.at(entries, (rows, np.ceil(x).astype(int)), np.where(y1 < y0, 1, -1)[which])
     return entries.cumsum(axis=1) > 0
-
-
-def _enumerated(counts: Array) -> tuple[Array, Array]:
-    """Each index as often as its count, and beside it 0, 1, 2 and so on."""
-    which = np.arange(len(counts)).repeat(counts)
-    return which, np.arange(len(which)) - (counts.cumsum() - counts)[which]

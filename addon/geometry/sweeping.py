@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from . import pose
+from .bulk import spans
 from .mesh import Mesh, concatenate, group_rows
 from .pose import Array
 from .solids import find_solids
@@ -39,8 +40,7 @@ class Skin:
         first = vertices[start[distinct]]
         along = vertices[end[distinct]] - first
         counts = (np.linalg.norm(along, axis=1) / (_SPACING * self.mesh.size)).astype(int) + 1
-        edge = np.arange(len(counts)).repeat(counts)
-        place = np.arange(len(edge)) - (counts.cumsum() - counts)[edge]
+        edge, place = spans(0, counts)
         shares = (place + 0.5) / counts[edge]
         return np.concatenate([vertices, first[edge] + along[edge] * shares[:, None]])
 

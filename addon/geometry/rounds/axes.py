@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..mesh import dots, lengths, unit_vectors
 from ..pose import Array
-from .creases import dots, lengths, units
 
 SLIP = 0.15  # the sine of the angle at which a facet still counts as moving along itself
 _REFITS = 8
@@ -34,7 +34,7 @@ class Axis(NamedTuple):
 def sliding(axis: Axis, points: Array, normals: Array, slip: float = SLIP) -> Array:
     """For each point of a surface: 1 if a turn about the axis moves it along the surface, 0 if across it."""
     x, y, z = axis.direction
-    velocities = units((points - axis.point) @ np.array([[0, z, -y], [-z, 0, x], [y, -x, 0]]))
+    velocities = unit_vectors((points - axis.point) @ np.array([[0, z, -y], [-z, 0, x], [y, -x, 0]]))
     return np.exp(-((dots(velocities, normals) / slip) ** 2))
 
 

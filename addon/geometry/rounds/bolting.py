@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import pose
+from ..mesh import dots, lengths
 from ..pose import Array
 from .axes import Axis
 from .circles import WHOLE_SPAN, Circles, circles_under
-from .creases import dots, lengths
 from .pieces import Piece, PlacedMesh
 
 LARGEST_BOLT_RADIUS = 0.0066  # the clearance hole of an M12

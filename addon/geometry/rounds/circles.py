@@ -12,11 +12,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from .. import pose
-from ..mesh import Mesh
+from ..mesh import Mesh, dots, lengths, unit_vectors
 from ..pose import Array
 from ..topology import connected
 from .axes import Axis
-from .creases import Creases, dots, find_creases, lengths, units
+from .creases import Creases, find_creases
 
 SHARP = math.radians(8)  # between the normals at an edge
 LEAST_SPAN = math.radians(100)  # more than a rounded corner's
@@ -89,9 +89,9 @@ def circles_under(mesh: Mesh, transform: Array) -> Circles:
     return replace(
         own,
         centres=pose.apply(transform, own.centres),
-        normals=units(own.normals @ linear.T),
+        normals=unit_vectors(own.normals @ linear.T),
         radii=own.radii * scale,
-        middles=units(own.middles @ linear.T),
+        middles=unit_vectors(own.middles @ linear.T),
     )
 
 
@@ -126,7 +126,7 @@ def _facing(creases: Creases, edges: Array) -> Array:
 def _chain(end_vertices: Array, end_points: Array) -> tuple[Array, Array]:
     """The pairs of edge ends that meet at a vertex, and are each other's straightest way on."""
     ends = np.arange(len(end_vertices))
-    outward = units(end_points[ends ^ 1] - end_points)
+    outward = unit_vectors(end_points[ends ^ 1] - end_points)
     order = np.argsort(end_vertices, kind="stable")
     sorted_vertices = end_vertices[order]
     best_cosines = np.full(len(ends), math.cos(_MOST_TURN))
@@ -188,7 +188,7 @@ def _fit_circles(bends: Array, facing: Array, labels: Array) -> tuple[Circles, A
     spans = np.minimum(mean(edge_lengths.mean(axis=1)) * (counts + 1) / radii, math.tau)
     fits = (errors < _MOST_ERROR) & (spans > LEAST_SPAN) & (longest_edges < _MOST_TURN * radii)
 
-    middles = np.where((spans > WHOLE_SPAN)[:, None], frames[:, :, 2], units(centroids - centres))
+    middles = np.where((spans > WHOLE_SPAN)[:, None], frames[:, :, 2], unit_vectors(centroids - centres))
     is_bore = mean(dots(facing[members], points[:, 1] - centres[groups])) < 0
     is_used[members] = fits[groups]
     return Circles(centres, frames[:, :, 0], radii, spans, middles, is_bore, errors).subset(fits), is_used

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..bulk import sorted_with_order
-from ..mesh import Mesh, has_three_vertices, normals
+from ..mesh import Mesh, dots, has_three_vertices, normals
 from ..pose import Array
 from ..topology import connected, edge_keys, triangle_sides
 
@@ -61,17 +61,3 @@ def _welded(mesh: Mesh) -> Array:
     bits = _GRID_BITS + 1
     _, firsts, groups = np.unique((x << bits | y) << bits | z, return_index=True, return_inverse=True)
     return firsts[groups]
-
-
-def dots(a: Array, b: Array) -> Array:
-    """The dot products of vectors along the last axis."""
-    return np.einsum("...i,...i->...", a, b)
-
-
-def lengths(vectors: Array) -> Array:
-    return np.sqrt(dots(vectors, vectors))
-
-
-def units(vectors: Array) -> Array:
-    """Each vector at length 1; a zero one stays zero."""
-    return vectors / np.maximum(lengths(vectors), 1e-300)[..., None]

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..mesh import dots, unit_vectors
 from ..pose import Array
 from .axes import Axis, fit_turning_axis, sliding
 from .circles import Circles, join_circles
-from .creases import dots, units
 from .pieces import Piece, Surface, gaps_to, roughly_within
 
 # Lengths are shares of the smaller piece's size.
@@ -189,7 +189,7 @@ def _common_axis(circles: Circles, weights: Array) -> Axis:
     """The mean axis of nearly coaxial circles, among those nearest the other piece. The truest ones count most."""
     trust = weights * circles.spans**2 / (circles.errors + 1e-4) ** 2
     senses = np.sign(circles.normals @ circles.normals[0])
-    axis = Axis(np.average(circles.centres, axis=0, weights=trust), units((trust * senses) @ circles.normals))
+    axis = Axis(np.average(circles.centres, axis=0, weights=trust), unit_vectors((trust * senses) @ circles.normals))
     return axis.beside(np.average(circles.centres, axis=0, weights=weights))
 
 

@@ -8,11 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..exact_faces import ExactCylinder
-from ..mesh import Mesh, area_vectors
+from ..mesh import Mesh, area_vectors, dots, lengths, unit_vectors
 from ..pose import Array, Vector
 from .axes import Axis, fit_turning_axis, sliding
 from .circles import WHOLE_SPAN, Circles, find_circles
-from .creases import Creases, dots, find_creases, lengths, units
+from .creases import Creases, find_creases
 
 _ON_CIRCLE = 0.02  # how far a vertex may be from a circle that it is on, as a share of the radius
 _NEAR_EDGE = 0.3  # and the pointer, from a round edge that it picks
@@ -58,7 +58,7 @@ class _Spot:
         for cylinder in cylinders:
             start = np.array(cylinder.start)
             end = np.array(cylinder.end)
-            axis = Axis(start, units(end - start))
+            axis = Axis(start, unit_vectors(end - start))
             if abs(axis.direction @ self.normal) > 0.2:
                 continue
             if np.abs(axis.distances(self.face_vertices) / cylinder.radius - 1).max() < 0.005:
@@ -74,7 +74,7 @@ class _Spot:
         for index in nearest_first[is_at_rim[nearest_first]]:
             axis = circles.axis(index)
             # A flat side that only runs into the arc is wider than a facet of it can be.
-            spokes = units(axis.offsets(self.face_vertices))
+            spokes = unit_vectors(axis.offsets(self.face_vertices))
             is_narrow = np.abs(spokes @ np.cross(axis.direction, self.normal)).max() < 0.45
             if is_narrow and sliding(axis, self.corners.mean(axis=0), self.normal) > 0.3:
                 return self._wall(axis, float(circles.radii[index]))

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import pose
-from ..mesh import Mesh, area_vectors, concatenate
+from ..mesh import Mesh, area_vectors, concatenate, dots, lengths, unit_vectors
 from ..pose import Array
 from .circles import WHOLE_SPAN, Circles, circles_under, join_circles
-from .creases import dots, lengths, units
 
 SAMPLES = 20_000
 _QUERIES_AT_ONCE = 256
@@ -81,7 +80,7 @@ def _sample(corners: Array) -> Surface:
     area_each = float(area_up_to[-1]) / SAMPLES
     triangles = random.permutation(np.searchsorted(area_up_to, (np.arange(SAMPLES) + 0.5) * area_each))
     shares = random.dirichlet(np.ones(3), SAMPLES)
-    return Surface(np.einsum("ij,ijk->ik", shares, corners[triangles]), units(vectors[triangles]), area_each)
+    return Surface(np.einsum("ij,ijk->ik", shares, corners[triangles]), unit_vectors(vectors[triangles]), area_each)
 
 
 def roughly_within(reach: float, points: Array, others: Array) -> Array:
