@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,30 +25,20 @@ MAX_PIECES = 1000
 _FLOOR_BAND = 0.02  # what reaches into this lowest share of the robot's height stands on the floor
 
 
-class Candidate(NamedTuple):
-    """An axis in the robot's frame, as the robot is shown."""
-
-    point: Array
-    direction: Array
-
-
 @dataclass(frozen=True, eq=False)
 class Proposal:
     name: str  # for the joint; no joint or placement has it
     a: str  # the placement on the side of the ground
     b: str  # the one that moves
     confidence: Confidence  # in the first candidate
-    candidates: tuple[Candidate, ...]  # the likeliest first; none if `b` is fixed to `a`
-
-
-def propose_joints(assembly: Assembly, progress: Progress | None = None) -> list[Proposal]:
-    """The hinges, outward from the ground. `progress` is told the share of the work that is done."""
-    proposals, _ = propose_bonds(assembly, progress)
-    return [proposal for proposal in proposals if proposal.candidates]
+    candidates: tuple[Axis, ...]  # in the robot's frame as it is shown, likeliest first; none if `b` is fixed to `a`
 
 
 def propose_bonds(assembly: Assembly, progress: Progress | None = None) -> tuple[list[Proposal], list[Finding]]:
-    """The hinges and the fixings, outward from the ground, and a warning for each loop that they leave open."""
+    """The hinges and the fixings, outward from the ground, and a warning for each loop that they leave open.
+
+    `progress` is told the share of the work that is done.
+    """
     search = _Search(assembly, progress)
     return search.proposals, [_left_open(a, b) for a, b in search.left_open]
 
@@ -249,8 +238,8 @@ def _group_heads(layout: Layout) -> dict[str, str]:
     return heads
 
 
-def _candidate(axis: Axis) -> Candidate:
-    return Candidate(axis.point, positive_way(axis.direction))
+def _candidate(axis: Axis) -> Axis:
+    return Axis(axis.point, positive_way(axis.direction))
 
 
 def positive_way(direction: Array) -> Array:

@@ -10,11 +10,10 @@ import trimesh
 
 from linkwright.export import export
 from linkwright.geometry.mesh import Mesh
-from linkwright.transforms.find_joints import propose_joints
 from tests.support import big
 from tests.support.machined import lever
 from tests.support.step_files import Block, Product, Use, write_step
-from tests.support.stripped import Stripped
+from tests.support.stripped import Stripped, propose_joints
 from tests.support.worlds import starter_with, stated
 
 from .timing import MILLION, first_export, heading, medians, open_scene, row

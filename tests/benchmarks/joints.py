@@ -3,8 +3,7 @@
 import time
 from collections import Counter
 
-from linkwright.transforms.find_joints import propose_joints
-from tests.support.stripped import REPORTED, TUNING, score, strip, urdf_of
+from tests.support.stripped import REPORTED, TUNING, propose_joints, score, strip, urdf_of
 
 
 def _row(name, counts, seconds):

@@ -14,6 +14,7 @@ from linkwright.model.assembly import Assembly, Placement
 from linkwright.model.options import Options
 from linkwright.model.part import Body, Part
 from linkwright.pipeline.loading import read_design
+from linkwright.transforms.find_joints import propose_bonds
 
 DATA = Path(importlib.metadata.distribution("example-robot-data").locate_file("cmeel.prefix/share/example-robot-data"))
 # The method was tuned on the first set alone. Keep it so, or the second one's figures mean nothing.
@@ -130,3 +131,9 @@ def score(stripped, proposals):
             counts["sure"] += 1
             counts["sure_right"] += is_within(proposal.candidates[0], axes, 3, 3)
     return counts
+
+
+def propose_joints(assembly):
+    """The hinges, without the fixings."""
+    proposals, _ = propose_bonds(assembly)
+    return [proposal for proposal in proposals if proposal.candidates]

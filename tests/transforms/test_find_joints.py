@@ -12,14 +12,14 @@ from linkwright.commands.mcp import call_tool
 from linkwright.export import check
 from linkwright.geometry import pose
 from linkwright.geometry.mesh import Mesh, concatenate
+from linkwright.geometry.rounds.axes import Axis
 from linkwright.model.errors import InputError
 from linkwright.model.options import Options
 from linkwright.transforms import find_joints
-from linkwright.transforms.find_joints import Candidate, propose_joints
 from tests.support.machined import block, component, lever, tube
 from tests.support.programs import STARTERS, command, exported, findings, omissions, program
 from tests.support.step_files import Block, Product, Use, write_step
-from tests.support.stripped import REPORTED, Stripped, is_within, score, strip, urdf_of
+from tests.support.stripped import REPORTED, Stripped, is_within, propose_joints, score, strip, urdf_of
 
 SHOULDER, ELBOW, WRIST = (0.02, 0.01), (0.12, 0.05), (0.15, 0.16)
 FOOT = concatenate([block((0.12, 0.12, 0.02), (0, 0, -0.03)), tube(0.004, 0.015, -0.02, 0, SHOULDER)])
@@ -234,7 +234,7 @@ def test_the_so101s_loose_solids_get_the_makers_axes(corpus):
     data, report = simulated(corpus / "so101/so101_assembly.step", find_joints=True)
     assert len(report["found_joints"]) == len(data.qpos) == 6 and "assembly.grounded" not in findings(report)
     for index, name in enumerate(joint["name"] for joint in report["found_joints"]):
-        axis = Candidate(data.joint(name).xanchor, data.joint(name).xaxis)
+        axis = Axis(data.joint(name).xanchor, data.joint(name).xaxis)
         assert is_within(axis, [(truth.xanchor[index], truth.xaxis[index])], degrees=0.5, millimetres=0.5)
 
 

@@ -2,21 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ...files.passthrough_xml import passthrough_elements
 from ...files.urdf_interfaces import commanded_joints
 from ...geometry import pose
-from ...geometry.pose import Array
+from ...geometry.rounds.axes import Axis
 from ...model.assembly import Joint
 from ...model.errors import InputError, suggest
 from ...model.layout import Layout
 from ...model.part import Body
-
-
-class Axis(NamedTuple):
-    point: Array
-    direction: Array
 
 
 class LinkTree:

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...geometry import pose
 from ...geometry.primitives import Sphere
+from ...geometry.rounds.axes import Axis
 from .draft import ChassisDraft
-from .link_tree import Axis, LinkTree
+from .link_tree import LinkTree
 
-_RADIUS_DECIMALS = 4  # in metres, since files round the places of rollers
+RADIUS_DECIMALS = 4  # in metres, since files round the places of rollers and tyres
 
 
 def find_rollers(tree: LinkTree, hub: str) -> tuple[str, ...]:
@@ -36,7 +37,7 @@ def rolling_radius(tree: LinkTree, axle: Axis, links: Sequence[str]) -> float:
             else:
                 reach = np.hypot(placed.points[:, 0], placed.points[:, 1]).max()
             radius = max(radius, float(reach))
-    return round(radius, _RADIUS_DECIMALS)
+    return round(radius, RADIUS_DECIMALS)
 
 
 def free_rollers(draft: ChassisDraft, wheel: str, rollers: Sequence[str]) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from ...compiler.glue import MEETS_WITHIN_M
 from ...geometry.pose import Array
+from ...geometry.rounds.axes import Axis
 from ...model.assembly import Joint
 from ...model.errors import InputError
 from ...model.part import Steering
 from .draft import ChassisDraft
-from .link_tree import Axis
 from .motors import add_motor, omit_actuation
 
 _LARGEST_STEERING_RAD = math.pi / 2

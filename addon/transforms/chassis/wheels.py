@@ -10,6 +10,7 @@ from ...compiler.glue import MEETS_WITHIN_M
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...geometry.primitives import Cylinder, Sphere
+from ...geometry.rounds.axes import Axis
 from ...model.assembly import Joint, Socket
 from ...model.chassis import MOUNT_PLACES, PAIRED_MOUNT, SHAFT, ChassisType
 from ...model.errors import InputError
@@ -17,14 +18,13 @@ from ...model.findings import a_or_an
 from ...model.part import Connector, Part
 from ...model.part_specs import MECANUM_GRIP_ANGLE, MecanumSpec, WheelSpec
 from .draft import ChassisDraft
-from .link_tree import Axis, LinkTree
+from .link_tree import LinkTree
 from .motors import add_motor, omit_actuation
-from .rollers import find_rollers, free_rollers, rolling_radius
+from .rollers import RADIUS_DECIMALS, find_rollers, free_rollers, rolling_radius
 from .steering import make_kingpin
 from .suspension import keep_suspension, steers
 
 _ALONG_AN_AXIS = 0.9  # a cosine
-_RADIUS_DECIMALS = 4  # in metres, so that rounding does not decide which link is the tyre
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,7 @@ def _radius_about(axle: Axis, tree: LinkTree, link: str) -> float:
     for body in tree.bodies(link):
         points = pose.apply(link_to_axle, body.points)
         radius = max(radius, np.hypot(points[:, 0], points[:, 1]).max())
-    return round(radius, _RADIUS_DECIMALS)
+    return round(radius, RADIUS_DECIMALS)  # so that noise does not decide which link is the tyre
 
 
 def centre_of(wheels: Sequence[Wheel]) -> Array:
