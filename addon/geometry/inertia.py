@@ -59,6 +59,14 @@ class Inertia:
     def named_six(self) -> dict[str, float]:
         return dict(zip(MOMENT_NAMES, self.six, strict=True))
 
+    def principal(self) -> tuple[Array, Array]:
+        """The principal moments, and the rotation whose columns are their axes. A diagonal tensor is not turned."""
+        if not any(self.six[3:]):
+            return np.array(self.six[:3]), np.eye(3)
+        moments, axes = np.linalg.eigh(self.tensor)
+        axes[:, 2] = pose.cross(axes[:, 0], axes[:, 1])
+        return moments, axes
+
     def moved(self, transform: Array) -> "Inertia":
         """The inertia of the same mass after an affine transform."""
         if pose.is_identity(transform):

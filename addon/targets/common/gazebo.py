@@ -12,6 +12,9 @@ GZ = "http://gazebosim.org/schema"
 NAMESPACES = {"gz": GZ}
 _SYSTEMS_WITHOUT_HYPHEN = ("NavSat", "ForceTorque")
 DEFAULT_FRICTION = 1.0
+SDF_VERSION = "1.11"
+STEP_S = 0.001  # Gazebo's default, which our worlds state too
+UNLIMITED = 1e16  # SDFormat's word for no limit
 STEERING_GAIN = 10  # per second; the default lags enough to widen a turn by 8%
 
 

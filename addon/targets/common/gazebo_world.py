@@ -26,7 +26,7 @@ def world_file(
     output: Output,
 ) -> Element:
     """`robot_frame` is the pose at which Gazebo starts the robot's root link. The robot is not in the file."""
-    root = document("sdf", gazebo.NAMESPACES, version="1.11")
+    root = document("sdf", gazebo.NAMESPACES, version=gazebo.SDF_VERSION)
     element = add(root, "world", name="room")
     _add_systems(element, sensor_systems)
 
@@ -44,7 +44,7 @@ def world_file(
 
 
 def _add_systems(world: Element, sensor_systems: Collection[str]) -> None:
-    add_each(add(world, "physics", name="default", type="ignored"), max_step_size=0.001, real_time_factor=1)
+    add_each(add(world, "physics", name="default", type="ignored"), max_step_size=gazebo.STEP_S, real_time_factor=1)
     for system in ("Physics", "UserCommands", "SceneBroadcaster", *sorted(sensor_systems)):
         # The system named Sensors runs all those that render.
         gazebo.add_system(world, system, render_engine="ogre2" if system == "Sensors" else None)

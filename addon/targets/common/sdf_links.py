@@ -10,23 +10,17 @@ from ...geometry.pose import Array
 from ...geometry.primitives import Box, Sphere, kind_of
 from ...model.options import Options
 from ...model.robot import Shape, Surface
+from .mesh_uris import MeshUris
 
 
 class LinkFiller:
     def __init__(self, meshes: MeshWriter, mesh_prefix: str, options: Options) -> None:
-        self._meshes = meshes
-        self._mesh_prefix = mesh_prefix
-        self._mesh_format = options.mesh_format
-        self._collision_format = options.collision_format
+        self._uris = MeshUris(meshes, mesh_prefix, options)
 
     def add_visuals(self, link: Element, shapes: Sequence[Shape]) -> None:
-        mesh_format = self._mesh_format
-        for number, shape in enumerate(shapes, 1):
-            if mesh_format != "stl":
-                shape = self._meshes.as_surface(shape)
+        for number, shape in enumerate(map(self._uris.as_drawn, shapes), 1):
             visual = self._add_shape(add(link, "visual", name=f"visual_{number}"), shape)
-            # A material here would paint over those of an OBJ or a GLB file.
-            if mesh_format == "stl" or not isinstance(shape.geometry, Surface):
+            if self._uris.needs_material(shape):
                 self._add_material(visual, shape)
 
     def add_collisions(self, link: Element, shapes: Sequence[Shape]) -> list[Element]:
@@ -41,7 +35,7 @@ class LinkFiller:
         element = add(visual, "material")
         add_each(element, ambient=color, diffuse=color)
         if texture:
-            uri = self._mesh_prefix + self._meshes.texture(texture)
+            uri = self._uris.texture(texture)
             add_each(add(add(element, "pbr"), "metal"), albedo_map=uri, metalness=0)
 
     def _add_shape(self, element: Element, shape: Shape) -> Element:
@@ -49,11 +43,8 @@ class LinkFiller:
         geometry = add(element, "geometry")
         form = shape.geometry
         if isinstance(form, Surface):
-            if element.tag == "collision":
-                file = self._meshes.collision_file(form, self._collision_format)
-            else:
-                file = self._meshes.file(form, self._mesh_format)
-            add(add(geometry, "mesh"), "uri", self._mesh_prefix + file)
+            uri = self._uris.mesh(form, is_collision=element.tag == "collision")
+            add(add(geometry, "mesh"), "uri", uri)
         elif isinstance(form, Box):
             add(add(geometry, "box"), "size", (form.x, form.y, form.z))
         elif isinstance(form, Sphere):

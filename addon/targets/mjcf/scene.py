@@ -4,6 +4,7 @@ from ...files.markup import Element, add, document
 from ...geometry.mesh import extent
 from ...model.robot import Robot
 from ...model.world import World
+from ...model.world_body import FLOOR
 
 FLOOR_LOOK = "scene:floor"  # no name of the robot's own has a colon
 
@@ -27,7 +28,5 @@ def scene_around(robot: Robot, world: World, model_file: str) -> Element:
 
     body = add(root, "worldbody")
     add(body, "light", pos=(0, 0, 3 * size), dir=(-0.2, 0.2, -1), directional=True, diffuse=(0.45, 0.45, 0.45))
-    add(
-        body, "geom", name="floor", type="plane", size=(0, 0, 0.05), pos=(0, 0, world.floor_height), material=FLOOR_LOOK
-    )
+    add(body, "geom", name=FLOOR, type="plane", size=(0, 0, 0.05), pos=(0, 0, world.floor_height), material=FLOOR_LOOK)
     return root

@@ -131,12 +131,8 @@ def placed(frame: Array) -> dict[str, object]:
 
 
 def add_inertial(body: Element, inertia: Inertia) -> None:
-    moments = np.array(inertia.six[:3])
-    axes = np.eye(3)
-    if any(inertia.six[3:]):
-        # MuJoCo's own diagonalisation has an absolute tolerance, too coarse for small parts.
-        moments, axes = np.linalg.eigh(inertia.tensor)
-        axes[:, 2] = pose.cross(axes[:, 0], axes[:, 1])
+    # MuJoCo's own diagonalisation has an absolute tolerance, too coarse for small parts.
+    moments, axes = inertia.principal()
     # A thin plate lies on the edge of what MuJoCo accepts, and rounding may push it over.
     moments = np.minimum(moments, (moments.sum() - moments) * (1 - 1e-10))
     frame = pose.affine(axes, inertia.centre)

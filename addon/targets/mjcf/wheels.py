@@ -1,7 +1,6 @@
 """Wheels, rollers and tracks that move a base as commanded under MuJoCo's contacts."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,16 +10,11 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.robot import TOKEN_INERTIA, Robot
 from ...model.wheeled_base import Wheel, WheeledBase
+from ..common import treads
 from ..common.inertias import steady_armature
 from .sections import STIFF, Sections, add_inertial, placed
 
-ROLLERS = 12
-ROLLER_RADIUS = 0.25  # of the wheel's, where its width has room for that
-LEAST_ROLLER_RADIUS = 0.1  # thinner ones leave gaps in the wheel's outline
 LEAST_WIDTH = 0.1  # of a wheel's radius: a sharper edge makes poor contacts
-ROLLER_ARMATURE = 0.01  # of the inertia that the robot's mass puts on a roller
-ROAD_WHEELS = 5
-INNER_LIFT = 0.1  # of its radius: how far above the ground a track's inner road wheels are
 HUB_SHARE = 0.4  # of a track's armature, on the road wheel that the actuator turns
 
 
@@ -57,15 +51,13 @@ class WheelWriter:
 
     def _add_driver_data(self, base_body: Element) -> None:
         base = self._base
-        kinematics = replace(base.kinematics, track_multiplier=1.0, max_accel=base.acceleration.safe)
         if skid := base.skid:
-            kinematics = replace(kinematics, track_multiplier=skid.track_multiplier, track_shift=skid.track_shift)
             reason = (
                 "MuJoCo's floor grips alike in every direction, so the driver uses a track multiplier of "
                 f"{skid.track_multiplier:.3g}."
             )
             self._output.omit(self._robot.name, "less grip across the wheels", reason)
-        self._sections.add_driver_data(base_body, base.centre, kinematics.to_data())
+        self._sections.add_driver_data(base_body, base.centre, treads.simulated_kinematics(base).to_data())
 
     def _add_disc(self, body: Element, wheel: Wheel, radius: float) -> None:
         """An ellipsoid is as wide as the wheel, and still touches the floor at one point."""
@@ -74,34 +66,27 @@ class WheelWriter:
 
     def _add_rollers(self, body: Element, wheel: Wheel) -> None:
         """Passive ellipsoids whose outlines follow the wheel's circle."""
-        angle = wheel.grip_angle or 0.0
-        radius = _roller_radius(wheel)
+        radius = treads.roller_radius(wheel, _width_of_rollers)
         orbit = wheel.radius - radius
         size = tidy(np.array([radius, radius, _roller_half_length(wheel, radius)]))
-        share = radius / wheel.radius
-        armature = ROLLER_ARMATURE * self._base.reflected_inertia(wheel, self._robot.inertia.mass) * share**2
-        if _width_of_rollers(wheel, wheel.radius * ROLLER_RADIUS) < wheel.width:
+        armature = treads.roller_armature(self._robot, self._base, wheel, radius)
+        if _width_of_rollers(wheel, wheel.radius * treads.ROLLER_RADIUS) < wheel.width:
             self._add_disc(body, wheel, orbit)  # the hub makes up the width
 
-        roller_axis = pose.cross(wheel.axis, pose.Z) * math.cos(angle) + wheel.axis * math.sin(angle)
-        lowest_roller = pose.frame_along(roller_axis, -pose.Z * orbit)
-        for index in range(ROLLERS):
+        for index, frame in enumerate(treads.roller_frames(wheel, radius)):
             name = f"{wheel.link}:roller_{index + 1}"
-            frame = pose.rotation(wheel.axis, index * math.tau / ROLLERS) @ lowest_roller
             roller = _add_spinner(body, name, name, frame, armature)
             add(roller, "geom", class_=self._tread_classes[wheel], size=size)
 
     def _add_road_wheels(self, body: Element, track: Wheel) -> None:
         """Discs of the hub's radius that turn together, so that the middle one's speed and torque are the hub's."""
-        robot_in_link = pose.invert(self._robot.home[track.link])
         armature = steady_armature(self._robot, track.joint, track.rating.armature, self._output) or 0.0
-        for index, centre in enumerate(_road_wheel_centres(track)):
+        for index, frame in enumerate(treads.road_wheel_frames(self._robot, track)):
             name = f"{track.link}:road_wheel_{index + 1}"
-            frame = robot_in_link @ pose.frame_along(track.axis, centre)
-            if index == ROAD_WHEELS // 2:
+            if index == treads.ROAD_WHEELS // 2:
                 road_wheel = _add_spinner(body, name, track.joint, frame, armature * HUB_SHARE)
             else:
-                share = (1 - HUB_SHARE) / (ROAD_WHEELS - 1)
+                share = (1 - HUB_SHARE) / (treads.ROAD_WHEELS - 1)
                 road_wheel = _add_spinner(body, name, name, frame, armature * share)
                 add(self._sections.equality, "joint", joint1=name, joint2=track.joint, **STIFF)
             add(road_wheel, "geom", class_=self._tread_classes[track], size=_disc_size(track, track.radius))
@@ -109,14 +94,6 @@ class WheelWriter:
 
 def _disc_size(wheel: Wheel, radius: float) -> list[float]:
     return tidy(np.array([radius, radius, max(wheel.width, LEAST_WIDTH * radius) / 2]))
-
-
-def _roller_radius(wheel: Wheel) -> float:
-    """The thickest rollers that stay within the wheel's width."""
-    for radius in wheel.radius * np.linspace(ROLLER_RADIUS, LEAST_ROLLER_RADIUS, 31):
-        if _width_of_rollers(wheel, radius) <= wheel.width:
-            break
-    return float(radius)
 
 
 def _roller_half_length(wheel: Wheel, radius: float) -> float:
@@ -136,11 +113,3 @@ def _add_spinner(parent: Element, name: str, joint: str, frame: Array, armature:
     add_inertial(body, TOKEN_INERTIA)
     add(body, "joint", name=joint, armature=float(f"{armature:.4g}"))
     return body
-
-
-def _road_wheel_centres(track: Wheel) -> Array:
-    """On level ground only the two ends bear, so that the track multiplier is exact. The rest meet obstacles."""
-    assert track.run is not None
-    centres = np.linspace(track.run[0], track.run[1], ROAD_WHEELS) + pose.Z * track.radius
-    centres[1:-1, 2] += INNER_LIFT * track.radius
-    return centres

@@ -18,7 +18,6 @@ from ...runtime.linkwright_runtime.kinematics import (
 from .extra_parameters import Parameters, dotted_parameters
 from .stock_controllers import ODOMETRY_PARAMETERS, STOCK_CONTROLLERS
 
-UPDATE_RATE_HZ = CONTROLLER_RATE_HZ
 MAX_MODEL_ERROR = 0.005  # relative: a stock controller that is further off gets a warning
 _STEERING_RATE_SHARE = 0.9  # of a kingpin's limit: rounding and jitter must not take a ramp past it
 _MECANUM = "mecanum_drive_controller"
@@ -43,7 +42,7 @@ class ControllerPlan:
     ) -> None:
         if "controller_manager" not in self.parameters:
             # Jazzy ignores the URDF's limits unless it is told.
-            manager = {"update_rate": UPDATE_RATE_HZ, "enforce_command_limits": True}
+            manager = {"update_rate": CONTROLLER_RATE_HZ, "enforce_command_limits": True}
             self.parameters["controller_manager"] = {"ros__parameters": manager}
         self.parameters["controller_manager"]["ros__parameters"][name] = {"type": f"{package}/{plugin}"}
         if parameters:

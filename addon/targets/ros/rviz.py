@@ -1,4 +1,4 @@
-"""RViz's two configurations: a close view of the robot, and a wide one for navigating.
+"""RViz's configurations: a close view of the robot, one for planning, and a wide one for navigating.
 
 Their topics are relative, so that RViz shows the robot of its own namespace.
 """
@@ -15,8 +15,7 @@ _WIDE_DISTANCE_M = 10
 
 
 def robot_view(robot: Robot) -> Settings:
-    fixed_frame = BASE_FOOTPRINT if robot.wheeled_base else robot.root.name
-    return _configuration(fixed_frame, _robot_displays(), tools=[], camera_distance=_CLOSE_DISTANCE_M)
+    return _configuration(_root_frame(robot), _robot_displays(), tools=[], camera_distance=_CLOSE_DISTANCE_M)
 
 
 def planning_view(robot: Robot, group: str) -> Settings:
@@ -29,10 +28,9 @@ def planning_view(robot: Robot, group: str) -> Settings:
         "Planning Scene Topic": "monitored_planning_scene",
         "Planned Path": {"Trajectory Topic": "display_planned_path"},
     }
-    fixed_frame = BASE_FOOTPRINT if robot.wheeled_base else robot.root.name
     tools = [{"Class": "rviz_default_plugins/Interact"}]
     grid, *_ = _robot_displays()
-    return _configuration(fixed_frame, [grid, planning], tools, camera_distance=_CLOSE_DISTANCE_M)
+    return _configuration(_root_frame(robot), [grid, planning], tools, camera_distance=_CLOSE_DISTANCE_M)
 
 
 def navigation_view(robot: Robot) -> Settings:
@@ -55,6 +53,10 @@ def navigation_view(robot: Robot) -> Settings:
         {"Class": "rviz_default_plugins/SetInitialPose", "Topic": {"Value": "initialpose"}},
     ]
     return _configuration("map", displays, tools, camera_distance=_WIDE_DISTANCE_M)
+
+
+def _root_frame(robot: Robot) -> str:
+    return BASE_FOOTPRINT if robot.wheeled_base else robot.root.name
 
 
 def _robot_displays() -> list[Settings]:

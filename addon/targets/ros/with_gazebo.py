@@ -10,12 +10,12 @@ from ...model.options import Options
 from ...model.robot import BASE_FOOTPRINT, Robot
 from ...model.wheeled_base import WheeledBase
 from ...model.world import World
+from ...runtime.linkwright_runtime.kinematics import CONTROLLER_RATE_HZ
 from ..common import gazebo
 from ..common.gazebo_sensors import SENSOR_WRITERS, Topic, add_to_urdf
 from ..common.gazebo_world import world_file
 from ..common.sdf_links import LinkFiller
 from .builder import PACKAGE_FEATURES, PACKAGE_REASONS, PackageBuilder
-from .controllers import UPDATE_RATE_HZ
 
 CLAIMS = Claims(
     features=(*PACKAGE_FEATURES, "spring", "surface friction", "rollers", "skidding", "extra nav2", *SENSOR_WRITERS),
@@ -88,7 +88,7 @@ def _add_control_plugin(model: Element, package: str) -> None:
     add_each(
         add(model, "plugin", filename="gz_ros2_control-system", name="gz_ros2_control::GazeboSimROS2ControlPlugin"),
         parameters=f"$(find {package})/config/controllers.yaml",  # the launch file fills in the folder
-        position_proportional_gain=gazebo.STEERING_GAIN / UPDATE_RATE_HZ,
+        position_proportional_gain=gazebo.STEERING_GAIN / CONTROLLER_RATE_HZ,
     )
 
 

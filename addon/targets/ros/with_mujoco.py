@@ -67,7 +67,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
         "joints": [joint.name for joint in robot.ordered_moving_joints],
         "forwarded": forwarded_joints(robot),
         "trajectories": trajectory_settings(robot, package.controller_parameters, output),
-        "sensors": [_sensor_settings(sensor, robot, world) for sensor in bridged],
+        "sensors": [_sensor_settings(sensor, world) for sensor in bridged],
     }
     output.add("config/mujoco.json", encode_json(bridge))
     output.add_runtime(*DRIVER_FILES, *BRIDGE_FILES)
@@ -83,7 +83,7 @@ def _scene_with_room(robot: Robot, world: World) -> Element:
     return scene
 
 
-def _sensor_settings(sensor: Sensor, robot: Robot, world: World) -> dict[str, object]:
+def _sensor_settings(sensor: Sensor, world: World) -> dict[str, object]:
     spec = sensor.spec
     settings = replace(spec, topic=None, frame=None, gazebo_xml=None).to_data()
     settings.update(sensor.side_topics)

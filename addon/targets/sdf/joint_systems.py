@@ -4,10 +4,7 @@ from ...files.markup import Element, add_each
 from ...files.output import Output
 from ...model.actuator import Actuator
 from ...model.robot import BallJoint, LinkJoint, Robot
-from ..common.gazebo import add_system
-
-GAZEBO_STEP_S = 0.001  # its default
-_NO_LIMIT = 1e16
+from ..common.gazebo import STEP_S, UNLIMITED, add_system
 
 
 def add_joint_systems(model: Element, robot: Robot, output: Output) -> None:
@@ -45,7 +42,7 @@ def _takes_stated_gains(joint: LinkJoint, actuator: Actuator, output: Output) ->
     states_kp = joint.properties.kp is not None and actuator.control == "position"
     if not states_kp and joint.properties.kv is None:
         return False
-    least_inertia = (actuator.kp or 0) * GAZEBO_STEP_S**2 + (actuator.kv or 0) * GAZEBO_STEP_S
+    least_inertia = (actuator.kp or 0) * STEP_S**2 + (actuator.kv or 0) * STEP_S
     if actuator.bare_inertia >= least_inertia:
         return True
     reason = "Without armature they would shake so light a link, so Gazebo commands the joint's speed."
@@ -55,5 +52,5 @@ def _takes_stated_gains(joint: LinkJoint, actuator: Actuator, output: Output) ->
 
 def _pid(actuator: Actuator, proportional: float | None, derivative: float | None) -> dict[str, object]:
     """Every term is stated, since the systems' defaults are not zero, and limit the effort to 1000."""
-    effort = actuator.rating.effort or _NO_LIMIT
+    effort = actuator.rating.effort or UNLIMITED
     return {"p_gain": proportional, "i_gain": 0, "d_gain": derivative, "cmd_max": effort, "cmd_min": -effort}

@@ -15,8 +15,6 @@ from ..common.sdf_links import LinkFiller, add_inertial, add_pose
 from .drive_systems import add_drive_systems
 from .joint_systems import add_joint_systems
 
-UNLIMITED = 1e16  # SDFormat's word for no limit
-
 
 class SdfWriter:
     def __init__(self, robot: Robot, output: Output, names: FileNames, options: Options) -> None:
@@ -29,7 +27,7 @@ class SdfWriter:
 
     def describe(self) -> Element:
         robot = self._robot
-        sdf = document("sdf", gazebo.NAMESPACES, version="1.11")
+        sdf = document("sdf", gazebo.NAMESPACES, version=gazebo.SDF_VERSION)
         model = add(sdf, "model", name=robot.name)
         if robot.base:
             # It is spawned with its drive centre on the floor.
@@ -115,7 +113,7 @@ class SdfWriter:
     def _add_axis(self, element: Element, joint: LinkJoint, direction: Array) -> None:
         properties = joint.properties
         axis = add_each(add(element, "axis"), xyz=tidy(direction))
-        lower, upper = joint.limits or (-UNLIMITED, UNLIMITED)
+        lower, upper = joint.limits or (-gazebo.UNLIMITED, gazebo.UNLIMITED)
         add_each(add(axis, "limit"), lower=lower, upper=upper, effort=properties.effort, velocity=properties.velocity)
         dynamics = {"damping": properties.damping, "friction": properties.friction}
         if properties.spring:

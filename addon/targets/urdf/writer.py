@@ -11,6 +11,7 @@ from ...geometry.primitives import Box, Capsule, Cylinder, Sphere
 from ...model.findings import Finding, listed
 from ...model.options import Options
 from ...model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Shape, Surface
+from ..common.mesh_uris import MeshUris
 
 UNLIMITED_SLIDE_M = 1000.0
 
@@ -19,10 +20,7 @@ class UrdfWriter:
     def __init__(self, robot: Robot, output: Output, meshes: MeshWriter, mesh_prefix: str, options: Options) -> None:
         self._robot = robot
         self._output = output
-        self._meshes = meshes
-        self._mesh_prefix = mesh_prefix
-        self._mesh_format = options.mesh_format
-        self._collision_format = options.collision_format
+        self._uris = MeshUris(meshes, mesh_prefix, options)
         self._material_names = MaterialNames()
         self._tree_joints = {joint.name for joint in robot.joints}
 
@@ -46,13 +44,10 @@ class UrdfWriter:
             add(inertial, "mass", value=link.inertia.mass)
             add(inertial, "inertia", **link.inertia.named_six)
 
-        visuals = link.visuals
-        if self._mesh_format != "stl":
-            visuals = tuple(map(self._meshes.as_surface, visuals))
+        visuals = tuple(map(self._uris.as_drawn, link.visuals))
         for shape in _without_capsules(visuals):
             visual = self._add_shape(add(element, "visual"), shape)
-            # A material here would paint over those of an OBJ or a GLB file.
-            if self._mesh_format == "stl" or not isinstance(shape.geometry, Surface):
+            if self._uris.needs_material(shape):
                 self._add_material(visual, shape)
         for shape in _without_capsules(link.collisions):
             self._add_shape(add(element, "collision"), shape)
@@ -65,18 +60,15 @@ class UrdfWriter:
         element = add(visual, "material", name=self._material_names(material))
         add(element, "color", rgba=material.tint)
         if texture:
-            add(element, "texture", filename=self._mesh_prefix + self._meshes.texture(texture))
+            add(element, "texture", filename=self._uris.texture(texture))
 
     def _add_shape(self, element: Element, shape: Shape) -> Element:
         _add_origin(element, shape.origin)
         geometry = add(element, "geometry")
         form = shape.geometry
         if isinstance(form, Surface):
-            if element.tag == "collision":
-                file = self._meshes.collision_file(form, self._collision_format)
-            else:
-                file = self._meshes.file(form, self._mesh_format)
-            add(geometry, "mesh", filename=self._mesh_prefix + file)
+            uri = self._uris.mesh(form, is_collision=element.tag == "collision")
+            add(geometry, "mesh", filename=uri)
         elif isinstance(form, Box):
             add(geometry, "box", size=(form.x, form.y, form.z))
         elif isinstance(form, Sphere):

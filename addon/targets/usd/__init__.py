@@ -1,7 +1,5 @@
 """The `usd` target: the robot as a layered OpenUSD asset, a scene around it, and the kinematics of a mobile base."""
 
-from dataclasses import replace
-
 from ...files.markup import encode_json
 from ...files.meshes.writing import MeshWriter
 from ...files.output import FileNames, Output
@@ -14,6 +12,7 @@ from ...model.wheeled_base import WheeledBase
 from ...model.world import World
 from ..common.inertias import report_mended_inertias
 from ..common.reasons import NO_PASSTHROUGH, NO_WALKING
+from ..common.treads import simulated_kinematics
 from .articulation import ArticulationWriter
 from .cameras import CAMERA_KINDS
 from .geometries import Geometries
@@ -75,9 +74,7 @@ def _entry_layer(name: str) -> Layer:
 
 def _drive_data(base: WheeledBase, road_wheels: dict[str, list[str]]) -> dict[str, object]:
     """What the runtime's usd_drive.py reads."""
-    kinematics = replace(base.kinematics, track_multiplier=1.0, max_accel=base.acceleration.safe)
-    if skid := base.skid:
-        kinematics = replace(kinematics, track_multiplier=skid.track_multiplier, track_shift=skid.track_shift)
+    kinematics = simulated_kinematics(base)
     return {"base": kinematics.to_data(), "centre": base.centre.round(9).tolist(), "road_wheels": road_wheels}
 
 

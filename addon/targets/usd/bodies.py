@@ -34,11 +34,7 @@ class BodyWriter:
 
     def add_mass(self, path: str, inertia: Inertia) -> None:
         """Make the prim a rigid body."""
-        moments = np.array(inertia.six[:3])
-        axes = np.eye(3)
-        if any(inertia.six[3:]):
-            moments, axes = np.linalg.eigh(inertia.tensor)
-            axes[:, 2] = pose.cross(axes[:, 0], axes[:, 1])
+        moments, axes = inertia.principal()
         prim = self._layers.physics.prim(path).apply("PhysicsRigidBodyAPI", "PhysicsMassAPI")
         prim.set("float physics:mass", inertia.mass)
         prim.set("point3f physics:centerOfMass", tuple(inertia.centre.round(12)))

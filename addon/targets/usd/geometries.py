@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...files.usda import Layer, Literal, Prim, array, asset
-from ...geometry.mesh import Mesh
+from ...geometry.mesh import Mesh, group_rows
 from ...geometry.pose import Array
 from ...geometry.shading import shown_normals
 from ...model.names import NamePool
@@ -73,10 +73,6 @@ def _add_shading(prim: Prim, mesh: Mesh) -> None:
 def _add_corner_values(prim: Prim, type: str, name: str, values: Array) -> None:
     """Most corners share their value with others, so each value is written once, and indexed."""
     rows = values.reshape(-1, values.shape[-1]).astype(float).round(_CORNER_DECIMALS) + 0.0
-    order = np.lexsort(rows.T)
-    is_new = np.ones(len(rows), dtype=bool)
-    is_new[1:] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1)
-    indices = np.empty(len(rows), dtype=int)
-    indices[order] = np.cumsum(is_new) - 1
-    prim.set(f"{type} primvars:{name}", array(rows[order[is_new]]), _PER_CORNER)
+    distinct, indices = group_rows(rows)
+    prim.set(f"{type} primvars:{name}", array(rows[distinct]), _PER_CORNER)
     prim.set(f"int[] primvars:{name}:indices", array(indices))

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from ...files.output import Output
 from ...geometry import pose
 from ...geometry.primitives import Cylinder, Sphere
@@ -16,15 +14,10 @@ from ...model.names import NamePool
 from ...model.robot import Link, LinkJoint, Robot, Shape
 from ...model.stated import JointProperties
 from ...model.wheeled_base import Wheel, WheeledBase
+from ..common import treads
 from ..common.inertias import steady_armature
 
-ROLLERS = 12
 BALLS_PER_ROLLER = 3  # a roller is a row of balls, which all touch the wheel's circle
-ROLLER_RADIUS = 0.25  # of the wheel's, where its width has room for that
-LEAST_ROLLER_RADIUS = 0.1
-ROLLER_ARMATURE = 0.01  # of the inertia that the robot's mass puts on a roller
-ROAD_WHEELS = 5
-INNER_LIFT = 0.1  # of its radius: how far above the ground a track's inner road wheels are
 _ABOUT_Z = Motion(slides=False, axis=pose.Z)
 
 
@@ -47,21 +40,15 @@ def spinners_of(wheel: Wheel, robot: Robot, names: NamePool, output: Output) -> 
 
 
 def _rollers(wheel: Wheel, base: WheeledBase, robot: Robot, names: NamePool) -> Iterator[Spinner]:
-    angle = wheel.grip_angle or 0.0
-    sizes = wheel.radius * np.linspace(ROLLER_RADIUS, LEAST_ROLLER_RADIUS, 31)
-    radius = float(next((size for size in sizes if _width_of_rollers(wheel, size) <= wheel.width), sizes[-1]))
+    radius = treads.roller_radius(wheel, _width_of_rollers)
     contact = robot.tread_contact(wheel)
     balls = tuple(
         Shape(Sphere(size), pose.translation(pose.Z * along), contact=contact) for along, size in _balls(wheel, radius)
     )
-    inertia = base.reflected_inertia(wheel, robot.inertia.mass) * (radius / wheel.radius) ** 2
-    properties = JointProperties(armature=ROLLER_ARMATURE * inertia)
+    properties = JointProperties(armature=treads.roller_armature(robot, base, wheel, radius))
 
-    roller_axis = pose.cross(wheel.axis, pose.Z) * math.cos(angle) + wheel.axis * math.sin(angle)
-    lowest = pose.frame_along(roller_axis, -pose.Z * (wheel.radius - radius))
-    for index in range(ROLLERS):
+    for index, origin in enumerate(treads.roller_frames(wheel, radius)):
         name = names.take(f"{wheel.link}_roller_{index + 1}")
-        origin = pose.rotation(wheel.axis, index * math.tau / ROLLERS) @ lowest
         joint = LinkJoint(names.take(f"{name}_spin"), wheel.link, name, origin, _ABOUT_Z, properties=properties)
         yield Spinner(Link(name, collisions=balls), joint)
 
@@ -70,7 +57,7 @@ def _balls(wheel: Wheel, roller_radius: float) -> Iterator[tuple[float, float]]:
     """Each ball's place along a roller, and its radius. Seen along the axle, a wheel's balls are evenly spaced."""
     orbit = wheel.radius - roller_radius
     for index in range(BALLS_PER_ROLLER):
-        bearing = (index - (BALLS_PER_ROLLER - 1) / 2) * math.tau / (ROLLERS * BALLS_PER_ROLLER)
+        bearing = (index - (BALLS_PER_ROLLER - 1) / 2) * math.tau / (treads.ROLLERS * BALLS_PER_ROLLER)
         along = orbit * math.tan(bearing) / math.cos(wheel.grip_angle or 0.0)
         yield along, wheel.radius - orbit / math.cos(bearing)
 
@@ -81,16 +68,12 @@ def _width_of_rollers(wheel: Wheel, radius: float) -> float:
 
 def _road_wheels(track: Wheel, robot: Robot, names: NamePool, output: Output) -> Iterator[Spinner]:
     """Wheels of the hub's radius, which share its drive. On level ground only the two ends bear."""
-    assert track.run is not None
     hub = robot.actuator[track.joint]
     rating = hub.rating.geared(1, shared_by=2)
     armature = steady_armature(robot, track.joint, track.rating.armature, output) or 0.0
-    properties = JointProperties(armature=armature / ROAD_WHEELS)
+    properties = JointProperties(armature=armature / treads.ROAD_WHEELS)
     tread = (Shape(Cylinder(track.radius, track.width), pose.IDENTITY, contact=robot.tread_contact(track)),)
-    centres = np.linspace(track.run[0], track.run[1], ROAD_WHEELS) + pose.Z * track.radius
-    centres[1:-1, 2] += INNER_LIFT * track.radius
-    for index, centre in enumerate(centres):
+    for index, origin in enumerate(treads.road_wheel_frames(robot, track)):
         name = names.take(f"{track.link}_road_wheel_{index + 1}")
-        origin = pose.invert(robot.home[track.link]) @ pose.frame_along(track.axis, centre)
         joint = LinkJoint(names.take(f"{name}_spin"), track.link, name, origin, _ABOUT_Z, properties=properties)
         yield Spinner(Link(name, collisions=tread), joint, replace(hub, joint=joint.name, rating=rating))

@@ -9,6 +9,7 @@ from ....files.passthrough_mjcf import control_scale, imported_free_joint, numbe
 from ....model.findings import Finding
 from ....model.robot import TOKEN_INERTIA, WORLD, Robot
 from ....model.world import TIMESTEP
+from ....model.world_body import FLOOR
 from ..geoms import GeomWriter
 from ..sections import Sections
 from .actuators import apply_edits
@@ -17,7 +18,6 @@ from .geoms import add_geom_attributes
 from .keyframes import KeyframeWriter
 from .sensors import apply_lens
 
-_SCENE_GEOMS = ("floor",)
 _SETTINGS = ("size", "statistic", "visual")
 
 
@@ -159,7 +159,7 @@ class ImportedWriter:
                     self._bodies[name].remove(site)
 
         taken = stored.defined_names(self._sections.root)
-        taken["geom"].update(_SCENE_GEOMS)
+        taken["geom"].add(FLOOR)  # the scene's
         taken["free joint"] = set(self._joints)
         for model in self._models:
             for kind, renames in stored.make_distinct(model, taken).items():

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ....model.planning import Planning
 from ....model.robot import Robot
-
-Parameters = dict[str, object]
+from ..extra_parameters import Parameters
 
 FULL_POSE_JOINTS = 6  # an arm with fewer cannot give its tip every orientation
 DEFAULT_SCALING = 0.1  # MoveIt's own, for a client that asks for no share of the limits
