@@ -90,6 +90,14 @@ def test_a_starters_plain_urdf_becomes_the_same_base_again(scene, name, in_blend
         assert report["drive"].get(key) == pytest.approx(original["drive"].get(key), abs=2e-5), key
 
 
+def test_an_obstacle_stays_on_the_floor_when_the_footprint_goes():
+    saved, _ = exported(tutorial_robot(), "saved/r.assembly")
+    saved.write_text(saved.read_text() + "\nObstacle crate(box = (0.2, 0.2, 0.2), pos = (1, 0, 0.1))")
+    path, _ = exported(saved, "o/r.xml", chassis="Diff_two_caster", wheels=("left", "right"))
+    driver = load_driver(path.with_name("r-scene.xml"))
+    assert driver.data.body("crate").xpos == pytest.approx((1, 0, 0.1), abs=1e-6)
+
+
 def test_in_blender_the_footprint_goes_and_the_ball_becomes_a_caster(scene):
     bpy.ops.linkwright.import_robot(filepath=str(tutorial_robot()))
     for wheel in ("left", "right"):

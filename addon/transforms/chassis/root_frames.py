@@ -118,6 +118,7 @@ def _without_root(assembly: Assembly, root_joint: Joint) -> Assembly:
     return replace(
         assembly,
         placements=(new_root, *others),
+        world_objects=tuple(replace(each, pose=to_new_root @ each.pose) for each in assembly.world_objects),
         joints=tuple(joints),
         omissions=(*assembly.omissions, omission),
     )
