@@ -1,5 +1,7 @@
 """A starter among obstacles and props."""
 
+from pathlib import Path
+
 import manifold3d
 import mujoco
 import numpy as np
@@ -77,3 +79,14 @@ def run(driver, seconds, *twist):
     for _ in range(round(seconds / driver.model.opt.timestep)):
         driver.step(*twist)
     mujoco.mj_forward(driver.model, driver.data)
+
+
+def hopper_on_a_landing():
+    """An imported ball whose body is at z = 2, and whose keyframe has it turned, 0.3 m above the landing's middle."""
+    Path("hopper.xml").write_text(
+        """<mujoco><worldbody><body name="hopper" pos="0 0 2"><freejoint/><geom size="0.1"/></body></worldbody>
+        <keyframe><key name="home" qpos="0.5 0 0.1 0.8 0 0 0.6"/></keyframe></mujoco>"""
+    )
+    saved, _ = exported("hopper.xml", "saved/hopper.assembly")
+    saved.write_text(saved.read_text() + "\nObstacle landing(box = (1, 1, 0.4), pos = (0, 0, -0.3))")
+    return saved

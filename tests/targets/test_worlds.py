@@ -12,8 +12,10 @@ from lxml import etree
 from PIL import Image
 
 from linkwright.export import check
+from linkwright.runtime.linkwright_runtime.mujoco_driver import Driver
 from tests import tools
 from tests.support import worlds
+from tests.support.launching import launched
 from tests.support.programs import exported, omissions
 from tests.support.worlds import GROUND, driver_of, run, starter_with, stated
 from tests.targets.test_gazebo import base_of, converted, system, twist_message
@@ -200,3 +202,26 @@ def test_a_wall_stops_the_packages_robot_in_gazebo(everything):
     run(in_mujoco, 2.5, 0.3)
     assert 0.2 < poses[:, 0].max() < 0.5
     assert poses[:, 0].max() == pytest.approx(in_mujoco.data.body("base_link").xpos[0], abs=0.01)
+
+
+def test_an_imported_robot_is_at_its_keyframe_in_the_mujoco_package():
+    package, _ = exported(worlds.hopper_on_a_landing(), "bot", "ros-mujoco-nav2")
+    (scene,) = package.glob("mujoco/*-scene.xml")
+    data = Driver(scene).data
+    assert data.body("hopper").xpos == pytest.approx((0.5, 0, 0.1))
+    assert data.body("landing").xpos == pytest.approx((0.5, 0, -0.2))
+
+
+def test_an_imported_robot_is_spawned_at_its_keyframe_in_the_gazebo_package():
+    package, _ = exported(worlds.hopper_on_a_landing(), "bot", "ros-gazebo-nav2")
+    words = launched(package, "sim").node("create").arguments
+    flags = dict(zip(words[::2], words[1::2], strict=True))
+    yaw = 2 * np.arctan2(0.6, 0.8)
+    assert [float(flags[f"-{axis}"]) for axis in "xyzRPY"] == pytest.approx((0.5, 0, 0.1, 0, 0, yaw))
+    landing = etree.parse(package / "worlds/room.sdf").findtext("world/model[@name='landing']/pose")
+    assert [float(word) for word in landing.split()] == pytest.approx((0.5, 0, -0.2, 0, 0, yaw))
+
+
+def test_a_base_is_spawned_at_the_origin_in_the_gazebo_package():
+    package, _ = exported(starter_with(WALL), "bot", "ros-gazebo-nav2")
+    assert launched(package, "sim").node("create").arguments == ["-topic", "robot_description"]

@@ -70,6 +70,7 @@ class PackageBuilder:
         self.dependencies: list[str] = []  # the ROS packages that it needs, besides those of its controllers
         self.topics = ["/odom", *_sensor_topics(robot)]  # absolute in some file, so a launch in a namespace remaps them
         self.controller_parameters: Parameters = {}  # with those of any Extra file
+        self.spawn_pose: dict[str, float] = {}  # by the flags of ros_gz_sim's `create`; empty for the origin
         self._robot = robot
         self._options = options
         self._nav2_servers: dict[str, str] = {}  # each with its ROS package
@@ -192,6 +193,7 @@ class PackageBuilder:
             "drive_script": self._controllers.drive_script,
             "mecanum_timeout": mecanum_timeout(self.controller_parameters),
             "simulator": simulator,
+            "spawn_pose": self.spawn_pose,
             "hardware": self._hardware_urdf,
             "has_hardware_plugin": bool(self._options.hardware_plugin),
             "nav2": self._nav2_servers,

@@ -58,7 +58,7 @@ def map_of(world: World) -> RoomMap:
     outlines = [np.zeros((0, 2, 2))]
     solid_outlines = [np.zeros((0, 2, 2))]
     for body in world.obstacles:
-        corners = body.skin.mesh.transformed(pose.translation(-room.middle) @ world.start).corners
+        corners = body.skin.mesh.transformed(pose.translation(-room.middle) @ world.home).corners
         outline = level_cut(corners, room.scan_height)
         outlines.append(outline)
         solid_outlines.append(level_cut(corners[~body.skin.is_open], room.scan_height))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...files.markup import Element, add, add_each, encode_xml, encode_yaml
+from ...files.markup import Element, add, add_each, encode_xml, encode_yaml, rpy, xyz
 from ...files.output import FileNames, Output
 from ...geometry import pose
 from ...model.features import Claims
@@ -63,8 +63,10 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
             bridge += [_bridged(topic, "GZ_TO_ROS") for topic in needs.topics]
 
     package.output.add("config/bridge.yaml", encode_yaml(bridge))
-    # The robot is spawned with its drive centre at the origin.
-    robot_frame = pose.translation(-world.room.middle) @ world.start
+    # A base is spawned with its drive centre at the origin, and an imported robot where its file has it.
+    robot_frame = pose.translation(-world.room.middle) @ world.home
+    if not base and not pose.is_identity(robot_frame):
+        package.spawn_pose = dict(zip("xyzRPY", (*xyz(robot_frame), *rpy(robot_frame)), strict=True))
     filler = LinkFiller(package.meshes, "../meshes/", options)
     room = world_file(world, robot_frame, robot.name, filler, sensor_systems, package.output)
     package.output.add("worlds/room.sdf", encode_xml(room))

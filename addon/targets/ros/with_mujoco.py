@@ -53,6 +53,7 @@ def render(robot: Robot, world: World, names: FileNames, options: Options) -> Ou
 
     # The bridge commands each joint by an actuator of its name, in radians, as the URDF beside it promises.
     simulated = replace(robot, passthrough_mjcf=None)
+    world = replace(world, start=world.home)  # an imported keyframe is left out with the rest
     options = replace(options, mesh_prefix="../meshes/")
     model = MjcfWriter(simulated, world, output, package.meshes, options).describe()
     scene = WorldBodyWriter(_scene_with_room(robot, world), output, package.meshes, options)

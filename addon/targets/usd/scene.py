@@ -37,7 +37,7 @@ def scene_around(
 
     placed = root.child(names.take(robot.name), "Xform")
     placed.describe("prepend references", asset(robot_file))
-    placed.place(_CLEARANCE @ world.start if robot.floating else world.start)
+    placed.place(_CLEARANCE @ world.home if robot.floating else world.home)
     _describe_physics(root.child(names.take("physics"), "PhysicsScene"))
     root.child(names.take("sky"), "DomeLight").set("float inputs:intensity", 1000)
 
@@ -45,7 +45,7 @@ def scene_around(
     _add_floor(root.child(FLOOR, "Xform"), bodies, world.floor_height, _FLOOR_WIDTH * max(extent(robot.bounds), 0.1))
     for body in world.bodies:
         prim = root.child(body.name, "Xform")
-        frame = world.start @ body.pose
+        frame = world.home @ body.pose
         prim.place(_CLEARANCE @ frame if body.is_prop else frame)
         _fill_body(prim.path, body, bodies, output)
     return layer

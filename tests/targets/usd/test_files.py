@@ -21,6 +21,7 @@ from tests.support.oracle import Mechanism
 from tests.support.programs import STARTERS, command, cube, exported, omissions, program
 from tests.support.readers import Mjcf, Urdf
 from tests.support.usd import UsdRobot, friction_of, schemas, value, world_pose
+from tests.support.worlds import hopper_on_a_landing
 from tests.targets.test_agreement import as_program, assert_wedges
 
 FLOAT32 = 2e-6
@@ -217,6 +218,14 @@ def test_the_world_is_in_the_scene_and_not_in_the_robot():
     for name in ("block", "base_link"):
         assert_allclose(scene.pose(name), mjcf.pose(name), atol=6e-4)  # what is free starts 0.5 mm up
     assert_allclose(value(scene.shapes("block", "collision")[0], "xformOp:scale"), (0.04, 0.06, 0.08))
+
+
+def test_an_imported_robot_is_at_its_keyframe_in_the_scene():
+    as_usd(hopper_on_a_landing())
+    scene = UsdRobot("usd/robot-scene.usda")
+    assert_allclose(scene.pose("hopper")[:3, 3], (0.5, 0, 0.1), atol=6e-4)
+    assert_allclose(world_pose(scene.stage.GetPrimAtPath("/World/landing"))[:3, 3], (0.5, 0, -0.2), atol=FLOAT32)
+    assert world_pose(scene.stage.GetPrimAtPath("/World/floor"))[2, 3] == pytest.approx(-0.4)
 
 
 def test_links_may_have_the_names_of_our_scopes():

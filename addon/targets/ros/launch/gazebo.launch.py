@@ -38,7 +38,10 @@ def start(robot: Bringup) -> list[Action]:
     environment = [AppendEnvironmentVariable("GZ_SIM_RESOURCE_PATH", str(SHARE.parent))]  # for package:// meshes
     if robot.namespace:  # or the Gazebos of two robots would hear each other
         environment.append(SetEnvironmentVariable("GZ_PARTITION", robot.namespace.strip("/")))
-    spawn_robot = robot.node(package="ros_gz_sim", executable="create", arguments=["-topic", "robot_description"])
+    spawn_arguments = ["-topic", "robot_description"]
+    for flag, value in robot.settings.get("spawn_pose", {}).items():
+        spawn_arguments += [f"-{flag}", str(value)]
+    spawn_robot = robot.node(package="ros_gz_sim", executable="create", arguments=spawn_arguments)
     bridge = robot.node(
         package="ros_gz_bridge",
         executable="parameter_bridge",
