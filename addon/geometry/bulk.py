@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -31,9 +31,10 @@ def in_runs(work: Callable[[slice], Result], count: int, length: int = RUN) -> l
     return list(in_threads(work, runs))
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+def in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> Generator[Result, None, None]:
     """`map`, on several cores. It works only a little ahead, so that big results do not pile up."""
-    if threading.current_thread().name.startswith(_THREAD_NAME):  # the cores are already busy
+    are_cores_busy = threading.current_thread().name.startswith(_THREAD_NAME)
+    if are_cores_busy or len(items) < 2:  # a lone item keeps the cores for its own runs
         yield from map(work, items)
         return
     from concurrent.futures import Future, ThreadPoolExecutor

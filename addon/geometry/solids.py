@@ -70,10 +70,7 @@ def analyse_together(meshes: Iterable[Mesh]) -> None:
         batches[-1].append(mesh)
         room -= len(mesh.triangles)
 
-    if len(batches) > 1:
-        list(in_threads(_analyse, batches))
-    elif batches:
-        _analyse(batches[0])
+    list(in_threads(_analyse, batches))
 
 
 def _analyse(batch: list[Mesh]) -> None:

@@ -1,6 +1,7 @@
 """What is done in bulk, for big meshes and for many small ones, against trimesh and closed forms."""
 
 import math
+import threading
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import trimesh
 from numpy.testing import assert_allclose
 
 from linkwright.files.meshes.stl import decode_stl
-from linkwright.geometry.bulk import sorted_with_order
+from linkwright.geometry.bulk import in_threads, sorted_with_order
 from linkwright.geometry.inertia import combine
 from linkwright.geometry.mesh import Mesh
 from linkwright.geometry.solids import analyse_together, find_solids
@@ -72,3 +73,19 @@ def test_an_stl_file_keeps_its_triangles_and_shares_each_vertex():
 def test_the_order_is_stable_whether_or_not_it_fits_beside_the_keys(largest):
     keys = np.random.RandomState(0).choice([0, 3, largest], 1000)
     assert sorted_with_order(keys)[1].tolist() == sorted(range(1000), key=keys.__getitem__)
+
+
+def test_threads_keep_the_order_and_end_after_an_error():
+    before = set(threading.enumerate())
+    assert list(in_threads(abs, range(-50, 0))) == list(range(50, 0, -1))
+    with pytest.raises(ZeroDivisionError):
+        list(in_threads(lambda number: 1 / number, range(-20, 20)))
+    assert set(threading.enumerate()) <= before
+
+
+def test_only_a_lone_item_may_start_threads_of_its_own():
+    def stays_in_its_thread(_):
+        return set(in_threads(lambda _: threading.current_thread(), range(3))) == {threading.current_thread()}
+
+    assert list(in_threads(stays_in_its_thread, range(2))) == [True, True]
+    assert list(in_threads(stays_in_its_thread, range(1))) == [False]
