@@ -390,6 +390,19 @@ def use_set_chassis_type(press):
     assert "Diff_two_caster" in [obj.linkwright.kind for obj in bpy.data.objects]
 
 
+def use_add_room(press):
+    press(length=4, thickness=0.1)
+    assert bpy.data.objects["room"].dimensions.x == pytest.approx(4.2)
+
+
+def use_stand_on(press):
+    ops.add_starter()
+    add_cube("floor").scale = (10, 10, 1)
+    ops.make_obstacle()
+    press()
+    assert bpy.data.objects["chassis"].location.z > 0.1 and not subjects_of_findings()
+
+
 def use_add_ramp(press):
     press(height=0.2)
     assert bpy.data.objects["ramp"].dimensions.z == pytest.approx(0.2)

@@ -15,7 +15,7 @@ from hands import WORK, perform
 
 # Mass, size, stall torque, no-load speed, voltage, stall current and no-load current, as the dialog lists them.
 DATASHEET = ("215", "37 x 70", "21", "200", "12", "5.5", "150 mA")
-ABOVE_PARTS_PX = 400
+ABOVE_PARTS_PX = 330
 
 
 def place(name):

@@ -43,10 +43,10 @@ def script(hands):
             select(name)
             yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_object")
         yield from pop_up(bpy.ops.wm.call_panel, starter, name="LINKWRIGHT_PT_task")
-        tree_panel = "LINKWRIGHT_PT_tree" if starter == "car" else "LINKWRIGHT_PT_cad"
         bpy.ops.linkwright.check()
-        yield from pop_up(bpy.ops.wm.call_panel, name=tree_panel)
+        yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_tree")
     yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_overlays")
+    yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_extra_files")
     for name in ("add", "parts", "object"):
         yield from pop_up(bpy.ops.wm.call_menu, name, name=f"LINKWRIGHT_MT_{name}")
     select("pan_servo")
@@ -69,6 +69,7 @@ def script(hands):
 
     bpy.ops.mesh.primitive_cube_add(size=0.05, location=(0.2, 0, 0))
     yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_object")
+    yield from pop_up(bpy.ops.wm.call_panel, name="LINKWRIGHT_PT_cad")
     yield from pop_up(bpy.ops.linkwright.group_link)
     bpy.ops.linkwright.check()
     yield from pop_up(bpy.ops.wm.call_panel, "loose", name="LINKWRIGHT_PT_checks")  # with the buttons for the cube

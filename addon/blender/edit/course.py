@@ -1,18 +1,23 @@
-"""Lay out a test course on the floor ahead of a scene's robot."""
+"""Lay out a test course on the floor of a scene's robot, or stand the robot on a floor of the user's."""
 
+import math
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from mathutils.bvhtree import BVHTree
 
 from ...compiler.design import compile_design
 from ...geometry import pose
 from ...geometry.mesh import bounds
 from ...geometry.pose import Array
 from ...model.assembly import WorldObject
+from ...model.errors import InputError
 from ...model.options import DEFAULT_OPTIONS
 from ...model.part import Part
 from ..read.reader import read_scene
+from ..storage.transforms import Transforms
 from .builder import Builder
 from .numbering import first_free_name
 
@@ -27,6 +32,8 @@ class Course:
         self._scene = scene
         self._collection = collection
         assembly, scene_map = read_scene(scene, may_be_empty=True)
+        self._scene_map = scene_map
+        self._world_objects = assembly.world_objects
         self._to_world = pose.scaling(scene_map.scale) @ np.linalg.inv(scene_map.top.matrix)
         self._taken = [_bounds_of(each.part, each.pose) for each in assembly.world_objects]
         self._robot_bounds = _NOMINAL_BOUNDS
@@ -57,12 +64,56 @@ class Course:
 
     def add(self, part: Part, distance: float) -> Any:
         """Add an Obstacle that starts `distance` ahead of the robot's front."""
-        place = pose.translation((self._robot_bounds[1, 0] + distance, 0, self._floor))
+        return self._add_at(part, self._robot_bounds[1, 0] + distance, 0)
+
+    def add_around(self, part: Part) -> Any:
+        """Add an Obstacle that has the robot in its middle."""
+        x, y, _ = self._robot_bounds.mean(axis=0)
+        return self._add_at(part, x, y)
+
+    def stand_robot_on(self, obstacle: Any) -> float:
+        """Lift the robot onto the lowest surface of the obstacle that has room for it. Returns how far."""
+        root = self._scene_map.root_object
+        if root is None:
+            raise InputError(f"This robot has no chassis to lift. Move '{obstacle.name}' down instead.")
+        rise = self._lowest_free_level(obstacle) - self._floor
+        to_world = np.linalg.inv(self._scene_map.top.matrix)
+        transforms = Transforms()
+        lift = pose.translation(to_world[:3, 2] * rise)
+        transforms.move(root, lift @ transforms.world(root))
+        return rise
+
+    def _lowest_free_level(self, obstacle: Any) -> float:
+        x, y, _ = self._robot_bounds.mean(axis=0)
+        levels = []
+        for each in self._world_objects:
+            if self._scene_map.world_objects[each.name] == obstacle:
+                levels += _levels_above((x, y, self._floor + _FLUSH_WITHIN_M), each)
+        for level, next_level in pairwise([*sorted(levels), math.inf]):
+            if next_level - level > self.robot_size[2]:
+                return level
+        raise InputError(f"No floor of '{obstacle.name}' goes through the robot's middle. Move one of them sideways.")
+
+    def _add_at(self, part: Part, x: float, y: float) -> Any:
+        place = pose.translation((x, y, self._floor))
         name = first_free_name(part.ref, self._scene.objects)
         builder = Builder(self._scene, self._collection)
         obj = builder.add_world_object(WorldObject(name, "Obstacle", part, place), self._to_world @ place)
         obj.data.shade_flat()  # smooth shading hides gentle slopes
         return obj
+
+
+def _levels_above(start: tuple[float, float, float], world_object: WorldObject) -> list[float]:
+    """The height of each surface that a line straight up from `start` goes through."""
+    levels = []
+    for body in world_object.part.bodies:
+        points = pose.apply(world_object.pose, body.points)
+        tree = BVHTree.FromPolygons(points.tolist(), body.mesh.triangles.tolist())
+        x, y, z = start
+        while hit := tree.ray_cast((x, y, z), (0, 0, 1))[0]:
+            levels.append(hit.z)
+            z = hit.z + _FLUSH_WITHIN_M * max(abs(hit.z), 1)  # the tree holds float32
+    return levels
 
 
 def _bounds_of(part: Part, frame: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The pieces of a test course, in metres. Each starts at its origin on the floor, and runs along +X."""
+"""The pieces of a test course, in metres. Each but the room starts at its origin on the floor, and runs along +X."""
 
 import math
 
@@ -47,6 +47,21 @@ def doorway(width: float, height: float, thickness: float, wall_length: float) -
         _block("lintel", Box(thickness, width, lintel_height), x, 0, height + lintel_height / 2),
     )
     return Part("doorway", bodies=bodies)
+
+
+def room(length: float, width: float, height: float, thickness: float) -> Part:
+    """Four walls around the origin. `length` and `width` are measured between them."""
+    across = Box(thickness, width + 2 * thickness, height)
+    along = Box(length, thickness, height)
+    x = (length + thickness) / 2
+    y = (width + thickness) / 2
+    bodies = (
+        _block("front", across, x, 0, height / 2),
+        _block("back", across, -x, 0, height / 2),
+        _block("left", along, 0, y, height / 2),
+        _block("right", along, 0, -y, height / 2),
+    )
+    return Part("room", bodies=bodies)
 
 
 def rough_ground(height: float, spacing: float, width: float, length: float, seed: int) -> Part:

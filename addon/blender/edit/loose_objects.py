@@ -30,11 +30,11 @@ def set_aside(scene: Any) -> None:
         return
     for obj in objects:
         if shows_geometry(obj) and obj.is_editable and obj.linkwright.when_loose == "AUTO":
-            obj.linkwright.when_loose = "ASK"
+            _put_aside(obj)
 
 
 def set_aside_default_cube(scene: Any) -> None:
-    """After a part or a joint is made of other meshes. The cube stays if it is all that a joint's base consists of."""
+    """After other meshes are imported, or made a part or jointed. The cube stays if it is all of a joint's base."""
     cubes = [obj for obj in scene.objects if is_default_cube(obj) and obj.is_editable]
     if not cubes:
         return
@@ -44,7 +44,13 @@ def set_aside_default_cube(scene: Any) -> None:
         return
     for cube in cubes:
         if cube in loose and not cube.children:
-            cube.linkwright.when_loose = "ASK"
+            _put_aside(cube)
+
+
+def _put_aside(obj: Any) -> None:
+    obj.linkwright.when_loose = "ASK"
+    if is_default_cube(obj):  # at 2 m, it would hide the whole robot
+        obj.display_type = "WIRE"
 
 
 def leave_out(obj: Any) -> None:

@@ -21,6 +21,7 @@ from . import (
     drive_panel,
     driving,
     exporting,
+    extra_files,
     find_joints,
     glue_tool,
     goals,
@@ -48,6 +49,7 @@ from . import (
     size_handles,
     solids,
     spec_dialog,
+    start_panel,
     task,
     worlds,
 )
@@ -82,6 +84,7 @@ _MODULES = (
     menus,
     driving,
     # The sidebar shows the panels in this order.
+    start_panel,
     drive_panel,
     live_drive,
     import_panel,
@@ -94,6 +97,7 @@ _MODULES = (
     task,
     planning,
     overlays,
+    extra_files,
 )
 _SERVICES = (settings, link_tree, catalogue, live, live_drive, overlays)  # each has a `start` and a `stop`
 _COMMANDS_ON_THE_OPEN_FILE = ("export", "check", "drive")

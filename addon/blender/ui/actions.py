@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
+from bpy.props import IntProperty, StringProperty
 
 from ...model.errors import InputError, LinkwrightError, suggest
+from . import live
 
 
 class Action(bpy.types.Operator):
@@ -39,6 +41,19 @@ class ObjectAction(Action):
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Switch to Object Mode")
         return bool(context.mode == "OBJECT")
+
+
+class Remedy(ObjectAction):
+    """An action on the selected objects, or on that of the finding whose button it is."""
+
+    name: StringProperty(description="The object; empty takes the selected ones", options={"HIDDEN", "SKIP_SAVE"})
+    uid: IntProperty(description="The object's session_uid, in place of its name", options={"HIDDEN", "SKIP_SAVE"})
+
+    def execute(self, context: Any) -> set[str]:
+        result = super().execute(context)
+        if self.uid:  # the findings' popover is drawn again at once, and not after the live check
+            live.refresh(context.scene)
+        return result
 
 
 def named_object(context: Any, name: str) -> Any:

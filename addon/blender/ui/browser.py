@@ -8,6 +8,7 @@ from ...model.part import Part
 from ...model.part_kinds import ROOT_KINDS
 from . import catalogue, live
 from .settings import NEEDED_NEXT
+from .start_panel import has_robot
 from .suggestions import needed_kinds, suited_refs
 from .widgets import RobotPanel, wrapped_label
 
@@ -69,10 +70,10 @@ class LINKWRIGHT_PT_parts(RobotPanel):
     def draw(self, context: Any) -> None:
         layout = self.layout
         settings = context.window_manager.linkwright
-        if not context.scene.linkwright.format:
-            layout.menu("LINKWRIGHT_MT_starters", icon="AUTO")
+        is_started = has_robot(context.scene)
         _draw_filters(layout, settings)
-        layout.operator("linkwright.part_from_datasheet", text="From a Datasheet...", icon="TEXT")
+        if is_started:
+            layout.operator("linkwright.part_from_datasheet", text="From a Datasheet...", icon="TEXT")
 
         parts = shown_parts(context)  # first, since reading the parts finds the problems
         for problem in catalogue.problems()[:_MOST_PROBLEMS_SHOWN]:
@@ -86,7 +87,10 @@ class LINKWRIGHT_PT_parts(RobotPanel):
         elif not parts and settings.search:
             layout.label(text="No part matches")
         elif not parts:
-            layout.label(text="Nothing is missing")
+            layout.label(text="Nothing is missing. Search to add more.")
+        if is_started and not settings.search:
+            layout.operator_context = "INVOKE_REGION_WIN"
+            layout.operator("linkwright.mount_robot", text="Mount Robot...", icon="IMPORT")
 
 
 def _draw_filters(layout: Any, settings: Any) -> None:

@@ -15,6 +15,7 @@ from ...pipeline.importers import STEP
 from ...transforms.facing import facing_rotation
 from ..edit.cad_import import add_cad, files_in_use, is_from, path_of, remember_path
 from ..edit.cad_reload import CadReload, Changes
+from ..edit.loose_objects import set_aside_default_cube
 from ..storage.options import FACING_OPTIONS, option_properties, read_options
 from ..storage.records import with_properties
 from .actions import ObjectAction, select_only
@@ -55,6 +56,7 @@ class LINKWRIGHT_OT_import_cad(ObjectAction, ImportHelper):
         options = read_options(self, FACING_OPTIONS)
         model = _read_with_progress(context, path, options)
         solids = add_cad(context.scene, context.collection, model.top, path, options)
+        set_aside_default_cube(context.scene)
         select_only(context, solids)
         frame_selected(context)
         select_only(context, [])

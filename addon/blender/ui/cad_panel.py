@@ -3,13 +3,29 @@
 from typing import Any
 
 from ...model.chassis import CHASSIS_TYPES
+from ..read.left_out import is_default_cube
+from ..read.world_index import has_world_role
 from . import link_tree, live, widgets
 
 
 def _needs_cad_tools(scene: Any) -> bool:
-    """A chassis with library parts does not, and its own panels would be pushed out of view."""
+    """They make links and joints of loose meshes. For any other robot, they would push its panels out of view."""
+    if scene.linkwright.cad_files:
+        return True
     design = live.design_of(scene)
-    return bool(scene.linkwright.cad_files) or design is None or design.assembly.root.kind not in CHASSIS_TYPES
+    if design and design.assembly.root.kind in CHASSIS_TYPES:
+        return False
+    return any(map(_is_own_mesh, scene.objects))
+
+
+def _is_own_mesh(obj: Any) -> bool:
+    """One that came neither with a library part or a robot's file, nor with Blender's startup file."""
+    if obj.type != "MESH" or is_default_cube(obj):
+        return False
+    for owner in filter(None, (obj, obj.parent)):
+        if owner.linkwright.ref or owner.linkwright.verbatim or has_world_role(owner):
+            return False
+    return True
 
 
 class LINKWRIGHT_PT_cad(widgets.RobotPanel):
@@ -21,10 +37,13 @@ class LINKWRIGHT_PT_cad(widgets.RobotPanel):
 
     def draw(self, context: Any) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
-        _draw_import(self.layout, context)
-        if context.scene.objects:
-            _draw_links(_step(self.layout, "Links"), context)
-            _draw_joints(_step(self.layout, "Joints"), context)
+        if context.scene.linkwright.cad_files:
+            _draw_import(self.layout)
+        _draw_links(_step(self.layout, "Links"), context)
+        _draw_joints(_step(self.layout, "Joints"), context)
+        selecting = widgets.section(self.layout, "Select Solids")
+        if selecting:
+            _draw_selecting(selecting)
         if context.scene.linkwright.format:
             tree = widgets.section(self.layout, "Links and Joints", starts_closed=False)
             if tree:
@@ -51,28 +70,27 @@ def _step(layout: Any, title: str) -> Any:
     return column
 
 
-def _draw_import(layout: Any, context: Any) -> None:
+def _draw_import(layout: Any) -> None:
     row = layout.row(align=True)
     row.operator("linkwright.import_cad", text="Import STEP", icon="IMPORT")
-    if context.scene.linkwright.cad_files:
-        row.operator("linkwright.reload_cad", icon="FILE_REFRESH")
+    row.operator("linkwright.reload_cad", icon="FILE_REFRESH")
 
 
 def _draw_links(layout: Any, context: Any) -> None:
-    row = layout.row(align=True)
-    for which in ("BOLTED", "SUBASSEMBLY", "COPIES"):
-        cell = row.row(align=True)
-        cell.ui_units_x = len(which) / 3 + 1  # in equal widths the longest would be cut short
-        cell.operator("linkwright.select_solids", text=f"+ {which.title()}").which = which
     layout.operator("linkwright.group_link", icon="LINKED")
     _draw_add_to_link(layout.row(align=True), context)
-
     ungrouped_count = link_tree.rows_of(context.scene).ungrouped_count
     if ungrouped_count:
         text = f"Select the {ungrouped_count} in No Link"
         layout.operator("linkwright.select_solids", text=text, icon="RESTRICT_SELECT_OFF").which = "UNGROUPED"
 
-    layout.separator()
+
+def _draw_selecting(layout: Any) -> None:
+    row = layout.row(align=True)
+    for which in ("BOLTED", "SUBASSEMBLY", "COPIES"):
+        cell = row.row(align=True)
+        cell.ui_units_x = len(which) / 3 + 1  # in equal widths the longest would be cut short
+        cell.operator("linkwright.select_solids", text=f"+ {which.title()}").which = which
     row = layout.row(align=True)
     row.operator("linkwright.select_solids", text="Fasteners", icon="RESTRICT_SELECT_OFF").which = "FASTENERS"
     row.operator("linkwright.hide_fasteners", text="", icon="HIDE_ON")

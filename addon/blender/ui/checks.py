@@ -18,6 +18,25 @@ from .widgets import DesignPanel, wrapped_label
 _MOST_FINDINGS_SHOWN = 8
 
 
+def draw_verdict(layout: Any, scene: Any) -> None:
+    """One line that opens the Checks panel, which is often scrolled out of view."""
+    state = live.state_of(scene)
+    row = layout.row()
+    text = "Not checked yet"
+    icon = "QUESTION"
+    if state:
+        severities = [finding["severity"] for finding in state.report.get("findings", [])]
+        error_count = severities.count("error") + bool(state.problem)
+        counts = {"error": error_count, "warning": severities.count("warning")}
+        text = ", ".join(f"{count} {word}{'s' if count > 1 else ''}" for word, count in counts.items() if count)
+        icon = "CANCEL" if error_count else "ERROR"
+        row.alert = error_count > 0
+        if not text:
+            text = "No problems found"
+            icon = "CHECKMARK"
+    row.popover("LINKWRIGHT_PT_checks", text=text, icon=icon)
+
+
 def draw_findings(layout: Any, context: Any, clickable: bool = True) -> None:
     state = live.state_of(context.scene)
     if state is None:
@@ -140,6 +159,7 @@ class LINKWRIGHT_OT_check(ObjectAction):
 
 class LINKWRIGHT_PT_checks(DesignPanel):
     bl_label = "Checks"
+    bl_ui_units_x = 14  # as a popover
 
     def draw_header_preset(self, context: Any) -> None:
         row = self.layout.row(align=True)

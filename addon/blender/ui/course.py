@@ -1,8 +1,9 @@
-"""Add > Robot's ramp, step, doorway and rough ground. A size that is not given is chosen to suit the robot."""
+"""Add > Robot's room, ramp, step, doorway and rough ground. A size that is not given is chosen to suit the robot."""
 
 import math
 from typing import Any
 
+import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty
 
 from ...model.part import Part
@@ -14,6 +15,9 @@ from .actions import ObjectAction, select_only
 _SHORTEST = 1e-4  # in Blender units
 _LONGEST = 1e6
 _LANE_IN_ROBOTS = 3  # the default width of what is driven on
+_ROOM_IN_ROBOTS = 8
+_LEAST_ROOM_M = 3.0  # the sample task fits in it
+_WALL_M = 0.1
 
 
 def _length(label: str, description: str, least: float = _SHORTEST) -> Any:
@@ -29,7 +33,37 @@ def _length(label: str, description: str, least: float = _SHORTEST) -> Any:
     )
 
 
-class _CourseAction(ObjectAction):
+class _SizedAction(ObjectAction):
+    def metres(self, name: str, default: float) -> float:
+        """A length property. If it was not given, it takes `default` to two digits, for the redo panel to show."""
+        scale = unit_scale(bpy.context.scene)
+        if not self.properties.is_property_set(name):
+            setattr(self, name, float(f"{default:.2g}") / scale)
+        return read_float(getattr(self, name)) * scale
+
+
+class LINKWRIGHT_OT_add_room(_SizedAction):
+    """Add four walls around the robot, on its floor, as an Obstacle"""
+
+    bl_idname = "linkwright.add_room"
+    bl_label = "Add Room"
+
+    length: _length("Length", "Between the walls, along the robot's way")
+    width: _length("Width", "Between the walls, across the robot's way")
+    height: _length("Height", "Of the walls")
+    thickness: _length("Thickness", "Of the walls")
+
+    def run(self, context: Any) -> None:
+        course = Course(context.scene, context.collection)
+        robot_length, robot_width, robot_height = course.robot_size
+        length = self.metres("length", max(_LEAST_ROOM_M, _ROOM_IN_ROBOTS * robot_length))
+        width = self.metres("width", max(_LEAST_ROOM_M, _ROOM_IN_ROBOTS * robot_width))
+        height = self.metres("height", 2 * max(robot_height, robot_width))  # a lidar sees it, and the user over it
+        part = course_parts.room(length, width, height, self.metres("thickness", _WALL_M))
+        select_only(context, [course.add_around(part)])
+
+
+class _CourseAction(_SizedAction):
     """A subclass writes `part`."""
 
     distance: _length("Distance", "How far ahead of the robot's front it starts", least=-_LONGEST)
@@ -38,17 +72,10 @@ class _CourseAction(ObjectAction):
         raise NotImplementedError
 
     def run(self, context: Any) -> None:
-        self._scale = unit_scale(context.scene)
         course = Course(context.scene, context.collection)
         part = self.part(*course.robot_size)
         obj = course.add(part, self.metres("distance", course.free_distance(part)))
         select_only(context, [obj])
-
-    def metres(self, name: str, default: float) -> float:
-        """A length property. If it was not given, it takes `default` to two digits, for the redo panel to show."""
-        if not self.properties.is_property_set(name):
-            setattr(self, name, float(f"{default:.2g}") / self._scale)
-        return read_float(getattr(self, name)) * self._scale
 
 
 class LINKWRIGHT_OT_add_ramp(_CourseAction):
@@ -138,6 +165,7 @@ class LINKWRIGHT_OT_add_rough_ground(_CourseAction):
 
 
 CLASSES = (
+    LINKWRIGHT_OT_add_room,
     LINKWRIGHT_OT_add_ramp,
     LINKWRIGHT_OT_add_floor_step,
     LINKWRIGHT_OT_add_doorway,

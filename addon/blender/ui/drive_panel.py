@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from ...model.assembly import EXTRA_KINDS
 from ...pipeline.trials import NOT_FOLLOWED
 from ...simulation.outcome import obstruction_text
+from .checks import draw_verdict
 from .driving import outcome_of
 from .live_drive.session import is_driving_live
 from .widgets import RobotPanel, wrapped_label
@@ -36,18 +36,13 @@ class LINKWRIGHT_PT_run(RobotPanel):
             export = self.layout.row()
             export.scale_y = buttons.scale_y
             export.operator("linkwright.export", text="Export", icon="EXPORT")
-            _draw_extra_files(self.layout, scene)
-
-
-def _draw_extra_files(layout: Any, scene: Any) -> None:
-    header, body = layout.panel("linkwright_extras", default_closed=True)
-    header.label(text="Extra Files")
-    if body:
-        for kind in EXTRA_KINDS:
-            body.prop(scene.linkwright, f"extra_{kind}")
+            draw_verdict(self.layout, scene)
 
 
 def _draw_outcome(layout: Any, context: Any, outcome: dict[str, Any]) -> None:
+    if not outcome["steps"]:
+        hint = "It only stood. To see it move, add a step in the Task panel, or press Live Drive."
+        wrapped_label(layout, context, hint, "INFO")
     for step in outcome["steps"]:
         _draw_step(layout, context, step)
     for check in outcome["checks"]:

@@ -1,4 +1,4 @@
-"""The Import panel: robots from other files, and what their imports had to say."""
+"""The Imported Robot panel: a chassis type for a robot from another file, and what its import had to say."""
 
 from typing import Any
 
@@ -33,25 +33,43 @@ class LINKWRIGHT_OT_dismiss_import_notes(ObjectAction):
 
 
 class LINKWRIGHT_PT_import(RobotPanel):
-    bl_label = "Import"
+    bl_label = "Imported Robot"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        scene = context.scene
+        return RobotPanel.poll(context) and bool(_lacks_chassis_type(scene) or _notes(scene))
 
     def draw(self, context: Any) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
-        design = live.design_of(context.scene)
-        column = self.layout.column(align=True)
-        if design is None or not context.scene.linkwright.format:
-            column.operator("linkwright.import_robot", icon="IMPORT")
-        if design and design.assembly.root.kind == BASE_KIND and design.assembly.root.link_name:
-            column.operator("linkwright.set_chassis_type", text="Set Chassis Type...", icon="AUTO")
-        if context.scene.linkwright.format:
-            column.operator("linkwright.mount_robot", text="Mount Robot...", icon="IMPORT")
+        if _lacks_chassis_type(context.scene):
+            self.layout.operator("linkwright.set_chassis_type", text="Set Chassis Type...", icon="AUTO")
+            _draw_floating(self.layout, context.scene)
         _draw_notes(self.layout, context)
 
 
-def _draw_notes(layout: Any, context: Any) -> None:
-    notes = [("ERROR", warning.message) for warning in import_warnings(context.scene)]
-    for omission in import_omissions(context.scene):
+def _lacks_chassis_type(scene: Any) -> bool:
+    design = live.design_of(scene)
+    return bool(design and design.assembly.root.kind == BASE_KIND and design.assembly.root.link_name)
+
+
+def _draw_floating(layout: Any, scene: Any) -> None:
+    """Most arms' files do not say that they are bolted down."""
+    root = next((obj for obj in scene.objects if obj.linkwright.kind == BASE_KIND), None)
+    if root:
+        layout.prop(root.linkwright, "floating", text="Fixed to the World", invert_checkbox=True)
+
+
+def _notes(scene: Any) -> list[tuple[str, str]]:
+    """The icon and the text of each."""
+    notes = [("ERROR", warning.message) for warning in import_warnings(scene)]
+    for omission in import_omissions(scene):
         notes.append(("INFO", f"Left out of '{omission.subject}': {omission.what}. {omission.reason}"))
+    return notes
+
+
+def _draw_notes(layout: Any, context: Any) -> None:
+    notes = _notes(context.scene)
     body = section(layout, "Import Notes") if notes else None
     if body is None:
         return

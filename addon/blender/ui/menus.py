@@ -20,6 +20,7 @@ _STARTER_LABELS = {
     "quadruped_policy": "Policy-driven quadruped",
 }
 _COURSE_LABELS = {
+    "add_room": "Room",
     "add_ramp": "Ramp",
     "add_floor_step": "Step",
     "add_doorway": "Doorway",
@@ -28,7 +29,7 @@ _COURSE_LABELS = {
 _OBJECT_MENU_GROUPS = (
     ("glue", "glue_mirrored", "fill_mounts", "swap_part", "unglue", "snap_back", "restore_sizes"),
     ("group_link", "hide_fasteners", "drop_fasteners"),
-    ("attach", "leave_out", "make_obstacle", "make_prop"),
+    ("attach", "leave_out", "make_obstacle", "make_prop", "stand_on"),
     ("make_part", "save_part", "orient_import"),
     ("pick_joint", "find_joints", "find_limits", "reverse_joint", "set_joint_zero"),
     ("convert_armature",),

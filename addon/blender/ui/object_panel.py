@@ -22,7 +22,10 @@ class LINKWRIGHT_PT_object(widgets.RobotPanel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return widgets.RobotPanel.poll(context) and context.object is not None
+        obj = context.object
+        if obj is None or (obj.type in ("CAMERA", "LIGHT") and obj.linkwright.role == "BODY"):
+            return False
+        return widgets.RobotPanel.poll(context)
 
     def draw(self, context: Any) -> None:
         layout = self.layout

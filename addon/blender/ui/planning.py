@@ -144,6 +144,13 @@ class LINKWRIGHT_PT_planning(DesignPanel):
     bl_label = "MoveIt"
     bl_options = {"DEFAULT_CLOSED"}
 
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        stored = context.scene.linkwright
+        design = live.design_of(context.scene)
+        is_of_use = stored.arms or stored.saved_poses or (design and design.assembly.joints)
+        return DesignPanel.poll(context) and bool(is_of_use)
+
     def draw(self, context: Any) -> None:
         stored = context.scene.linkwright
         design = live.design_of(context.scene)

@@ -2,16 +2,20 @@
 
 from typing import Any
 
-from bpy.props import IntProperty, StringProperty
+from bpy.props import StringProperty
 
 from ...model.errors import InputError
+from ..edit.course import Course
 from ..edit.loose_objects import attach, leave_out
 from ..edit.posing import pose_scene
 from ..edit.scene_editor import SceneEditor
 from ..read.left_out import LOOSE_OBJECT
 from ..read.stretched_parts import STRETCHED, stretched_parts
-from .actions import ObjectAction, chosen_objects, named_object
+from . import live
+from .actions import ObjectAction, Remedy, chosen_objects, named_object
 from .worlds import draw_world_buttons
+
+_STARTS_INSIDE = "world.starts_clear"
 
 
 def draw_remedies(layout: Any, rule: str, obj: Any) -> None:
@@ -24,6 +28,8 @@ def draw_remedies(layout: Any, rule: str, obj: Any) -> None:
         draw_world_buttons(buttons, obj.session_uid)
     elif rule == STRETCHED:
         layout.operator("linkwright.restore_sizes")
+    elif rule == _STARTS_INSIDE and obj and obj.linkwright.role == "OBSTACLE":
+        layout.operator("linkwright.stand_on").uid = obj.session_uid
 
 
 def _chosen_bodies(context: Any, name: str, uid: int) -> list[Any]:
@@ -38,14 +44,12 @@ def _chosen_bodies(context: Any, name: str, uid: int) -> list[Any]:
     return [obj for obj in bodies if obj.parent not in bodies]
 
 
-class LINKWRIGHT_OT_attach(ObjectAction):
+class LINKWRIGHT_OT_attach(Remedy):
     """Make the object a body of the nearest part, where it stands"""
 
     bl_idname = "linkwright.attach"
     bl_label = "Attach"
 
-    name: StringProperty(description="The object; empty takes the selected ones", options={"HIDDEN", "SKIP_SAVE"})
-    uid: IntProperty(description="The object's session_uid, in place of its name", options={"HIDDEN", "SKIP_SAVE"})
     to: StringProperty(name="To", description="The part; empty takes the nearest", options={"SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
@@ -61,14 +65,11 @@ class LINKWRIGHT_OT_attach(ObjectAction):
             self.report({"INFO"}, f"Attached '{obj.name}' to '{host.name if host else 'the base'}'")
 
 
-class LINKWRIGHT_OT_leave_out(ObjectAction):
+class LINKWRIGHT_OT_leave_out(Remedy):
     """Keep the object out of the robot without a warning, for as long as it is attached to no part"""
 
     bl_idname = "linkwright.leave_out"
     bl_label = "Leave Out"
-
-    name: StringProperty(description="The object; empty takes the selected ones", options={"HIDDEN", "SKIP_SAVE"})
-    uid: IntProperty(description="The object's session_uid, in place of its name", options={"HIDDEN", "SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
         bodies = _chosen_bodies(context, self.name, self.uid)
@@ -92,6 +93,21 @@ class LINKWRIGHT_OT_restore_sizes(ObjectAction):
         for obj in stretched_parts(SceneEditor(context.scene, None).scene_map):
             obj.linkwright.keeps_size = True
         pose_scene(context.scene)
+        live.refresh(context.scene)
 
 
-CLASSES = (LINKWRIGHT_OT_attach, LINKWRIGHT_OT_leave_out, LINKWRIGHT_OT_restore_sizes)
+class LINKWRIGHT_OT_stand_on(Remedy):
+    """Lift the robot until it stands on the obstacle that it is sunk in, such as the floor of a room"""
+
+    bl_idname = "linkwright.stand_on"
+    bl_label = "Stand the Robot on It"
+
+    def run(self, context: Any) -> None:
+        obstacles = [obj for obj in chosen_objects(context, self.name, self.uid) if obj.linkwright.role == "OBSTACLE"]
+        if len(obstacles) != 1:
+            raise InputError("Select one Obstacle. Make Obstacle turns a mesh into one.")
+        rise = Course(context.scene, context.collection).stand_robot_on(obstacles[0])
+        self.report({"INFO"}, f"Lifted the robot by {rise * 1000:.0f} mm")
+
+
+CLASSES = (LINKWRIGHT_OT_attach, LINKWRIGHT_OT_leave_out, LINKWRIGHT_OT_restore_sizes, LINKWRIGHT_OT_stand_on)

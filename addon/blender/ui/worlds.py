@@ -2,19 +2,14 @@
 
 from typing import Any
 
-from bpy.props import IntProperty, StringProperty
-
 from ...model.findings import listed
 from ..edit.world_roles import give_world_role
 from ..read.world_index import KIND_OF_ROLE
-from .actions import ObjectAction, chosen_objects
+from .actions import Remedy, chosen_objects
 
 
-class _WorldRoleAction(ObjectAction):
+class _WorldRoleAction(Remedy):
     role = ""
-
-    name: StringProperty(description="The object; empty takes the selected ones", options={"HIDDEN", "SKIP_SAVE"})
-    uid: IntProperty(description="The object's session_uid, in place of its name", options={"HIDDEN", "SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
         marked = give_world_role(context.scene, chosen_objects(context, self.name, self.uid), self.role)

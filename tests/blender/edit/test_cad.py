@@ -73,6 +73,15 @@ def jointed(scene, jointed_file):
     reopen()
 
 
+def test_the_default_cube_stays_out_of_an_import(scene):
+    path = str(write_step("arm.step", arm()))
+    ops.import_cad(filepath=path)
+    alone = check(None)["mass_kg"]
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    ops.import_cad(filepath=path)
+    assert check(None)["mass_kg"] == alone and named("Cube").display_type == "WIRE"
+
+
 def test_the_tree_becomes_empties_and_copies_share_a_mesh(scene):
     scene.unit_settings.scale_length = 0.001
     ops.import_cad(filepath=str(write_step("arm.step", arm())), forward="+y")

@@ -1,4 +1,4 @@
-"""Add > Robot's ramp, step, doorway and rough ground, measured with Blender's own rays."""
+"""Add > Robot's room, ramp, step, doorway and rough ground, measured with Blender's own rays."""
 
 import math
 
@@ -104,3 +104,47 @@ def test_a_robot_is_added_to_a_course_that_was_there_first():
     ops.add_starter()
     state = checked()
     assert not state.report["findings"] and [each.name for each in state.design.assembly.world_objects] == ["ramp"]
+
+
+@pytest.mark.parametrize("unit_scale", [1, 0.001])
+def test_a_room_has_its_size_between_its_walls_and_stands_around_the_robot(scene, unit_scale):
+    scene.unit_settings.scale_length = unit_scale
+    ops.add_starter(name="skid_steer")
+    bpy.data.objects["chassis"].location += Vector((1, 2, 3)) / unit_scale
+    ops.add_room(length=5 / unit_scale, width=4 / unit_scale, height=1 / unit_scale)
+    middle = (0, 0, 0.5 / unit_scale)
+    for direction, gap in (((1, 0, 0), 2.5), ((-1, 0, 0), 2.5), ((0, 1, 0), 2), ((0, -1, 0), 2)):
+        assert (hit("room", middle, direction) - Vector(middle)).length * unit_scale == pytest.approx(gap)
+    robot = robot_points() * unit_scale
+    room = shown_points(bpy.data.objects["room"]) * unit_scale
+    assert room[:, 2].min() == pytest.approx(robot[:, 2].min(), abs=1e-3)
+    assert (room.min(axis=0) + room.max(axis=0))[:2] / 2 == pytest.approx((1, 2), abs=0.02)
+    assert not checked().report["findings"]
+
+
+@pytest.mark.parametrize("unit_scale", [1, 0.001])
+def test_a_sunk_robot_is_stood_on_the_floor_and_not_on_the_table_above_it(scene, unit_scale):
+    scene.unit_settings.scale_length = unit_scale
+    ops.add_starter(name="skid_steer")
+    slab = box((4, 3, 0.02)).apply_scale(1 / unit_scale)
+    floor = add_mesh("floor", slab, role="OBSTACLE", location=(0, 0, 0.03 / unit_scale))
+    table = add_mesh("table", slab, location=(0, 0, 0.7 / unit_scale))
+    table.parent = floor
+    assert [finding["rule"] for finding in checked().report["findings"]] == ["world.starts_clear"]
+    ops.stand_on(name="floor")
+    assert not checked().report["findings"]
+    assert robot_points()[:, 2].min() * unit_scale == pytest.approx(0.04, abs=1e-3)
+
+
+def test_standing_on_something_needs_an_obstacle_through_the_robot_and_a_chassis():
+    ops.add_starter(name="skid_steer")
+    add_mesh("wall", box((0.1, 1, 1)), role="OBSTACLE", location=(0.15, 0, 0))
+    with pytest.raises(RuntimeError, match="No floor of 'wall'.* sideways"):
+        ops.stand_on(name="wall")
+    with pytest.raises(RuntimeError, match="Select one Obstacle"):
+        ops.stand_on(name="chassis")
+    bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.name != "wall"])
+    bpy.context.scene.linkwright.task.clear()
+    ops.add_starter(name="arm")
+    with pytest.raises(RuntimeError, match="Move 'wall' down"):
+        ops.stand_on(name="wall")
