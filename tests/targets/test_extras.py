@@ -4,6 +4,7 @@ from pathlib import Path
 
 import mujoco
 import pytest
+import yaml
 from lxml import etree
 
 from tests.support.controllers import controllers_file
@@ -39,11 +40,20 @@ def test_the_docs_bare_elements_are_merged():
         ("mjcf", '<option gravity="0 0 -1e999"/>', "finite number"),
         ("mjcf", '<sensor><jointpos joint="wheel_joint"/></sensor>', "no joint 'wheel_joint'"),
         ("controllers", "diff_drive_controller:\n  ros__parameters:\n    wheel_radius: 0,05", "decimal point"),
+        ("controllers", "mine:\n  ros__parameters:\n    gains: [0,5, -1,5]", ":3: [0,5, -1,5] is ambiguous"),
     ],
 )
 def test_a_slip_is_refused(capfd, kind, text, words):
     status, _, err = command(capfd, "check", with_extra(kind, text), "--target", kind.replace("controllers", "ros"))
     assert status == 2 and words in err
+
+
+@pytest.mark.parametrize("typed", ["[1,0,0,0,1,0]", "[1,0,0, 0,1,0]", "[1, 0, 0, 0, 1, 0]"])
+def test_a_list_is_read_however_it_is_spaced(typed):
+    text = f"diff_drive_controller:\n  ros__parameters:\n    gains: {typed}"
+    package, _ = exported(with_extra("controllers", text), "bot", "ros")
+    merged = yaml.safe_load((package / "config/controllers.yaml").read_text())
+    assert merged["diff_drive_controller"]["ros__parameters"]["gains"] == [1, 0, 0, 0, 1, 0]
 
 
 @pytest.mark.parametrize(

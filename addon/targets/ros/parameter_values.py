@@ -12,6 +12,7 @@ from ...model.errors import InputError
 from ..common.extras import DECIMAL_COMMA
 
 _TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number"}
+_ONE_NUMBER = re.compile(r"-?\d+(,\d+)?")
 
 
 class _Unquoted(str):
@@ -24,6 +25,18 @@ class _Loader(yaml.SafeLoader):
     yaml_implicit_resolvers: dict[Any, Any] = {}
 
 
+def _construct_list(loader: _Loader, node: yaml.SequenceNode) -> list[Any]:
+    """YAML reads [0,5, -1,5] as four numbers. The spaces show that two with decimal commas may be meant."""
+    typed = (node.start_mark.buffer or "")[node.start_mark.index : node.end_mark.index]
+    items = re.split(r",\s+", typed.strip("[ ]"))
+    are_numbers = all(_ONE_NUMBER.fullmatch(item) for item in items)
+    if are_numbers and 1 < len(items) < len(node.value):
+        line = node.start_mark.line + 1
+        raise InputError(f"{line}: {typed} is ambiguous. Write a decimal point, or a space after each comma.")
+    return loader.construct_sequence(node)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:seq", _construct_list)
 _Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("<<$"), None)
 _Loader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile("(~|null|Null|NULL|)$"), None)
 _Loader.add_implicit_resolver("!unquoted", re.compile(""), None)
@@ -35,6 +48,8 @@ def read_parameters(extra: Extra) -> dict[Any, Any]:
     parse_yaml(extra.text, extra.path)  # it refuses a repeated key, and aliases without end
     try:
         parameters = yaml.load(with_plain_spaces(extra.text), _Loader) or {}
+    except InputError as ambiguity:
+        raise InputError(f"{extra.path}:{ambiguity}") from None
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line + 1 if mark else 1

@@ -40,7 +40,9 @@ def path_parameters() -> dict[str, ParameterValue]:
 
 def resolution_of(map_file: str) -> float:
     try:
-        return float(yaml.safe_load(Path(map_file).read_text(encoding="utf-8"))["resolution"])
+        return float(yaml.safe_load(Path(map_file).read_bytes())["resolution"])
+    except yaml.reader.ReaderError:
+        raise ValueError(f"map:={map_file} is not UTF-8 text. Name the map's YAML file, saved as UTF-8.") from None
     except (yaml.YAMLError, ValueError, TypeError, KeyError):
         raise ValueError(f"map:={map_file} states no resolution. Name the map's YAML file.") from None
 
