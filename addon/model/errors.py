@@ -66,9 +66,11 @@ def require_module(name: str, action: str, package: str = "") -> Any:
     """An optional dependency, or an error that says how to get it."""
     try:
         return importlib.import_module(name)
-    except ImportError as problem:
+    except (ImportError, OSError) as problem:  # MuJoCo loads its own library, and fails with an OSError
         # Inside Blender, a plain `pip` would install it for another Python.
         remedy = f'Run: "{sys.executable}" -m pip install {package or name}'
-        if name == "bpy":
+        if sys.platform == "win32" and not isinstance(problem, ModuleNotFoundError):  # it is there, but a DLL is not
+            remedy = "Install the latest Microsoft Visual C++ Redistributable."
+        elif name == "bpy":
             remedy = "Use Python 3.11 or 3.13, or run: blender --background FILE.blend --command linkwright ..."
         raise InputError(f"{action} needs {name}, which does not load here ({problem}). {remedy}") from None
