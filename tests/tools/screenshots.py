@@ -20,7 +20,7 @@ PICTURES = {
 }
 STEP_FILE = Path(os.environ["LINKWRIGHT_CORPUS"]) / "so101" / "so101_assembly.step"
 VIEWPORT = (0, 26, 1186, 996)
-DETAILS = {"export": (1190, 64, 1440, 370), "datasheet": (700, 610, 1130, 1075)}
+DETAILS = {"export": (1190, 64, 1440, 370), "datasheet": (700, 542, 1130, 1007)}
 # The README's picture: these parts of the viewport, side by side.
 OVERVIEW = {"rover": (60, 200, 850, 832), "cad_posed": (110, 300, 890, 924), "live": (100, 240, 820, 816)}
 TILE_WIDTH, TILE_HEIGHT, TILE_GAP = 400, 320, 6
