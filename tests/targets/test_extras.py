@@ -4,7 +4,6 @@ from pathlib import Path
 
 import mujoco
 import pytest
-import yaml
 from lxml import etree
 
 from tests.support.controllers import controllers_file
@@ -52,8 +51,7 @@ def test_a_slip_is_refused(capfd, kind, text, words):
 def test_a_list_is_read_however_it_is_spaced(typed):
     text = f"diff_drive_controller:\n  ros__parameters:\n    gains: {typed}"
     package, _ = exported(with_extra("controllers", text), "bot", "ros")
-    merged = yaml.safe_load((package / "config/controllers.yaml").read_text())
-    assert merged["diff_drive_controller"]["ros__parameters"]["gains"] == [1, 0, 0, 0, 1, 0]
+    assert controllers_file(package)["diff_drive_controller"]["ros__parameters"]["gains"] == [1, 0, 0, 0, 1, 0]
 
 
 @pytest.mark.parametrize(
