@@ -9,6 +9,7 @@ from ...model.durations import in_hours_and_minutes
 from ...pipeline.report import Report
 from ..storage.import_notes import is_import_rule
 from ..storage.options import in_dialog_words
+from ..read.kept_meshes import doubt_meshes
 from . import live
 from .actions import ObjectAction, named_object, object_by_uid, select_only
 from .holes import LINKWRIGHT_OT_show_holes, objects_with_holes
@@ -154,6 +155,7 @@ class LINKWRIGHT_OT_check(ObjectAction):
     bl_options: set[str] = set()
 
     def run(self, context: Any) -> None:
+        doubt_meshes()  # a script can change one without Blender's knowing
         live.refresh(context.scene)
 
 

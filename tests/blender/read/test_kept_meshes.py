@@ -198,6 +198,15 @@ def test_after_a_move_the_live_check_reads_no_mesh(rings, monkeypatch):
     assert checked() != before
 
 
+def test_the_check_button_sees_an_edit_that_blender_does_not_report(rings):
+    checked()
+    before = checked()
+    data = rings.objects["ring0"].data
+    data.attributes["position"].data.foreach_set("vector", [2 * value for each in data.vertices for value in each.co])
+    bpy.ops.linkwright.check()
+    assert checked() != before
+
+
 def test_an_export_sees_an_edit_that_blender_does_not_report(rings):
     checked()
     data = rings.objects["ring0"].data
