@@ -22,7 +22,7 @@ def check_robot_starts_clear(design: Design) -> Iterator[Finding]:
         links = _links_inside(design.robot, body)
         if links:
             remedy = "Move one of them."
-            if _is_around(body, design.robot):
+            if _is_around(body, design.robot) and not body.skin.is_open.all():
                 remedy += " A closed mesh is solid throughout: give a room's walls a thickness, or delete its ceiling."
             message = f"The robot starts inside '{body.stated.name}', with {listed(links)}. {remedy}"
             yield warning("world.starts_clear", body.stated, message)
