@@ -10,12 +10,12 @@ from ..geometry.pose import Array
 from ..model.assembly import Joint
 from ..model.findings import Finding, warning
 from ..model.layout import Layout
+from ..model.units import MM_PER_M
 from .loop_closure import LoopClosure
 from .posing import Dof, MimicSource, Values, find_leads, stated_values, with_followers
 
 CLOSED_WITHIN = 1e-4  # radians, or a share of the linkage's size
 VALUE_KEPT_WITHIN = 1e-3  # radians or metres
-_MM_PER_M = 1000
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _warn_of_open_loops(layout: Layout, loops: LoopClosure, found: Array) -> lis
     residuals = loops.residuals(found).reshape(len(layout.closing), -1)
     for joint, residual in zip(layout.closing, residuals, strict=True):
         if np.abs(residual).max() > CLOSED_WITHIN:
-            gap_mm = math.hypot(*residual[:3]) * loops.size * _MM_PER_M
+            gap_mm = math.hypot(*residual[:3]) * loops.size * MM_PER_M
             twist_degrees = math.degrees(math.hypot(*residual[3:]))
             message = (
                 f"The loop through '{joint.name}' stays open by {gap_mm:.3g} mm and {twist_degrees:.3g} degrees. "

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from .errors import InputError
 from .fields import LARGEST_NUMBER
 
+MM_PER_M = 1000
+
 _STANDARD_GRAVITY = 9.80665  # m/s², which defines the kilogram-force and the pound-force
 _INCH_M = 0.0254
 _POUND_KG = 0.45359237

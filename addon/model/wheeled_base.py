@@ -18,6 +18,8 @@ from .stated import ChassisSettings
 FASTER_THAN_ANY_ROBOT = 1e9  # a command this fast is cut down to the top speed
 UNRATED_SPEED_M_S = 1.0  # the top speed that is assumed where nothing states one
 
+ROLLER_RADIUS = 0.25  # of its wheel's, where the wheel's width has room for that
+
 
 @dataclass(frozen=True, eq=False)
 class Kingpin:

@@ -1,4 +1,4 @@
-"""The `Obstacle` and `Prop` statements: their keys, and how they are read and written."""
+"""How the `Obstacle` and `Prop` statements are read and written."""
 
 from collections.abc import Callable
 from dataclasses import astuple, replace

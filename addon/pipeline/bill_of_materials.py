@@ -12,11 +12,11 @@ from ..model.errors import InputError
 from ..model.features import Claims
 from ..model.findings import listed
 from ..model.options import Options
+from ..model.units import MM_PER_M
 from ..native.library import Library
 
 CLAIMS = Claims(has_track_hubs=True)  # a step of the task that watches a track is no reason to refuse it
 COLUMNS = ("ref", "kind", "quantity", "mass_kg", "price", "url", "description")
-_MM_PER_M = 1000
 _PRICE_DECIMALS = 6
 _SAME_SIZE_WITHIN_M = 1e-4
 
@@ -66,7 +66,7 @@ def _description(item: Item, is_ambiguous: bool) -> str:
     if not item.description or (is_ambiguous and not details):
         details += item.figures
         if item.size:
-            details.append(" x ".join(f"{side * _MM_PER_M:g}" for side in item.size) + " mm")
+            details.append(" x ".join(f"{side * MM_PER_M:g}" for side in item.size) + " mm")
     if item.is_mirrored:
         details.append("mirrored")
 

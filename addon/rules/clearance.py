@@ -8,12 +8,12 @@ from ..model.assembly import Placement
 from ..model.clearance import Clash, View
 from ..model.findings import Finding, PairFinding, at, listed, warning
 from ..model.sensor_specs import LidarSpec
+from ..model.units import MM_PER_M
 
 _MOST_CLASHES_TOLD = 5  # a CAD assembly has dozens, such as its screws in holes without threads
 _MOST_SECTORS_TOLD = 4
 _LEAST_BLOCKED_RAD = math.radians(0.5)
 _LEAST_BLOCKED_IMAGE = 0.02  # a camera often has a corner of its robot in view, and no harm done
-_MM_PER_M = 1000
 
 
 def check_clashes(design: Design) -> Iterator[Finding]:
@@ -50,7 +50,7 @@ def _pair_warning(rule: str, subject: Placement, other: str, message: str) -> Fi
 
 
 def _clash_message(clash: Clash) -> str:
-    place = ", ".join(str(round(value * _MM_PER_M)) for value in clash.point)
+    place = ", ".join(str(round(value * MM_PER_M)) for value in clash.point)
     start = f"'{clash.part}' runs into '{clash.other}' near ({place}) mm"
     if clash.steering_rad is not None:
         side = "left" if clash.steering_rad > 0 else "right"

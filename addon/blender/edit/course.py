@@ -34,7 +34,7 @@ class Course:
         assembly, scene_map = read_scene(scene, may_be_empty=True)
         self._scene_map = scene_map
         self._world_objects = assembly.world_objects
-        self._to_world = pose.scaling(scene_map.scale) @ np.linalg.inv(scene_map.top.matrix)
+        self._to_world = scene_map.to_world
         self._taken = [_bounds_of(each.part, each.pose) for each in assembly.world_objects]
         self._robot_bounds = _NOMINAL_BOUNDS
         self._floor = 0.0

@@ -13,6 +13,7 @@ from ...geometry.mesh import extent
 from ...geometry.pose import Array
 from ...model.assembly import Glue, Joint, Placement, Side
 from ...model.part_kinds import BASE_KIND
+from ...native.program_schema import PLACEMENT_REFERENCE_KEYS
 from ..read.world_index import has_robot_role
 from ..storage.goals import store_goals
 from ..storage.import_notes import keep_import_notes
@@ -26,7 +27,6 @@ from .stored_glue import store_connector_glue, store_position_glue
 
 _MARKERS_PER_ROBOT = 15  # the robot's size over that of an Empty
 _SMALLEST_MARKER_M = 0.01
-_POINTERS_TO_PLACEMENTS = ("command", "supply", "steering_motor")  # the same names on a Placement and on its object
 
 
 class DesignBuilder:
@@ -170,7 +170,7 @@ class DesignBuilder:
     def _set_pointers(self) -> None:
         """They may point ahead, so every object must exist first."""
         for placement in self._assembly.placements:
-            for key in _POINTERS_TO_PLACEMENTS:
+            for key in PLACEMENT_REFERENCE_KEYS:
                 other = getattr(placement, key)
                 if other:
                     setattr(self._objects[placement.name].linkwright, key, self._objects[other])

@@ -11,9 +11,9 @@ from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.errors import InputError
 from ...model.part_kinds import ROOT_KINDS
-from ..read.evaluation import GEOMETRY_TYPES
+from ..read.evaluation import GEOMETRY_TYPES, instanced_collection
 from ..read.reader import view_layer_of
-from ..read.scene_index import SceneIndex, instanced_collection
+from ..read.scene_index import SceneIndex
 from ..storage.transforms import Transforms, moves_by_itself
 from .builder import Builder
 from .joint_sides import keeping_joints

@@ -22,7 +22,7 @@ _SAME_ANGLE_RAD = 1e-6  # a slider holds float32
 
 
 def leg_joints(obj: Any) -> list[tuple[str, str, LegJoint]]:
-    """Each joint of the object's legs, with its leg's name and its own. None if its mesh cannot be posed."""
+    """Each joint of the object's legs, with its leg's name and its own. Empty if its mesh cannot be posed."""
     joints: list[tuple[str, str, LegJoint]] = []
     if obj.type != "MESH" or obj.library or obj.override_library or obj.data.library or obj.data.is_editmode:
         return joints

@@ -11,10 +11,10 @@ from ...geometry.pose import Array
 from ...model.errors import InputError
 from ...model.part import Part
 from ..read.body_reader import BodyReader
-from ..read.evaluation import evaluated
+from ..read.evaluation import evaluated, shows_geometry
 from ..read.left_out import is_default_cube
 from ..read.reader import view_layer_of
-from ..read.scene_index import SceneIndex, shows_geometry
+from ..read.scene_index import SceneIndex
 from ..storage.transforms import Transforms
 from .joint_sides import keeping_joints
 

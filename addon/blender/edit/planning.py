@@ -43,8 +43,8 @@ def save_pose(scene: Any, name: str, only: Collection[Any] | None = None) -> Non
     values = {}
     for joint in editor.assembly.joints:
         dofs = [(joint.name, index) for index in range(len(joint.motions))]
-        is_driven = any(dof not in state.leads and dof not in state.dependent_dofs for dof in dofs)
-        if is_driven and not joint.properties.passive and (only is None or objects[joint.name] in only):
+        is_driven = any(state.is_driven(joint, index) for _, index in dofs)
+        if is_driven and (only is None or objects[joint.name] in only):
             values[joint.name] = tuple(state.values[dof] for dof in dofs)
     if not values:
         raise InputError("There is no driven joint to save." if only is None else "Select a driven joint first.")

@@ -53,11 +53,8 @@ def _hold_sizes(scene_map: SceneMap, transforms: Transforms) -> None:
             obj.linkwright.keeps_size = True
 
 
-def settle_hand_moves(scene: Any) -> bool:
-    """Settle what was moved by hand: a part on a surface takes its glue along, and any other goes back.
-
-    Returns whether anything was out of place.
-    """
+def settle_hand_moves(scene: Any) -> None:
+    """Settle what was moved by hand: a part on a surface takes its glue along, and any other goes back."""
     assembly, scene_map = read_scene(scene, with_bodies=False)
     _restate_ratios(assembly, scene_map)
     layout = lay_out(assembly)
@@ -75,7 +72,6 @@ def settle_hand_moves(scene: Any) -> bool:
             store_position_glue(occurrence.obj, *glue_of(placement.part, at_zero), scene_map.scale)
     if is_any_displaced:
         pose_scene(scene)
-    return is_any_displaced
 
 
 def _restate_ratios(assembly: Assembly, scene_map: SceneMap) -> None:

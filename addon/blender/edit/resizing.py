@@ -18,6 +18,7 @@ from ...model.part import Connector, Part
 from ...model.part_kinds import ROLLING_KINDS
 from ...model.resize import Resize
 from ...native.part_reader import build_part
+from ...native.program_schema import PART_KEYS
 from ..storage.meshes import read_array
 from ..storage.numbers import unit_scale
 from ..storage.sizes import has_built_extents, read_parameters, read_template
@@ -27,7 +28,6 @@ from .scene_editor import SceneEditor
 from .session import SESSION, RefusedSize, posing_paused
 from .stored_glue import store_position_glue
 
-_EDITABLE_FIELDS = ("mass", "density", "wall", "infill", "friction", "com", "inertia")
 _UNEDITED_WITHIN = 1e-6  # what float32 can tell
 
 
@@ -164,7 +164,7 @@ def _move_along(builder: Builder, editor: SceneEditor, child: Any, frame: Array,
 def _with_users_edits(shown: Part, resize: Resize) -> Part:
     """The part at its new size, with the mass, figures and connectors that the user has changed since it was built."""
     old, new = resize.old, resize.new
-    edits = _edits(shown, old, new, _EDITABLE_FIELDS)
+    edits = _edits(shown, old, new, PART_KEYS)
     spec = shown.spec
     if shown.kind == new.kind:
         spec = replace(new.spec, **_edits(shown.spec, old.spec, new.spec, list(new.spec.fields())))

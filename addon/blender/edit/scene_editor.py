@@ -56,8 +56,7 @@ class SceneEditor:
         self.collection = collection  # where new objects go
         self.assembly, self.scene_map = read_scene(scene, with_bodies=with_bodies)
         self.layout = lay_out(self.assembly)
-        # From the robot's frame to the world's, in metres.
-        self.to_world = pose.scaling(self.scene_map.scale) @ np.linalg.inv(self.scene_map.top.matrix)
+        self.to_world = self.scene_map.to_world
 
     def name_of(self, obj: Any) -> str:
         """The placement of an object that the user chose."""

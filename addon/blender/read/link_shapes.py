@@ -7,7 +7,6 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ...compiler.layout import lay_out
-from ...geometry import pose
 from ...geometry.exact_faces import ExactCylinder, moved_cylinders
 from ...geometry.mesh import Mesh, bounds
 from ...geometry.pose import Array
@@ -92,7 +91,7 @@ class LinkShapes:
         self.layout = lay_out(self.assembly)
         self.scale = self.scene_map.scale
         # From the robot's frame to the world's, in metres.
-        self.to_world = pose.scaling(self.scale) @ np.linalg.inv(self.scene_map.top.matrix)
+        self.to_world = self.scene_map.to_world
         self.links: dict[str, Link] = {}
         for obj, name in self.scene_map.top.names.items():
             frame = self.to_world @ self.scene_map.shown(name)

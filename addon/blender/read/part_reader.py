@@ -18,8 +18,9 @@ from ..storage.sizes import drawn_extents, has_built_extents, read_parameters, r
 from ..storage.specs import read_spec
 from ..storage.transforms import Transforms
 from .body_reader import BodyReader
+from .evaluation import instanced_collection
 from .mesh_anchors import anchored_matrix
-from .scene_index import SceneIndex, Scope, instanced_collection
+from .scene_index import SceneIndex, Scope
 
 _SMALLEST_DETERMINANT = 1e-30  # of a transform that still has a size
 

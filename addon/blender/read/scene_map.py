@@ -9,14 +9,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.errors import InputError
 from ...model.findings import Finding
 from ...model.part_kinds import ROOT_KINDS
 from ..storage.transforms import rigid_frame
+from .evaluation import instanced_collection
 from .part_reader import PartReader, collection_offset
-from .scene_index import SceneIndex, Scope, instanced_collection
+from .scene_index import SceneIndex, Scope
 
 MAX_LEVELS = 64
 MAX_PLACEMENTS = 100_000
@@ -80,6 +83,11 @@ class SceneMap:
         if name == self.top.root:
             return pose.IDENTITY
         return self.placements[name].frame
+
+    @property
+    def to_world(self) -> Array:
+        """From the robot's frame to the world's, in metres."""
+        return pose.scaling(self.scale) @ np.linalg.inv(self.top.matrix)
 
     def name_of(self, obj: Any, instance: CollectionInstance) -> str | None:
         """The placement that a pointer to an object means: the one in the same instance, or else the first."""

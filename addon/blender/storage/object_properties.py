@@ -43,7 +43,7 @@ def _is_connector(group: Any, obj: Any) -> bool:
     return bool(obj.linkwright.role == "CONNECTOR")
 
 
-def _is_joint(group: Any, obj: Any) -> bool:
+def is_joint(group: Any, obj: Any) -> bool:
     return bool(obj.linkwright.role == "JOINT")
 
 
@@ -144,7 +144,7 @@ class LinkwrightJoint(bpy.types.PropertyGroup):
 
     # What drives it.
     motor: object_pointer("Motor", "The servo that gives the effort and velocity")
-    follows: object_pointer("Follows", "The joint that leads", poll=_is_joint, update=ratio_stated)
+    follows: object_pointer("Follows", "The joint that leads", poll=is_joint, update=ratio_stated)
     ratio_unit_scale: FloatProperty(description="The scene's unit scale when the ratio was set; 0 if it is not known")
 
 

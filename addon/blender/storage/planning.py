@@ -7,13 +7,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, FloatVectorProperty
 
 from ...model.planning import SavedPose, StatedArm
-from .object_properties import object_pointer
-
-_MOST_MOTIONS = 3
-
-
-def is_joint(group: Any, obj: Any) -> bool:
-    return bool(obj.linkwright.role == "JOINT")
+from .object_properties import MOST_MOTIONS, is_joint, object_pointer
 
 
 def _may_be_tip(group: Any, obj: Any) -> bool:
@@ -22,7 +16,7 @@ def _may_be_tip(group: Any, obj: Any) -> bool:
 
 class LinkwrightJointValues(bpy.types.PropertyGroup):
     joint: object_pointer("Joint", "", poll=is_joint)
-    numbers: FloatVectorProperty(size=_MOST_MOTIONS, description="In a saved pose: one per motion")
+    numbers: FloatVectorProperty(size=MOST_MOTIONS, description="In a saved pose: one per motion")
 
 
 class LinkwrightArm(bpy.types.PropertyGroup):

@@ -11,6 +11,7 @@ from ...geometry.mesh import join
 from ...model.errors import LinkwrightError
 from ...model.part import Part
 from ...model.part_kinds import KINDS, WHEEL_KINDS
+from ...model.units import MM_PER_M
 from ...native.library import Library
 from ..storage.enums import CATEGORY_NUMBERS, in_menu_order
 from .preferences import library_folders
@@ -19,7 +20,6 @@ from .thumbnails import picture, shrunk
 _THUMBNAIL_PIXELS = 96
 _ICON_PIXELS = 32
 _SUMMARY_LENGTH = 2  # the mass is shown if the part has fewer values than this to show
-_MM_PER_M = 1000
 _G_PER_KG = 1000
 
 
@@ -86,7 +86,7 @@ def _summary_values(part: Part) -> list[str]:
     values = []
     if part.kind in WHEEL_KINDS:
         diameter = 2 * measure_tread(part).radius
-        values.append(f"⌀{diameter * _MM_PER_M:.0f} mm")
+        values.append(f"⌀{diameter * MM_PER_M:.0f} mm")
     values += part.spec.summary()
     if part.mass and len(values) < _SUMMARY_LENGTH:
         values.append(f"{part.mass * _G_PER_KG:.0f} g")

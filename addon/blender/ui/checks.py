@@ -7,9 +7,9 @@ from bpy.props import IntProperty, StringProperty
 
 from ...model.durations import in_hours_and_minutes
 from ...pipeline.report import Report
+from ..read.kept_meshes import doubt_meshes
 from ..storage.import_notes import is_import_rule
 from ..storage.options import in_dialog_words
-from ..read.kept_meshes import doubt_meshes
 from . import live
 from .actions import ObjectAction, named_object, object_by_uid, select_only
 from .holes import LINKWRIGHT_OT_show_holes, objects_with_holes

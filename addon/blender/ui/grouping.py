@@ -9,7 +9,8 @@ from ..edit.grouping import Grouping, SceneLinks, suggested_name
 from ..edit.related_solids import Bolts, own_solids
 from . import widgets
 from .actions import ObjectAction, select_only
-from .solids import selected_solids, showing_progress
+from .progress import showing_progress
+from .solids import selected_solids
 
 
 class LINKWRIGHT_OT_group_link(ObjectAction):

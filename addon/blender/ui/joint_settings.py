@@ -7,13 +7,12 @@ from bpy.props import StringProperty
 
 from ...model.assembly import Joint, Limits
 from ...model.errors import InputError
+from ...model.units import MM_PER_M
 from ...transforms.find_limits import find_limits
 from ..edit.joint_sense import joint_of, reverse_joint, set_zero
 from ..edit.scene_editor import SceneEditor
 from .actions import ObjectAction, named_object
 from .progress import showing_progress
-
-_MM_PER_M = 1000
 
 
 def _joint_property(default: str) -> Any:
@@ -115,7 +114,7 @@ def _describe_limits(joint: Joint, limits: Limits | None) -> str:
         return "turns freely, so it has no limits"
     lower, upper = limits
     if joint.motions[0].slides:
-        return f"slides from {lower * _MM_PER_M:z.1f} to {upper * _MM_PER_M:z.1f} mm"
+        return f"slides from {lower * MM_PER_M:z.1f} to {upper * MM_PER_M:z.1f} mm"
     return f"turns from {math.degrees(lower):z.1f}° to {math.degrees(upper):z.1f}°"
 
 

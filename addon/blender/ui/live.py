@@ -15,7 +15,7 @@ from ...model.errors import LinkwrightError
 from ...model.format import SCENE_FORMAT
 from ...pipeline.rendering import render_target
 from ...pipeline.report import Report
-from ...pipeline.targets import TARGETS
+from ...pipeline.targets import DEFAULT_TARGET, TARGETS
 from ..edit.posing import settle_hand_moves
 from ..edit.scene_editor import SceneEditor
 from ..edit.session import SESSION
@@ -30,7 +30,6 @@ HOLE_RULE = "mass.closed_solids"
 
 _SHORTEST_PAUSE_S = 0.2  # between a change and its check
 _PAUSE_PER_CHECK_TIME = 2  # a robot that is slow to check waits for a longer pause
-_DEFAULT_TARGET = "urdf"  # checked in place of a target that only saves the design
 
 
 class _Signature(NamedTuple):
@@ -119,7 +118,7 @@ def _check(scene: Any, target: str, state: State) -> None:
     if options.collision == "convex":  # a decomposition takes seconds, and changes no finding
         options = replace(options, collision="hull")
     if target in TARGETS and not TARGETS[target].describes_robot:
-        target = _DEFAULT_TARGET
+        target = DEFAULT_TARGET
 
     state.design = compile_design(editor.assembly, options)
     occurrences = editor.scene_map.placements | editor.scene_map.joints

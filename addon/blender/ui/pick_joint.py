@@ -8,6 +8,7 @@ from mathutils import Vector
 from ...geometry import pose
 from ...model.assembly import JOINT_KINDS
 from ...model.errors import InputError, LinkwrightError
+from ...model.units import MM_PER_M
 from ...transforms.find_joints import positive_way
 from ..edit.posing import pose_scene
 from ..read.link_shapes import Link, LinkShapes
@@ -22,7 +23,6 @@ from .joints import HINGE_KIND, join
 from .mouse_tools import CANCEL_EVENTS, CONFIRM_EVENTS, WHEEL_STEPS, MouseTool, is_navigation
 from .viewport import is_in_viewport
 
-_MM_PER_M = 1000
 _WHAT_TO_POINT_AT = "a bore, a shaft, a round edge or a flat face"
 _KEY_HINTS = {"Make the Joint": ["MOUSE_LMB"], "Other Link": ["EVENT_TAB"], "Cancel (Esc)": ["MOUSE_RMB"]}
 _HIDDEN = {"HIDDEN", "SKIP_SAVE"}
@@ -122,7 +122,7 @@ class LINKWRIGHT_OT_pick_joint(MouseTool):
             return
         feature: str = aim.axis.kind
         if aim.axis.radius:
-            feature += f" of Ø {2 * aim.axis.radius * _MM_PER_M:.1f} mm"
+            feature += f" of Ø {2 * aim.axis.radius * MM_PER_M:.1f} mm"
         self.show(f"Pick Joint: {aim.link.obj.name} to {aim.neighbours[self._choice].obj.name}, at this {feature}")
 
     def _confirm(self, context: Any, aim: JointAim) -> set[str]:

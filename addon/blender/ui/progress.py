@@ -16,6 +16,7 @@ def showing_progress(context: Any) -> Iterator[Callable[[float], None]]:
         window_manager.progress_update(share * _STEPS)
 
     window_manager.progress_begin(0, _STEPS)
+    show_progress(0)
     try:
         yield show_progress
     finally:

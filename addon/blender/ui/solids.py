@@ -1,8 +1,6 @@
 """Operators that select the solids of a link, and that hide or drop the fasteners."""
 
-import contextlib
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -14,6 +12,7 @@ from ..edit.grouping import SceneLinks
 from ..edit.related_solids import Bolts, copies_of, mass_lost_without, own_solids, subassemblies_of
 from . import widgets
 from .actions import ObjectAction, select_only
+from .progress import showing_progress
 
 _CHOICES = (
     ("BOLTED", "Bolted", "Add what is bolted straight to the selected solids, and the fasteners in them", 0),
@@ -35,17 +34,6 @@ def selected_solids(context: Any, links: SceneLinks) -> list[Any]:
     if not solids:
         raise InputError("Select one or more solids first.")
     return solids
-
-
-@contextlib.contextmanager
-def showing_progress(context: Any) -> Iterator[None]:
-    """The search for bolt holes takes some seconds for a million triangles."""
-    context.window_manager.progress_begin(0, 1)
-    context.window_manager.progress_update(0)
-    try:
-        yield
-    finally:
-        context.window_manager.progress_end()
 
 
 def _fasteners(context: Any) -> list[Any]:

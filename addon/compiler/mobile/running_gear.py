@@ -18,7 +18,7 @@ from ...geometry.inertia import combine
 from ...geometry.pose import Array
 from ...model.assembly import Motion
 from ...model.robot import Link, LinkJoint, Robot, Shape
-from ...model.wheeled_base import Wheel, WheeledBase
+from ...model.wheeled_base import ROLLER_RADIUS, Wheel, WheeledBase
 
 Planar = NDArray[Any]  # complex
 
@@ -26,7 +26,6 @@ Planar = NDArray[Any]  # complex
 _CHASSIS_MOTIONS = (Motion(True, pose.X), Motion(True, pose.Z), Motion(False, pose.Y), Motion(False, pose.X))
 FORWARD, HEAVE, PITCH, ROLL = range(4)
 CHASSIS = ROLL  # a body has the index of the joint that it hangs on
-ROLLER_RADIUS = 0.25  # of its wheel's
 UNDERSIDE_POINTS = 128
 _DOWNWARD_FAN = np.exp(1j * np.linspace(-math.pi, 0, 19))  # from straight back to straight ahead
 

@@ -9,11 +9,10 @@ import numpy as np
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.robot import Robot
-from ...model.wheeled_base import Wheel, WheeledBase
+from ...model.wheeled_base import ROLLER_RADIUS, Wheel, WheeledBase
 from ...runtime.linkwright_runtime.kinematics import Base
 
 ROLLERS = 12
-ROLLER_RADIUS = 0.25  # of the wheel's, where its width has room for that
 LEAST_ROLLER_RADIUS = 0.1  # thinner ones leave gaps in the wheel's outline
 ROLLER_ARMATURE = 0.01  # of the inertia that the robot's mass puts on a roller
 ROAD_WHEELS = 5

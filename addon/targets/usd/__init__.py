@@ -3,7 +3,6 @@
 from ...files.markup import encode_json
 from ...files.meshes.writing import MeshWriter
 from ...files.output import FileNames, Output
-from ...files.usda import Layer, Literal
 from ...model.features import Claims
 from ...model.options import Options
 from ...model.part_kinds import SENSOR_KINDS
@@ -17,6 +16,7 @@ from .articulation import ArticulationWriter
 from .cameras import CAMERA_KINDS
 from .geometries import Geometries
 from .scene import scene_around
+from .usda import Layer, Literal
 
 CLAIMS = Claims(
     features=(

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...files.meshes.writing import MeshWriter
-from ...files.usda import Prim, array, quaternion
 from ...geometry import pose
 from ...geometry.inertia import Inertia
 from ...geometry.mesh import Material
@@ -17,6 +16,7 @@ from ...model.robot import Shape, Surface
 from .geometries import Geometries, subset_name, used_slots
 from .layers import Layers
 from .materials import Materials
+from .usda import Prim, array, quaternion
 
 VISUAL = "visual"  # the scopes below a body
 COLLISION = "collision"

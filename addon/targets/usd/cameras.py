@@ -2,9 +2,9 @@
 
 import math
 
-from ...files.usda import Prim
 from ...geometry import pose
 from ...model.sensor_specs import CameraSpec, DepthCameraSpec
+from .usda import Prim
 
 CAMERA_KINDS = ("Camera", "Depth_camera")
 _LOOKING_ALONG_X = pose.frame_along(-pose.X, x=-pose.Y)  # a camera looks along its -z, with y up

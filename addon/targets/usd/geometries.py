@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...files.usda import Layer, Literal, Prim, array, asset
 from ...geometry.mesh import Mesh, group_rows
 from ...geometry.pose import Array
 from ...geometry.shading import shown_normals
 from ...model.names import NamePool
 from ...model.robot import Surface
+from .usda import Layer, Literal, Prim, array, asset
 
 _ROOT = "geometries"
 _CORNER_DECIMALS = 5  # of normals and texture coordinates

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ...files.markup import xyz
 from ...files.output import Output
-from ...files.usda import Prim, quaternion
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.actuator import Actuator
@@ -13,6 +12,7 @@ from ...model.robot import BallJoint, LinkJoint, Robot
 from ...model.world import TIMESTEP
 from ..common.inertias import steady_armature
 from .layers import Layers
+from .usda import Prim, quaternion
 
 DEGREES_PER_RADIAN = math.degrees(1)
 _AXES = {"X": pose.X, "Y": pose.Y, "Z": pose.Z}

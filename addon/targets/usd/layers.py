@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...files.usda import Layer
+from .usda import Layer
 
 
 class Layers(NamedTuple):

@@ -1,11 +1,11 @@
 """Materials: how a visual looks, and how a collider grips."""
 
 from ...files.meshes.writing import MaterialNames, MeshWriter
-from ...files.usda import Prim, asset, target
 from ...geometry.mesh import Material, Texture
 from ...model.contact import GROUND_FRICTION
 from ...model.names import legal_name
 from .layers import Layers
+from .usda import Prim, asset, target
 
 
 class Materials:

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...files.meshes.writing import MeshWriter
 from ...files.output import Output
-from ...files.usda import Layer, Prim, array, asset
 from ...geometry import pose
 from ...geometry.mesh import Material, extent
 from ...geometry.primitives import Box
@@ -18,6 +17,7 @@ from ...model.world_body import FLOOR, WorldBody
 from .bodies import BodyWriter
 from .geometries import Geometries
 from .layers import Layers
+from .usda import Layer, Prim, array, asset
 
 _ROOT = "World"
 _FLOOR_LOOK = Material("floor", (0.3, 0.32, 0.35, 1.0))

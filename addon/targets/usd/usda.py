@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..geometry import pose
-from ..geometry.pose import Array
-from .markup import NOTICE, text, tidy, xyz
+from ...files.markup import NOTICE, text, tidy, xyz
+from ...geometry import pose
+from ...geometry.pose import Array
 
 _INDENT = "    "
 _STAGE_METADATA = ("kilogramsPerUnit = 1", "metersPerUnit = 1", "timeCodesPerSecond = 1", 'upAxis = "Z"')
