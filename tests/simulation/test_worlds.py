@@ -299,7 +299,7 @@ def test_a_room_without_a_ceiling_is_not_told_to_lose_it():
     room = trimesh.creation.box((4, 4, 2))
     room.update_faces(room.face_normals[:, 2] < 0.5)
     report = check(starter_with(stated("Obstacle", "room", room, f"pos = (0, 0, {GROUND + 1.02})")), "mjcf")
-    assert findings(report)["world.starts_clear"].endswith("Move one of them.")
+    assert findings(report)["world.starts_clear"].strip().endswith("Move one of them.")
 
 
 def test_things_that_only_touch_are_not_reported():

@@ -164,7 +164,7 @@ def _move_along(builder: Builder, editor: SceneEditor, child: Any, frame: Array,
 def _with_users_edits(shown: Part, resize: Resize) -> Part:
     """The part at its new size, with the mass, figures and connectors that the user has changed since it was built."""
     old, new = resize.old, resize.new
-    edits = _edits(shown, old, new, PART_KEYS)
+    edits = _edits(shown, old, new, list(PART_KEYS))
     spec = shown.spec
     if shown.kind == new.kind:
         spec = replace(new.spec, **_edits(shown.spec, old.spec, new.spec, list(new.spec.fields())))
