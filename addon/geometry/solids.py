@@ -23,6 +23,7 @@ from .topology import all_plain_shells, connected, plain_shells
 from .welding import seam_widths
 
 _MAX_SLIVER_AREA = 1e-4  # of all slivers together, as a share of the mesh's area
+_MOST_MESHES_FOR_A_THREAD = 4  # in one batch
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,11 @@ def analyse_together(meshes: Iterable[Mesh]) -> None:
         batches[-1].append(mesh)
         room -= len(mesh.triangles)
 
-    list(in_threads(_analyse, batches))
+    # Many small meshes are mostly Python's work, which threads only hinder.
+    for batch in batches:
+        if len(batch) > _MOST_MESHES_FOR_A_THREAD:
+            _analyse(batch)
+    list(in_threads(_analyse, [batch for batch in batches if len(batch) <= _MOST_MESHES_FOR_A_THREAD]))
 
 
 def _analyse(batch: list[Mesh]) -> None:

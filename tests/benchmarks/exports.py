@@ -33,13 +33,6 @@ _JOINTED = partial(big.jointed_components, 1000)
 _LARGE_AND_DIRTY = partial(big.dirty_components, 5 * MILLION)
 
 
-def _blenders_export(mesh_format, folder):
-    if mesh_format == "obj":
-        bpy.ops.wm.obj_export(filepath=str(folder / "robot.obj"))
-    else:
-        bpy.ops.wm.stl_export(filepath=str(folder / "robot.stl"), use_batch=True)
-
-
 def _against_blender(scratch):
     blend = scratch / "scene.blend"
     with release() as now, release(FIRST_RELEASE) as first:
@@ -53,7 +46,7 @@ def _against_blender(scratch):
             open_scene(build)
             bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=False)
             works = [partial(each, "export_scene", blend, mesh_format) for each in (now, first)]
-            ours, earlier, blenders = medians(*works, partial(_blenders_export, mesh_format))
+            ours, earlier, blenders = medians(*works, partial(now, "blenders_export", blend, mesh_format))
             row(f"URDF of {work}; against Blender", ours, blenders, of_blender)
             row(f"the same; against {FIRST_RELEASE}", ours, earlier, of_first)
 

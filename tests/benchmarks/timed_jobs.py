@@ -18,8 +18,20 @@ _STEPS = 3000
 def export_scene(blend, mesh_format, folder):
     bpy.ops.wm.open_mainfile(filepath=blend)
     bpy.context.scene.linkwright.format = 1  # the scenes use nothing newer
+    bpy.context.view_layer.update()
     began = time.perf_counter()
     export(None, Path(folder, "robot.urdf"), options=Options(mesh_format=mesh_format))
+    return time.perf_counter() - began
+
+
+def blenders_export(blend, mesh_format, folder):
+    bpy.ops.wm.open_mainfile(filepath=blend)
+    bpy.context.view_layer.update()
+    began = time.perf_counter()
+    if mesh_format == "obj":
+        bpy.ops.wm.obj_export(filepath=f"{folder}/robot.obj")
+    else:
+        bpy.ops.wm.stl_export(filepath=f"{folder}/robot.stl", use_batch=True)
     return time.perf_counter() - began
 
 

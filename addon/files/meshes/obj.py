@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...geometry.bulk import equal_runs, sorted_with_order
 from ...geometry.mesh import Material, Mesh, Texture, unit_vectors
 from ...geometry.pose import Array
 from ...geometry.shading import shown_normals
@@ -57,21 +58,25 @@ def _vertex_decimals(mesh: Mesh) -> int:
 
 
 def _in_units(values: Array, decimals: int) -> Array:
-    return np.rint(values * 10.0**decimals).astype(np.int64)
+    scaled = values * 10.0**decimals
+    return np.rint(scaled, out=scaled).astype(np.int64)
 
 
 def _distinct_normals(mesh: Mesh) -> tuple[Array, Array]:
     """In units of their last decimal; and the index of each corner's, as (triangles, 3)."""
     normals = _in_units(shown_normals(mesh).reshape(-1, 3), _NORMAL_DECIMALS)
-    span = 2 * 10**_NORMAL_DECIMALS + 1
-    keys = (normals[:, 0] * span + normals[:, 1]) * span + normals[:, 2]
+    x, y, z = normals.T
+    one = 10**_NORMAL_DECIMALS
+    keys = ((x + one) * (2 * one + 1) + y + one) * (2 * one + 1) + z + one
     # The corners of a flat face follow each other, so most of them need no sorting.
-    is_new = np.append(True, keys[1:] != keys[:-1])
-    new = np.flatnonzero(is_new)
-    distinct, indices = np.unique(keys.take(new), return_inverse=True)
-    examples = np.empty(len(distinct), dtype=np.intp)
-    examples[indices] = new
-    return normals.take(examples, axis=0), indices.take(is_new.cumsum() - 1).reshape(-1, 3)
+    corners, corner_counts = equal_runs(keys)
+    keys = keys.take(corners)
+    # A short key sorts quickly, and x, y and the sign of z all but decide a unit vector. A repeat does no harm.
+    _, order = sorted_with_order(keys // (2 * one + 1) * 2 + (z.take(corners) > 0))
+    firsts, counts = equal_runs(keys.take(order))
+    indices = np.empty(len(order), dtype=np.int32)
+    indices[order] = np.arange(len(firsts), dtype=np.int32).repeat(counts)
+    return normals.take(corners[order[firsts]], axis=0), indices.repeat(corner_counts).reshape(-1, 3)
 
 
 def _point_lines(keyword: bytes, units: Array, decimals: int) -> list[bytes]:

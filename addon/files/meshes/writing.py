@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...geometry.bulk import MIN_ITEMS_FOR_THREADS
 from ...geometry.mesh import Material, Mesh, Texture, four_cornered
 from ...geometry.primitives import Primitive, kind_of
 from ...geometry.texturing import textured_primitive
@@ -34,7 +35,9 @@ class MeshWriter:
         self._mesh_files.add(name)
         surface = replace(surface, mesh=four_cornered(surface.mesh))  # MuJoCo reads the meshes of a URDF too
         if mesh_format == "stl":
-            self._output.add_asset(self._folder + name, lambda: encode_stl(surface.mesh), _is_big(surface))
+            # A very big one uses every core by itself, and several at once would only take more memory.
+            is_big = _is_big(surface) and len(surface.mesh.triangles) < MIN_ITEMS_FOR_THREADS
+            self._output.add_asset(self._folder + name, lambda: encode_stl(surface.mesh), is_big)
         elif mesh_format == "glb":
             self._output.add_asset(
                 self._folder + name, lambda: encode_glb(surface.mesh, surface.materials), _is_big(surface)
