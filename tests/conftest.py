@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,15 @@ def everything():
 @pytest.fixture(autouse=True)
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _with_its_own_runtime(monkeypatch):
+    """Each export holds only the runtime modules that it needs, so no test may inherit another's."""
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if Path(folder).name != "runtime"])
+    for name in list(sys.modules):
+        if name.partition(".")[0] == "linkwright_runtime":
+            del sys.modules[name]
 
 
 @pytest.fixture
