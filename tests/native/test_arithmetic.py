@@ -1,27 +1,16 @@
-"""Arithmetic as people type it, with no more brackets than it needs, against exact fractions.
-
-The examples are seeded. LINKWRIGHT_FUZZ=N tries N times as many, at random.
-"""
+"""Arithmetic as people type it, with no more brackets than it needs, against exact fractions."""
 
 import math
-import os
 from fractions import Fraction
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, assume, example, given, settings
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from linkwright.native.arithmetic import MAX_LENGTH, BadArithmeticError, evaluate
+from tests.support.fuzzing import fuzzed
 
-MORE = int(os.environ.get("LINKWRIGHT_FUZZ", "0"))
-fuzzed = settings(
-    max_examples=150 * max(MORE, 1),
-    derandomize=not MORE,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
 PARAMETERS = {"length": "0.3", "e": "-2.5", "x1": "40"}
 VALUES = {name: float(text) for name, text in PARAMETERS.items()}
 SUM, PRODUCT, SIGN, POWER, ATOM = range(5)  # how tightly each binds

@@ -1,10 +1,6 @@
-"""Damaged input gets a report or one of our errors: never a traceback, a hang, or a number that is not finite.
-
-The examples are seeded. LINKWRIGHT_FUZZ=N tries N times as many, at random.
-"""
+"""Damaged input gets a report or one of our errors: never a traceback, a hang, or a number that is not finite."""
 
 import functools
-import os
 import re
 import warnings
 from collections import Counter
@@ -12,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import trimesh
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linkwright.compiler.design import compile_design
@@ -23,17 +19,10 @@ from linkwright.native.program_schema import STATEMENTS
 from linkwright.pipeline.loading import read_design
 from linkwright.pipeline.rendering import render_target
 from linkwright.pipeline.report import encode_report
+from tests.support.fuzzing import fuzzed
 from tests.support.plates import PLATES, plate_robot, random_size
 from tests.support.programs import STARTERS, cube, errors, exported, program
 
-MORE = int(os.environ.get("LINKWRIGHT_FUZZ", "0"))
-fuzzed = settings(
-    max_examples=150 * max(MORE, 1),
-    derandomize=not MORE,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
 TARGETS = st.sampled_from(["urdf", "mjcf", "sdf", "usd", "assembly", "ros", "ros-gazebo-nav2", "ros-mujoco-nav2"])
 NUMBERS = ["0", "-1", "1", "0.5", "3", "1e-9", "1e-300", "1e9", "-1e11", "1e308", "nan", "inf"]
 KEYS = sorted({key for record in STATEMENTS.values() for key in (*record.optional, *record.required)})
