@@ -13,6 +13,7 @@ from .access import require_readable
 
 MAX_TEXT_MB = 64
 MAX_FILE_MB = 2048
+GIT_LFS_POINTER = b"version https://git-lfs"  # how a file starts that a clone has not fetched
 _BYTES_PER_MB = 2**20
 
 

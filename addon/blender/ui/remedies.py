@@ -5,6 +5,7 @@ from typing import Any
 from bpy.props import StringProperty
 
 from ...model.errors import InputError
+from ...model.units import MM_PER_M
 from ..edit.course import Course
 from ..edit.loose_objects import attach, leave_out
 from ..edit.posing import pose_scene
@@ -107,7 +108,7 @@ class LINKWRIGHT_OT_stand_on(Remedy):
         if len(obstacles) != 1:
             raise InputError("Select one Obstacle. Make Obstacle turns a mesh into one.")
         rise = Course(context.scene, context.collection).stand_robot_on(obstacles[0])
-        self.report({"INFO"}, f"Lifted the robot by {rise * 1000:.0f} mm")
+        self.report({"INFO"}, f"Lifted the robot by {rise * MM_PER_M:.0f} mm")
 
 
 CLASSES = (LINKWRIGHT_OT_attach, LINKWRIGHT_OT_leave_out, LINKWRIGHT_OT_restore_sizes, LINKWRIGHT_OT_stand_on)

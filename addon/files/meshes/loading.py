@@ -11,7 +11,7 @@ from ...geometry.mesh import FURTHEST, Material, Mesh, Texture
 from ...model.errors import ForbiddenError, InputError, MeshError
 from ...model.findings import Finding
 from ..access import may_read, real_path
-from ..text import beside, mixed_encoding_hint, read_bytes
+from ..text import GIT_LFS_POINTER, beside, mixed_encoding_hint, read_bytes
 from .decoding import Decoded
 from .images import decode_texture
 from .obj import decode_obj
@@ -20,7 +20,6 @@ from .stl import decode_stl
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}  # in metres
 MESH_SUFFIXES = (".stl", ".obj", ".dae", ".ply", ".glb", ".gltf")
 
-_GIT_LFS_POINTER = b"version https://git-lfs"
 _MAX_CACHED_STL_FILES = 256
 _MAX_CACHED_STL_BYTES = 64 * 2**20
 
@@ -59,7 +58,7 @@ class MeshLoader:
                 self._textures[path] = decode_texture(data)
             except ValueError as problem:
                 reason = f"{problem}. Save it again as a PNG, and no larger than it needs to be."
-                if data.startswith(_GIT_LFS_POINTER):
+                if data.startswith(GIT_LFS_POINTER):
                     reason = "it is only a Git LFS pointer. Run: git lfs pull"
                 error = MeshError(f"{where}: The texture {path} cannot be read: {reason}")
                 if self._findings is None:
@@ -74,7 +73,7 @@ class MeshLoader:
                 f"{where}: {path.name} is not an STL, OBJ, Collada, PLY or glTF file. Export the mesh as one."
             )
         data = self.read_file(path, where)
-        if data.startswith(_GIT_LFS_POINTER):
+        if data.startswith(GIT_LFS_POINTER):
             raise MeshError(f"{where}: {path} is a Git LFS pointer, and no mesh yet. Run: git lfs pull")
 
         with np.errstate(all="ignore"):  # numbers that are not finite are reported below

@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from ...files.access import real_path
-from ...files.text import read_bytes
+from ...files.text import GIT_LFS_POINTER, read_bytes
 from ...geometry import pose
 from ...geometry.pose import Array
 from ...model.assembly import Anchor, Assembly, Placement
@@ -53,7 +53,7 @@ def read_cad(path: Path, where: str = "", frame: Array = pose.IDENTITY, progress
 def _require_whole_step(data: bytes, place: str) -> None:
     if data.startswith((b"PK", b"\x1f\x8b")):
         raise InputError(f"{place} is compressed. Unpack it, and name the STEP file in it.")
-    if data.startswith(b"version https://git-lfs"):
+    if data.startswith(GIT_LFS_POINTER):
         raise InputError(f"{place} is only a Git LFS pointer. Fetch the file itself with: git lfs pull")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{place} is in UTF-16, which STEP does not allow. Save it as UTF-8.")
