@@ -18,6 +18,7 @@ from .mobile.drivetrain import motor_rating
 from .names import Names
 
 SATURATES_AT_RAD = 0.1  # a leg's servo that states no stiffness gives all its torque this far from its target
+_NO_MOTOR = Rating()
 
 
 class JointMaker:
@@ -130,7 +131,7 @@ class JointMaker:
 
     def _rating(self, name: str, stated: JointProperties, motor: str | None, slides: bool = False) -> Rating:
         """What the joint states comes first, then its motor, then the options, and then the defaults."""
-        by_motor = motor_rating(self._placed[motor]) if motor else Rating()
+        by_motor = motor_rating(self._placed[motor]) if motor else _NO_MOTOR
         if slides:
             by_motor = _along_a_slide(by_motor, stated.travel_per_turn)
         effort = stated.effort or by_motor.effort or self._options.effort
@@ -172,4 +173,7 @@ def _along_a_slide(motor: Rating, travel_per_turn: float | None) -> Rating:
 
 
 def _rated(properties: JointProperties, rating: Rating) -> JointProperties:
+    stated = (properties.effort, properties.velocity, properties.armature)
+    if stated == (rating.effort, rating.velocity, rating.armature):
+        return properties
     return replace(properties, effort=rating.effort, velocity=rating.velocity, armature=rating.armature)

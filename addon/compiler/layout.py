@@ -97,9 +97,8 @@ def _zero_pose(assembly: Assembly, name: str, edge: Edge, zero: Mapping[str, Arr
 
     if edge.joint and is_snapped(edge.joint):
         in_a, in_b = _snapped_frames(edge.joint)
-        if edge.backwards:
-            return zero[edge.parent] @ in_b @ pose.invert(in_a)
-        return zero[edge.parent] @ in_a @ pose.invert(in_b)
+        in_parent, in_child = (in_b, in_a) if edge.backwards else (in_a, in_b)
+        return pose.compose(pose.compose(zero[edge.parent], in_parent), pose.invert(in_child))
 
     if placement.shown is not None:
         # A scene shows the robot posed, so the part goes back to zero along with its parent.

@@ -148,7 +148,7 @@ class LinkTree:
             joint,
             parent=self._names.links[edge.parent],
             child=child,
-            origin=self._part_in_link[edge.parent] @ in_parent,
+            origin=pose.compose(self._part_in_link[edge.parent], in_parent),
             backwards=edge.backwards,
         )
         self._links += [Link(step.child) for step in steps[:-1]]

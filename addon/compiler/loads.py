@@ -90,14 +90,14 @@ def _pseudo_inertias(inertias: list[Inertia]) -> Array:
 
 
 def _moved(pseudo_inertia: Array, frame: Array) -> Array:
-    return frame @ pseudo_inertia @ frame.T
+    return frame.dot(pseudo_inertia).dot(frame.T)
 
 
 def _polar_moment(pseudo_inertia: Array) -> float:
     """The integral of r^2 dm."""
-    return float(pseudo_inertia[0, 0] + pseudo_inertia[1, 1] + pseudo_inertia[2, 2])
+    return sum(pseudo_inertia.diagonal().tolist()[:3])
 
 
 def _moment_about(pseudo_inertia: Array, axis: Array) -> float:
     """The moment of inertia about an axis through the origin."""
-    return _polar_moment(pseudo_inertia) - float(axis @ pseudo_inertia[:3, :3] @ axis)
+    return _polar_moment(pseudo_inertia) - float(axis.dot(pseudo_inertia[:3, :3]).dot(axis))

@@ -209,7 +209,7 @@ def open_bodies(part: Part) -> list[Body]:
 
 
 def is_open(body: Body) -> bool:
-    return isinstance(body.shape, Mesh) and not find_solids(body.shape).closed.all()
+    return isinstance(body.shape, Mesh) and not find_solids(body.shape).is_all_closed
 
 
 def _where_open(bodies: list[Body]) -> str:

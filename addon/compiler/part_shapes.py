@@ -114,7 +114,7 @@ def _outward_mesh(body: Body, closed_only: bool) -> Mesh:
     if isinstance(body.shape, Mesh):
         solids = find_solids(mesh)
         mesh = mesh.flipped(solids.inside_out)
-        if closed_only and not solids.closed.all():
+        if closed_only and not solids.is_all_closed:
             mesh = mesh.subset(solids.closed)
     return mesh.transformed(body.transform)
 

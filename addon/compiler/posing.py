@@ -32,7 +32,7 @@ class MimicSource:
 def is_displaced(shown: Array, derived: Array) -> bool:
     """Whether two poses differ by more than a scene's float32 explains."""
     distance, angle = pose.gap(shown, derived)
-    from_origin = math.hypot(*derived[:3, 3])
+    from_origin = math.hypot(*derived[:3, 3].tolist())
     return distance > _SCENE_ERROR_PER_M * max(1.0, from_origin) or angle > _SCENE_ERROR_RAD
 
 
@@ -96,7 +96,7 @@ def across(layout: Layout, joint: Joint, values: Values) -> Array:
         value = values[joint.name, index]
         if value != 0:
             moved = moved @ motion.pose(value)
-    return moved @ pose.invert(in_b)
+    return pose.compose(moved, pose.invert(in_b))
 
 
 def part_poses(layout: Layout, values: Values, only: Iterable[str] | None = None) -> dict[str, Array]:
@@ -111,5 +111,5 @@ def part_poses(layout: Layout, values: Values, only: Iterable[str] | None = None
             in_parent = pose.invert(across(layout, edge.joint, values))
         else:
             in_parent = across(layout, edge.joint, values)
-        poses[name] = poses[edge.parent] @ in_parent
+        poses[name] = pose.compose(poses[edge.parent], in_parent)
     return poses

@@ -116,7 +116,7 @@ class _Colliders:
         for link in robot.links:
             if link.collisions:
                 home = robot.home[link.name]
-                self._meshes[link.name] = [(shape.mesh, home @ shape.origin) for shape in link.collisions]
+                self._meshes[link.name] = [(shape.mesh, pose.compose(home, shape.origin)) for shape in link.collisions]
         self.links = list(self._meshes)
         self._vertex_cache: dict[str, list[Array]] = {}
 

@@ -18,6 +18,8 @@ MAX_THREADS = 4
 MIN_ITEMS_FOR_THREADS = 100_000
 _THREAD_NAME = "linkwright-bulk"
 _INT64_BITS = 63  # without the sign
+# Than the usual sort, on keys that are in runs. From numpy 2 on, the usual one has vector instructions.
+_IS_MERGING_QUICKER = np.__version__.startswith("1.")
 
 
 def in_runs(work: Callable[[slice], Result], count: int, length: int = RUN) -> list[Result]:
@@ -58,8 +60,11 @@ def equal_runs(keys: Array) -> tuple[Array, Array]:
     return boundaries[:-1], boundaries[1:] - boundaries[:-1]
 
 
-def sorted_with_order(keys: Array) -> tuple[Array, Array]:
-    """Sort non-negative integers. Returns the sorted keys, and their stable `argsort`."""
+def sorted_with_order(keys: Array, are_in_runs: bool = False) -> tuple[Array, Array]:
+    """Sort non-negative integers. Returns the sorted keys, and their stable `argsort`.
+
+    `are_in_runs` says that many are in order already, which changes only the speed.
+    """
     index_bits = len(keys).bit_length()
     if len(keys) == 0 or int(keys.max()).bit_length() + index_bits > _INT64_BITS:
         order = np.argsort(keys, kind="stable")
@@ -68,7 +73,7 @@ def sorted_with_order(keys: Array) -> tuple[Array, Array]:
     # `sort` is several times quicker than `argsort`, so each key's index is packed into its low bits.
     packed = keys.astype(np.int64) << index_bits
     packed |= np.arange(len(keys))
-    packed.sort()
+    packed.sort(kind="stable" if are_in_runs and _IS_MERGING_QUICKER else None)
     index_mask = (1 << index_bits) - 1
     return packed >> index_bits, packed & index_mask
 

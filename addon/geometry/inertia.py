@@ -72,10 +72,12 @@ class Inertia:
         if pose.is_identity(transform):
             return self
         linear = transform[:3, :3]
-        return Inertia(self.mass, pose.apply(transform, self.centre), linear @ self.spread @ linear.T)
+        return Inertia(self.mass, linear.dot(self.centre) + transform[:3, 3], linear.dot(self.spread).dot(linear.T))
 
     def times(self, factor: float) -> "Inertia":
         """The inertia of the same shape with its density multiplied."""
+        if factor == 1:
+            return self
         return Inertia(self.mass * factor, self.centre, self.spread * factor)
 
     def about(self, axis: Array, point: Array) -> float:
@@ -121,11 +123,29 @@ def combine(inertias: Iterable[Inertia]) -> Inertia:
     parts = list(inertias)
     if len(parts) == 1:
         return parts[0]
-    masses = np.array([part.mass for part in parts])
-    centres = np.array([part.centre for part in parts])
+    return _summed(*_as_arrays(parts))
+
+
+def combine_moved(inertias: list[Inertia], transforms: list[Array]) -> Inertia:
+    """The sum, with each moved by its own transform."""
+    masses, centres, spreads = _as_arrays(inertias)
+    stacked = np.array(transforms)
+    linear = stacked[:, :3, :3]
+    centres = np.einsum("nij,nj->ni", linear, centres) + stacked[:, :3, 3]
+    return _summed(masses, centres, linear @ spreads @ linear.transpose(0, 2, 1))
+
+
+def _as_arrays(inertias: list[Inertia]) -> tuple[Array, Array, Array]:
+    masses = np.array([inertia.mass for inertia in inertias])
+    centres = np.array([inertia.centre for inertia in inertias])
+    spreads = np.array([inertia.spread for inertia in inertias])
+    return masses, centres, spreads
+
+
+def _summed(masses: Array, centres: Array, spreads: Array) -> Inertia:
     centre = masses @ centres / masses.sum()
     arms = centres - centre
-    spread = np.sum([part.spread for part in parts], axis=0) + (arms.T * masses) @ arms
+    spread = spreads.sum(axis=0) + (arms.T * masses) @ arms
     return Inertia(float(masses.sum()), centre, spread)
 
 

@@ -85,9 +85,11 @@ class Mesh:
 
     @cached_property
     def bounds(self) -> Array:
-        return bounds(self.vertices)
+        box = bounds(self.vertices)
+        box.setflags(write=False)
+        return box
 
-    @property
+    @cached_property
     def size(self) -> float:
         """The diagonal of its bounding box."""
         return math.dist(*self.bounds.tolist())
@@ -108,6 +110,8 @@ class Mesh:
 
     def bounds_under(self, transform: Array) -> Array:
         """The bounds that the mesh has after a transform."""
+        if transform is pose.IDENTITY:
+            return self.bounds
         if pose.is_unturned(transform):
             return self.bounds + transform[:3, 3]
         only_scales_or_swaps_axes = np.count_nonzero(transform[:3, :3]) <= 3
@@ -135,7 +139,7 @@ class Mesh:
         return digest.digest()
 
     def has_content_of(self, other: "Mesh") -> bool:
-        return all(np.array_equal(getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
+        return all(_are_equal(getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
 
     @property
     def triangle_slots(self) -> Array:
@@ -157,7 +161,7 @@ class Mesh:
 
     def flipped(self, which: Array) -> "Mesh":
         """The mesh with the winding of the masked triangles reversed."""
-        if not which.any():
+        if not np.count_nonzero(which):
             return self
         first, _, last = self.triangles.T
         triangles = self.triangles.copy()
@@ -183,7 +187,16 @@ class Mesh:
         return Mesh(vertices, triangles, slots, uvs, corner_normals)
 
     def without_unused_vertices(self) -> "Mesh":
-        return self.subset(slice(None))
+        vertices, triangles = _drop_unused_vertices(self.vertices, self.triangles)
+        if vertices is self.vertices:
+            return self
+        return replace(self, vertices=vertices, triangles=triangles)
+
+
+def _are_equal(one: Array | None, other: Array | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return one.shape == other.shape and not np.count_nonzero(one != other)
 
 
 def _drop_unused_vertices(vertices: Array, triangles: Array) -> tuple[Array, Array]:
@@ -191,7 +204,7 @@ def _drop_unused_vertices(vertices: Array, triangles: Array) -> tuple[Array, Arr
     is_used = np.zeros(len(vertices), dtype=bool)
     for start in range(0, len(triangles), RUN):
         is_used[triangles[start : start + RUN].astype(np.intp)] = True
-    if is_used.all():
+    if np.count_nonzero(is_used) == len(vertices):
         return vertices, triangles
     used = np.flatnonzero(is_used)
     new_indices = np.empty(len(vertices), dtype=np.int32)
@@ -336,7 +349,7 @@ def transformed_normals(vectors: Array, transform: Array) -> Array:
 def bounds(points: Array) -> Array:
     """The lowest and the highest of each coordinate, as two rows."""
     columns = np.ascontiguousarray(points.T)  # numpy takes ten times as long down the rows
-    return np.array([columns.min(axis=1), columns.max(axis=1)])
+    return np.array([np.minimum.reduce(columns, 1), np.maximum.reduce(columns, 1)])
 
 
 def extent(points: Array) -> float:

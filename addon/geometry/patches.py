@@ -18,7 +18,7 @@ class Sides:
     def __init__(self, start: Array, end: Array, number: Array | None = None) -> None:
         """`number` is 3t + k for a side of triangle t that starts at its corner k, or for a piece of that side."""
         self._vertex_count = int(start.max(initial=0)) + 1
-        self._edge_key, order = sorted_with_order(edge_keys(start, end, self._vertex_count))
+        self._edge_key, order = sorted_with_order(edge_keys(start, end, self._vertex_count), are_in_runs=True)
         self.number = order if number is None else number[order]
         self.triangle = self.number // 3
         self.is_forward = (start < end).take(order)

@@ -62,6 +62,8 @@ def triple(a: Vector, b: Vector, c: Vector) -> float:
 
 def determinant(transform: Array) -> float:
     """The factor by which a transform scales volumes; negative for a mirror."""
+    if transform is IDENTITY:
+        return 1.0
     return triple(*transform.tolist()[:3])
 
 
@@ -73,6 +75,8 @@ def is_identity(transform: Array, within: float = 0.0) -> bool:
 
 def is_unturned(transform: Array) -> bool:
     """Whether the transform is a pure translation."""
+    if transform is IDENTITY:
+        return True
     (r00, r01, r02, _), (r10, r11, r12, _), (r20, r21, r22, _), _ = transform.tolist()
     return bool(r00 == r11 == r22 == 1) and not (r01 or r02 or r10 or r12 or r20 or r21)
 
@@ -204,6 +208,15 @@ def invert(pose: Array) -> Array:
     )
 
 
+def compose(outer: Array, inner: Array) -> Array:
+    """`outer @ inner`, for what runs once for every part. It is quicker, and IDENTITY stays that very object."""
+    if outer is IDENTITY:
+        return inner
+    if inner is IDENTITY:
+        return outer
+    return outer.dot(inner)
+
+
 def apply(transform: Array, points: Vector) -> Array:
     """Transform one point, or rows of points."""
     return np.asarray(points) @ transform[:3, :3].T + transform[:3, 3]
@@ -234,12 +247,16 @@ def frame_along(direction: Vector, position: Vector = ORIGIN, x: Vector | None =
 
 def pointing_frame(transform: Array) -> Array:
     """The rigid frame at an affine transform's origin that keeps the direction of its z axis."""
+    if is_unturned(transform):
+        return transform
     x_axis, _, z_axis, origin = transform[:3].T.tolist()
     return frame_along(z_axis, origin, x_axis)
 
 
 def rigid_part(transform: Array) -> Array:
     """The rigid pose nearest to an affine transform. A mirror is taken to flip x."""
+    if is_unturned(transform):
+        return transform
     unmirrored = transform
     if determinant(transform) < 0:
         unmirrored = transform * (-1, 1, 1, 1) + 0.0

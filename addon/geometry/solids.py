@@ -39,6 +39,10 @@ class Solids:
     inside_out: Array  # mask of the triangles that are wound the wrong way
     is_rim: Array | None = None  # (triangles, 3) mask of the sides around holes; side k starts at corner k
 
+    @property
+    def is_all_closed(self) -> bool:
+        return np.count_nonzero(self.closed) == len(self.closed)
+
 
 @dataclass(slots=True)
 class _PlainShell:

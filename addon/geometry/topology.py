@@ -78,7 +78,8 @@ def all_plain_shells(vertex_count: int, triangles: Array) -> Array:
 
 def _sorted_sides(vertex_count: int, start: Array, end: Array) -> tuple[Array, Array]:
     """The key and the triangle of each side. The lowest bit of a key says whether the side runs forward."""
-    side_keys, sides = sorted_with_order(edge_keys(start, end, vertex_count) * 2 + (start < end))
+    keys = edge_keys(start, end, vertex_count) * 2 + (start < end)
+    side_keys, sides = sorted_with_order(keys, are_in_runs=True)  # a mesh numbers its vertices as it goes
     return side_keys, sides // 3
 
 

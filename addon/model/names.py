@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 MAX_NAME_LENGTH = 100
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_]")
+_NOT_IN_A_FILE_NAME = re.compile(r"[^A-Za-z0-9_-]")
 
 
 def _transliterate(name: str) -> str:
@@ -25,7 +27,7 @@ def _transliterate(name: str) -> str:
 
 def legal_name(name: str) -> str:
     """A name that URDF, MJCF, SDF and ROS all accept."""
-    name = re.sub(r"[^A-Za-z0-9_]", "_", _transliterate(name))[:MAX_NAME_LENGTH]
+    name = _NOT_IN_A_NAME.sub("_", _transliterate(name))[:MAX_NAME_LENGTH]
     if name.startswith("__") and name.endswith("__"):  # SDFormat reserves these
         name = name.strip("_")
     if name[:1].isdigit():
@@ -35,7 +37,7 @@ def legal_name(name: str) -> str:
 
 def legal_file_name(name: str) -> str:
     """A file's stem that Linux, macOS and Windows all accept."""
-    name = re.sub(r"[^A-Za-z0-9_-]", "_", _transliterate(name))[: MAX_NAME_LENGTH // 2]
+    name = _NOT_IN_A_FILE_NAME.sub("_", _transliterate(name))[: MAX_NAME_LENGTH // 2]
     if WINDOWS_DEVICES.fullmatch(name):
         return f"{name}_"
     return name or "unnamed"

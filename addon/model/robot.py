@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from ..geometry import pose
-from ..geometry.inertia import Inertia, combine
+from ..geometry.inertia import Inertia, combine, combine_moved
 from ..geometry.mesh import Material, Mesh, Texture, bounds
 from ..geometry.pose import Array
 from ..geometry.primitives import Primitive, tessellate
@@ -83,7 +83,7 @@ class Shape:
     def moved(self, offset: Array) -> "Shape":
         if offset is pose.IDENTITY:  # the usual case, in which the product is not worth its time
             return self
-        return Shape(self.geometry, offset @ self.origin, self.material, self.contact, self.source)
+        return Shape(self.geometry, pose.compose(offset, self.origin), self.material, self.contact, self.source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -299,13 +299,13 @@ class Robot:
         """Each link's pose in the root's frame, at the current values."""
         poses = {self.root.name: pose.IDENTITY}
         for joint in self.joints:
-            poses[joint.child] = poses[joint.parent] @ joint.home
+            poses[joint.child] = pose.compose(poses[joint.parent], joint.home)
         return poses
 
     @cached_property
     def inertia(self) -> Inertia:
         """The whole robot's, at home."""
-        return combine(link.inertia.moved(self.home[link.name]) for link in self.links)
+        return combine_moved([link.inertia for link in self.links], [self.home[link.name] for link in self.links])
 
     def subtree_inertias(self) -> dict[str, Inertia]:
         """For each link, that of itself and all that hangs on it, at home in the root's frame."""
@@ -348,7 +348,7 @@ class Robot:
         for link in self.links:
             for shape in (*link.visuals, *link.collisions):
                 if shape.contact.kind == "solid":
-                    meshes.append((shape.mesh, self.home[link.name] @ shape.origin))
+                    meshes.append((shape.mesh, pose.compose(self.home[link.name], shape.origin)))
         return meshes
 
     @cached_property

@@ -10,10 +10,11 @@ from numpy.testing import assert_allclose
 
 from linkwright.files.meshes.stl import decode_stl
 from linkwright.geometry.bulk import in_threads, sorted_with_order
-from linkwright.geometry.inertia import combine
+from linkwright.geometry.inertia import Inertia, combine, combine_moved
 from linkwright.geometry.mesh import Mesh
 from linkwright.geometry.solids import analyse_together, find_solids
 from tests.support.big import halved, torus
+from tests.support.oracle import frame
 from tests.support.scenes import box
 
 
@@ -69,10 +70,22 @@ def test_an_stl_file_keeps_its_triangles_and_shares_each_vertex():
     assert np.array_equal(mesh.corners, ball.triangles.astype(np.float32))
 
 
+def test_inertias_that_are_moved_and_summed_at_once_match_trimesh():
+    shapes = [box((1, 2, 3), at=(1, 0, 0)), trimesh.creation.cone(1, 2)]
+    frames = [frame((1, 2, 3), (0.3, 0.4, 0.5)), frame((-4, 0, 1), (1, 0, 2))]
+    inertias = [Inertia.from_tensor(shape.mass, shape.center_mass, shape.moment_inertia) for shape in shapes]
+    whole = trimesh.util.concatenate([shape.apply_transform(to) for shape, to in zip(shapes, frames, strict=True)])
+    total = combine_moved(inertias, frames)
+    assert total.mass == pytest.approx(whole.mass)
+    assert_allclose(total.centre, whole.center_mass)
+    assert_allclose(total.tensor, whole.moment_inertia)
+
+
+@pytest.mark.parametrize("are_in_runs", [False, True])
 @pytest.mark.parametrize("largest", [10, 2**62])
-def test_the_order_is_stable_whether_or_not_it_fits_beside_the_keys(largest):
+def test_the_order_is_stable_whether_or_not_it_fits_beside_the_keys(largest, are_in_runs):
     keys = np.random.RandomState(0).choice([0, 3, largest], 1000)
-    assert sorted_with_order(keys)[1].tolist() == sorted(range(1000), key=keys.__getitem__)
+    assert sorted_with_order(keys, are_in_runs)[1].tolist() == sorted(range(1000), key=keys.__getitem__)
 
 
 def test_threads_keep_the_order_and_end_after_an_error():

@@ -144,7 +144,7 @@ class _Finder:
         return self._robot.home[link][:3, 3]
 
     def _gap(self, joint: LinkJoint, other: LinkJoint) -> float:
-        return math.dist(self._position(joint.child), self._position(other.child))
+        return math.dist(self._position(joint.child).tolist(), self._position(other.child).tolist())
 
 
 def _is_frame(link: Link) -> bool:
