@@ -6,12 +6,14 @@ from functools import partial
 from typing import Any
 
 from ...geometry import pose
+from ...geometry.pose import Array
 from ...model.assembly import AXIS_KINDS, JOINT_KINDS, Joint, Limits, Motion, Side
 from ...model.errors import InputError
 from ...model.stated import JOINT_PROPERTIES, JointProperties
 from ..storage.numbers import read_angle, read_float, read_floats
 from ..storage.records import read_record
-from .scene_map import CollectionInstance, Occurrence, SceneMap
+from .part_reader import connector_in_parent
+from .scene_map import CollectionInstance, ConnectorHost, Occurrence, SceneMap
 
 _COUPLING_DEFAULTS = {name: field.default for name, field in JOINT_PROPERTIES.items() if field.needs_leader}
 
@@ -49,7 +51,7 @@ def _read_occurrence(scene_map: SceneMap, obj: Any, instance: CollectionInstance
         wanted_name += f":{copy_number}"
     name = scene_map.take_name(wanted_name)
     joint = _read_joint(scene_map, name, obj, instance, side_a, side_b)
-    scene_map.joints[name] = Occurrence(obj, instance, pose.IDENTITY)
+    scene_map.joints[name] = Occurrence(obj, instance, pose.IDENTITY, pose.IDENTITY)
     first_name = scene_map.first_names.setdefault(obj, name)
     if first_name != name:
         joint = _following_original(scene_map, joint, first_name)
@@ -73,11 +75,23 @@ def _read_side(scene_map: SceneMap, name: str | None, snap: Any, instance: Colle
     host = scene_map.host_of(snap, instance)
     if host is None or host.name != name:
         return None
+    matrix = _matrix_in_host(scene_map, snap, host)
+    if matrix is None:
+        return None
+    return Side(host.name, pose.pointing_frame(matrix), scene_map.parts.connector_names.get(snap))
+
+
+def _matrix_in_host(scene_map: SceneMap, snap: Any, host: ConnectorHost) -> Array | None:
+    """In the rigid frame of the placement. None if the mesh elements that the snap point is anchored to are gone."""
+    occurrence = scene_map.placements.get(host.name)
+    if occurrence and occurrence.obj == snap.parent and occurrence.instance is host.instance:
+        in_parent = connector_in_parent(snap)  # which spares the way through the world's frame and back
+        if in_parent is not None:
+            return pose.compose(occurrence.stretch, in_parent)
     matrix = scene_map.parts.connector_matrix(snap)
     if matrix is None:
         return None
-    frame = pose.invert(scene_map.shown(host.name)) @ pose.pointing_frame(host.instance.matrix @ matrix)
-    return Side(host.name, frame, scene_map.parts.connector_names.get(snap))
+    return pose.invert(scene_map.shown(host.name)) @ host.instance.matrix @ matrix
 
 
 def _read_joint(
@@ -87,9 +101,8 @@ def _read_joint(
     motions = JOINT_KINDS[stored.kind]
     axis = _read_axis(obj)
     group = scene_map.group_of(obj, instance)
-    is_in_mirror = pose.determinant(instance.matrix) < 0
     roll = read_angle(stored.roll)
-    if is_in_mirror:
+    if instance.is_mirrored:
         roll = -roll
     if not motions:
         return Joint(name, stored.kind, side_a, side_b, group=group, flip=stored.flip, roll=roll)
@@ -101,7 +114,7 @@ def _read_joint(
         limits.append(_read_limits(stored, index, motion, instance.scale))
     # A joint's last value is the one that follows a leader.
     properties = read_record(stored, JointProperties, partial(_to_si, motions[-1], instance.scale))
-    if is_in_mirror:
+    if instance.is_mirrored:
         properties = replace(properties, mirrored=not properties.mirrored)
     return Joint(
         name,

@@ -1,6 +1,7 @@
 """Read a component, with the objects that belong to it, as a Part."""
 
 import base64
+import math
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from ..storage.numbers import read_angle, read_floats
 from ..storage.optional import read_optional
 from ..storage.sizes import drawn_extents, has_built_extents, read_parameters, read_template
 from ..storage.specs import read_spec
-from ..storage.transforms import Transforms
+from ..storage.transforms import Transforms, matrix_in_parent
 from .body_reader import BodyReader
 from .evaluation import instanced_collection
 from .mesh_anchors import anchored_matrix
@@ -31,6 +32,12 @@ class _Source(NamedTuple):
     scope: Scope
     owner: Any
     to_part: Array  # from the scope's coordinates to the part's
+
+
+class _Contents(NamedTuple):
+    bodies: tuple[Body, ...]
+    connectors: dict[str, Connector]
+    mates_by: str | None
 
 
 class PartReader:
@@ -71,7 +78,7 @@ class PartReader:
 
     def read_loose_objects(self, scope: Scope, to_robot: Array) -> Part:
         """The bodies and connectors that have no component above them, as a Base."""
-        return self._gather([_Source(scope, None, to_robot)])
+        return Part("base", BASE_KIND, *self._gather([_Source(scope, None, to_robot)]))
 
     def _read(self, component: Any, scope: Scope, stretch: Array) -> Part:
         stored = component.linkwright
@@ -92,23 +99,22 @@ class PartReader:
             description=stored.about,
             verbatim=stored.verbatim,
             policy=base64.b64decode(stored.policy) or None,
-        )
-        part = self.with_mass_settings(part, stored, stretch).stretched(stretch)
+            **self.mass_settings(stored, stretch),
+        ).stretched(stretch)
         if self.body_reader and stored.size.parameters and has_built_extents(component, drawn_extents(part)):
             part = replace(part, parameters=read_parameters(component), template=read_template(component))
         return part
 
-    def with_mass_settings(self, part: Part, stored: Any, stretch: Array) -> Part:
-        """What an object states of its mass. `part` is in the object's own coordinates."""
-        return replace(
-            part,
-            mass=read_optional(stored, "mass"),
-            density=read_optional(stored, "density"),
-            wall=read_optional(stored, "wall"),
-            infill=read_optional(stored, "infill"),
-            com=self._centre_of_mass(stored, stretch),
-            inertia=read_floats(stored.inertia) if stored.use_inertia else None,
-        )
+    def mass_settings(self, stored: Any, stretch: Array) -> dict[str, Any]:
+        """What an object states of its mass, as the fields of a Part that is in the object's own coordinates."""
+        return {
+            "mass": read_optional(stored, "mass"),
+            "density": read_optional(stored, "density"),
+            "wall": read_optional(stored, "wall"),
+            "infill": read_optional(stored, "infill"),
+            "com": self._centre_of_mass(stored, stretch),
+            "inertia": read_floats(stored.inertia) if stored.use_inertia else None,
+        }
 
     def _centre_of_mass(self, stored: Any, stretch: Array) -> tuple[float, ...] | None:
         """In the component's own coordinates."""
@@ -132,8 +138,7 @@ class PartReader:
             sources.append(_Source(self._index.scopes[collection], None, collection_offset(collection)))
         return sources
 
-    def _gather(self, sources: list[_Source]) -> Part:
-        """A part that has only the bodies and the connectors of the sources."""
+    def _gather(self, sources: list[_Source]) -> _Contents:
         bodies: list[Body] = []
         connectors: dict[str, Connector] = {}
         mates_by = None
@@ -152,7 +157,7 @@ class PartReader:
                 connectors[name] = _read_connector(obj, source.to_part @ matrix)
                 if obj.linkwright.connector.mates:
                     mates_by = name
-        return Part("base", BASE_KIND, tuple(bodies), connectors, mates_by)
+        return _Contents(tuple(bodies), connectors, mates_by)
 
     def _bodies_of(self, source: _Source) -> list[Body]:
         if self.body_reader is None:
@@ -182,8 +187,20 @@ def is_snap_point(connector: Any) -> bool:
     return bool(connector.linkwright.connector.of_joint)
 
 
+def connector_in_parent(connector: Any) -> Array | None:
+    """None unless its own transform alone says where it is on its parent."""
+    if connector.linkwright.connector.tie:
+        return None
+    matrix = matrix_in_parent(connector)
+    if matrix is not None:
+        _require_usable(connector, matrix)
+    return matrix
+
+
 def _require_usable(obj: Any, matrix: Array) -> None:
-    if not all(abs(number) < FURTHEST for number in matrix.ravel().tolist()):
+    if matrix is pose.IDENTITY:
+        return
+    if not math.hypot(*matrix.ravel().tolist()) < FURTHEST:
         raise InputError(f"The transform of '{obj.name}' is not finite. Type its location, rotation and scale again.")
     if abs(pose.determinant(matrix)) < _SMALLEST_DETERMINANT:
         raise InputError(f"'{obj.name}' has a scale of zero, its own or a parent's. Give it a size.")
@@ -207,7 +224,7 @@ def named_bodies(obj: Any, body_reader: BodyReader) -> list[Body]:
     bodies = body_reader.bodies(obj)
     # An imported geom's contact settings are found by the name of its body.
     is_imported_solid = stored.body_role == "collision" and obj.parent and obj.parent.linkwright.verbatim
-    if len(bodies) == 1 and not stored.ref and not is_imported_solid:
+    if len(bodies) == 1 and bodies[0].name != obj.name and not stored.ref and not is_imported_solid:
         bodies = [replace(bodies[0], name=obj.name)]
     if stored.body_role != "both":
         bodies = [replace(body, role=stored.body_role) for body in bodies]

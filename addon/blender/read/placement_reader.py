@@ -82,9 +82,7 @@ def _read_attached(scene_map: SceneMap, name: str, occurrence: Occurrence) -> Pl
 
 
 def _read_part(scene_map: SceneMap, occurrence: Occurrence) -> Part:
-    instance = occurrence.instance
-    stretch = pose.invert(occurrence.frame) @ instance.matrix @ scene_map.parts.matrix(occurrence.obj)
-    return scene_map.parts.read(occurrence.obj, instance.scope, stretch)
+    return scene_map.parts.read(occurrence.obj, occurrence.instance.scope, occurrence.stretch)
 
 
 def _collision_mode(stored: Any) -> str | None:

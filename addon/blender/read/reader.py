@@ -127,23 +127,27 @@ def _require_finite_properties(scene: Any) -> None:
 
 
 def _warn_of_settings_on_bodies(scene_map: SceneMap) -> None:
-    not_placed = scene_map.index.objects - scene_map.first_names.keys()
-    for obj in sorted(not_placed, key=attrgetter("name")):
-        stored = obj.linkwright
-        if stored.use_com or stored.use_inertia or stored.collision != "default":
-            message = (
-                f"'{obj.name}' is a body, so its centre of mass, inertia and collision shape are not used. "
-                "Set its Role to Component, or state them on its component."
-            )
-            scene_map.warn_of("mass.stated_on_a_body", obj, message)
+    index = scene_map.index
+    not_placed = index.all_objects - scene_map.first_names.keys()
+    for obj in sorted(filter(_states_a_links_figures, not_placed & index.objects), key=attrgetter("name")):
+        message = (
+            f"'{obj.name}' is a body, so its centre of mass, inertia and collision shape are not used. "
+            "Set its Role to Component, or state them on its component."
+        )
+        scene_map.warn_of("mass.stated_on_a_body", obj, message)
 
-    for obj in sorted(scene_map.index.all_objects - scene_map.first_names.keys(), key=attrgetter("name")):
-        if obj.linkwright.role == "BODY" and obj.linkwright.use_friction:
-            message = (
-                f"'{obj.name}' is a body, so its friction is not used. "
-                "Set its Role to Component, or state it on the part, Obstacle or Prop that it belongs to."
-            )
-            scene_map.warn_of("mass.stated_on_a_body", obj, message)
+    with_friction = [obj for obj in not_placed if index.roles[obj] == "BODY" and obj.linkwright.use_friction]
+    for obj in sorted(with_friction, key=attrgetter("name")):
+        message = (
+            f"'{obj.name}' is a body, so its friction is not used. "
+            "Set its Role to Component, or state it on the part, Obstacle or Prop that it belongs to."
+        )
+        scene_map.warn_of("mass.stated_on_a_body", obj, message)
+
+
+def _states_a_links_figures(obj: Any) -> bool:
+    stored = obj.linkwright
+    return bool(stored.use_com or stored.use_inertia or stored.collision != "default")
 
 
 def _warn_of_empty_meshes(scene_map: SceneMap) -> None:

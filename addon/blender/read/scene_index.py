@@ -33,7 +33,8 @@ class SceneIndex:
 
         members = self._members_by_collection(view_layer)
         self.all_objects: set[Any] = set().union(*members.values())
-        self._jointed = _jointed_objects(self.all_objects)
+        self.roles: dict[Any, str] = {obj: obj.linkwright.role for obj in self.all_objects}
+        self._jointed = _jointed_objects(self.roles)
         self.world = WorldIndex(members, self._is_declared_component)
         members = self.world.robot_members()
         self.objects: set[Any] = set().union(*members.values())  # those that are not the world's
@@ -122,7 +123,7 @@ class SceneIndex:
                 self.left_out[obj] = "Its collection is excluded."
 
     def _leave_out_cutters(self) -> None:
-        for obj in self.all_objects:
+        for obj in filter(attrgetter("modifiers"), self.all_objects):
             for _, cutter in boolean_cutters(obj):
                 if cutter in self.all_objects and not (self._is_component(cutter) or has_world_role(cutter)):
                     self.left_out[cutter] = CUTTER
@@ -154,10 +155,10 @@ class SceneIndex:
     def _is_component(self, obj: Any) -> bool:
         if self._is_declared_component(obj):
             return True
-        return bool(instanced_collection(obj)) and obj.linkwright.role == "BODY" and obj not in self._set_aside
+        return self.roles[obj] == "BODY" and bool(instanced_collection(obj)) and obj not in self._set_aside
 
     def _is_declared_component(self, obj: Any) -> bool:
-        role = obj.linkwright.role
+        role = self.roles.get(obj) or obj.linkwright.role  # a parent may be outside the scene
         if role == "BODY":
             return bool(obj.linkwright.grounded or obj in self._jointed)
         return role in ("COMPONENT", "FRAME")
@@ -170,7 +171,7 @@ class SceneIndex:
         for obj in objects:
             owner = _component_at_or_above(obj.parent, nearest_component)
             scope.owner[obj] = owner
-            role = obj.linkwright.role
+            role = self.roles[obj]
             if role == "JOINT":
                 scope.joints.append(obj)
             elif role == "CONNECTOR":
@@ -210,10 +211,10 @@ def _component_at_or_above(obj: Any, known: dict[Any, Any]) -> Any:
     return known[obj]
 
 
-def _jointed_objects(objects: set[Any]) -> set[Any]:
+def _jointed_objects(roles: dict[Any, str]) -> set[Any]:
     jointed = set()
-    for obj in objects:
-        if obj.linkwright.role == "JOINT":
+    for obj, role in roles.items():
+        if role == "JOINT":
             joint = obj.linkwright.joint
             jointed.add(joint.a)
             jointed.add(joint.b)

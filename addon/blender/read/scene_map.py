@@ -40,6 +40,10 @@ class CollectionInstance:
         return self.level == 0
 
     @cached_property
+    def is_mirrored(self) -> bool:
+        return pose.determinant(self.matrix) < 0
+
+    @cached_property
     def scale(self) -> float:
         """Metres per unit of the scope."""
         return round(math.cbrt(abs(pose.determinant(self.matrix))), 12)
@@ -52,6 +56,7 @@ class Occurrence:
     obj: Any
     instance: CollectionInstance
     frame: Array  # of a placement: where it is shown, in the robot's frame
+    stretch: Array  # from its own coordinates to that frame, in metres
     contents: CollectionInstance | None = None  # what the object itself instances
 
 
@@ -105,7 +110,8 @@ class SceneMap:
         seen_in = self._instance_with(connector, preferred=instance)
         if seen_in is None:
             return None
-        if connector.parent is not None and connector.parent not in self.index.objects:
+        parent = connector.parent
+        if parent is not None and parent not in self.index.objects:
             return None
         owner = seen_in.scope.owner[connector]
         name = seen_in.root if owner is None else seen_in.names.get(owner)
@@ -149,7 +155,7 @@ class SceneMap:
 
     def _scene_instance(self) -> CollectionInstance:
         """The robot's frame is that of its root object, or else the world's."""
-        to_robot = pose.scaling(self.scale)
+        to_robot = pose.IDENTITY if self.scale == 1 else pose.scaling(self.scale)
         root_name = "the base"
         if self.root_object is not None:
             root_frame = rigid_frame(self.root_object, to_robot @ self.parts.matrix(self.root_object))
@@ -165,8 +171,10 @@ class SceneMap:
                 if instance.level >= MAX_LEVELS or len(occurrences) >= MAX_PLACEMENTS:
                     self._warn_of_limit(obj)
                     return occurrences
-                matrix = instance.matrix @ self.parts.matrix(obj)
-                occurrence = Occurrence(obj, instance, rigid_frame(obj, matrix))
+                matrix = pose.compose(instance.matrix, self.parts.matrix(obj))
+                frame = rigid_frame(obj, matrix)
+                stretch = pose.IDENTITY if frame is matrix else pose.invert(frame) @ matrix
+                occurrence = Occurrence(obj, instance, frame, stretch)
                 collection = instanced_collection(obj)
                 if collection:
                     occurrence.contents = CollectionInstance(

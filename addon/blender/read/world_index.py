@@ -37,9 +37,10 @@ class WorldIndex:
     def _owner_of(self, obj: Any, known: dict[Any, Any]) -> Any:
         passed = []
         while obj not in known:
-            if has_world_role(obj):
+            role = obj.linkwright.role
+            if role in KIND_OF_ROLE:
                 known[obj] = obj
-            elif obj.linkwright.role == "JOINT" or self._is_component(obj):
+            elif role == "JOINT" or self._is_component(obj):
                 known[obj] = None
             else:
                 passed.append(obj)

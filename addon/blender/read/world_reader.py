@@ -136,6 +136,6 @@ def _read_part(scene_map: SceneMap, found: _Found) -> Part:
     part = Part(found.obj.name, bodies=tuple(bodies), friction=read_optional(stored, "friction"))
     stretch = pose.affine(found.frame[:3, :3].T @ found.matrix[:3, :3])
     if stored.role == "PROP":
-        part = scene_map.parts.with_mass_settings(part, stored, stretch)
+        part = replace(part, **scene_map.parts.mass_settings(stored, stretch))
     part = part.stretched(stretch)
     return replace(part, bodies=tuple(map(as_box, part.bodies)))

@@ -1,6 +1,7 @@
 """Read a Blender mesh as bodies, and make one from bodies. All of it is done in bulk, for meshes of any size."""
 
 import json
+import math
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -86,8 +87,6 @@ def read_bodies(
     if not len(data.polygons):
         return []
     vertices = read_array(data.attributes["position"].data, "vector", np.float32, 3)
-    if not np.abs(vertices).max() < FURTHEST:
-        raise InputError(f"A vertex of '{name}' is not a finite number. Delete it, or undo what made it.")
     triangulation = _Triangulation(data)
     mesh = Mesh(
         vertices.astype(float),
@@ -96,6 +95,8 @@ def read_bodies(
         _read_uvs(data, triangulation, materials),
         _read_normals(data, triangulation) if with_normals else None,
     )
+    if not math.hypot(*mesh.bounds.ravel().tolist()) < FURTHEST:
+        raise InputError(f"A vertex of '{name}' is not a finite number. Delete it, or undo what made it.")
 
     entries = decode_table(table) if table else []
     numbers = triangulation.indices(BODY_NUMBER, len(entries))

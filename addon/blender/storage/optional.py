@@ -12,6 +12,7 @@ from bpy.props import BoolProperty, FloatProperty
 from .numbers import read_float
 
 UNSTATED_HINT = "0 states none"
+_MAY_BE_ZERO: set[str] = set()  # the names of all such numbers; asking Blender for a switch that is missing is slow
 
 
 def optional_number(label: str, description: str, **keywords: Any) -> Any:
@@ -61,6 +62,7 @@ def optional_number_or_zero(
         if value != read(group):
             write_optional(group, name, value)
 
+    _MAY_BE_ZERO.add(name)
     number = {"name": label, "precision": 4, **bounds}
     switch_description = "State it, even as zero. Otherwise it is worked out, or left to the simulator"
     return {
@@ -74,13 +76,13 @@ def optional_number_or_zero(
 
 
 def may_be_zero(group: Any, name: str) -> bool:
-    return hasattr(group, _zero_name(name))
+    return name in _MAY_BE_ZERO and hasattr(group, _zero_name(name))
 
 
 def read_optional(group: Any, name: str) -> float | None:
     value = getattr(group, name)
     if value == 0:
-        return 0.0 if getattr(group, _zero_name(name), False) else None
+        return 0.0 if name in _MAY_BE_ZERO and getattr(group, _zero_name(name), False) else None
     if isinstance(value, int):
         return value
     return read_float(value)

@@ -1,5 +1,6 @@
 """Read and set the transforms of objects in float64."""
 
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -36,8 +37,8 @@ class Transforms:
 
         matrix = pose.IDENTITY if obj is None else self._worlds[obj]
         for child in reversed(unknown):
-            if child.parent is not None and child.matrix_parent_inverse != _BLENDER_IDENTITY:
-                matrix = matrix @ np.array(child.matrix_parent_inverse)
+            if child.parent is not None:
+                matrix = pose.compose(matrix, _parent_inverse(child))
             local = local_matrix(child)
             if matrix is pose.IDENTITY:
                 matrix = local
@@ -46,7 +47,7 @@ class Transforms:
                 matrix = pose.affine((pose.rigid_part(matrix) @ local)[:3, :3], (matrix @ local)[:3, 3])
                 self.shown_stretched.add(child)
             else:
-                matrix = matrix @ local
+                matrix = pose.compose(matrix, local)
             self._worlds[child] = matrix
         return matrix
 
@@ -88,6 +89,18 @@ class Transforms:
         self.move(obj, world)
 
 
+def _parent_inverse(obj: Any) -> Array:
+    matrix = obj.matrix_parent_inverse
+    return pose.IDENTITY if matrix == _BLENDER_IDENTITY else np.array(matrix)
+
+
+def matrix_in_parent(obj: Any) -> Array | None:
+    """A child's matrix in its parent's coordinates. None if that takes the world matrices of both."""
+    if obj.linkwright.keeps_size or moves_by_itself(obj):
+        return None
+    return pose.compose(_parent_inverse(obj), local_matrix(obj))
+
+
 def _is_stretched(matrix: Array) -> bool:
     """A mirror does not count: what is on a mirrored part is mirrored with it."""
     return not pose.is_rigid(matrix) and pose.determinant(matrix) > 0
@@ -118,12 +131,15 @@ def local_matrix(obj: Any) -> Array:
     else:
         rotation = obj.rotation_euler[:]
         is_plain_rotation = mode != "AXIS_ANGLE" and obj.delta_rotation_euler[:] == (0, 0, 0)
-    is_finite = sum(map(abs, rotation + scale + location)) < LARGEST_FINITE
+    is_finite = math.hypot(*rotation, *scale, *location) < LARGEST_FINITE
     has_deltas = obj.delta_location[:] != (0, 0, 0) or obj.delta_scale[:] != (1, 1, 1)
     if has_deltas or not is_plain_rotation or not is_finite:
         return np.array(obj.matrix_basis)  # these are rare, and Blender's own matrix covers them
 
-    matrix = _rotation_and_scale(mode, rotation, scale).copy()
+    matrix = _rotation_and_scale(mode, rotation, scale)
+    if matrix is pose.IDENTITY and location == (0, 0, 0):
+        return matrix
+    matrix = matrix.copy()
     matrix[0, 3], matrix[1, 3], matrix[2, 3] = map(read_float, location)
     return matrix
 
@@ -138,7 +154,9 @@ def _rotation_and_scale(mode: str, rotation: tuple[float, ...], scale: tuple[flo
         angles = dict(zip("XYZ", map(read_angle, rotation), strict=True))
         first, second, third = (pose.rotation(_AXES[axis], angles[axis]) for axis in mode)
         matrix = third @ second @ first
-    return matrix * (*read_floats(scale), 1) + 0.0
+    if scale != (1, 1, 1):
+        matrix = matrix * (*read_floats(scale), 1)
+    return pose.IDENTITY if pose.is_identity(matrix) else matrix + 0.0
 
 
 def moves_by_itself(obj: Any) -> bool:

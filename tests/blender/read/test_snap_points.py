@@ -6,6 +6,7 @@ import bmesh
 import bpy
 import pytest
 from numpy.testing import assert_allclose
+from scipy.spatial.transform import Rotation
 
 from tests.support.programs import findings
 from tests.support.scenes import (
@@ -94,3 +95,22 @@ def test_a_snap_point_stays_on_its_own_face_when_that_is_duplicated():
         ),
     )
     assert_allclose(export_scene()[0].pose("b")[:3, 3], (0, 0, 0.5), atol=1e-6)
+
+
+@pytest.mark.parametrize("scale", [(1, 1, 1), (2, 2, 2), (1, 2, 3), (-1, 2, 3)])
+@pytest.mark.parametrize("metres_per_unit", [1, 0.01])
+def test_a_hinge_is_where_blender_shows_its_snap_point(scale, metres_per_unit):
+    bpy.context.scene.unit_settings.scale_length = metres_per_unit
+    a = add_component("a", location=(1, 2, 3), rotation_euler=(0.3, 0.4, 0.5))
+    b = add_component("b", location=(4, 0, 0), grounded=False)
+    snap = add_joint("j", a, b, location=(2, 0, 0)).snap_a
+    a.scale = scale
+    snap.rotation_euler = (0.7, 0.2, 0)
+    snap.matrix_parent_inverse.translation = (0, 0.5, 0)
+
+    _, _, z_axis, origin = shown(snap)[:3].T
+    urdf, _ = export_scene()
+    hinge = urdf.pose("b")
+    turn = Rotation.from_matrix(urdf.at(j=1).pose("b")[:3, :3] @ hinge[:3, :3].T).as_rotvec()
+    assert_allclose(hinge[:3, 3], origin * metres_per_unit, atol=1e-5 * metres_per_unit)
+    assert_allclose(turn, z_axis / math.hypot(*z_axis), atol=1e-5)
