@@ -39,14 +39,14 @@ def is_confined() -> bool:
     return _allowed_folders.get() is not None
 
 
-def may_read(path: Path) -> bool:
+def may_read(path: Path | str) -> bool:
     folders = _allowed_folders.get()
     if folders is None:
         return True
     return any(real_path(path).is_relative_to(folder) for folder in folders)
 
 
-def require_readable(path: Path, where: str = "") -> None:
+def require_readable(path: Path | str, where: str = "") -> None:
     if may_read(path):
         return
     message = (

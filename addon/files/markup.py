@@ -21,10 +21,10 @@ _YAML_LINE_WIDTH = 110
 
 def text(value: Any) -> str:
     """A string, a boolean or a number as text. The items of a sequence are separated by spaces."""
+    if isinstance(value, float):
+        return format(value, _NUMBER_FORMAT) if value else "0"  # never "-0"
     if isinstance(value, str):
         return value
-    if isinstance(value, float):
-        return format(value + 0.0, _NUMBER_FORMAT)  # adding zero turns -0.0 into 0.0
     if isinstance(value, bool):
         return str(value).lower()
     if hasattr(value, "__iter__"):
@@ -71,6 +71,13 @@ def add(parent: Element, tag: str, content: object = None, /, **attributes: obje
     child = etree.SubElement(parent, tag, attribute_texts)
     if content is not None:
         child.text = text(content)
+    return child
+
+
+def add_copy(parent: Element, element: Element) -> Element:
+    """Add a copy of an element, which takes a fraction of the time of building it again."""
+    child = element.__copy__()
+    parent.append(child)
     return child
 
 

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ..model.findings import Finding, Omission
 from ..model.names import legal_file_name
 
 Bytes = bytes | bytearray
+Content = Bytes | Callable[[], Bytes]  # or what makes it, once it is needed
 
 _RUNTIME = Path(__file__).resolve().parent.parent / "runtime"
 
@@ -30,8 +32,7 @@ class FileNames:
         return f"{usual[:35]}-{self.asset_tag}" if self.asset_tag else usual
 
 
-@dataclass(frozen=True)
-class File:
+class File(NamedTuple):
     """A file, by its path under the output folder. `write` runs only on export, so a check is quick."""
 
     path: str
@@ -41,9 +42,9 @@ class File:
     is_big: bool = False  # its content is worth making in another thread
 
     @classmethod
-    def of(cls, path: str, content: Bytes | Callable[[], Bytes]) -> "File":
+    def of(cls, path: str, content: Content, is_asset: bool = False, is_big: bool = False) -> "File":
         make = content if callable(content) else lambda: content
-        return cls(path, lambda to: to.write_bytes(make()), make)
+        return cls(path, lambda to: to.write_bytes(make()), make, is_asset, is_big)
 
 
 @dataclass
@@ -54,12 +55,12 @@ class Output:
     metrics: dict[str, object] = field(default_factory=dict)  # further keys of the report
     kept_of_mjcf: Counter[str] = field(default_factory=Counter)  # the imported elements that it has translated
 
-    def add(self, path: str, content: Bytes | Callable[[], Bytes]) -> None:
+    def add(self, path: str, content: Content) -> None:
         self.files.append(File.of(path, content))
 
-    def add_asset(self, path: str, content: Bytes | Callable[[], Bytes], is_big: bool = False) -> None:
+    def add_asset(self, path: str, content: Content, is_big: bool = False) -> None:
         """The path must be made from `FileNames.asset_stem`."""
-        self.files.append(replace(File.of(path, content), is_asset=True, is_big=is_big))
+        self.files.append(File.of(path, content, is_asset=True, is_big=is_big))
 
     def add_runtime(self, *names: str) -> None:
         """Copy files of the runtime, with the kinematics that they all use."""

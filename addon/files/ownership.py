@@ -5,6 +5,7 @@ description or a kept file needs. The file that --out names is the one exception
 """
 
 import os
+import stat
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
@@ -65,12 +66,19 @@ class Ownership:
 
     def on_disk(self, path: str) -> OnDisk | None:
         """None where there is no file."""
-        file = self._folder / path
-        if not os.path.exists(file) or os.path.isdir(file):
-            return None
-        require_readable(file)
+        name = os.path.join(self._folder, path)  # a Path would take longer than the disk does
         try:
-            content = file.read_bytes() if file.is_file() else b""
+            mode = os.stat(name).st_mode
+        except OSError:
+            return None
+        if stat.S_ISDIR(mode):
+            return None
+        require_readable(name)
+        content = b""
+        try:
+            if stat.S_ISREG(mode):
+                with open(name, "rb", buffering=0) as file:
+                    content = file.read()
         except OSError:
             return OnDisk("", is_ours=False)
         checksum = checksum_of(content)

@@ -15,6 +15,7 @@ REPORT_FILE = "compile.json"
 _CHECKSUM_DIGITS = 16
 # A copy such as compile.json.bak is the user's file, and no record.
 _REPORT_NAME = re.compile(rf"(.*\.)?{re.escape(REPORT_FILE)}(\.new)*")
+_PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 
 @dataclass
@@ -93,4 +94,6 @@ def _description(stem: str, files: list[str]) -> str:
 
 
 def _is_inside(path: str) -> bool:
+    if _PLAIN_NAME.fullmatch(path):  # as nearly all are
+        return True
     return not (Path(path).anchor or ".." in Path(path).parts or "\0" in path)

@@ -21,15 +21,21 @@ _TEMPORARY_NAME = re.compile(r"\.linkwright-\d+-\d+\.tmp@?")  # Blender adds the
 _CLOSE_THE_VIEWER = "If a viewer has it open, close that"
 
 
-class _StagedFile(NamedTuple):
-    path: str
-    destination: Path  # the real path, through any symbolic link
-    temporary: Path  # on the same disk
-
-
 class _Folder(NamedTuple):
     real: Path
     nearest_existing: Path  # itself, or a parent
+
+
+class _Destination(NamedTuple):
+    real: Path  # through any symbolic link
+    folder: _Folder
+    is_new: bool  # nothing has its name yet
+
+
+class _StagedFile(NamedTuple):
+    path: str
+    destination: _Destination
+    temporary: Path  # on the same disk
 
 
 class FolderWriter:
@@ -68,12 +74,15 @@ class FolderWriter:
             raise _refusal(self.folder / path, "the design is read from it")
 
     def stage(self, file: File) -> None:
-        destination, folder = self._destination(file.path)
-        self.refuse_if_input(file.path)
-        staged = _StagedFile(file.path, destination, self._temporary_in(folder.nearest_existing))
+        destination = self._destination(file.path)
+        if not destination.is_new:
+            self.refuse_if_input(file.path)
+        staged = _StagedFile(file.path, destination, self._temporary_in(destination.folder.nearest_existing))
         self._staged.append(staged)
-        with self._reporting(destination):
+        try:
             file.write(staged.temporary)
+        except OSError as problem:
+            raise self._failure(destination.real, problem) from None
 
     def discard(self) -> None:
         for staged in self._staged:
@@ -84,12 +93,14 @@ class FolderWriter:
     def commit(self, last: str = "") -> None:
         """Move the staged files into place in the order in which they were staged, but for the `last` one."""
         self._staged.sort(key=lambda staged: staged.path == last)
-        for folder in dict.fromkeys(staged.destination.parent for staged in self._staged):
+        for folder in dict.fromkeys(staged.destination.folder.real for staged in self._staged):
             with self._reporting(folder):
                 folder.mkdir(parents=True, exist_ok=True)
         for staged in self._staged:
-            with self._reporting(staged.destination):
-                os.replace(staged.temporary, staged.destination)
+            try:
+                os.replace(staged.temporary, staged.destination.real)
+            except OSError as problem:
+                raise self._failure(staged.destination.real, problem) from None
             self._written.append(staged.path)
         self._staged.clear()
 
@@ -133,24 +144,21 @@ class FolderWriter:
         self._temporary_count += 1
         return folder / f".linkwright-{os.getpid()}-{self._temporary_count}.tmp"
 
-    def _destination(self, relative: str) -> tuple[Path, _Folder]:
-        """The file that writing to a path would change, and its folder. Raises if it cannot be written."""
+    def _destination(self, relative: str) -> _Destination:
+        """The file that writing to a path would change. Raises if it cannot be written."""
         path = self.folder / relative
-        folder_name, name = os.path.split(real_path(path) if os.path.islink(path) else path)
+        is_new = _is_unused(path)
+        is_link = not is_new and os.path.islink(path)
+        folder_name, name = os.path.split(real_path(path) if is_link else path)
         if folder_name not in self._folders:
             self._folders[folder_name] = self._writable_folder_of(path)
         folder = self._folders[folder_name]
-        destination = folder.real / name
+        real = path if not is_link and folder_name == str(folder.real) else folder.real / name
         if ON_WINDOWS:
-            _check_for_windows(destination)
-        try:
-            if stat.S_ISDIR(os.stat(destination).st_mode):
-                raise _refusal(path, "it is a folder")
-        except FileNotFoundError:
-            pass
-        except OSError as problem:
-            raise _refusal(path, str(problem.strerror)) from None
-        return destination, folder
+            _check_for_windows(real)
+        if not is_new:
+            _require_replaceable(path, real)
+        return _Destination(real, folder, is_new)
 
     def _writable_folder_of(self, path: Path) -> _Folder:
         real = require_allowed(path, self._allowed)
@@ -163,18 +171,21 @@ class FolderWriter:
 
     @contextlib.contextmanager
     def _reporting(self, path: Path) -> Iterator[None]:
-        """Word the failure of a path that passed its check, but could not be written after all."""
         try:
             yield
         except OSError as problem:
-            state = "Nothing was written."
-            if self._written:
-                state = f"Already written: {', '.join(self._written)}."
-            remedy = "Choose another folder, or free this one"
-            if isinstance(problem, PermissionError):
-                remedy = _CLOSE_THE_VIEWER
-            reason = problem.strerror or problem
-            raise WriteError(f"{path} cannot be written: {reason}. {state} {remedy}, and export again.") from None
+            raise self._failure(path, problem) from None
+
+    def _failure(self, path: Path, problem: OSError) -> WriteError:
+        """The error for a path that passed its check, but could not be written after all."""
+        state = "Nothing was written."
+        if self._written:
+            state = f"Already written: {', '.join(self._written)}."
+        remedy = "Choose another folder, or free this one"
+        if isinstance(problem, PermissionError):
+            remedy = _CLOSE_THE_VIEWER
+        reason = problem.strerror or problem
+        return WriteError(f"{path} cannot be written: {reason}. {state} {remedy}, and export again.")
 
 
 def write_files(folder: Path, files: Sequence[File], allowed: Sequence[Path] = ()) -> None:
@@ -197,6 +208,25 @@ def require_allowed(path: Path, allowed: Sequence[Path]) -> Path:
         f"{path} is outside the allowed folders ({folders}), so nothing was written. "
         "Write inside one, or add --allow-path."
     )
+
+
+def _is_unused(path: Path) -> bool:
+    """Whether it is certain that nothing has this name, not even a broken link."""
+    try:
+        os.lstat(path)
+    except OSError as problem:
+        return isinstance(problem, FileNotFoundError)
+    return False
+
+
+def _require_replaceable(path: Path, real: Path) -> None:
+    try:
+        if stat.S_ISDIR(os.stat(real).st_mode):
+            raise _refusal(path, "it is a folder")
+    except FileNotFoundError:
+        pass
+    except OSError as problem:
+        raise _refusal(path, str(problem.strerror)) from None
 
 
 def _file_identity(path: Path) -> object:

@@ -68,7 +68,6 @@ def lines(count: int, columns: list[Array | bytes]) -> list[bytes]:
         rows = np.empty(run.stop - run.start, layout)
         for name, each in zip(layout.names or (), items, strict=True):
             rows[name] = each[run]
-        text = rows.view(np.uint8)
-        return text[text != 0].tobytes()
+        return rows.tobytes().translate(None, b"\0")
 
     return in_runs(text_of, count)

@@ -64,19 +64,38 @@ def _in_units(values: Array, decimals: int) -> Array:
 
 def _distinct_normals(mesh: Mesh) -> tuple[Array, Array]:
     """In units of their last decimal; and the index of each corner's, as (triangles, 3)."""
-    normals = _in_units(shown_normals(mesh).reshape(-1, 3), _NORMAL_DECIMALS)
-    x, y, z = normals.T
+    normals = shown_normals(mesh).reshape(-1, 3)
+    corners, stand_ins = _stand_in_corners(normals, mesh)
+    units = _in_units(normals.take(corners, axis=0), _NORMAL_DECIMALS)
+    x, y, z = units.T
     one = 10**_NORMAL_DECIMALS
-    keys = ((x + one) * (2 * one + 1) + y + one) * (2 * one + 1) + z + one
-    # The corners of a flat face follow each other, so most of them need no sorting.
-    corners, corner_counts = equal_runs(keys)
-    keys = keys.take(corners)
+    across = (x + one) * (2 * one + 1) + y + one
     # A short key sorts quickly, and x, y and the sign of z all but decide a unit vector. A repeat does no harm.
-    _, order = sorted_with_order(keys // (2 * one + 1) * 2 + (z.take(corners) > 0))
-    firsts, counts = equal_runs(keys.take(order))
+    _, order = sorted_with_order(across * 2 + (z > 0))
+    firsts, counts = equal_runs((across * (2 * one + 1) + z + one).take(order))
     indices = np.empty(len(order), dtype=np.int32)
     indices[order] = np.arange(len(firsts), dtype=np.int32).repeat(counts)
-    return normals.take(corners[order[firsts]], axis=0), indices.repeat(corner_counts).reshape(-1, 3)
+    return units.take(order[firsts], axis=0), indices.take(stand_ins).reshape(-1, 3)
+
+
+def _stand_in_corners(normals: Array, mesh: Mesh) -> tuple[Array, Array]:
+    """Far fewer corners that have all the normals, which spares sorting the rest; and for each corner, which of those.
+
+    The corners of a flat triangle share their normal, and on a smooth surface those at a vertex do.
+    """
+    every = np.arange(len(normals), dtype=np.int32)
+    if np.array_equal(normals[::3], normals[1::3]) and np.array_equal(normals[::3], normals[2::3]):
+        return every[::3], every // 3
+
+    vertices = mesh.triangles.ravel().astype(np.intp)
+    at_vertex = np.empty(len(mesh.vertices), dtype=np.int32)
+    at_vertex[vertices] = every
+    stand_ins = at_vertex.take(vertices)
+    x, y, z = (normals.take(stand_ins, axis=0) != normals).T
+    np.copyto(stand_ins, every, where=x | y | z)
+    is_stand_in = stand_ins == every
+    places = np.cumsum(is_stand_in, dtype=np.int32) - 1
+    return np.flatnonzero(is_stand_in), places.take(stand_ins)
 
 
 def _point_lines(keyword: bytes, units: Array, decimals: int) -> list[bytes]:

@@ -1,11 +1,14 @@
 """Read and write STL files."""
 
 import re
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
-from ...geometry.bulk import in_runs
-from ...geometry.mesh import Mesh, from_corners, normals
+from ...geometry.bulk import RUN, in_runs
+from ...geometry.mesh import Mesh, concatenate, from_corners, normals
 from ...geometry.pose import Array
 
 # A binary file is a title, the number of triangles, and one facet per triangle.
@@ -31,7 +34,7 @@ def encode_stl(mesh: Mesh) -> bytearray:
     count = len(mesh.triangles)
     vertices = mesh.vertices.astype("<f4")
     data = bytearray(_HEADER_BYTES + _FACET_BYTES * count)
-    data[:_HEADER_BYTES] = _TITLE + count.to_bytes(4, "little")
+    data[:_HEADER_BYTES] = _header(count)
     facets = np.frombuffer(data, _FACET, offset=_HEADER_BYTES)
 
     def fill_facets(run: slice) -> None:
@@ -42,6 +45,36 @@ def encode_stl(mesh: Mesh) -> bytearray:
 
     in_runs(fill_facets, count)
     return data
+
+
+def _header(count: int) -> bytes:
+    return _TITLE + count.to_bytes(4, "little")
+
+
+class StlBatch:
+    """Small meshes that are encoded as one and then cut apart, since each numpy call has a cost."""
+
+    def __init__(self) -> None:
+        self._meshes: list[Mesh] = []
+        self._starts = [0]  # each mesh's first triangle, and then the number of them all
+        self._encoded: dict[int, bytes] = {}  # the files that are yet to be fetched
+
+    @property
+    def is_full(self) -> bool:
+        return self._starts[-1] >= RUN
+
+    def add(self, mesh: Mesh) -> Callable[[], bytes]:
+        """Returns the function that gives the mesh's file."""
+        self._meshes.append(mesh)
+        self._starts.append(self._starts[-1] + len(mesh.triangles))
+        return partial(self._fetch, len(self._meshes) - 1)
+
+    def _fetch(self, index: int) -> bytes:
+        if index not in self._encoded:
+            facets = memoryview(encode_stl(concatenate(self._meshes)))[_HEADER_BYTES:]
+            for each, (start, end) in enumerate(pairwise(self._starts)):
+                self._encoded[each] = _header(end - start) + facets[_FACET_BYTES * start : _FACET_BYTES * end]
+        return self._encoded.pop(index)
 
 
 def decode_stl(data: bytes) -> Mesh:

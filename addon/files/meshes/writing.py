@@ -11,7 +11,7 @@ from ...model.robot import Shape, Surface
 from ..output import Output
 from .glb import encode_glb
 from .obj import encode_mtl, encode_obj
-from .stl import encode_stl
+from .stl import StlBatch, encode_stl
 
 _BIG_TRIANGLES = 5000  # for fewer, a thread costs more than it gains
 
@@ -24,6 +24,7 @@ class MeshWriter:
         self._stem = stem
         self._folder = folder
         self._mesh_files: set[str] = set()
+        self._small_stls = StlBatch()
         self._texture_files: dict[bytes, str] = {}  # by the image's content
         self._textured_primitives: dict[tuple[Primitive, Material], Surface] = {}
 
@@ -33,17 +34,13 @@ class MeshWriter:
         if name in self._mesh_files:
             return name
         self._mesh_files.add(name)
-        surface = replace(surface, mesh=four_cornered(surface.mesh))  # MuJoCo reads the meshes of a URDF too
+        mesh = four_cornered(surface.mesh)  # MuJoCo reads the meshes of a URDF too
         if mesh_format == "stl":
-            # A very big one uses every core by itself, and several at once would only take more memory.
-            is_big = _is_big(surface) and len(surface.mesh.triangles) < MIN_ITEMS_FOR_THREADS
-            self._output.add_asset(self._folder + name, lambda: encode_stl(surface.mesh), is_big)
+            self._add_stl(name, mesh)
         elif mesh_format == "glb":
-            self._output.add_asset(
-                self._folder + name, lambda: encode_glb(surface.mesh, surface.materials), _is_big(surface)
-            )
+            self._output.add_asset(self._folder + name, lambda: encode_glb(mesh, surface.materials), _is_big(mesh))
         else:
-            self._add_obj(name, surface)
+            self._add_obj(name, mesh, surface.materials)
         return name
 
     def collision_file(self, surface: Surface, collision_format: str) -> str:
@@ -73,18 +70,26 @@ class MeshWriter:
             self._textured_primitives[form, material] = Surface(name, mesh, (material,))
         return replace(shape, geometry=self._textured_primitives[form, material])
 
-    def _add_obj(self, name: str, surface: Surface) -> None:
-        materials = distinctly_named(surface.materials)
-        material_names = [material.name for material in materials]
+    def _add_stl(self, name: str, mesh: Mesh) -> None:
+        if _is_big(mesh):
+            # A very big one uses every core by itself, and several at once would only take more memory.
+            needs_thread = len(mesh.triangles) < MIN_ITEMS_FOR_THREADS
+            self._output.add_asset(self._folder + name, lambda: encode_stl(mesh), needs_thread)
+            return
+        if self._small_stls.is_full:
+            self._small_stls = StlBatch()
+        self._output.add_asset(self._folder + name, self._small_stls.add(mesh))
+
+    def _add_obj(self, name: str, mesh: Mesh, materials: tuple[Material, ...]) -> None:
+        named = distinctly_named(materials)
+        material_names = [material.name for material in named]
         library = name.removesuffix("obj") + "mtl"
-        self._output.add_asset(self._folder + library, encode_mtl(materials, self.texture))
-        self._output.add_asset(
-            self._folder + name, lambda: encode_obj(surface.mesh, library, material_names), _is_big(surface)
-        )
+        self._output.add_asset(self._folder + library, encode_mtl(named, self.texture))
+        self._output.add_asset(self._folder + name, lambda: encode_obj(mesh, library, material_names), _is_big(mesh))
 
 
-def _is_big(surface: Surface) -> bool:
-    return len(surface.mesh.triangles) >= _BIG_TRIANGLES
+def _is_big(mesh: Mesh) -> bool:
+    return len(mesh.triangles) >= _BIG_TRIANGLES
 
 
 def distinctly_named(materials: tuple[Material, ...]) -> list[Material]:

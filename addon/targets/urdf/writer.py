@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...files.markup import Element, add, add_each, document, rpy, tidy, xyz
+from ...files.markup import Element, add, add_copy, add_each, document, rpy, tidy, xyz
 from ...files.meshes.writing import MaterialNames, MeshWriter
 from ...files.output import Output
 from ...geometry import pose
@@ -14,6 +14,7 @@ from ...model.robot import WORLD, WORLD_JOINT, Link, LinkJoint, Robot, Shape, Su
 from ..common.mesh_uris import MeshUris
 
 UNLIMITED_SLIDE_M = 1000.0
+_NO_OFFSET = add(document("robot"), "origin", xyz=pose.ORIGIN, rpy=pose.ORIGIN)
 
 
 class UrdfWriter:
@@ -40,7 +41,7 @@ class UrdfWriter:
         element = add(root, "link", name=link.name)
         if link.own_inertia or link.name != WORLD:
             inertial = add(element, "inertial")
-            _add_origin(inertial, pose.translation(link.inertia.centre))
+            add(inertial, "origin", xyz=tidy(link.inertia.centre), rpy="0 0 0")
             add(inertial, "mass", value=link.inertia.mass)
             add(inertial, "inertia", **link.inertia.named_six)
 
@@ -162,7 +163,7 @@ def _add_dynamics(element: Element, joint: LinkJoint) -> None:
 
 def _add_origin(parent: Element, frame: Array) -> None:
     if pose.is_identity(frame):  # the usual case, which need not be worked out
-        add(parent, "origin", xyz="0 0 0", rpy="0 0 0")
+        add_copy(parent, _NO_OFFSET)
     else:
         add(parent, "origin", xyz=xyz(frame), rpy=rpy(frame))
 
