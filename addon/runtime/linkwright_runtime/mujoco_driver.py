@@ -19,6 +19,9 @@ class Driver:
     def __init__(self, scene: str | Path) -> None:
         self.model = mujoco.MjModel.from_xml_path(str(scene))
         self.data = mujoco.MjData(self.model)
+        if self.model.ntree == 1:
+            # A lone robot is one island, and the search for more takes 3% of a step. Before 3.3.6 there is none.
+            self.model.opt.disableflags |= int(getattr(mujoco.mjtDisableBit, "mjDSBL_ISLAND", 0))
         self.base = Base(wheels=())  # stays without wheels for a legged or a fixed robot
         self.kinematics: Base | Walker = self.base
         self._control: LegControl | WheelControl | None = None

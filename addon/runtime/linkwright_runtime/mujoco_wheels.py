@@ -15,6 +15,9 @@ SLIP_LAG_S = 0.2  # the time constant of the slip estimate
 MAX_SLIP = 0.2  # of the fastest wheel's speed
 STEERING_SPEED = 4.0  # rad/s; a faster swing would spin a wheel that is beside its kingpin
 
+_SITE = int(mujoco.mjtObj.mjOBJ_SITE)
+_IN_ITS_OWN_FRAME = 1
+
 
 class _SpeedLoop:
     """The integral term of a wheel's speed controller; its actuator is the proportional one. Speeds are in rad/s.
@@ -22,7 +25,8 @@ class _SpeedLoop:
     Without it a wheel runs slow under load: on a slope, or dragged sideways in a turn.
     """
 
-    def __init__(self, model: mujoco.MjModel, joint: str) -> None:
+    def __init__(self, model: mujoco.MjModel, joint: str, wheel: int) -> None:
+        self.wheel = wheel  # its index in the base
         actuator = model.actuator(joint)
         self.actuator = actuator.id
         self.dof = int(model.joint(joint).dofadr[0])
@@ -47,10 +51,9 @@ class _SpeedLoop:
         self.unloaded_speed += (setpoint - self.unloaded_speed) * seconds / WHEEL_LAG_S
 
     def reachable_share(self) -> float:
-        """The share of its speed that the wheel can reach, with the trim that its load needs."""
+        """The share of its speed that a saturated wheel can reach, with the trim that its load needs."""
         speed = self.speed + self.slip
-        control = speed + self.trim
-        if abs(control) > self.max_speed and speed * control > 0:
+        if speed * (speed + self.trim) > 0:
             return (math.copysign(self.max_speed, speed) - self.trim) / speed
         return 1.0
 
@@ -64,9 +67,10 @@ class WheelControl:
         self.base = base
         # These are used at every step, and each look-up through MuJoCo's bindings is slow.
         self._timestep = float(model.opt.timestep)
-        self._ctrl = data.ctrl
-        self._qvel = data.qvel
-        self._centre_site = mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_SITE, CENTRE_SITE)
+        self._ctrl = data.ctrl.data  # a memoryview, whose items are quicker to reach than an array's
+        self._qvel = data.qvel.data
+        self._centre_velocity = np.empty(6)  # angular, then linear
+        self._centre_site = mujoco.mj_name2id(model, _SITE, CENTRE_SITE)
         self._shift_slip = 2 * abs(base.track_shift) / min(wheel.radius for wheel in base.wheels)  # per radian
         self._steering_actuators = {}
         for wheel in base.wheels:
@@ -81,11 +85,12 @@ class WheelControl:
         self._target: Twist = STILL  # the command, within the base's limits
         self._steering_goals: dict[int, float] = {}  # the angle of each steering actuator that is still on its way
         self._speed_share = 1.0  # below 1 while a wheel is saturated
+        self._fastest_speed = 0.0  # that a driven wheel is asked for
         self._steps = 0
-        self._loops: dict[int, _SpeedLoop] = {}  # by the wheel's index
+        self._loops: list[_SpeedLoop] = []
         for index, wheel in enumerate(self.base.wheels):
             if wheel.driven:
-                self._loops[index] = _SpeedLoop(self.model, wheel.joint)
+                self._loops.append(_SpeedLoop(self.model, wheel.joint, index))
 
     def step(self, twist: Twist) -> None:
         """Call this before each physics step."""
@@ -93,18 +98,20 @@ class WheelControl:
         if twist != self._commanded:
             self._take_command(twist)
 
-        # From a standstill, the wheels are steered before they roll.
-        waits_for_steering = self.twist == STILL and bool(self._steering_goals)
-        is_ramping = self.twist != self._target and not waits_for_steering
-        is_trimming = self._steps % TRIM_EVERY_STEPS == 0
+        is_ramping = self.twist != self._target and not self._waits_for_steering()
         if is_ramping:
             self._ramp()
-        if is_trimming:
+        if self._steps % TRIM_EVERY_STEPS == 0:
             self._update_trims(TRIM_EVERY_STEPS * self._timestep)
-        if is_ramping or is_trimming:
+            self._set_wheel_controls()
+        elif is_ramping:
             self._set_wheel_controls()
         if self._steering_goals:
             self._move_steering()
+
+    def _waits_for_steering(self) -> bool:
+        """From a standstill, the wheels are steered before they roll."""
+        return bool(self._steering_goals) and self.twist == STILL
 
     def _take_command(self, twist: Twist) -> None:
         command = self.base.command(twist)
@@ -116,41 +123,44 @@ class WheelControl:
     def _ramp(self) -> None:
         self.twist = self.base.ramp(self.twist, self._target, self._timestep)
         command = self.base.command(self.twist)
-        for index, loop in self._loops.items():
-            loop.speed = command.speeds[index]
-        self._set_steering_goals(command)
+        self._fastest_speed = 0.0
+        for loop in self._loops:
+            loop.speed = command.speeds[loop.wheel]
+            if abs(loop.speed) > self._fastest_speed:
+                self._fastest_speed = abs(loop.speed)
+        if command.angles:
+            self._set_steering_goals(command)
 
     def _update_trims(self, seconds: float) -> None:
         if self.base.track_multiplier != 1:
             self._estimate_slip(seconds)
-        for loop in self._loops.values():
-            loop.update_trim(self._qvel.item(loop.dof), self._speed_share, seconds)
+        for loop in self._loops:
+            loop.update_trim(self._qvel[loop.dof], self._speed_share, seconds)
 
     def _estimate_slip(self, seconds: float) -> None:
         """As its load shifts in a turn, a skidding base slips by more or less than its track multiplier says."""
-        velocity = np.empty(6)  # angular, then linear
-        mujoco.mj_objectVelocity(
-            self.model, self.data, mujoco.mjtObj.mjOBJ_SITE, self._centre_site, velocity, flg_local=1
-        )
+        velocity = self._centre_velocity
+        mujoco.mj_objectVelocity(self.model, self.data, _SITE, self._centre_site, velocity, _IN_ITS_OWN_FRAME)
         _, _, true_wz, true_vx, _, _ = velocity.tolist()
-        wheel_speeds = [self._qvel.item(loop.dof) for loop in self._loops.values()]
+        wheel_speeds = [self._qvel[loop.dof] for loop in self._loops]
         odometry_vx, _, odometry_wz = self.base.odometry(wheel_speeds)
-        slips = (self.base.rates @ (odometry_vx - true_vx, 0, odometry_wz - true_wz)).tolist()
 
-        max_slip = MAX_SLIP * max(abs(loop.speed) for loop in self._loops.values())
         # With the weight to one side, the slip that is planned for is large, and far less of it may come.
-        max_slip += abs(self.twist[2]) * self._shift_slip
-        for index, loop in self._loops.items():
-            filtered = loop.slip + (slips[index] - loop.slip) * seconds / SLIP_LAG_S
+        max_slip = MAX_SLIP * self._fastest_speed + abs(self.twist[2]) * self._shift_slip
+        for loop in self._loops:
+            per_vx, _, per_wz = self.base.rate_rows[loop.wheel]
+            slip = per_vx * (odometry_vx - true_vx) + per_wz * (odometry_wz - true_wz)
+            filtered = loop.slip + (slip - loop.slip) * seconds / SLIP_LAG_S
             loop.slip = clamp(filtered, max_slip)
 
     def _set_wheel_controls(self) -> None:
         # A loaded wheel cannot reach its no-load speed. All slow down with it, so that the path keeps its shape.
         share = 1.0
-        for loop in self._loops.values():
-            share = min(share, loop.reachable_share())
+        for loop in self._loops:
+            if abs(loop.speed + loop.slip + loop.trim) > loop.max_speed:
+                share = min(share, loop.reachable_share())
         self._speed_share = share
-        for loop in self._loops.values():
+        for loop in self._loops:
             self._ctrl[loop.actuator] = (loop.speed + loop.slip) * share + loop.trim
 
     def _set_steering_goals(self, command: Command) -> None:
@@ -160,7 +170,7 @@ class WheelControl:
     def _move_steering(self) -> None:
         max_change = STEERING_SPEED * self._timestep
         for actuator, goal in list(self._steering_goals.items()):
-            remaining = goal - self._ctrl.item(actuator)
+            remaining = goal - self._ctrl[actuator]
             self._ctrl[actuator] += clamp(remaining, max_change)
             if abs(remaining) <= max_change:
                 del self._steering_goals[actuator]
