@@ -29,7 +29,9 @@ def finish_robot(robot: Robot, claims: Claims) -> Robot:
     base = robot.base
     if robot.wheeled_base:
         base = as_driven(robot.wheeled_base, robot.inertia)
-    robot = with_gains(_with_mended_inertias(robot))
+    robot = _with_mended_inertias(robot)
+    if claims.needs_gains:
+        robot = with_gains(robot)
     return replace(robot, base=base, joint_groups=_joint_groups(robot))
 
 

@@ -31,6 +31,7 @@ class Claims:
     has_shape_friction: bool = False  # otherwise all the shapes of a link have one friction
     has_track_hubs: bool = False  # a track has a joint that a Check step can watch
     needs_limits: bool = False  # it would take an effort or a velocity that is not stated for zero
+    needs_gains: bool = True  # it writes the gains that are worked out, or the armature that steadies them
     always_has_textures: bool = False  # it writes a textured visual as OBJ where STL is asked for
     ignores_mimics: bool = False  # it writes them, but its simulator lets a follower move freely
     refuses_legs: bool = False  # its files would be of no use for a Legged base

@@ -346,7 +346,7 @@ class Robot:
         """Every mesh that is drawn or solid, with its pose at home. The balls of wheels and feet are not among them."""
         meshes = []
         for link in self.links:
-            for shape in (*link.visuals, *link.collisions):
+            for shape in dict.fromkeys((*link.visuals, *link.collisions)):  # one shape is often both
                 if shape.contact.kind == "solid":
                     meshes.append((shape.mesh, pose.compose(self.home[link.name], shape.origin)))
         return meshes

@@ -38,6 +38,7 @@ CLAIMS = Claims(
         **dict.fromkeys(("actuator gains", "kp", "kv"), "URDF has no gains. MJCF keeps them."),
         "current joint values": "URDF stores none. The report lists them.",
     },
+    needs_gains=False,
 )
 
 
