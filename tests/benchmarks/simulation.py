@@ -14,7 +14,7 @@ from tests.support.plates import PLATES, plate_robot, random_size, worst_twist_e
 from tests.support.programs import LEGGED_STARTERS, MOBILE_STARTERS, STARTERS
 
 from .releases import FIRST_RELEASE, release
-from .timing import heading, medians, row
+from .timing import heading, medians, on_one_core, row
 
 
 def _load(source, folder):
@@ -37,10 +37,10 @@ def _real_time_factor(driver, steps=5000):
 
 def against_first_release():
     heading()
-    with release() as now, release(FIRST_RELEASE) as first:
+    with on_one_core(), release() as now, release(FIRST_RELEASE) as first:
         for name in MOBILE_STARTERS:
             if name != "rover":  # it is newer
-                times = medians(*(partial(each, "drive_starter", name) for each in (now, first)))
+                times = medians(*(partial(each, "drive_starter", name) for each in (now, first)), repeats=41)
                 row(f"a simulated second of `{name}`; against {FIRST_RELEASE}", *times, 1)
 
 

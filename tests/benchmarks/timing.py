@@ -1,8 +1,11 @@
 """Timing works side by side, and printing them as rows of a table."""
 
+import contextlib
 import gc
+import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -29,6 +32,20 @@ def medians(*works, repeats=7):
                 result = work(Path(folder))
                 taken.append(result if isinstance(result, float) else time.perf_counter() - began)
     return [statistics.median(taken[1:]) for taken in times]
+
+
+@contextlib.contextmanager
+def on_one_core():
+    """With the processes started within. Cores differ in speed by more than a close ratio can bear."""
+    if sys.platform != "linux":
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def seconds_of(work, *arguments):
