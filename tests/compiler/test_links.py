@@ -149,6 +149,7 @@ def test_max_triangles_thins_the_mesh_and_leaves_the_mass():
     assert urdf.mass("a") == pytest.approx(500 * ball.volume, rel=1e-6)
 
 
+@pytest.mark.usefixtures("everything")
 def test_mujoco_loads_a_sphere_of_327680_faces():
     ball = trimesh.creation.icosphere(7, 0.1)
     for out in ("o/r.xml", "o/r.urdf"):

@@ -347,6 +347,7 @@ def small_rover(name, radius, more=""):
     return program(*lines, 'Caster ball(ref = "ball", on = @chassis.caster_mount)', name=name)
 
 
+@pytest.mark.usefixtures("everything")
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.parametrize(
     ("out", "old_target", "killed_target", "next_target"),

@@ -212,6 +212,7 @@ def test_a_damaged_mesh(form, data, collision):
     survives(program(f'Component a(mesh = "m.{form[:3]}", mass = 1)'), "mjcf", collision=collision)
 
 
+@pytest.mark.usefixtures("everything")
 @gets_through(0.2)
 @settings(fuzzed, max_examples=fuzzed.max_examples // 3)
 @given(st.sampled_from(list(PLATES)), st.data(), TARGETS)
